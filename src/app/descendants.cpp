@@ -1,0 +1,115 @@
+#include "app/descendants.hpp"
+
+#include <algorithm>
+
+#include "analysis/live_run.hpp"
+#include "analysis/thread_groups.hpp"
+
+namespace gcmeter::app {
+
+namespace proc = sources::proc;
+
+Descendants::Descendants(proc::Process self, std::span<const model::GroupRule> rules)
+    : self_{std::move(self)}, rules_{rules} {
+  if (const auto inherited = self_.children()) {
+    ignored_.insert(inherited->begin(), inherited->end());
+  } else {
+    warnings_.push_back({"children_unknown",
+                         "This kernel does not list a process's children (CONFIG_PROC_CHILDREN), so JVMs behind a "
+                         "launcher are missed. Run java itself, or use `gcmeter stat PID`."});
+  }
+}
+
+void Descendants::add_command(int pid, Instant started) {
+  command_start_ = started;
+  add(pid, started);
+}
+
+void Descendants::add(int pid, std::optional<Instant> started) {
+  auto process = proc::Process::open(pid);
+  if (!process) {
+    // Most often it has just ended, which is no news.
+    if (!proc::process_clock(pid) || std::ranges::count(warnings_, "process_missed", &model::Warning::code) > 0) return;
+    warnings_.push_back({"process_missed", "A process of the command was not measured: " + process.error() + "."});
+    return;
+  }
+  const Instant start = started.value_or(std::max(process->started(), command_start_));
+  nodes_.try_emplace(pid, Node{.watch = ProcessWatch{std::move(*process), start, rules_}, .found_at = Clock::now()});
+  ++seen_;
+}
+
+void Descendants::adopt_children_of(const proc::Process& parent) {
+  for (const int pid : parent.children().value_or(std::vector<int>{})) {
+    if (!nodes_.contains(pid) && !ignores(pid)) add(pid, std::nullopt);
+  }
+}
+
+void Descendants::poll(Node& node, Instant now) {
+  if (!node.watch.sample()) {
+    node.watch.read_final_cpu();
+    node.ended = true;
+    return;
+  }
+  node.next_sample = node.watch.next_sample();
+  if (now < node.next_search) return;
+  adopt_children_of(node.watch.process());
+  // A script is searched at every sample. Searching a JVM opens a file for each of its threads.
+  const std::size_t threads = node.watch.thread_count();
+  node.next_search = threads > 1 ? now + survey_interval(now - node.found_at, threads) / 2 : now;
+}
+
+Instant Descendants::poll() {
+  const Instant now = Clock::now();
+  if (now >= next_orphan_search_) {
+    adopt_children_of(self_);
+    next_orphan_search_ = now + longest_interval;
+  }
+  for (auto entry = nodes_.begin(); entry != nodes_.end();) {
+    Node& node = entry->second;
+    if (!node.ended && now >= node.next_sample) poll(node, now);
+    // A process stays until it is reaped, or its parent would report it as new.
+    if (node.ended && node.watch.process().thread_count() == 0) {
+      record(node);
+      entry = nodes_.erase(entry);
+      next_orphan_search_ = now;
+    } else {
+      ++entry;
+    }
+  }
+  Instant next = now + longest_interval;
+  for (const auto& [pid, node] : nodes_) {
+    if (!node.ended) next = std::min(next, node.next_sample);
+  }
+  return next;
+}
+
+void Descendants::on_exit(int pid) {
+  const auto entry = nodes_.find(pid);
+  if (entry == nodes_.end()) return;
+  entry->second.watch.read_final_cpu();
+  entry->second.ended = true;
+}
+
+model::Run* Descendants::record(const Node& node) {
+  const model::Observation seen = node.watch.observe();
+  if (!seen.identity.jvm && !analysis::matches_any(rules_, seen.threads)) return nullptr;
+  return &runs_.emplace_back(analysis::live_run(seen, rules_));
+}
+
+std::vector<model::Run> Descendants::finish() {
+  adopt_children_of(self_);
+  for (auto& [pid, node] : nodes_) {
+    const bool running = !node.ended && node.watch.sample_fully();
+    model::Run* run = record(node);
+    if (!run || !running) continue;
+    run->warnings.push_back(
+        {"still_running", fmt::format("Process {0} was still running when the command ended, and its figures stop "
+                                      "there. `gcmeter stat {0}` measures it from here.",
+                                      pid)});
+  }
+  nodes_.clear();
+  std::ranges::sort(runs_, {}, &model::Run::start_time);
+  return std::move(runs_);
+}
+
+}  // namespace gcmeter::app

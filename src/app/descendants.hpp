@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "app/process_watch.hpp"
+#include "model/profile.hpp"
+
+namespace gcmeter::app {
+
+/// Watches the descendants of gcmeter, and keeps the figures of those that are JVMs or have a thread in a user's
+/// group.
+class Descendants {
+ public:
+  /// Children that exist already were inherited from the program that became gcmeter, and are left out.
+  Descendants(sources::proc::Process self, std::span<const model::GroupRule> rules);
+
+  void ignore(int pid) { ignored_.insert(pid); }
+  bool ignores(int pid) const { return ignored_.contains(pid); }
+  void add_command(int pid, Instant started);
+
+  /// Samples the processes that are due, and looks for new ones. Returns when to call again.
+  Instant poll();
+
+  /// For a child of gcmeter that has ended and is not yet reaped.
+  void on_exit(int pid);
+
+  /// Ends the watch. The runs are in order of their start.
+  std::vector<model::Run> finish();
+
+  /// Whether the command was the only process seen.
+  bool only_command() const { return seen_ == 1; }
+  const std::vector<model::Warning>& warnings() const { return warnings_; }
+
+ private:
+  struct Node {
+    ProcessWatch watch;
+    Instant found_at{};
+    Instant next_sample{};
+    Instant next_search{};
+    bool ended = false;
+  };
+
+  void add(int pid, std::optional<Instant> started);
+  void adopt_children_of(const sources::proc::Process& parent);
+  void poll(Node& node, Instant now);
+  model::Run* record(const Node& node);
+
+  sources::proc::Process self_;
+  std::span<const model::GroupRule> rules_;
+  std::set<int> ignored_;
+  std::map<int, Node> nodes_;
+  Instant command_start_;
+  Instant next_orphan_search_;
+  std::size_t seen_ = 0;
+  std::vector<model::Run> runs_;
+  std::vector<model::Warning> warnings_;
+};
+
+}  // namespace gcmeter::app

@@ -1,0 +1,123 @@
+#include "app/measure_command.hpp"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "analysis/add_up.hpp"
+#include "analysis/thread_groups.hpp"
+#include "app/daemons.hpp"
+#include "app/descendants.hpp"
+#include "app/signal_relay.hpp"
+#include "app/signals.hpp"
+#include "core/groups.hpp"
+#include "core/parse.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+namespace proc = sources::proc;
+
+struct Ending {
+  model::Command command{};
+  Instant at{};
+  std::int64_t peak_rss_bytes = 0;  ///< Of the largest process that was waited for.
+};
+
+core::CpuTime cpu_of(const rusage& usage) {
+  return core::CpuTime{std::chrono::seconds{usage.ru_utime.tv_sec + usage.ru_stime.tv_sec} +
+                       std::chrono::microseconds{usage.ru_utime.tv_usec + usage.ru_stime.tv_usec}};
+}
+
+/// Reaps the children that have ended, the command's orphans among them. True if the command is one.
+bool reap(int command_pid, Descendants& descendants, Ending& ending) {
+  bool command_ended = false;
+  siginfo_t child{};
+  // The clock of a process can be read until it is reaped, so look first.
+  while (::waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid != 0) {
+    descendants.on_exit(child.si_pid);
+    int status = 0;
+    rusage usage{};
+    ::wait4(child.si_pid, &status, 0, &usage);
+    if (!descendants.ignores(child.si_pid)) ending.command.cpu += cpu_of(usage);
+    if (child.si_pid != command_pid) continue;
+    command_ended = true;
+    ending.at = Clock::now();
+    ending.peak_rss_bytes = usage.ru_maxrss * 1024;
+    ending.command.exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    if (WIFSIGNALED(status)) ending.command.signal = WTERMSIG(status);
+  }
+  return command_ended;
+}
+
+bool is_stopped(int pid) {
+  siginfo_t child{};
+  return ::waitid(P_PID, static_cast<id_t>(pid), &child, WSTOPPED | WNOHANG | WNOWAIT) == 0 && child.si_pid != 0;
+}
+
+Ending watch_until_exit(int command_pid, Descendants& descendants) {
+  SignalRelay relay{command_pid};
+  descendants.ignore(relay.witness_pid());
+  const sigset_t signals = all_signals();
+  Ending ending;
+  while (true) {
+    const auto signal = wait_for_signal(signals, descendants.poll());
+    if (!signal) continue;
+    if (signal->si_signo != SIGCHLD) relay.on_signal(*signal);
+    if (reap(command_pid, descendants, ending)) return ending;
+    if (is_stopped(command_pid)) relay.on_command_stopped();
+  }
+}
+
+model::Run without_jvm(std::span<const std::string> command, int pid, const Ending& ending) {
+  const core::CpuTime cpu = ending.command.cpu;
+  return {
+      .subject = {.runtime = model::Runtime::native,
+                  .pid = pid,
+                  .name = std::string{core::base_name(command.front())},
+                  .arguments = std::vector<std::string>{command.begin(), command.end()}},
+      .sources = {model::SourceKind::proc},
+      .peak_rss_bytes = ending.peak_rss_bytes,
+      .cpu = model::Cpu{.process = cpu, .groups = {{.name = std::string{core::groups::unattributed}, .cpu = cpu}}},
+      .warnings = {{"no_jvm",
+                    "No JVM was seen in this command. If its work went to a daemon or a container, measure that JVM "
+                    "with `gcmeter stat PID`. For another runtime, name its GC threads with --gc-group NAME=GLOB."}},
+  };
+}
+
+}  // namespace
+
+tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::string> command,
+                                                          std::span<const model::GroupRule> rules) {
+  auto self = proc::check_mount().and_then([] { return proc::Process::open(::getpid()); });
+  if (!self) return tl::unexpected{LaunchError{own_failure, self.error()}};
+  const auto own_cpus = self->identity().cpus;
+  Descendants descendants{std::move(*self), rules};
+  const DaemonCheck daemons;
+
+  const auto start_time = std::chrono::system_clock::now();
+  const Instant started = Clock::now();
+  const auto pid = launch(command);
+  if (!pid) return tl::unexpected{pid.error()};
+  descendants.add_command(*pid, started);
+  const Ending ending = watch_until_exit(*pid, descendants);
+
+  std::vector<model::Run> runs = descendants.finish();
+  // The kernel's peak has no gap between samples, but covers the command's children too.
+  if (descendants.only_command() && !runs.empty()) runs.front().peak_rss_bytes = ending.peak_rss_bytes;
+  model::Profile profile = analysis::add_up(std::move(runs));
+  model::Run& total = profile.total;
+  if (profile.runs.empty()) {
+    total = without_jvm(command, *pid, ending);
+    total.cpus = own_cpus;
+  }
+  profile.command = ending.command;
+  total.start_time = start_time;
+  total.wall = core::WallTime{ending.at - started};
+  analysis::warn_of_empty_groups(rules, total);
+  total.warnings.insert(total.warnings.end(), descendants.warnings().begin(), descendants.warnings().end());
+  if (auto warning = daemons.warning(profile)) total.warnings.push_back(std::move(*warning));
+  return profile;
+}
+
+}  // namespace gcmeter::app

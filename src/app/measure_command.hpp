@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "app/launch.hpp"
+#include "model/group_rule.hpp"
+#include "model/profile.hpp"
+
+namespace gcmeter::app {
+
+/// Runs a command to its end, and measures every JVM that it starts. The profile's `command` is set.
+tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::string> command,
+                                                          std::span<const model::GroupRule> rules);
+
+}  // namespace gcmeter::app

@@ -1,0 +1,72 @@
+#include "app/measure_process.hpp"
+
+#include "analysis/add_up.hpp"
+#include "analysis/live_run.hpp"
+#include "analysis/thread_groups.hpp"
+#include "app/process_watch.hpp"
+#include "app/signals.hpp"
+#include "core/text.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+namespace proc = sources::proc;
+
+enum class WindowEnd : std::uint8_t { reached, process_ended, interrupted };
+
+sigset_t block_interrupts() {
+  sigset_t signals = one_signal(SIGINT);
+  ::sigaddset(&signals, SIGTERM);
+  ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+/// Samples in between too, so that threads which exit keep their time.
+WindowEnd watch_until(ProcessWatch& watch, Instant end, const sigset_t& interrupts) {
+  while (true) {
+    const bool interrupted = wait_for_signal(interrupts, std::min(watch.next_sample(), end)).has_value();
+    const bool last = interrupted || Clock::now() >= end;
+    if (!(last ? watch.sample_fully() : watch.sample())) return WindowEnd::process_ended;
+    if (last) return interrupted ? WindowEnd::interrupted : WindowEnd::reached;
+  }
+}
+
+model::Profile profile_of(const model::Observation& seen, std::span<const model::GroupRule> rules, WindowEnd end) {
+  model::Run run = analysis::live_run(seen, rules);
+  analysis::warn_of_empty_groups(rules, run);
+  const std::string covered = core::duration_text(seen.wall.ns());
+  if (end == WindowEnd::process_ended) {
+    run.warnings.push_back({"process_ended", fmt::format("The process ended {} into the window.", covered)});
+  } else if (end == WindowEnd::interrupted) {
+    run.warnings.push_back({"interrupted", fmt::format("gcmeter was interrupted {} into the window.", covered)});
+  }
+  return analysis::add_up({std::move(run)});
+}
+
+}  // namespace
+
+Result<void> measure_process(int pid, Windows windows, std::span<const model::GroupRule> rules,
+                             const std::function<Result<void>(const model::Profile&)>& on_profile) {
+  auto process = proc::check_mount().and_then([pid] { return proc::Process::open(pid); });
+  if (!process) return tl::unexpected{process.error()};
+  const Instant started = process->started();
+  ProcessWatch watch{std::move(*process), started, rules};
+  if (!watch.sample_fully()) return failure("process {} has exited, or is a kernel thread", pid);
+  const Instant begin = Clock::now();
+  const model::Observation so_far = watch.next_window();
+  if (!windows.duration && !windows.interval) return on_profile(profile_of(so_far, rules, WindowEnd::reached));
+
+  const sigset_t interrupts = block_interrupts();
+  const Instant finish = windows.duration ? begin + *windows.duration : Instant::max();
+  while (true) {
+    // Windows keep their rhythm, and those missed while gcmeter could not run become one.
+    const Span elapsed = Clock::now() - begin;
+    const Instant end = windows.interval ? std::min(finish, begin + (elapsed / *windows.interval + 1) * *windows.interval) : finish;
+    const WindowEnd how = watch_until(watch, end, interrupts);
+    if (how == WindowEnd::process_ended) watch.read_final_cpu();
+    if (auto handed = on_profile(profile_of(watch.next_window(), rules, how)); !handed) return handed;
+    if (how != WindowEnd::reached || end == finish) return {};
+  }
+}
+
+}  // namespace gcmeter::app

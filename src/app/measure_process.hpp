@@ -1,0 +1,25 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "model/group_rule.hpp"
+#include "model/profile.hpp"
+#include "model/result.hpp"
+
+namespace gcmeter::app {
+
+/// With neither, the one window is the life of the process so far.
+struct Windows {
+  std::optional<std::chrono::nanoseconds> duration{};
+  std::optional<std::chrono::nanoseconds> interval{};
+};
+
+/// Measures a running process, and hands over a profile for each window. It ends early, with the part of the window
+/// that was measured, when the process ends or on SIGINT or SIGTERM.
+Result<void> measure_process(int pid, Windows windows, std::span<const model::GroupRule> rules,
+                             const std::function<Result<void>(const model::Profile&)>& on_profile);
+
+}  // namespace gcmeter::app

@@ -1,0 +1,134 @@
+#include "app/process_watch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/thread_groups.hpp"
+
+namespace gcmeter::app {
+
+namespace proc = sources::proc;
+
+ProcessWatch::ProcessWatch(proc::Process process, Instant started, std::span<const model::GroupRule> rules)
+    : process_{std::move(process)},
+      threads_{[rules](std::string_view name) { return analysis::thread_kind(name, rules); }},
+      identity_{.pid = process_.pid()},
+      has_rules_{!rules.empty()},
+      window_start_{started},
+      sampled_at_{started},
+      aging_since_{Clock::now()} {}
+
+bool ProcessWatch::follows_threads() const {
+  return identity_.jvm || has_rules_ || maps_denied_;
+}
+
+/// A JVM maps its library and its counter file before it makes its threads, so a change in their number is the cue.
+void ProcessWatch::identify(Instant now) {
+  const bool threaded = thread_count_ > 1;
+  const auto files = threaded ? proc::read_mapped_files(process_) : proc::MappedFiles{};
+  model::Identity identity = process_.identity();
+  // Those files read as empty once the process is ending.
+  if (!address_space_.resident_bytes(process_)) return;
+
+  identity.jvm = identity_.jvm || (files && files->hotspot);
+  identity.jdk_launcher = files ? files->jdk_launcher : process_.thread_name(process_.pid()) == "java";
+  if (identity.jvm && !identity_.jvm) aging_since_ = now;
+  identity_ = std::move(identity);
+  maps_denied_ = !files;
+  if (identity_.jvm || maps_denied_) counters_.find(process_, files);
+
+  identified_at_count_ = thread_count_;
+  threaded_since_ = threaded ? std::optional{threaded_since_.value_or(now)} : std::nullopt;
+  next_identify_ = now + (now - threaded_since_.value_or(now)) / 4;
+}
+
+void ProcessWatch::list_threads(Instant now, bool count_changed) {
+  samples_since_change_ = count_changed ? 0 : samples_since_change_ + 1;
+  if (now >= next_survey_) {
+    threads_.list_all(process_);
+    peak_rss_bytes_ = std::max(peak_rss_bytes_, process_.status().peak_rss_bytes);
+    next_survey_ = now + survey_interval(now - aging_since_, thread_count_);
+    // A program with one thread gives no cue when it replaces itself with another.
+    if (thread_count_ == 1) identified_at_count_ = 0;
+  } else if (samples_since_change_ < 2 || samples_since_change_ % 16 == 0) {
+    // The count stays the same when one thread ends and another starts.
+    threads_.list_newest(process_);
+  }
+}
+
+bool ProcessWatch::sample() {
+  const Instant now = Clock::now();
+  const std::size_t count = process_.thread_count();
+  const std::size_t previous_count = std::exchange(thread_count_, count);
+  if (count != identified_at_count_ && now >= next_identify_ && !counters_.found()) identify(now);
+  if (follows_threads()) {
+    list_threads(now, count != previous_count);
+    threads_.read(process_);
+  }
+  const auto cpu = process_.cpu();
+  const Instant read_at = Clock::now();
+  const auto resident = address_space_.resident_bytes(process_);
+  if (!cpu || !resident) return false;
+
+  threads_.accept();
+  cpu_ = *cpu;
+  sampled_at_ = read_at;
+  peak_rss_bytes_ = std::max(peak_rss_bytes_, resident);
+  return true;
+}
+
+bool ProcessWatch::sample_fully() {
+  next_survey_ = {};
+  return sample();
+}
+
+Instant ProcessWatch::next_sample() const {
+  const Span interval = sampling_interval(sampled_at_ - aging_since_, threads_.selected_count());
+  return next_tick(sampled_at_, thread_count_ > 1 ? interval : std::min(interval, launcher_interval));
+}
+
+void ProcessWatch::read_final_cpu() {
+  const auto cpu = process_.cpu();
+  if (!cpu) return;
+  cpu_ = std::max(cpu_, *cpu);
+  sampled_at_ = Clock::now();
+}
+
+model::Observation ProcessWatch::observe() const {
+  model::Observation seen{
+      .identity = identity_,
+      .start_time = std::chrono::system_clock::now() - (Clock::now() - window_start_),
+      .wall = core::WallTime{sampled_at_ - window_start_},
+      .process_cpu = cpu_ - cpu_before_,
+      .threads = threads_.usage(),
+      .first_names = threads_.first_names(),
+      .coarse_clock = threads_.coarse(),
+      .peak_rss_bytes = peak_rss_bytes_,
+      .counters_before = counters_before_,
+  };
+  // Of another user's process only the names can be read.
+  if (maps_denied_) {
+    seen.identity.jvm |= identity_.jdk_launcher || std::ranges::count(seen.threads, "VM Thread", &model::ThreadUsage::name) > 0;
+  }
+  auto counters = counters_.read();
+  if (!counters) {
+    seen.counters_gap = counters.error();
+  } else if (const auto& damage = counters->damage) {
+    seen.counters_gap = {model::CountersGap::Reason::unreadable, *damage};
+  } else {
+    seen.counters = std::move(*counters);
+  }
+  return seen;
+}
+
+model::Observation ProcessWatch::next_window() {
+  model::Observation seen = observe();
+  // Counters that could not be read leave the next window's rise unknown, not counted from zero.
+  counters_before_ = seen.counters.value_or(model::Counters{});
+  window_start_ = sampled_at_;
+  cpu_before_ = cpu_;
+  threads_.start_window();
+  return seen;
+}
+
+}  // namespace gcmeter::app

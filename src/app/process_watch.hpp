@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "app/schedule.hpp"
+#include "model/group_rule.hpp"
+#include "model/observation.hpp"
+#include "sources/hsperf/live_counters.hpp"
+#include "sources/proc/address_space.hpp"
+#include "sources/proc/process.hpp"
+#include "sources/proc/thread_sampler.hpp"
+
+namespace gcmeter::app {
+
+/// Follows one process, which may become a JVM at any time. It only reads files.
+class ProcessWatch {
+ public:
+  /// The first window opens at `started`, the start of the process. The rules must outlive the watch.
+  ProcessWatch(sources::proc::Process process, Instant started, std::span<const model::GroupRule> rules);
+
+  /// A cheap sample. False once the process has ended, and the figures then stay as last sampled.
+  bool sample();
+  /// A sample that reads every thread's name, for the edge of a window.
+  bool sample_fully();
+  Instant next_sample() const;
+
+  /// For a process that has ended and is not yet reaped: brings its total CPU and wall time up to date.
+  void read_final_cpu();
+
+  /// From the start of the window to the last sample.
+  model::Observation observe() const;
+  /// Ends the window at the last sample, and opens the next.
+  model::Observation next_window();
+
+  const sources::proc::Process& process() const { return process_; }
+  bool is_jvm() const { return identity_.jvm; }
+  std::size_t thread_count() const { return thread_count_; }
+
+ private:
+  bool follows_threads() const;
+  void identify(Instant now);
+  void list_threads(Instant now, bool count_changed);
+
+  sources::proc::Process process_;
+  sources::proc::AddressSpace address_space_;
+  sources::proc::ThreadSampler threads_;
+  sources::hsperf::LiveCounters counters_;
+  model::Identity identity_;
+  bool has_rules_;
+  bool maps_denied_ = false;
+
+  Instant window_start_;
+  core::CpuTime cpu_before_;
+  std::optional<model::Counters> counters_before_;
+  Instant sampled_at_;
+  core::CpuTime cpu_;
+  std::optional<std::int64_t> peak_rss_bytes_;
+
+  Instant aging_since_;  ///< Sampling is densest just after this.
+  Instant next_survey_;
+  Instant next_identify_;
+  std::optional<Instant> threaded_since_;
+  std::size_t thread_count_ = 0;
+  std::size_t identified_at_count_ = 0;
+  std::size_t samples_since_change_ = 0;
+};
+
+}  // namespace gcmeter::app

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "cli/options.hpp"
+
+namespace gcmeter::cli {
+
+/// The whole program. Like each `execute`, it returns the exit status.
+int main(int argc, const char* const* argv);
+
+int execute(const RunOptions& options);
+int execute(const StatOptions& options);
+int execute(const CountersOptions& options);
+
+/// One line on standard error.
+void complain(std::string_view message);
+
+}  // namespace gcmeter::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/group_rule.hpp"
+
+namespace gcmeter::cli {
+
+enum ExitStatus : unsigned char { done = 0, unusable = 2 };
+
+struct OutputOptions {
+  std::optional<std::string> json{};
+  bool all = false;
+  bool with_arguments = false;
+};
+
+struct RunOptions {
+  OutputOptions outputs{};
+  std::vector<model::GroupRule> groups{};
+  std::vector<std::string> command{};
+};
+
+struct StatOptions {
+  int pid = 0;
+  OutputOptions outputs{};
+  std::vector<model::GroupRule> groups{};
+  std::optional<std::chrono::nanoseconds> duration{};
+  std::optional<std::chrono::nanoseconds> interval{};
+};
+
+struct CountersOptions {
+  std::string pid_or_file{};
+  std::string glob = "*";
+};
+
+/// Help, the version or a usage error has been printed.
+struct Finished {
+  int status = done;
+};
+
+using Invocation = std::variant<Finished, RunOptions, StatOptions, CountersOptions>;
+
+Invocation parse_arguments(int argc, const char* const* argv);
+
+}  // namespace gcmeter::cli

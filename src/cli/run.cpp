@@ -1,0 +1,33 @@
+#include <unistd.h>
+
+#include <tuple>
+
+#include "app/measure_command.hpp"
+#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "output/text.hpp"
+
+namespace gcmeter::cli {
+
+int execute(const RunOptions& options) {
+  auto outputs = Outputs::claim(options.outputs);
+  if (!outputs) {
+    complain(outputs.error());
+    return app::own_failure;
+  }
+  const auto profile = app::measure_command(options.command, options.groups);
+  if (!profile) {
+    complain(profile.error().message);
+    return profile.error().status;
+  }
+  const auto written = outputs->write(*profile);
+  // A closed standard error is the user's choice, and does not change the command's status.
+  std::ignore = app::write_text(STDERR_FILENO, '\n' + output::profile_text(*profile, options.outputs.all));
+  if (!written) {
+    complain(written.error());
+    return app::own_failure;
+  }
+  return profile->command.value_or(model::Command{}).exit_status;
+}
+
+}  // namespace gcmeter::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <chrono>
+#include <span>
+#include <string_view>
+
+#include "model/group_rule.hpp"
+#include "model/result.hpp"
+
+/// The values of options.
+namespace gcmeter::cli {
+
+/// "250ms", "1.5s", "1h30m". A bare number is refused: jstat takes it as milliseconds, and most tools as seconds.
+Result<std::chrono::nanoseconds> parse_duration(std::string_view text);
+
+/// NAME=GLOB, checked against the rules that came before it.
+Result<model::GroupRule> parse_group(std::string_view text, bool gc, std::span<const model::GroupRule> earlier);
+
+}  // namespace gcmeter::cli

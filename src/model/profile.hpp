@@ -1,0 +1,110 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/time.hpp"
+#include "model/collector.hpp"
+
+/// The profile, as schema/profile.schema.json describes it. An empty optional is a figure that is unknown.
+namespace gcmeter::model {
+
+using core::CpuTime;
+using core::WallTime;
+using core::WorkerTime;
+
+enum class Runtime : std::uint8_t { hotspot, native };
+
+/// Which way a figure leans: with `upper`, the truth is at most the figure.
+enum class Bound : std::uint8_t { exact, upper, lower };
+
+enum class SourceKind : std::uint8_t { proc, hsperfdata };
+
+struct Subject {
+  std::optional<Runtime> runtime{};
+  std::optional<std::string> version{};
+  std::optional<Collector> collector{};
+  std::optional<bool> generational{};
+  std::optional<int> pid{};
+  std::optional<std::string> name{};
+  std::optional<std::vector<std::string>> options{};    ///< Heap and collector options only.
+  std::optional<std::vector<std::string>> arguments{};  ///< The whole command line, which may hold secrets.
+};
+
+struct CpuGroup {
+  std::string name{};
+  bool gc = false;
+  CpuTime cpu{};
+  std::optional<WorkerTime> run_queue{};
+  std::optional<std::int64_t> threads{};
+};
+
+/// The groups sum to `process`, and where `gc` is known the GC groups sum to it.
+struct Cpu {
+  CpuTime process{};
+  std::optional<CpuTime> gc{};
+  std::optional<Bound> bound{};
+  std::vector<CpuGroup> groups{};
+};
+
+/// How long the GC threads were ready to run and had no CPU.
+inline std::optional<WorkerTime> gc_run_queue(const Cpu& cpu) {
+  if (!cpu.gc) return std::nullopt;
+  WorkerTime total;
+  for (const CpuGroup& group : cpu.groups) {
+    if (!group.gc) continue;
+    if (!group.run_queue) return std::nullopt;
+    total += *group.run_queue;
+  }
+  return total;
+}
+
+struct Pauses {
+  std::optional<std::int64_t> count{};
+  std::optional<WallTime> total{};
+  Bound bound = Bound::exact;
+};
+
+struct Safepoints {
+  std::int64_t count = 0;
+  std::optional<WallTime> stopped{};  ///< Includes `reach`.
+  std::optional<WallTime> reach{};
+};
+
+struct Warning {
+  std::string code{};
+  std::string message{};  ///< The reason and the remedy.
+  bool operator==(const Warning&) const = default;
+};
+
+/// The figures of one process, or of several added up.
+struct Run {
+  Subject subject{};
+  std::vector<SourceKind> sources{};
+  std::optional<std::chrono::system_clock::time_point> start_time{};
+  std::optional<WallTime> wall{};
+  std::optional<int> cpus{};
+  std::optional<std::int64_t> peak_rss_bytes{};
+  std::optional<Cpu> cpu{};
+  std::optional<Pauses> pauses{};
+  std::optional<Safepoints> safepoints{};
+  std::vector<Warning> warnings{};
+};
+
+/// The command that `gcmeter run` started, launchers and all.
+struct Command {
+  CpuTime cpu{};        ///< Its own, and that of the descendants that were waited for.
+  int exit_status = 0;  ///< 128 + N after signal N.
+  std::optional<int> signal{};
+};
+
+struct Profile {
+  Run total{};
+  std::vector<Run> runs{};
+  std::optional<Command> command{};
+};
+
+}  // namespace gcmeter::model

@@ -1,0 +1,118 @@
+#include "runtimes/hotspot_counters.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "core/parse.hpp"
+
+namespace gcmeter::runtimes {
+namespace {
+
+using core::WallTime;
+using enum model::Collector;
+
+struct Signature {
+  std::string_view counter;
+  std::string_view prefix;
+  model::Collector collector;
+};
+
+/// The first that fits decides.
+constexpr auto signatures = std::to_array<Signature>({
+    {"sun.gc.policy.name", "GarbageFirst", g1},
+    {"sun.gc.collector.1.name", "CMS", cms},
+    {"sun.gc.policy.name", "ParScav", parallel},
+    {"sun.gc.policy.name", "ParNew", parallel},
+    {"sun.gc.policy.name", "Copy", serial},
+    {"sun.gc.collector.1.name", "Shenandoah", shenandoah},
+    {"sun.gc.collector.2.name", "Z", zgc},
+});
+
+constexpr int collector_slots = 3;
+
+/// No real counter comes near this, and sums of a few of them cannot overflow.
+constexpr std::int64_t plausible_limit = std::int64_t{1} << 60;
+
+std::optional<std::int64_t> count_of(const model::Counters& counters, std::string_view name) {
+  const auto count = counters.number(name);
+  return count && *count >= 0 && *count < plausible_limit ? count : std::nullopt;
+}
+
+std::optional<WallTime> time_of(const model::Counters& counters, std::string_view name) {
+  const auto ticks = count_of(counters, name);
+  const auto frequency = count_of(counters, "sun.os.hrt.frequency");
+  if (!ticks || !frequency || *frequency == 0) return std::nullopt;
+  const long double ns = static_cast<long double>(*ticks) * (1e9L / static_cast<long double>(*frequency));
+  if (ns >= plausible_limit) return std::nullopt;
+  return WallTime::from_ns(std::llround(ns));
+}
+
+}  // namespace
+
+std::optional<std::string> java_version(const model::Counters& counters) {
+  auto version = counters.text("java.property.java.version");
+  return version == "" ? std::nullopt : version;
+}
+
+std::optional<int> feature_release(const model::Counters& counters) {
+  // Up to 8 this is "1.N". The JVM publishes it before the class library supplies java.version.
+  const std::string version = counters.text("java.property.java.vm.specification.version").value_or("");
+  return core::to_integer<int>(std::string_view{version}.substr(version.starts_with("1.") ? 2 : 0));
+}
+
+std::optional<model::Collector> collector_of(const model::Counters& counters) {
+  for (const Signature& signature : signatures) {
+    if (counters.text(signature.counter).value_or("").starts_with(signature.prefix)) return signature.collector;
+  }
+  // Epsilon and the first ZGC publish one generation and no collector. So does any JVM for a moment as it starts.
+  if (!feature_release(counters) || counters.text("sun.gc.generation.0.name")) return std::nullopt;
+  const auto generation = counters.text("sun.gc.generation.1.name");
+  if (generation == "Heap") return epsilon;
+  if (generation == "old") return zgc;
+  return std::nullopt;
+}
+
+std::optional<model::Pauses> pauses_of(const model::Counters& counters) {
+  const auto collector = collector_of(counters);
+  // Shenandoah's counters add up pauses and concurrent phases.
+  if (collector == shenandoah) return std::nullopt;
+  if (collector == epsilon) return model::Pauses{.count = 0, .total = WallTime{}};
+
+  std::int64_t count = 0;
+  WallTime total;
+  bool any = false;
+  for (int slot = 0; slot < collector_slots; ++slot) {
+    const auto name = [slot](std::string_view field) { return fmt::format("sun.gc.collector.{}.{}", slot, field); };
+    if (!counters.number(name("invocations"))) continue;
+    const auto begun = count_of(counters, name("invocations"));
+    const auto time = time_of(counters, name("time"));
+    if (!begun || !time) return std::nullopt;
+    // A pause is counted as it begins and timed as it ends.
+    const bool under_way = *begun > 0 && counters.number(name("lastEntryTime")) > counters.number(name("lastExitTime"));
+    count += *begun - (under_way ? 1 : 0);
+    total += *time;
+    any = true;
+  }
+  if (!any) return std::nullopt;
+  // Until G1 had a third slot, its remark and cleanup pauses were counted nowhere.
+  const bool partial = collector == g1 && !counters.number("sun.gc.collector.2.invocations");
+  return model::Pauses{.count = count, .total = total, .bound = partial ? model::Bound::lower : model::Bound::exact};
+}
+
+std::optional<model::Safepoints> safepoints_of(const model::Counters& counters) {
+  const auto count = count_of(counters, "sun.rt.safepoints");
+  if (!count) return std::nullopt;
+  model::Safepoints safepoints{.count = *count, .reach = time_of(counters, "sun.rt.safepointSyncTime")};
+  const auto time = time_of(counters, "sun.rt.safepointTime");
+  const auto release = feature_release(counters);
+  if (!time || !release || !safepoints.reach) return safepoints;
+  // The time to reach the safepoint is part of safepointTime up to 11, and apart from it from 17. Which of the
+  // releases between them made the change is not known.
+  if (*release <= 11) safepoints.stopped = time;
+  if (*release >= 17) safepoints.stopped = *time + *safepoints.reach;
+  return safepoints;
+}
+
+}  // namespace gcmeter::runtimes

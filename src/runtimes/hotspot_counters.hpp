@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/counters.hpp"
+#include "model/profile.hpp"
+
+/// What HotSpot's counters mean, which depends on the collector and the JDK.
+namespace gcmeter::runtimes {
+
+/// "21.0.10", "1.8.0_472".
+std::optional<std::string> java_version(const model::Counters& counters);
+
+/// 21, 8.
+std::optional<int> feature_release(const model::Counters& counters);
+
+std::optional<model::Collector> collector_of(const model::Counters& counters);
+
+/// Completed pauses since the JVM started. Nothing where the collector's counters do not count pauses.
+std::optional<model::Pauses> pauses_of(const model::Counters& counters);
+
+/// Safepoints of every kind since the JVM started.
+std::optional<model::Safepoints> safepoints_of(const model::Counters& counters);
+
+}  // namespace gcmeter::runtimes

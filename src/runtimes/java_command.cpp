@@ -1,0 +1,157 @@
+#include "runtimes/java_command.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <ranges>
+
+#include "core/parse.hpp"
+
+namespace gcmeter::runtimes {
+namespace {
+
+using enum model::Collector;
+
+constexpr auto selectors = std::to_array<std::pair<std::string_view, model::Collector>>({
+    {"UseSerialGC", serial},
+    {"UseConcMarkSweepGC", cms},
+    {"UseParallelGC", parallel},
+    {"UseParallelOldGC", parallel},
+    {"UseParNewGC", parallel},
+    {"UseG1GC", g1},
+    {"UseZGC", zgc},
+    {"UseShenandoahGC", shenandoah},
+    {"UseEpsilonGC", epsilon},
+});
+
+constexpr auto options_with_a_value = std::to_array<std::string_view>(
+    {"-cp", "-classpath", "--class-path", "-p", "--module-path", "--upgrade-module-path", "--add-modules",
+     "--limit-modules", "--add-exports", "--add-opens", "--add-reads", "--patch-module", "--enable-native-access",
+     "--source", "-d", "--describe-module"});
+
+constexpr auto gc_words = std::to_array<std::string_view>(
+    {"GC", "G1", "CMS", "Shenandoah", "Epsilon", "Heap", "RAM", "NewSize", "NewRatio", "Survivor", "Tenuring",
+     "Metaspace", "TLAB", "Dedup", "PreTouch", "LargePages", "HugePages", "NUMA", "Compressed", "CompactObject",
+     "ActiveProcessorCount", "SoftRef", "RefProc", "AdaptiveSize"});
+
+void append_words(std::vector<std::string>& words, std::string_view text) {
+  for (auto word = core::take_word(text); !word.empty(); word = core::take_word(text)) words.emplace_back(word);
+}
+
+struct CommandLine {
+  std::vector<std::string> options;
+  std::optional<std::string> main;
+};
+
+/// java -Xmx1g -cp app.jar com.example.Main its-arguments
+CommandLine parse_java(std::span<const std::string> arguments) {
+  CommandLine line;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string_view argument = arguments[i];
+    // An argument file may name the main class, which would make the rest the application's.
+    if (argument.starts_with('@')) break;
+    if (argument.starts_with("--module=") || !argument.starts_with('-')) {
+      line.main = core::base_name(argument.substr(argument.starts_with('-') ? argument.find('=') + 1 : 0));
+      break;
+    }
+    if (std::ranges::count(options_with_a_value, argument) > 0) {
+      ++i;
+    } else {
+      line.options.emplace_back(argument);
+    }
+  }
+  return line;
+}
+
+/// javac -J-Xmx1g Main.java
+CommandLine parse_tool(std::span<const std::string> arguments) {
+  CommandLine line;
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with("-J")) line.options.push_back(argument.substr(2));
+  }
+  return line;
+}
+
+bool is_size(std::string_view value) {
+  if (!value.empty() && std::string_view{"kKmMgGtT"}.find(value.back()) != std::string_view::npos) {
+    value.remove_suffix(1);
+  }
+  return !value.empty() && value.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
+bool is_gc_option(std::string_view option) {
+  if (option.starts_with("-Xmx") || option.starts_with("-Xms") || option.starts_with("-Xmn")) {
+    return is_size(option.substr(4));
+  }
+  if (!option.starts_with("-XX:")) return false;
+  option.remove_prefix(4);
+  const bool is_switch = option.starts_with('+') || option.starts_with('-');
+  const std::size_t equals = option.find('=');
+  const std::string_view name = is_switch ? option.substr(1) : option.substr(0, equals);
+  const bool about_gc = name.starts_with('Z') || std::ranges::any_of(gc_words, [&](std::string_view word) {
+                          return name.find(word) != std::string_view::npos;
+                        });
+  if (!about_gc || is_switch) return about_gc && equals == std::string_view::npos;
+  return name == "ShenandoahGCMode" || name == "ShenandoahGCHeuristics" || is_size(option.substr(equals + 1));
+}
+
+}  // namespace
+
+JavaCommand::JavaCommand(const model::Identity& identity, const std::optional<model::Counters>& counters) {
+  CommandLine line;
+  if (!identity.arguments.empty()) {
+    name_ = core::base_name(identity.arguments.front());
+    const auto rest = std::span{identity.arguments}.subspan(1);
+    line = name_ == "java" ? parse_java(rest) : parse_tool(rest);
+  }
+
+  const std::string published_command = counters ? counters->text("sun.rt.javaCommand").value_or("") : "";
+  std::string_view words = published_command;
+  if (line.main) {
+    name_ = *line.main;
+  } else if (const std::string_view main = core::take_word(words); !main.empty()) {
+    name_ = core::base_name(main);
+  }
+
+  // HotSpot cuts a published string to this length, and the options at the end are the ones that win.
+  constexpr std::size_t published_limit = 1024;
+  const auto published = counters ? counters->text("java.rt.vmArgs") : std::nullopt;
+  if (published) append_words(options_, *published);
+  if (published && published->size() < published_limit) return;
+  if (published && !options_.empty()) options_.pop_back();
+  append_words(options_, identity.options_before);
+  std::ranges::move(line.options, std::back_inserter(options_));
+  append_words(options_, identity.options_after);
+}
+
+std::optional<bool> JavaCommand::flag(std::string_view name) const {
+  for (const std::string_view option : std::views::reverse(options_)) {
+    if ((option.starts_with("-XX:+") || option.starts_with("-XX:-")) && option.substr(5) == name) {
+      return option[4] == '+';
+    }
+  }
+  return std::nullopt;
+}
+
+bool JavaCommand::has_option(std::string_view option) const {
+  return std::ranges::find(options_, option) != options_.end();
+}
+
+std::optional<model::Collector> JavaCommand::collector() const {
+  for (const auto& [name, selected] : selectors) {
+    if (flag(name) == true) return selected;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> JavaCommand::gc_options() const {
+  std::vector<std::string> kept;
+  for (const std::string& option : options_) {
+    if (!is_gc_option(option)) continue;
+    std::erase(kept, option);
+    kept.push_back(option);
+  }
+  return kept;
+}
+
+}  // namespace gcmeter::runtimes

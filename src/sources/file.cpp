@@ -1,0 +1,52 @@
+#include "sources/file.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+namespace gcmeter::sources {
+
+File::~File() {
+  const int error = errno;
+  if (descriptor_ >= 0) ::close(descriptor_);
+  errno = error;
+}
+
+File File::open(const std::string& path, int flags) {
+  return File{::open(path.c_str(), flags | O_CLOEXEC | O_NOCTTY, 0666)};
+}
+
+File File::open_inside(const std::string& path, int flags) const {
+  if (!*this) return {};
+  return File{::openat(descriptor_, path.c_str(), flags | O_CLOEXEC | O_NOCTTY)};
+}
+
+std::optional<std::string_view> File::read_start(std::span<char> buffer) const {
+  if (!*this) return std::nullopt;
+  const ssize_t size = ::pread(descriptor_, buffer.data(), buffer.size(), 0);
+  if (size < 0) return std::nullopt;
+  return std::string_view{buffer.data(), static_cast<std::size_t>(size)};
+}
+
+std::optional<std::string> File::read_rest(std::size_t limit) const {
+  if (!*this) return std::nullopt;
+  std::string content;
+  std::size_t filled = 0;
+  while (filled < limit) {
+    if (filled == content.size()) content.resize(std::min(limit, std::max<std::size_t>(4096, 2 * filled)));
+    const ssize_t size = ::read(descriptor_, &content[filled], content.size() - filled);
+    if (size < 0) return std::nullopt;
+    if (size == 0) break;
+    filled += static_cast<std::size_t>(size);
+  }
+  content.resize(filled);
+  return content;
+}
+
+std::string last_error() {
+  return std::generic_category().message(errno);
+}
+
+}  // namespace gcmeter::sources

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <fcntl.h>
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace gcmeter::sources {
+
+/// An owned file descriptor, closed on exec. Where a call fails, `errno` says why.
+class File {
+ public:
+  File() = default;
+  explicit File(int descriptor) : descriptor_{descriptor} {}
+  File(File&& other) noexcept : descriptor_{std::exchange(other.descriptor_, -1)} {}
+  File& operator=(File&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+  }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  static File open(const std::string& path, int flags = O_RDONLY);
+  /// Opens a path relative to this directory.
+  File open_inside(const std::string& path, int flags = O_RDONLY) const;
+
+  explicit operator bool() const { return descriptor_ >= 0; }
+  int descriptor() const { return descriptor_; }
+
+  /// One read from offset 0, which makes a file in /proc produce its current text.
+  std::optional<std::string_view> read_start(std::span<char> buffer) const;
+  /// Reads from the current position to the end, or until `limit` bytes have come.
+  std::optional<std::string> read_rest(std::size_t limit) const;
+
+ private:
+  int descriptor_ = -1;
+};
+
+/// The system's text for the current `errno`.
+std::string last_error();
+
+}  // namespace gcmeter::sources

@@ -1,0 +1,125 @@
+#include "sources/hsperf/decode.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "formats/hsperf.hpp"
+
+namespace gcmeter::sources::hsperf {
+namespace {
+
+namespace format = formats::hsperf;
+
+/// `bytes` holds at least a `T`.
+template <class T>
+T load(std::string_view bytes) {
+  T value;
+  std::memcpy(&value, bytes.data(), sizeof value);
+  return value;
+}
+
+class Decoder {
+ public:
+  explicit Decoder(format::ByteOrder order)
+      : swapped_{(order == format::ByteOrder::little) != (std::endian::native == std::endian::little)} {}
+
+  /// A negative field becomes a size too large to pass any bounds check.
+  std::size_t size(std::int32_t field) const { return static_cast<std::uint32_t>(native(field)); }
+
+  /// Adds the entry that `rest` starts with, and returns its length.
+  Result<std::size_t> add_entry(std::string_view rest, model::Counters& counters) const {
+    if (rest.size() < sizeof(format::Entry)) return failure("the file ends inside it");
+    const auto header = load<format::Entry>(rest);
+    const std::size_t length = size(header.length);
+    const std::size_t name_at = size(header.name_offset);
+    const std::size_t data_at = size(header.data_offset);
+    if (name_at < sizeof header || name_at >= data_at || data_at >= length) return failure("its offsets are wrong");
+    if (length > rest.size()) return failure("the file ends inside it");
+
+    const std::string_view name_field = rest.substr(name_at, data_at - name_at);
+    const std::size_t name_size = name_field.find('\0');
+    if (name_size == 0 || name_size == std::string_view::npos) return failure("it has no proper name");
+    auto value = decode_value(header, rest.substr(data_at, length - data_at));
+    if (!value) return tl::unexpected{value.error()};
+    counters.values.insert_or_assign(std::string{name_field.substr(0, name_size)}, std::move(*value));
+    return length;
+  }
+
+ private:
+  template <class Integer>
+  Integer native(Integer value) const {
+    auto bytes = std::bit_cast<std::array<char, sizeof value>>(value);
+    if (swapped_) std::ranges::reverse(bytes);
+    return std::bit_cast<Integer>(bytes);
+  }
+
+  Result<model::Counters::Value> decode_value(const format::Entry& header, std::string_view data) const {
+    const std::size_t elements = std::max<std::size_t>(1, size(header.vector_length));
+    if (header.type == format::Type::bytes && elements <= data.size()) {
+      return std::string{data.substr(0, std::min(elements, data.find('\0')))};
+    }
+    if (header.type == format::Type::int64 && elements <= data.size() / sizeof(std::int64_t)) {
+      if (header.vector_length == 0) return native(load<std::int64_t>(data));
+      std::vector<std::int64_t> numbers(elements);
+      for (std::size_t i = 0; i < elements; ++i) numbers[i] = native(load<std::int64_t>(data.substr(8 * i)));
+      return numbers;
+    }
+    return failure("its value has an unknown type or does not fit");
+  }
+
+  bool swapped_;
+};
+
+Result<format::Prologue> decode_prologue(std::string_view bytes) {
+  if (bytes.empty()) return failure("the file is empty");
+  if (bytes.size() < sizeof(format::Prologue)) return failure("{} bytes are too few for hsperfdata", bytes.size());
+  const auto prologue = load<format::Prologue>(bytes);
+  if (prologue.magic != format::magic) return failure("not hsperfdata: it does not start with CA FE C0 C0");
+  if (prologue.major_version != format::major_version) {
+    return failure("hsperfdata version {}.{} is not supported, only version 2", prologue.major_version,
+                   prologue.minor_version);
+  }
+  if (prologue.byte_order != format::ByteOrder::big && prologue.byte_order != format::ByteOrder::little) {
+    return failure("damaged hsperfdata: its byte order is neither big nor little");
+  }
+  return prologue;
+}
+
+}  // namespace
+
+Result<model::Counters> decode(std::string_view bytes) {
+  const auto prologue = decode_prologue(bytes);
+  if (!prologue) return tl::unexpected{prologue.error()};
+  const Decoder decoder{prologue->byte_order};
+  const std::size_t entries = decoder.size(prologue->entries);
+  std::size_t offset = decoder.size(prologue->first_entry);
+  if (offset < sizeof(format::Prologue)) return failure("damaged hsperfdata: its entries overlap its header");
+
+  model::Counters counters;
+  for (std::size_t index = 0; index < entries; ++index) {
+    const auto length = decoder.add_entry(bytes.substr(std::min(offset, bytes.size())), counters);
+    if (!length) {
+      counters.damage = fmt::format("counter {} of {}, at byte {}, is damaged: {}", index + 1, entries, offset,
+                                    length.error());
+      break;
+    }
+    offset += *length;
+  }
+  return counters;
+}
+
+Result<model::Counters> read(const File& file) {
+  ::lseek(file.descriptor(), 0, SEEK_SET);  // A pipe refuses, and is at its start anyway.
+  auto bytes = file.read_rest(sizeof(format::Prologue));
+  if (!bytes) return tl::unexpected{last_error()};
+  if (const auto prologue = decode_prologue(*bytes); !prologue) return tl::unexpected{prologue.error()};
+  const auto rest = file.read_rest(size_limit);
+  if (!rest) return tl::unexpected{last_error()};
+  if (rest->size() == size_limit) return failure("larger than {} MiB, the limit for hsperfdata", size_limit >> 20U);
+  return decode(bytes->append(*rest));
+}
+
+}  // namespace gcmeter::sources::hsperf

@@ -1,0 +1,63 @@
+#include "sources/proc/address_space.hpp"
+
+#include <array>
+
+#include "core/parse.hpp"
+
+namespace gcmeter::sources::proc {
+namespace {
+
+bool is_counter_file(const Mapping& mapping, std::optional<int> inner_pid) {
+  const std::string_view path = mapping.path;
+  const auto pid = core::to_integer<int>(core::base_name(path));
+  return mapping.shared_writable && pid && pid == inner_pid.value_or(*pid) &&
+         core::base_name(path.substr(0, path.rfind('/'))).starts_with("hsperfdata_");
+}
+
+}  // namespace
+
+std::optional<MappedFiles> read_mapped_files(const Process& process) {
+  const File maps = process.directory().open_inside("maps");
+  if (!maps) return std::nullopt;
+  const auto inner_pid = process.status().inner_pid;
+  MappedFiles files;
+  bool openj9 = false;  // It has a libjvm.so too.
+  std::string unread;
+  while (true) {
+    const std::string chunk = maps.read_rest(65536).value_or("");
+    if (chunk.empty()) break;
+    unread += chunk;
+    const std::size_t whole_lines = unread.rfind('\n') + 1;
+    std::string_view lines = std::string_view{unread}.substr(0, whole_lines);
+    while (!lines.empty()) {
+      auto mapping = parse_mapping(core::take_word(lines, "\n"));
+      if (!mapping) continue;
+      const std::string_view name = core::base_name(mapping->path);
+      files.hotspot |= name == "libjvm.so";
+      files.jdk_launcher |= name == "libjli.so";
+      openj9 |= name.starts_with("libj9vm");
+      if (is_counter_file(*mapping, inner_pid)) files.counters = std::move(mapping);
+    }
+    unread.erase(0, whole_lines);
+  }
+  files.hotspot &= !openj9;
+  return files;
+}
+
+std::optional<std::int64_t> AddressSpace::resident_bytes(const Process& process) {
+  if (!holder_) holder_ = process.open_thread_file(process.pid(), "statm");
+  if (const auto bytes = ask_holder()) return bytes;
+  // The first thread usually lives longest, but it may exit and leave the others running.
+  for (const int tid : process.thread_ids()) {
+    holder_ = process.open_thread_file(tid, "statm");
+    if (const auto bytes = ask_holder()) return bytes;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> AddressSpace::ask_holder() const {
+  std::array<char, 160> buffer;
+  return parse_statm(holder_.read_start(buffer).value_or(""));
+}
+
+}  // namespace gcmeter::sources::proc

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sources/file.hpp"
+#include "sources/proc/process.hpp"
+#include "sources/proc/records.hpp"
+
+namespace gcmeter::sources::proc {
+
+/// What the files that a process maps say about it.
+struct MappedFiles {
+  bool hotspot = false;
+  bool jdk_launcher = false;
+  /// The hsperfdata file that it writes. A file that merely bears its pid may be stale or another's.
+  std::optional<Mapping> counters{};
+};
+
+/// Nothing without the permission to read the process's `maps`.
+std::optional<MappedFiles> read_mapped_files(const Process& process);
+
+/// Tells whether a process still has its address space. The last thread to exit frees it, which can take more CPU
+/// than a short run spent on GC, so a reading of thread clocks counts only if the space outlived it.
+class AddressSpace {
+ public:
+  /// Nothing once every thread has let go of it.
+  std::optional<std::int64_t> resident_bytes(const Process& process);
+
+ private:
+  std::optional<std::int64_t> ask_holder() const;
+
+  File holder_;  ///< The `statm` of a thread that had the space when last asked.
+};
+
+}  // namespace gcmeter::sources::proc

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/time.hpp"
+#include "model/observation.hpp"
+#include "model/result.hpp"
+#include "sources/file.hpp"
+#include "sources/proc/records.hpp"
+
+namespace gcmeter::sources::proc {
+
+/// Fails unless /proc shows the pid namespace that gcmeter is in: otherwise its pids would name other processes.
+Result<void> check_mount();
+
+/// The ids of all visible processes.
+std::vector<int> process_ids();
+
+/// The CPU time of all threads, past and present, of whichever process has this id now.
+std::optional<core::CpuTime> process_clock(int pid);
+
+/// One process. Once it has been reaped every reading is empty, even if its id is reused.
+class Process {
+ public:
+  static Result<Process> open(int pid);
+
+  int pid() const { return pid_; }
+  const File& directory() const { return directory_; }
+  /// To within a scheduler tick.
+  std::chrono::steady_clock::time_point started() const { return started_; }
+
+  Status status() const;
+  /// Readable until the process is reaped.
+  std::optional<core::CpuTime> cpu() const;
+  /// Its command line, uid, CPUs and Java options. What kind of process it is stays unset.
+  model::Identity identity() const;
+
+  /// Far cheaper than listing them. 0 when the process is gone.
+  std::size_t thread_count() const;
+  /// Oldest first, leaving out the `skipped` oldest.
+  std::vector<int> thread_ids(std::size_t skipped = 0) const;
+  File open_thread_file(int tid, std::string_view name) const;
+  std::optional<std::string> thread_name(int tid) const;
+
+  /// Nothing if the kernel does not list children.
+  std::optional<std::vector<int>> children() const;
+
+ private:
+  Process(int pid, File directory) : pid_{pid}, directory_{std::move(directory)} {}
+  std::optional<Stat> stat() const;
+
+  int pid_;
+  File directory_;
+  File tasks_;
+  std::chrono::steady_clock::time_point started_;
+};
+
+}  // namespace gcmeter::sources::proc

@@ -1,0 +1,70 @@
+#include "sources/proc/process_root.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+
+#include "core/parse.hpp"
+
+namespace gcmeter::sources::proc {
+namespace {
+
+/// Turns an O_PATH handle, which opens nothing, into a readable file.
+File reopen_regular(const File& handle) {
+  struct stat info {};
+  if (!handle || ::fstat(handle.descriptor(), &info) != 0) return {};
+  if (!S_ISREG(info.st_mode)) {
+    errno = EINVAL;
+    return {};
+  }
+  // O_NONBLOCK keeps a lease on the file from holding us up.
+  return File::open(fmt::format("/proc/self/fd/{}", handle.descriptor()), O_RDONLY | O_NONBLOCK);
+}
+
+/// The path of a mapping starts at our root where that is above the process's, as after chroot.
+std::string_view below_root(const Process& process, std::string_view path) {
+  std::array<char, PATH_MAX> buffer;
+  const ssize_t size = ::readlinkat(process.directory().descriptor(), "root", buffer.data(), buffer.size());
+  if (size <= 1) return path;
+  const std::string root = std::string{buffer.data(), static_cast<std::size_t>(size)} + '/';
+  return path.starts_with(root) ? path.substr(root.size() - 1) : path;
+}
+
+}  // namespace
+
+File open_in_root(const Process& process, std::string_view absolute_path) {
+  File place = process.directory().open_inside("root", O_PATH);
+  while (place && !absolute_path.empty()) {
+    place = place.open_inside(std::string{core::take_word(absolute_path, "/")}, O_PATH | O_NOFOLLOW);
+  }
+  return reopen_regular(place);
+}
+
+File open_mapped(const Process& process, const Mapping& mapping) {
+  if (!mapping.deleted) {
+    File file = open_in_root(process, below_root(process, mapping.path));
+    // Devices are not compared: on overlayfs and btrfs `maps` and `stat` disagree about them.
+    struct stat info {};
+    if (file && ::fstat(file.descriptor(), &info) == 0 && info.st_ino == mapping.inode) return file;
+  }
+  const std::string link = fmt::format("map_files/{:x}-{:x}", mapping.begin, mapping.end);
+  return reopen_regular(process.directory().open_inside(link, O_PATH));
+}
+
+// ada:x:1000:1000:Ada:/home/ada:/bin/bash
+bool lacks_passwd_entry(const Process& process, unsigned uid) {
+  constexpr std::size_t limit = std::size_t{1} << 20U;
+  const auto passwd = open_in_root(process, "/etc/passwd").read_rest(limit);
+  if (!passwd) return errno == ENOENT && process.directory().open_inside("root", O_PATH);
+  std::string_view rest = *passwd;
+  for (auto line = core::take_word(rest, "\n"); !line.empty(); line = core::take_word(rest, "\n")) {
+    line.remove_prefix(line.find(':', line.find(':') + 1) + 1);
+    if (core::to_integer<unsigned>(core::take_word(line, ":")) == uid) return false;
+  }
+  return passwd->size() < limit;
+}
+
+}  // namespace gcmeter::sources::proc

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/time.hpp"
+
+/// Parsers for the text of files in /proc.
+namespace gcmeter::sources::proc {
+
+struct Stat {
+  core::CpuTime cpu{};                 ///< In scheduler ticks, usually of 10 ms.
+  std::chrono::nanoseconds started{};  ///< On CLOCK_BOOTTIME, in the same ticks.
+};
+std::optional<Stat> parse_stat(std::string_view text);
+
+struct ThreadClock {
+  core::CpuTime cpu{};
+  core::WorkerTime run_queue{};
+};
+/// Nothing for the zeros that a kernel without scheduler statistics prints, as does a thread that has never run.
+std::optional<ThreadClock> parse_schedstat(std::string_view text);
+
+/// Resident bytes, or nothing when the thread has given up its address space.
+std::optional<std::int64_t> parse_statm(std::string_view text);
+
+struct Status {
+  std::optional<int> process_id{};  ///< Differs from the id asked for when that is a thread's.
+  std::optional<int> inner_pid{};   ///< In the process's own pid namespace.
+  std::optional<unsigned> uid{};    ///< Effective.
+  std::optional<std::int64_t> peak_rss_bytes{};
+};
+Status parse_status(std::string_view text);
+
+struct Mapping {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  bool shared_writable = false;
+  std::uint64_t inode = 0;
+  std::string path{};
+  bool deleted = false;
+};
+/// One line of `maps`. Nothing for memory that is not a file's.
+std::optional<Mapping> parse_mapping(std::string_view line);
+
+}  // namespace gcmeter::sources::proc
