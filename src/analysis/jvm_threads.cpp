@@ -38,7 +38,7 @@ std::vector<const ThreadRole*> jvm_roles(const model::Observation& observation,
       const bool fits = collector ? role->collectors.contains(*collector) : role->collectors == runtimes::CollectorSet::all();
       // A name at the kernel's limit may have lost what made it unique.
       const bool whole_name = thread.name.size() < model::thread_name_limit;
-      if (!fits || (whole_name && (names.contains(thread.name) || !continues_pool(thread.name, names)))) role = nullptr;
+      if (!fits || role->early || (whole_name && (names.contains(thread.name) || !continues_pool(thread.name, names)))) role = nullptr;
     }
     if (role) names.insert(thread.name);
     java_may_run |= role && role->group == core::groups::vm;

@@ -27,8 +27,8 @@ void ProcessWatch::identify(Instant now) {
   const bool threaded = thread_count_ > 1;
   const auto files = threaded ? proc::read_mapped_files(process_) : proc::MappedFiles{};
   model::Identity identity = process_.identity();
-  // Those files read as empty once the process is ending.
-  if (!address_space_.resident_bytes(process_)) return;
+  // Those files read as empty once the first thread has exited.
+  if (identity.arguments.empty() && !identity_.arguments.empty()) return;
 
   identity.jvm = identity_.jvm || (files && files->hotspot);
   identity.jdk_launcher = files ? files->jdk_launcher : process_.thread_name(process_.pid()) == "java";

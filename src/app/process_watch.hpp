@@ -34,7 +34,6 @@ class ProcessWatch {
   model::Observation next_window();
 
   const sources::proc::Process& process() const { return process_; }
-  bool is_jvm() const { return identity_.jvm; }
   std::size_t thread_count() const { return thread_count_; }
 
  private:

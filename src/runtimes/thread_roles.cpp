@@ -37,6 +37,8 @@ constexpr auto roles = std::to_array<ThreadRole>({
     {"G1 Concurrent Refinement Thread#%", gc_conc_refine, {g1}},  // some builds of 8
     {"G1 Refine Control", gc_conc_refine, {g1}},                  // 26
     {"G1 Refinement Workers#%", gc_conc_refine, {g1}},            // 26
+    // On 8 a refinement thread may publish its name before it has been given one.
+    {.name = "Unknown Thread", .group = gc_conc_refine, .collectors = {g1}, .early = true},
     {"G1 Service", gc_service, {g1}},
     {"G1 Young RemSet Sampling", gc_service, {g1}},  // 11
 

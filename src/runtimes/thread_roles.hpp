@@ -38,6 +38,8 @@ struct ThreadRole {
   CollectorSet collectors = CollectorSet::all();
   /// Only the generational mode of its collector has it.
   bool generational = false;
+  /// It starts before the VM thread or never.
+  bool early = false;
 };
 
 std::span<const ThreadRole> thread_roles();
