@@ -34,7 +34,9 @@ class Bench:
         self.missed |= abs(worst) > target
         verdict = "MISSED" if abs(worst) > target else "met"
         median = statistics.median(values)
-        print(f"{label:<44} median {median:6.2f}  worst {worst:6.2f} {unit:<3} target {target:g}: {verdict}", flush=True)
+        print(
+            f"{label:<44} median {median:6.2f}  worst {worst:6.2f} {unit:<3} target {target:g}: {verdict}", flush=True
+        )
 
     def gc_cpu_error(self, collector: str, killed: bool) -> float:
         clocks, profile = self.folder / "clocks", self.folder / "profile.json"

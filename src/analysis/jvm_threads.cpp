@@ -35,10 +35,12 @@ std::vector<const ThreadRole*> jvm_roles(const model::Observation& observation,
   for (const model::ThreadUsage& thread : observation.threads) {
     const ThreadRole* role = observation.identity.jvm ? claimed_role(observation, thread) : nullptr;
     if (role && java_may_run) {
-      const bool fits = collector ? role->collectors.contains(*collector) : role->collectors == runtimes::CollectorSet::all();
+      const bool fits =
+          collector ? role->collectors.contains(*collector) : role->collectors == runtimes::CollectorSet::all();
       // A name at the kernel's limit may have lost what made it unique.
       const bool whole_name = thread.name.size() < model::thread_name_limit;
-      if (!fits || role->early || (whole_name && (names.contains(thread.name) || !continues_pool(thread.name, names)))) role = nullptr;
+      if (!fits || role->early || (whole_name && (names.contains(thread.name) || !continues_pool(thread.name, names))))
+        role = nullptr;
     }
     if (role) names.insert(thread.name);
     java_may_run |= role && role->group == core::groups::vm;
@@ -53,7 +55,8 @@ std::optional<model::Collector> collector_by_threads(const model::Observation& o
     const ThreadRole* role = claimed_role(observation, thread);
     if (!role) continue;
     // Parallel has workers alone. G1 and CMS have the same workers, and threads of their own besides.
-    if (role->group == core::groups::vm) return candidates == runtimes::CollectorSet::all() ? std::nullopt : candidates.first();
+    if (role->group == core::groups::vm)
+      return candidates == runtimes::CollectorSet::all() ? std::nullopt : candidates.first();
     candidates = candidates & role->collectors;
   }
   return std::nullopt;

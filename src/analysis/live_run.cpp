@@ -143,8 +143,9 @@ model::Run live_run(const Observation& observation, std::span<const model::Group
   if (observation.counters) {
     add_stops(*observation.counters, observation.counters_before, run);
   } else {
-    run.warnings.push_back({"no_hsperfdata", "Pauses and safepoints are unknown: " +
-                                                 explain_missing_counters(observation.identity, observation.counters_gap)});
+    run.warnings.push_back(
+        {"no_hsperfdata", "Pauses and safepoints are unknown: " +
+                              explain_missing_counters(observation.identity, observation.counters_gap)});
   }
   return run;
 }

@@ -135,7 +135,8 @@ model::Cpu group_cpu(const model::Observation& observation, std::optional<model:
     cpu.gc = gc;
     cpu.bound = model::Bound::lower;
   }
-  add_group(cpu.groups, {.name = std::string{cpu.gc ? groups::application : groups::unattributed}, .cpu = cpu.process - grouped});
+  add_group(cpu.groups,
+            {.name = std::string{cpu.gc ? groups::application : groups::unattributed}, .cpu = cpu.process - grouped});
 
   if (named) warn_of_lookalikes(observation, roles, warnings);
   return cpu;

@@ -55,7 +55,7 @@ void Descendants::poll(Node& node, Instant now) {
   adopt_children_of(node.watch.process());
   // A script is searched at every sample. Searching a JVM opens a file for each of its threads.
   const std::size_t threads = node.watch.thread_count();
-  node.next_search = threads > 1 ? now + survey_interval(now - node.found_at, threads) / 2 : now;
+  node.next_search = threads > 1 ? now + survey_interval(now - node.found_at, threads) / 4 : now;
 }
 
 Instant Descendants::poll() {

@@ -61,7 +61,8 @@ Result<void> measure_process(int pid, Windows windows, std::span<const model::Gr
   while (true) {
     // Windows keep their rhythm, and those missed while gcmeter could not run become one.
     const Span elapsed = Clock::now() - begin;
-    const Instant end = windows.interval ? std::min(finish, begin + (elapsed / *windows.interval + 1) * *windows.interval) : finish;
+    const Instant end =
+        windows.interval ? std::min(finish, begin + (elapsed / *windows.interval + 1) * *windows.interval) : finish;
     const WindowEnd how = watch_until(watch, end, interrupts);
     if (how == WindowEnd::process_ended) watch.read_final_cpu();
     if (auto handed = on_profile(profile_of(watch.next_window(), rules, how)); !handed) return handed;

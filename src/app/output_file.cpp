@@ -29,7 +29,7 @@ std::optional<int> standard_stream(const std::string& path) {
 }
 
 bool has_room(int descriptor) {
-  struct stat info {};
+  struct stat info{};
   if (::fstat(descriptor, &info) != 0) return false;
   if (S_ISCHR(info.st_mode)) return ::write(descriptor, "", 0) == 0;
   constexpr off_t usual_profile_size = 16384;
@@ -68,7 +68,7 @@ Result<OutputFile> OutputFile::claim(const std::string& path) {
 }
 
 Result<void> OutputFile::begin() {
-  struct stat info {};
+  struct stat info{};
   if (::fstat(descriptor_, &info) != 0) return cannot_write(path_);
   if (!S_ISREG(info.st_mode)) return {};
   if (info.st_nlink == 0) {

@@ -108,7 +108,8 @@ model::Observation ProcessWatch::observe() const {
   };
   // Of another user's process only the names can be read.
   if (maps_denied_) {
-    seen.identity.jvm |= identity_.jdk_launcher || std::ranges::count(seen.threads, "VM Thread", &model::ThreadUsage::name) > 0;
+    seen.identity.jvm |=
+        identity_.jdk_launcher || std::ranges::count(seen.threads, "VM Thread", &model::ThreadUsage::name) > 0;
   }
   auto counters = counters_.read();
   if (!counters) {

@@ -17,7 +17,8 @@ Result<model::Counters> of_process(int pid) {
   const auto process = proc::check_mount().and_then([pid] { return proc::Process::open(pid); });
   if (!process) return tl::unexpected{process.error()};
   const auto files = proc::read_mapped_files(*process);
-  if (files && !files->hotspot && !files->counters) return failure("process {} is not a HotSpot JVM, and has no counters", pid);
+  if (files && !files->hotspot && !files->counters)
+    return failure("process {} is not a HotSpot JVM, and has no counters", pid);
   sources::hsperf::LiveCounters counters;
   counters.find(*process, files);
   return counters.read().map_error([&](const model::CountersGap& gap) {
@@ -28,7 +29,8 @@ Result<model::Counters> of_process(int pid) {
 Result<model::Counters> of_file(const std::string& path) {
   const File file = path == "-" ? File{::dup(STDIN_FILENO)} : File::open(path);
   if (!file) return failure("{}: {}", path, sources::last_error());
-  return sources::hsperf::read(file).map_error([&](const std::string& why) { return fmt::format("{}: {}", path, why); });
+  return sources::hsperf::read(file).map_error(
+      [&](const std::string& why) { return fmt::format("{}: {}", path, why); });
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 /// How often things are read. Costs are estimated from thread counts, not timed: on a busy host a timing mostly
 /// measures being descheduled.
@@ -20,19 +21,23 @@ inline constexpr Span longest_interval = std::chrono::milliseconds{96};
 /// For a process that may become or start a JVM. It is shorter than any JVM's life.
 inline constexpr Span launcher_interval = std::chrono::milliseconds{16};
 
-/// What a process does after the last sample is lost to its groups, so the interval is a fixed small part of its age.
-/// It also keeps the reading of very many selected threads to about 1% of a core.
+/// What a process does after the last sample is lost to its groups, so the interval stays a small part of its age.
+/// Each is a multiple of the one before. Reading very many selected threads is kept to about 1% of a core.
 constexpr Span sampling_interval(Span age, std::size_t selected_threads) {
-  const auto steps = static_cast<std::uint64_t>(std::max<std::int64_t>(1, age / 256 / shortest_interval));
-  const Span by_age = std::min(shortest_interval * static_cast<std::int64_t>(std::bit_floor(steps)), longest_interval);
-  const Span by_size = shortest_interval * static_cast<std::int64_t>(selected_threads / 32);
-  return std::max(by_age, by_size);
+  using namespace std::chrono_literals;
+  constexpr auto steps =
+      std::to_array<std::pair<Span, Span>>({{125ms, 8ms}, {2500ms, 24ms}, {5s, 48ms}, {10s, longest_interval}});
+  Span by_age = shortest_interval;
+  for (const auto& [from_age, interval] : steps) {
+    if (age >= from_age) by_age = interval;
+  }
+  return std::max(by_age, shortest_interval * static_cast<std::int64_t>(selected_threads / 32));
 }
 
-/// For work that opens a file for every thread. It backs off with age until it takes about 0.02% of a core.
+/// For work that opens a file for every thread. It backs off with age until it takes about 0.01% of a core.
 constexpr Span survey_interval(Span age, std::size_t threads) {
   const Span per_thread = std::chrono::milliseconds{2} * static_cast<std::int64_t>(threads);
-  return std::clamp(age / 4, per_thread, 25 * per_thread);
+  return std::clamp(age / 2, per_thread, 50 * per_thread);
 }
 
 /// The next multiple of the interval, so that the processes of one command share their wake-ups.

@@ -1,7 +1,6 @@
 // The only file that includes CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
 
-
 #include "app/launch.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
@@ -65,7 +64,9 @@ CLI::App* define_stat(CLI::App& program, StatOptions& options) {
     options.pid = core::to_integer<int>(text).value_or(0);
     if (options.pid <= 0) throw CLI::ValidationError{fmt::format("\"{}\" is not a process id", text)};
   };
-  command->add_option_function<std::string>("PID", on_pid, "The process, as this host numbers it")->type_name("")->required();
+  command->add_option_function<std::string>("PID", on_pid, "The process, as this host numbers it")
+      ->type_name("")
+      ->required();
   add_time(*command, "--duration", options.duration, "Measure the next TIME, not its life so far");
   add_time(*command, "--interval", options.interval, "Print a line for each TIME");
   add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
@@ -82,7 +83,9 @@ It only reads files: the JVM needs no flag, agent, attach or restart.)");
 
 CLI::App* define_counters(CLI::App& program, CountersOptions& options) {
   CLI::App* command = program.add_subcommand("counters", "Print a JVM's hsperfdata counters");
-  command->add_option("SOURCE", options.pid_or_file, "A pid, a file, or - for standard input")->type_name("")->required();
+  command->add_option("SOURCE", options.pid_or_file, "A pid, a file, or - for standard input")
+      ->type_name("")
+      ->required();
   command->add_option("GLOB", options.glob, "Only the counters so named")->type_name("");
   command->footer(R"(Examples:
   gcmeter counters 4711

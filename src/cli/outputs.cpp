@@ -19,7 +19,8 @@ Result<Outputs> Outputs::claim(const OutputOptions& options) {
 
 Result<void> Outputs::write(const model::Profile& profile, bool one_of_many) {
   if (!json_) return {};
-  return json_->append(output::profile_json(profile, {.one_line = one_of_many, .with_arguments = options_.with_arguments}));
+  return json_->append(
+      output::profile_json(profile, {.one_line = one_of_many, .with_arguments = options_.with_arguments}));
 }
 
 Result<void> print(std::string_view text) {

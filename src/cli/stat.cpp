@@ -26,7 +26,8 @@ int execute(const StatOptions& options) {
   const auto on_profile = [&](const model::Profile& profile) {
     auto written = outputs->write(profile, options.interval.has_value());
     if (outputs->use_standard_output()) return written;
-    auto printed = options.interval ? print_line(profile.total) : print(output::profile_text(profile, options.outputs.all));
+    auto printed =
+        options.interval ? print_line(profile.total) : print(output::profile_text(profile, options.outputs.all));
     return written ? printed : written;
   };
   return status_of(app::measure_process(options.pid, {options.duration, options.interval}, options.groups, on_profile));

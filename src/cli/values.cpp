@@ -43,7 +43,8 @@ Result<model::GroupRule> parse_group(std::string_view text, bool gc, std::span<c
   if (equals == 0 || equals == std::string_view::npos || equals + 1 == text.size()) {
     return failure("\"{}\" is not NAME=GLOB, such as 'markers=GC-marker-*'", text);
   }
-  model::GroupRule rule{.name = std::string{text.substr(0, equals)}, .glob = std::string{text.substr(equals + 1)}, .gc = gc};
+  model::GroupRule rule{
+      .name = std::string{text.substr(0, equals)}, .glob = std::string{text.substr(equals + 1)}, .gc = gc};
   if (core::groups::is_remainder(rule.name)) {
     return failure("\"{}\" is what remains after all groups; choose another name", rule.name);
   }

@@ -19,8 +19,9 @@ std::string cpu_table(std::span<const CpuRow> rows, std::optional<WallTime> wall
   for (const CpuRow& row : rows) {
     const std::string label = std::string(2 * row.depth, ' ') + printable(row.label);
     if (row.time) {
-      table += line(label, fixed(row.time->seconds(), 3), percent(ratio(*row.time, rows.front().time.value_or(CpuTime{}))),
-                    fixed(ratio(*row.time, wall.value_or(WallTime{})), 2));
+      table +=
+          line(label, fixed(row.time->seconds(), 3), percent(ratio(*row.time, rows.front().time.value_or(CpuTime{}))),
+               fixed(ratio(*row.time, wall.value_or(WallTime{})), 2));
     } else {
       table += line(label, "-", "-", "-");
     }

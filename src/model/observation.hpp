@@ -56,14 +56,14 @@ struct Observation {
   std::chrono::system_clock::time_point start_time{};
   WallTime wall{};
   CpuTime process_cpu{};
-  std::vector<ThreadUsage> threads{};  ///< Those that may belong to a group, in order of birth.
+  std::vector<ThreadUsage> threads{};      ///< Those that may belong to a group, in order of birth.
   std::vector<std::string> first_names{};  ///< Of the oldest few threads, whatever they are.
-  bool coarse_clock = false;           ///< Thread times came in scheduler ticks, without run-queue time.
+  bool coarse_clock = false;               ///< Thread times came in scheduler ticks, without run-queue time.
   std::optional<std::int64_t> peak_rss_bytes{};
 
   std::optional<Counters> counters{};         ///< At the end of the window.
   std::optional<Counters> counters_before{};  ///< At its start; none when that is the start of the process.
-  CountersGap counters_gap{};  ///< Why `counters` is empty.
+  CountersGap counters_gap{};                 ///< Why `counters` is empty.
 };
 
 }  // namespace gcmeter::model

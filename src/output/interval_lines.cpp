@@ -28,7 +28,7 @@ std::string group_text(const model::Cpu& cpu, std::string_view name) {
   return group == cpu.groups.end() ? "-" : milliseconds(std::optional{group->cpu}, 0);
 }
 
-std::string join(const std::vector<Cell>& cells, std::string Cell::*part) {
+std::string join(const std::vector<Cell>& cells, std::string Cell::* part) {
   std::string line;
   for (const Cell& cell : cells) {
     if (!line.empty()) line += ' ';

@@ -80,13 +80,16 @@ Json json(const model::CpuGroup& group) {
 }
 
 Json json(const model::Cpu& cpu) {
-  return {{"process_ns", json(cpu.process)}, {"gc_ns", json(cpu.gc)}, {"bound", json(cpu.bound)}, {"groups", json(cpu.groups)}};
+  return {{"process_ns", json(cpu.process)},
+          {"gc_ns", json(cpu.gc)},
+          {"bound", json(cpu.bound)},
+          {"groups", json(cpu.groups)}};
 }
 
 Json json(const model::Pauses& pauses) {
   // Counters hold sums, so single pauses are unknown.
-  return {{"count", json(pauses.count)}, {"total_ns", json(pauses.total)}, {"max_ns", nullptr},
-          {"p50_ns", nullptr},           {"p99_ns", nullptr},              {"bound", json(pauses.bound)}};
+  return {{"count", json(pauses.count)}, {"total_ns", json(pauses.total)}, {"max_ns", nullptr}, {"p50_ns", nullptr},
+          {"p99_ns", nullptr},           {"bound", json(pauses.bound)}};
 }
 
 Json json(const model::Safepoints& safepoints) {

@@ -50,7 +50,8 @@ std::string counted(std::int64_t count, std::string_view noun) {
 
 std::string collector_text(const model::Subject& subject) {
   if (!subject.collector) return "collector unknown";
-  const bool has_modes = subject.collector == model::Collector::zgc || subject.collector == model::Collector::shenandoah;
+  const bool has_modes =
+      subject.collector == model::Collector::zgc || subject.collector == model::Collector::shenandoah;
   return fmt::format("{}{}", has_modes && subject.generational == true ? "generational " : "",
                      model::names_of(*subject.collector).title);
 }
@@ -128,7 +129,8 @@ std::string section(std::string_view title, const Run& run) {
 
 std::string run_line(std::string_view pid, std::string_view name, std::string_view collector, std::string_view cpu,
                      std::string_view gc) {
-  return fmt::format("{:>7}  {} {:<23} {:>9} {:>9}\n", pid, core::align_left(core::shorten(name, 26), 26), collector, cpu, gc);
+  return fmt::format("{:>7}  {} {:<23} {:>9} {:>9}\n", pid, core::align_left(core::shorten(name, 26), 26), collector,
+                     cpu, gc);
 }
 
 std::string runs_list(const std::vector<Run>& runs) {
@@ -147,7 +149,8 @@ std::string runs_list(const std::vector<Run>& runs) {
                      subject.collector ? collector_text(subject) : "-", seconds(process_cpu(run)),
                      seconds(run->cpu ? run->cpu->gc : std::nullopt));
   }
-  const std::string rest = runs.size() > largest.size() ? fmt::format("{} more used less CPU. ", runs.size() - largest.size()) : "";
+  const std::string rest =
+      runs.size() > largest.size() ? fmt::format("{} more used less CPU. ", runs.size() - largest.size()) : "";
   return text + rest + "--all prints a table for each.\n";
 }
 
@@ -157,7 +160,8 @@ std::string command_text(const model::Command& command, const Run& total) {
   if (elsewhere.ns() > command.cpu.ns() / 100) {
     text += fact("Other CPU", duration_text(elsewhere.ns()) + " in launchers, other programs and exiting");
   }
-  if (command.signal) return text + fact("Ended by", fmt::format("signal {} ({})", *command.signal, ::strsignal(*command.signal)));
+  if (command.signal)
+    return text + fact("Ended by", fmt::format("signal {} ({})", *command.signal, ::strsignal(*command.signal)));
   return command.exit_status == 0 ? text : text + fact("Exit status", std::to_string(command.exit_status));
 }
 

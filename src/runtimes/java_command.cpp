@@ -30,9 +30,10 @@ constexpr auto options_with_a_value = std::to_array<std::string_view>(
      "--source", "-d", "--describe-module"});
 
 constexpr auto gc_words = std::to_array<std::string_view>(
-    {"GC", "G1", "CMS", "Shenandoah", "Epsilon", "Heap", "RAM", "NewSize", "NewRatio", "Survivor", "Tenuring",
-     "Metaspace", "TLAB", "Dedup", "PreTouch", "LargePages", "HugePages", "NUMA", "Compressed", "CompactObject",
-     "ActiveProcessorCount", "SoftRef", "RefProc", "AdaptiveSize"});
+    {"GC",       "G1",         "CMS",         "Shenandoah", "Epsilon",    "Heap",          "RAM",
+     "NewSize",  "NewRatio",   "Survivor",    "Tenuring",   "Metaspace",  "TLAB",          "Dedup",
+     "PreTouch", "LargePages", "HugePages",   "NUMA",       "Compressed", "CompactObject", "ActiveProcessorCount",
+     "SoftRef",  "RefProc",    "AdaptiveSize"});
 
 void append_words(std::vector<std::string>& words, std::string_view text) {
   for (auto word = core::take_word(text); !word.empty(); word = core::take_word(text)) words.emplace_back(word);

@@ -20,7 +20,7 @@ constexpr auto roles = std::to_array<ThreadRole>({
     {"VM Thread", vm},
 
     {"GC Thread#%", gc_parallel_workers, {parallel, cms, g1}},
-    {"ParGC Thread#%", gc_parallel_workers, {parallel}},                // 8, 11
+    {"ParGC Thread#%", gc_parallel_workers, {parallel}},                 // 8, 11
     {"GC task thread#% (ParallelGC)", gc_parallel_workers, {parallel}},  // some builds of 8
     // Some builds of 8. What tells paused workers from concurrent ones is cut off.
     {"Gang worker#% (Parallel GC Threads)", gc_workers, {parallel, cms, g1}},

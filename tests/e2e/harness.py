@@ -104,8 +104,8 @@ def warnings(profile):
 def execute(command, **options):
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
-    return subprocess.run([str(word) for word in command], timeout=PATIENCE, **options)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "timeout": PATIENCE, **options}
+    return subprocess.run([str(word) for word in command], **options)
 
 
 def output_of(command, **options):

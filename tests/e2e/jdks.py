@@ -81,4 +81,6 @@ def compile_java(sources, destination):
     """Class files that every JDK can run."""
     jdk = installed()[0]
     target = ["--release", "8"] if jdk.release > 8 else []
-    subprocess.run([jdk.tool("javac"), "-Xlint:all,-options", "-Werror", *target, "-d", destination, *sources], check=True)
+    subprocess.run(
+        [jdk.tool("javac"), "-Xlint:all,-options", "-Werror", *target, "-d", destination, *sources], check=True
+    )

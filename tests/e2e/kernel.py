@@ -49,4 +49,6 @@ def counter_file(pid):
 def awaits(pid, number):
     """Whether a process has the signal blocked, or is asleep in sigtimedwait, which unblocks it."""
     status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
-    return bool(int(status["SigBlk"], 16) >> (number - 1) & 1) or "sigtimedwait" in Path(f"/proc/{pid}/wchan").read_text()
+    return (
+        bool(int(status["SigBlk"], 16) >> (number - 1) & 1) or "sigtimedwait" in Path(f"/proc/{pid}/wchan").read_text()
+    )

@@ -68,7 +68,7 @@ def test_run_agrees_with_the_jvms_log(java, release, collector, tmp_path):
     profile, text = result.profile, log.read_text()
 
     assert result.returncode == 0
-    assert max(map(len, result.stderr[result.stderr.index("Churn (pid"):].splitlines())) <= 80
+    assert max(map(len, result.stderr[result.stderr.index("Churn (pid") :].splitlines())) <= 80
     assert profile["subject"]["collector"] == jdks.COLLECTORS[collector][0]
     assert (profile["cpu"]["gc_ns"] > 0) == (collector != "epsilon")
     assert profile["cpu"]["process_ns"] == pytest.approx(profile["command_cpu_ns"], abs=2 * MS)

@@ -6,8 +6,20 @@ import shutil
 import pytest
 
 import kernel
-from harness import (ROOT, Child, as_user, execute, gcmeter, need_jdk, need_root, parse_profile, run, stat, unshare,
-                     warnings)
+from harness import (
+    ROOT,
+    Child,
+    as_user,
+    execute,
+    gcmeter,
+    need_jdk,
+    need_root,
+    parse_profile,
+    run,
+    stat,
+    unshare,
+    warnings,
+)
 
 NOBODY = 65534
 WITHOUT_PASSWD_ENTRY = 54321
@@ -84,7 +96,9 @@ def test_a_damaged_file_leaves_pauses_unknown(collected, offset, reason):
 
 @pytest.mark.parametrize("size", [0, 20, 5000])
 def test_a_file_that_shrinks_while_it_is_watched(collected, public, size):
-    with Child([public / "gcmeter", "stat", collected.pid, "--interval", "20ms", "--json", "-"], ready=False) as watcher:
+    with Child(
+        [public / "gcmeter", "stat", collected.pid, "--interval", "20ms", "--json", "-"], ready=False
+    ) as watcher:
         assert parse_profile(watcher.stdout.readline())["pauses"]["count"] == 0
         os.truncate(kernel.counter_file(collected.pid), size)
         after = next(profile for profile in map(parse_profile, watcher.stdout) if profile["warnings"])
@@ -97,7 +111,9 @@ def in_container(command):
     """With pids and a /tmp of its own. The class path is under the old /tmp, which stays the working directory."""
     classes = command[command.index("-cp") + 1]
     inside = [word if word != classes else "/proc/self/cwd" for word in command]
-    script = f'cd "{classes}" && mount -t tmpfs none /tmp && mkdir /tmp/in && cp *.class /tmp/in && cd /tmp/in && exec "$@"'
+    script = (
+        f'cd "{classes}" && mount -t tmpfs none /tmp && mkdir /tmp/in && cp *.class /tmp/in && cd /tmp/in && exec "$@"'
+    )
     return [*unshare("--pid", "--fork", "--mount", "--mount-proc"), "sh", "-c", script, "-", *inside]
 
 

@@ -26,7 +26,7 @@ def to_big_endian(little):
         length, _, _, kind, data = entry = struct.unpack_from("<iii4si", little, offset)
         struct.pack_into(">iii4si", big, offset, *entry)
         if kind.startswith(b"J"):
-            big[offset + data:offset + data + 8] = little[offset + data:offset + data + 8][::-1]
+            big[offset + data : offset + data + 8] = little[offset + data : offset + data + 8][::-1]
         offset += length
     return bytes(big)
 
@@ -61,7 +61,10 @@ def test_a_glob_selects():
 
 
 def test_standard_input():
-    assert gcmeter("counters", "-", input=SAMPLE.read_bytes(), text=False).stdout.decode() == gcmeter("counters", SAMPLE).stdout
+    assert (
+        gcmeter("counters", "-", input=SAMPLE.read_bytes(), text=False).stdout.decode()
+        == gcmeter("counters", SAMPLE).stdout
+    )
 
 
 def test_a_cut_file_gives_what_precedes_the_cut_and_fails(tmp_path):
@@ -71,10 +74,16 @@ def test_a_cut_file_gives_what_precedes_the_cut_and_fails(tmp_path):
     assert {}.items() < parse(result.stdout).items() < parse(gcmeter("counters", SAMPLE).stdout).items()
 
 
-@pytest.mark.parametrize("path, reason", [
-    ("/dev/null", "empty"), ("/dev/zero", "not hsperfdata"), ("/", "directory"), ("/no/such/file", "No such file"),
-    (ROOT / "LICENSE", "not hsperfdata"),
-])
+@pytest.mark.parametrize(
+    "path, reason",
+    [
+        ("/dev/null", "empty"),
+        ("/dev/zero", "not hsperfdata"),
+        ("/", "directory"),
+        ("/no/such/file", "No such file"),
+        (ROOT / "LICENSE", "not hsperfdata"),
+    ],
+)
 def test_other_files_are_refused(path, reason):
     result = gcmeter("counters", path)
     assert (result.returncode, result.stdout) == (2, "")

@@ -20,7 +20,11 @@ def test_each_jvm_of_a_script_is_a_run(java):
     profile = result.profile
     assert (result.returncode, profile["exit_status"]) == (7, 7)
     assert sorted(each["subject"]["collector"] for each in profile["runs"]) == ["g1", "parallel", "serial"]
-    assert (profile["subject"]["name"], profile["subject"]["collector"], profile["subject"]["pid"]) == ("Churn", None, None)
+    assert (profile["subject"]["name"], profile["subject"]["collector"], profile["subject"]["pid"]) == (
+        "Churn",
+        None,
+        None,
+    )
     for part, field in [("cpu", "gc_ns"), ("pauses", "count")]:
         assert all(each[part][field] > 0 for each in profile["runs"])
         assert profile[part][field] == sum(each[part][field] for each in profile["runs"])
@@ -60,9 +64,13 @@ def test_maven(tmp_path):
 
 
 def test_a_jvm_that_a_jvm_starts(java):
-    profile = run(java("Scripted", collector="serial"), input="start " + " ".join(java("Churn", "1s", "2", "16")) + "\n").profile
+    profile = run(
+        java("Scripted", collector="serial"), input="start " + " ".join(java("Churn", "1s", "2", "16")) + "\n"
+    ).profile
     assert [(each["subject"]["name"], each["subject"]["collector"]) for each in profile["runs"]] == [
-        ("Scripted", "serial"), ("Churn", "g1")]
+        ("Scripted", "serial"),
+        ("Churn", "g1"),
+    ]
 
 
 def test_an_orphaned_jvm_is_still_found(java, tmp_path):
@@ -105,7 +113,11 @@ def test_a_command_without_a_jvm_gets_its_cpu_and_a_note():
 def test_a_jvm_that_crashes_gets_its_table(java, tmp_path):
     command = java("-XX:-CreateCoredumpOnCrash", "Scripted", collector="serial")
     result = run(command, input="gc\nspin x\ncrash\n", cwd=tmp_path)
-    assert result.returncode == execute(["sh", "-c", '"$@"; exit', "-", *command], input="crash\n", cwd=tmp_path).returncode != 0
+    assert (
+        result.returncode
+        == execute(["sh", "-c", '"$@"; exit', "-", *command], input="crash\n", cwd=tmp_path).returncode
+        != 0
+    )
     assert result.profile["pauses"]["count"] == 1 and result.profile["cpu"]["gc_ns"] > 0
 
 

@@ -13,14 +13,18 @@ import kernel
 from harness import GCMETER, PATIENCE, Child, execute, gcmeter, parse_profile, run, wait_until
 
 # Prints each signal that it gets, and ends on SIGTERM.
-REPORTER = [sys.executable, "-c", """
+REPORTER = [
+    sys.executable,
+    "-c",
+    """
 import signal
 wanted = {signal.SIGINT, signal.SIGHUP, signal.SIGQUIT, signal.SIGUSR1, signal.SIGUSR2, signal.SIGTERM}
 signal.pthread_sigmask(signal.SIG_BLOCK, wanted)
 print("ready", flush=True)
 while (number := signal.sigwait(wanted)) != signal.SIGTERM:
     print(number.name, flush=True)
-"""]
+""",
+]
 
 
 def test_streams_pass_untouched():
@@ -35,9 +39,15 @@ def test_arguments_pass_untouched():
     assert gcmeter("run", "--", "printf", "%s|", *words).stdout == "|".join(words) + "|"
 
 
-@pytest.mark.parametrize("probe", [
-    "env", "ls /proc/self/fd", "cat /proc/self/limits", "grep -E ^(Sig[BIC]|Umask|NSpgid|NSsid) /proc/self/status",
-])
+@pytest.mark.parametrize(
+    "probe",
+    [
+        "env",
+        "ls /proc/self/fd",
+        "cat /proc/self/limits",
+        "grep -E ^(Sig[BIC]|Umask|NSpgid|NSsid) /proc/self/status",
+    ],
+)
 def test_the_command_inherits_what_it_would_alone(probe, tmp_path):
     def unusual_start():
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -50,10 +60,18 @@ def test_the_command_inherits_what_it_would_alone(probe, tmp_path):
     assert (watched.returncode, watched.stdout) == (0, alone.stdout)
 
 
-@pytest.mark.parametrize("command, status", [
-    (["true"], 0), (["sh", "-c", "exit 42"], 42), (["sh", "-c", "kill -TERM $$"], 143), (["sh", "-c", "kill -KILL $$"], 137),
-    (["no-such-program"], 127), (["/dev/null"], 126), (["/"], 126),
-])
+@pytest.mark.parametrize(
+    "command, status",
+    [
+        (["true"], 0),
+        (["sh", "-c", "exit 42"], 42),
+        (["sh", "-c", "kill -TERM $$"], 143),
+        (["sh", "-c", "kill -KILL $$"], 137),
+        (["no-such-program"], 127),
+        (["/dev/null"], 126),
+        (["/"], 126),
+    ],
+)
 def test_exit_status(command, status):
     assert gcmeter("run", "--", *command).returncode == status
 
@@ -92,8 +110,11 @@ class Terminal:
     def __enter__(self):
         self.master, slave = pty.openpty()
         self.unread = ""
-        self.shell = subprocess.Popen(["bash", "--norc", "--noediting", "-i"], preexec_fn=lambda: os.login_tty(slave),
-                                      env=os.environ | {"PS1": "prompt> ", "HISTFILE": "/dev/null", "LC_ALL": "C"})
+        self.shell = subprocess.Popen(
+            ["bash", "--norc", "--noediting", "-i"],
+            preexec_fn=lambda: os.login_tty(slave),
+            env=os.environ | {"PS1": "prompt> ", "HISTFILE": "/dev/null", "LC_ALL": "C"},
+        )
         os.close(slave)
         self.expect("prompt> ")
         return self

@@ -54,7 +54,9 @@ def test_interval_lines_are_a_table(java):
 
 
 def test_a_jvm_that_ends_in_the_window_gets_the_part_that_was_seen(java):
-    with Child(java("Scripted", collector="serial")) as jvm, watch(jvm.pid, "--duration", "1h", "--json", "-") as watcher:
+    with Child(java("Scripted", collector="serial")) as jvm, watch(
+        jvm.pid, "--duration", "1h", "--json", "-"
+    ) as watcher:
         jvm.communicate("gc\nspin x\n")
         profile = parse_profile(watcher.stdout.read())
         assert watcher.wait() == 0
@@ -88,13 +90,23 @@ def test_secrets_stay_out_unless_asked_for(java):
     assert profile["subject"]["options"] == ["-Xmx128m", "-XX:+UseG1GC", "-XX:MaxGCPauseMillis=50"]
 
 
-@pytest.mark.parametrize("arguments, status, hint", [
-    ([], 2, "subcommand"), (["frobnicate"], 2, "frobnicate"), (["stat"], 2, "PID"), (["stat", "java"], 2, "process id"),
-    (["stat", "1", "--interval", "1000"], 2, "unit"), (["stat", "1", "--duration", "0s"], 2, "at least"),
-    (["stat", "1", "--group", "web"], 2, "NAME=GLOB"), (["counters"], 2, "required"),
-    (["run"], 125, "after --"), (["run", "java", "-version"], 125, "put --"), (["run", "--frob", "--", "true"], 125, "--frob"),
-    (["run", "--json", "-", "--", "true"], 125, "needs a file"),
-])
+@pytest.mark.parametrize(
+    "arguments, status, hint",
+    [
+        ([], 2, "subcommand"),
+        (["frobnicate"], 2, "frobnicate"),
+        (["stat"], 2, "PID"),
+        (["stat", "java"], 2, "process id"),
+        (["stat", "1", "--interval", "1000"], 2, "unit"),
+        (["stat", "1", "--duration", "0s"], 2, "at least"),
+        (["stat", "1", "--group", "web"], 2, "NAME=GLOB"),
+        (["counters"], 2, "required"),
+        (["run"], 125, "after --"),
+        (["run", "java", "-version"], 125, "put --"),
+        (["run", "--frob", "--", "true"], 125, "--frob"),
+        (["run", "--json", "-", "--", "true"], 125, "needs a file"),
+    ],
+)
 def test_wrong_usage(arguments, status, hint):
     result = gcmeter(*arguments)
     assert (result.returncode, result.stdout) == (status, "")

@@ -40,9 +40,16 @@ def test_a_users_group_comes_out_of_the_application(java):
     assert grouped["cpu"]["gc_ns"] == plain["cpu"]["gc_ns"]
 
 
-@pytest.mark.parametrize("collector, name", [
-    ("g1", "GC Thread#0"), ("g1", "GC Thread#77"), ("g1", "VM Thread"), ("g1", "ZWorker#0"), ("serial", "GC Thread#0"),
-])
+@pytest.mark.parametrize(
+    "collector, name",
+    [
+        ("g1", "GC Thread#0"),
+        ("g1", "GC Thread#77"),
+        ("g1", "VM Thread"),
+        ("g1", "ZWorker#0"),
+        ("serial", "GC Thread#0"),
+    ],
+)
 def test_an_application_thread_with_a_gc_name_is_not_gc(java, collector, name):
     with Child(java("Scripted", collector=collector)) as jvm:
         jvm.do("spin " + name)
@@ -55,8 +62,23 @@ def test_an_application_thread_with_a_gc_name_is_not_gc(java, collector, name):
 
 def test_time_goes_to_a_threads_latest_name():
     arguments = ["--gc-group", "old=creator", "--gc-group", "new=worker"]
-    with Child([GCMETER, "run", "--json", "/dev/stdout", *arguments, "--", THREADS, "rename", "creator", "worker",
-                "brief", "other", "1"]) as watched:
+    with Child(
+        [
+            GCMETER,
+            "run",
+            "--json",
+            "/dev/stdout",
+            *arguments,
+            "--",
+            THREADS,
+            "rename",
+            "creator",
+            "worker",
+            "brief",
+            "other",
+            "1",
+        ]
+    ) as watched:
         found = groups(parse_profile(watched.communicate()[0]))
     assert "old" not in found
     assert found["new"]["cpu_ns"] >= 100 * MS
@@ -113,7 +135,9 @@ def test_a_thread_that_lives_only_inside_a_window_is_counted():
 
 def test_parts_add_up_while_threads_come_and_go():
     with Child([THREADS, "churn", "gc", "1", "churn", "other", "3"]) as program:
-        result = gcmeter("stat", program.pid, "--interval", "20ms", "--duration", "1s", "--gc-group", "gc=gc", "--json", "-")
+        result = gcmeter(
+            "stat", program.pid, "--interval", "20ms", "--duration", "1s", "--gc-group", "gc=gc", "--json", "-"
+        )
     windows = [parse_profile(line) for line in result.stdout.splitlines()]
     assert result.returncode == 0 and windows
     assert all(window["cpu"]["bound"] in ("lower", None) for window in windows)

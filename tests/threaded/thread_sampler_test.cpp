@@ -64,7 +64,8 @@ class ThreadSamplerTest : public testing::Test {
   }
 
   Process self = Process::open(::getpid()).value();
-  ThreadSampler sampler{[](std::string_view name) { return name == "gc" ? std::optional<std::size_t>{0} : std::nullopt; }};
+  ThreadSampler sampler{
+      [](std::string_view name) { return name == "gc" ? std::optional<std::size_t>{0} : std::nullopt; }};
 };
 
 TEST_F(ThreadSamplerTest, AThreadThatNamesItselfLateBringsItsEarlierTime) {

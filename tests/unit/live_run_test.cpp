@@ -36,9 +36,10 @@ std::map<std::string, std::int64_t> groups_of(const model::Run& run) {
 }
 
 TEST(LiveRun, KnowsTheThreadsOfJdk26) {
-  const auto run = live_run(jvm_with({"GC Thread#0", "G1 Main Marker", "G1 Conc#0", "G1 Refine Contr", "G1 Refinement W",
-                                      "G1 Service", "VM Thread", "C2 CompilerThre", "G1 Refinement W"}),
-                            {});
+  const auto run =
+      live_run(jvm_with({"GC Thread#0", "G1 Main Marker", "G1 Conc#0", "G1 Refine Contr", "G1 Refinement W",
+                         "G1 Service", "VM Thread", "C2 CompilerThre", "G1 Refinement W"}),
+               {});
   EXPECT_EQ(run.subject.collector, Collector::g1);
   EXPECT_THAT(groups_of(run),
               UnorderedElementsAre(Pair("gc_parallel_workers", 1), Pair("gc_conc_mark", 2), Pair("gc_conc_refine", 3),
@@ -46,7 +47,8 @@ TEST(LiveRun, KnowsTheThreadsOfJdk26) {
 }
 
 TEST(LiveRun, ARefinementThreadOfJdk8MayHaveNoName) {
-  const auto run = live_run(jvm_with({"GC Thread#0", "G1 Refine#1", "Unknown Thread", "VM Thread", "Unknown Thread"}), {});
+  const auto run =
+      live_run(jvm_with({"GC Thread#0", "G1 Refine#1", "Unknown Thread", "VM Thread", "Unknown Thread"}), {});
   EXPECT_EQ(groups_of(run)["gc_conc_refine"], 2);
 }
 
@@ -66,7 +68,8 @@ TEST(LiveRun, ANamedVmThreadAloneDoesNotStandForUnnamedWorkers) {
 }
 
 TEST(ThreadRoles, OrdinaryThreadsHaveNone) {
-  for (const char* name : {"java", "Service Thread", "VM Periodic Tas", "GC Thread#", "GC Thread#x", "ZDriverX", "G1", ""}) {
+  for (const char* name :
+       {"java", "Service Thread", "VM Periodic Tas", "GC Thread#", "GC Thread#x", "ZDriverX", "G1", ""}) {
     EXPECT_EQ(runtimes::find_role(name), nullptr) << name;
   }
 }
@@ -84,7 +87,8 @@ RC_GTEST_PROP(ThreadRoles, EveryNameIsFoundAsTheKernelCutsIt, ()) {
 }
 
 RC_GTEST_PROP(AddUp, GroupsSumToTheProcessAndGcIsKnownOnlyIfAlwaysKnown, ()) {
-  const auto name = rc::gen::element<std::string>("GC Thread#0", "GC Thread#1", "VM Thread", "ZWorker#0", "mine", "java");
+  const auto name =
+      rc::gen::element<std::string>("GC Thread#0", "GC Thread#1", "VM Thread", "ZWorker#0", "mine", "java");
   const std::vector<model::GroupRule> rules{{"mine", "m*", *rc::gen::arbitrary<bool>()}};
   std::vector<model::Run> runs(*rc::gen::inRange<std::size_t>(1, 5));
   for (model::Run& run : runs) {

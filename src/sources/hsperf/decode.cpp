@@ -102,8 +102,8 @@ Result<model::Counters> decode(std::string_view bytes) {
   for (std::size_t index = 0; index < entries; ++index) {
     const auto length = decoder.add_entry(bytes.substr(std::min(offset, bytes.size())), counters);
     if (!length) {
-      counters.damage = fmt::format("counter {} of {}, at byte {}, is damaged: {}", index + 1, entries, offset,
-                                    length.error());
+      counters.damage =
+          fmt::format("counter {} of {}, at byte {}, is damaged: {}", index + 1, entries, offset, length.error());
       break;
     }
     offset += *length;

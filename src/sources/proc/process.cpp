@@ -95,6 +95,7 @@ Result<Process> Process::open(int pid) {
   if (const auto owner = process.status().process_id; owner && owner != pid) {
     return failure("{} is a thread of process {}; give that pid instead", pid, *owner);
   }
+  if (clockid_t clock{}; ::clock_getcpuclockid(pid, &clock) == 0) process.clock_ = clock;
   const auto age = read_clock(CLOCK_BOOTTIME).value_or(stat->started) - stat->started;
   process.started_ = std::chrono::steady_clock::now() - age;
   return process;
@@ -111,7 +112,9 @@ Status Process::status() const {
 
 std::optional<core::CpuTime> Process::cpu() const {
   // The clock goes by id, so it is ours only if our process still exists afterwards.
-  if (const auto time = process_clock(pid_)) return thread_count() > 0 ? time : std::nullopt;
+  if (const auto time = clock_ ? read_clock(*clock_) : std::nullopt) {
+    return thread_count() > 0 ? std::optional{core::CpuTime{*time}} : std::nullopt;
+  }
   const auto ticks = stat();
   return ticks ? std::optional{ticks->cpu} : std::nullopt;
 }
@@ -129,7 +132,7 @@ model::Identity Process::identity() const {
 }
 
 std::size_t Process::thread_count() const {
-  struct stat info {};
+  struct stat info{};
   if (::fstat(tasks_.descriptor(), &info) != 0 || info.st_nlink < dot_entries) return 0;
   return info.st_nlink - dot_entries;
 }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <ctime>
 #include <optional>
 #include <string>
 #include <vector>
@@ -56,6 +57,7 @@ class Process {
   int pid_;
   File directory_;
   File tasks_;
+  std::optional<clockid_t> clock_;
   std::chrono::steady_clock::time_point started_;
 };
 

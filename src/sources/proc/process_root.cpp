@@ -14,7 +14,7 @@ namespace {
 
 /// Turns an O_PATH handle, which opens nothing, into a readable file.
 File reopen_regular(const File& handle) {
-  struct stat info {};
+  struct stat info{};
   if (!handle || ::fstat(handle.descriptor(), &info) != 0) return {};
   if (!S_ISREG(info.st_mode)) {
     errno = EINVAL;
@@ -47,7 +47,7 @@ File open_mapped(const Process& process, const Mapping& mapping) {
   if (!mapping.deleted) {
     File file = open_in_root(process, below_root(process, mapping.path));
     // Devices are not compared: on overlayfs and btrfs `maps` and `stat` disagree about them.
-    struct stat info {};
+    struct stat info{};
     if (file && ::fstat(file.descriptor(), &info) == 0 && info.st_ino == mapping.inode) return file;
   }
   const std::string link = fmt::format("map_files/{:x}-{:x}", mapping.begin, mapping.end);

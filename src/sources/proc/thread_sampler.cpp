@@ -113,8 +113,9 @@ void ThreadSampler::accept() {
 void ThreadSampler::retire(std::int64_t birth_order, const Selected& thread) {
   known_.erase(thread.tid);
   model::ThreadUsage usage = usage_of(birth_order, thread);
-  const auto same_kind =
-      exited_.size() < exited_kept_apart ? exited_.rend() : std::ranges::find(exited_.rbegin(), exited_.rend(), thread.kind, &Exited::kind);
+  const auto same_kind = exited_.size() < exited_kept_apart
+                             ? exited_.rend()
+                             : std::ranges::find(exited_.rbegin(), exited_.rend(), thread.kind, &Exited::kind);
   if (same_kind == exited_.rend()) {
     exited_.push_back({thread.kind, std::move(usage)});
     return;

@@ -1,0 +1,57 @@
+#!/usr/bin/python3
+"""Runs clang-tidy on the files of a build, except those that it has passed before with the same content.
+
+usage: scripts/tidy.py BUILD [PART-OF-A-PATH]
+"""
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "gcmeter/tidy")
+TIDY = "clang-tidy-19"
+
+
+def fingerprint(entry: dict[str, str], settings: bytes) -> str:
+    """Covers the flags and every file that is included, but not where the checkout is."""
+    words = shlex.split(entry["command"])
+    del words[words.index("-o") : words.index("-o") + 2]
+    rule = subprocess.run([*words, "-M"], cwd=entry["directory"], stdout=subprocess.PIPE, text=True, check=True).stdout
+    digest = hashlib.sha256(settings + " ".join(words).replace(str(ROOT), "").encode())
+    for name in shlex.split(rule.replace("\\\n", ""))[1:]:
+        digest.update(Path(entry["directory"], name).read_bytes())
+    return digest.hexdigest()
+
+
+def passes(entry: dict[str, str], build: Path) -> bool:
+    command = [TIDY, "-p", str(build), "--quiet", entry["file"]]
+    settings = subprocess.check_output([TIDY, "--version"]).splitlines()[0]
+    mark = PASSED / fingerprint(entry, settings + subprocess.check_output([*command, "--dump-config"]))
+    if mark.exists():
+        return True
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode == 0:
+        mark.touch()
+    else:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main(build: Path, part: str = "") -> int:
+    entries = json.loads((build / "compile_commands.json").read_text())
+    own = {entry["file"]: entry for entry in entries if part in entry["file"] and str(build) not in entry["file"]}
+    PASSED.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(lambda entry: passes(entry, build), own.values()))
+    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
+    return int(not results or not all(results))
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]).resolve(), *sys.argv[2:]))
