@@ -86,5 +86,5 @@ void* run_and_report(void* pointer) {
 extern "C" int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*routine)(void*),
                               void* argument) {
   static const auto real = reinterpret_cast<decltype(&pthread_create)>(::dlsym(RTLD_NEXT, "pthread_create"));
-  return real(thread, attributes, run_and_report, new Start{routine, argument});
+  return real(thread, attributes, run_and_report, new (std::nothrow) Start{routine, argument});
 }

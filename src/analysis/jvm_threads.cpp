@@ -43,7 +43,7 @@ std::vector<const ThreadRole*> jvm_roles(const model::Observation& observation,
         role = nullptr;
     }
     if (role) names.insert(thread.name);
-    java_may_run |= role && role->group == core::groups::vm;
+    if (role && role->group == core::groups::vm) java_may_run = true;
     roles.push_back(role);
   }
   return roles;
@@ -65,7 +65,7 @@ std::optional<model::Collector> collector_by_threads(const model::Observation& o
 bool gc_threads_are_named(const model::Observation& observation, std::optional<model::Collector> collector,
                           const std::vector<const ThreadRole*>& roles) {
   const auto has = [&](std::string_view group) {
-    return std::ranges::any_of(roles, [&](const ThreadRole* role) { return role && role->group == group; });
+    return std::ranges::any_of(roles, [&](const ThreadRole* role) { return role != nullptr && role->group == group; });
   };
   if (!has(core::groups::vm)) return false;
   if (collector) {

@@ -21,7 +21,8 @@ std::optional<bool> is_generational(const Observation& observation, std::optiona
   if (collector != Collector::zgc && collector != Collector::shenandoah) return collector != Collector::epsilon;
   const auto roles = jvm_roles(observation, collector);
   if (!gc_threads_are_named(observation, collector, roles)) return std::nullopt;
-  return std::ranges::any_of(roles, [](const runtimes::ThreadRole* role) { return role && role->generational; });
+  return std::ranges::any_of(roles,
+                             [](const runtimes::ThreadRole* role) { return role != nullptr && role->generational; });
 }
 
 model::Subject subject_of(const Observation& observation) {
@@ -87,6 +88,12 @@ void add_stops(const model::Counters& now, const std::optional<model::Counters>&
   }
 }
 
+bool never_started(const Observation& observation) {
+  if (!observation.identity.jvm) return false;
+  // The launcher has two threads, and a JVM that runs has several more.
+  return observation.counters ? !runtimes::initialised_at(*observation.counters) : observation.first_names.size() < 3;
+}
+
 model::Warning explain_unknown_gc(const Observation& observation) {
   if (!observation.identity.jvm) {
     return {"not_a_jvm",
@@ -94,7 +101,7 @@ model::Warning explain_unknown_gc(const Observation& observation) {
   }
   return {"gc_threads_unknown",
           "GC CPU is unknown: no threads have the names of the JVM's GC and VM threads. Older builds of JDK 8 call "
-          "every thread \"java\", so use a recent build; otherwise the JVM had not finished starting."};
+          "every thread \"java\", so use a recent build."};
 }
 
 }  // namespace
@@ -106,10 +113,10 @@ std::string explain_missing_counters(const model::Identity& identity, const mode
   if (command.flag("PerfDisableSharedMem") == true) {
     return "the JVM runs with -XX:+PerfDisableSharedMem. Start it without that option.";
   }
-  const std::string owner = identity.uid ? fmt::format("uid {}", *identity.uid) : "its owner";
+  const std::string owner = identity.uid > 0U ? fmt::format("uid {} or as ", identity.uid.value_or(0)) : "";
   switch (gap.reason) {
     case no_permission:
-      return fmt::format("this user may not read the process's counters. Run gcmeter as {} or as root.", owner);
+      return fmt::format("this user may not read the process's counters. Run gcmeter as {}root.", owner);
     case unknown_user:
       return fmt::format("{} has no passwd entry, so the JVM publishes no counters. Give it an entry.", owner);
     case deleted:
@@ -133,6 +140,10 @@ model::Run live_run(const Observation& observation, std::span<const model::Group
       .peak_rss_bytes = observation.peak_rss_bytes,
   };
   const model::Cpu& cpu = run.cpu.emplace(group_cpu(observation, run.subject.collector, rules, run.warnings));
+  if (!cpu.gc && never_started(observation)) {
+    run.warnings.push_back({"jvm_not_started", "The JVM had not finished starting, so it has no GC figures."});
+    return run;
+  }
   if (!cpu.gc) run.warnings.push_back(explain_unknown_gc(observation));
   if (observation.coarse_clock) {
     run.warnings.push_back({"no_schedstat",
@@ -141,7 +152,9 @@ model::Run live_run(const Observation& observation, std::span<const model::Group
   }
   if (!observation.identity.jvm) return run;
   if (observation.counters) {
-    add_stops(*observation.counters, observation.counters_before, run);
+    const bool started_in_window = runtimes::initialised_at(*observation.counters) >=
+                                   std::chrono::floor<std::chrono::milliseconds>(observation.start_time);
+    add_stops(*observation.counters, started_in_window ? std::nullopt : observation.counters_before, run);
   } else {
     run.warnings.push_back(
         {"no_hsperfdata", "Pauses and safepoints are unknown: " +

@@ -43,7 +43,7 @@ auto place(const CpuGroup& group) {
 
 /// The threads that make up a JVM's GC figure stay in their groups, so a wide glob cannot empty it.
 bool is_fixed(const ThreadRole* role) {
-  return role && role->group != groups::jit;
+  return role != nullptr && role->group != groups::jit;
 }
 
 void warn_of_lookalikes(const model::Observation& observation, const std::vector<const ThreadRole*>& roles,

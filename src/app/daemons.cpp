@@ -35,6 +35,16 @@ std::optional<std::string> jvm_name(int pid) {
 
 }  // namespace
 
+std::optional<model::Warning> point_to_child_jvm(const proc::Process& parent) {
+  for (const int pid : parent.children().value_or(std::vector<int>{})) {
+    if (const auto name = jvm_name(pid)) {
+      return model::Warning{"child_jvm",
+                            fmt::format("Its child {0} ({1}) is a JVM: try `gcmeter stat {0}`.", pid, *name)};
+    }
+  }
+  return std::nullopt;
+}
+
 DaemonCheck::DaemonCheck() : cpu_before_{cpu_of_all()} {}
 
 std::optional<model::Warning> DaemonCheck::warning(const model::Profile& profile) const {

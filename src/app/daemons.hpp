@@ -4,8 +4,12 @@
 #include <vector>
 
 #include "model/profile.hpp"
+#include "sources/proc/process.hpp"
 
 namespace gcmeter::app {
+
+/// For a process that is only a wrapper around a JVM.
+std::optional<model::Warning> point_to_child_jvm(const sources::proc::Process& parent);
 
 /// Notices a command that hands its work to a JVM outside it, as the clients of Gradle and mvnd do.
 class DaemonCheck {

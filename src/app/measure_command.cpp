@@ -60,11 +60,17 @@ Ending watch_until_exit(int command_pid, Descendants& descendants) {
   descendants.ignore(relay.witness_pid());
   const sigset_t signals = all_signals();
   Ending ending;
+  bool ctrl_c = false;
   while (true) {
     const auto signal = wait_for_signal(signals, descendants.poll());
     if (!signal) continue;
     if (signal->si_signo != SIGCHLD) relay.on_signal(*signal);
-    if (reap(command_pid, descendants, ending)) return ending;
+    ctrl_c |= is_ctrl_c(signal);
+    if (reap(command_pid, descendants, ending)) {
+      ctrl_c |= is_ctrl_c(wait_for_signal(one_signal(SIGINT), Instant{}));
+      ending.command.interrupted_by_terminal = ctrl_c && ending.command.signal == SIGINT;
+      return ending;
+    }
     if (is_stopped(command_pid)) relay.on_command_stopped();
   }
 }
@@ -79,9 +85,10 @@ model::Run without_jvm(std::span<const std::string> command, int pid, const Endi
       .sources = {model::SourceKind::proc},
       .peak_rss_bytes = ending.peak_rss_bytes,
       .cpu = model::Cpu{.process = cpu, .groups = {{.name = std::string{core::groups::unattributed}, .cpu = cpu}}},
-      .warnings = {{"no_jvm",
-                    "No JVM was seen in this command. If its work went to a daemon or a container, measure that JVM "
-                    "with `gcmeter stat PID`. For another runtime, name its GC threads with --gc-group NAME=GLOB."}},
+      .warnings =
+          {{"no_jvm",
+            "No JVM was seen to start in this command. If its work went to a daemon or a container, measure that JVM "
+            "with `gcmeter stat PID`. For another runtime, name its GC threads with --gc-group NAME=GLOB."}},
   };
 }
 

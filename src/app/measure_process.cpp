@@ -3,6 +3,7 @@
 #include "analysis/add_up.hpp"
 #include "analysis/live_run.hpp"
 #include "analysis/thread_groups.hpp"
+#include "app/daemons.hpp"
 #include "app/process_watch.hpp"
 #include "app/signals.hpp"
 #include "core/text.hpp"
@@ -31,12 +32,16 @@ WindowEnd watch_until(ProcessWatch& watch, Instant end, const sigset_t& interrup
   }
 }
 
-model::Profile profile_of(const model::Observation& seen, std::span<const model::GroupRule> rules, WindowEnd end) {
+model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRule> rules, WindowEnd end) {
+  const model::Observation seen = watch.next_window();
   model::Run run = analysis::live_run(seen, rules);
+  if (!seen.identity.jvm && run.cpu && !run.cpu->gc) {
+    if (auto hint = point_to_child_jvm(watch.process())) run.warnings.push_back(std::move(*hint));
+  }
   analysis::warn_of_empty_groups(rules, run);
   const std::string covered = core::duration_text(seen.wall.ns());
   if (end == WindowEnd::process_ended) {
-    run.warnings.push_back({"process_ended", fmt::format("The process ended {} into the window.", covered)});
+    run.warnings.push_back({"process_ended", fmt::format("The process ended {} into the last window.", covered)});
   } else if (end == WindowEnd::interrupted) {
     run.warnings.push_back({"interrupted", fmt::format("gcmeter was interrupted {} into the window.", covered)});
   }
@@ -53,8 +58,8 @@ Result<void> measure_process(int pid, Windows windows, std::span<const model::Gr
   ProcessWatch watch{std::move(*process), started, rules};
   if (!watch.sample_fully()) return failure("process {} has exited, or is a kernel thread", pid);
   const Instant begin = Clock::now();
-  const model::Observation so_far = watch.next_window();
-  if (!windows.duration && !windows.interval) return on_profile(profile_of(so_far, rules, WindowEnd::reached));
+  if (!windows.duration && !windows.interval) return on_profile(close_window(watch, rules, WindowEnd::reached));
+  watch.next_window();
 
   const sigset_t interrupts = block_interrupts();
   const Instant finish = windows.duration ? begin + *windows.duration : Instant::max();
@@ -65,7 +70,7 @@ Result<void> measure_process(int pid, Windows windows, std::span<const model::Gr
         windows.interval ? std::min(finish, begin + (elapsed / *windows.interval + 1) * *windows.interval) : finish;
     const WindowEnd how = watch_until(watch, end, interrupts);
     if (how == WindowEnd::process_ended) watch.read_final_cpu();
-    if (auto handed = on_profile(profile_of(watch.next_window(), rules, how)); !handed) return handed;
+    if (auto handed = on_profile(close_window(watch, rules, how)); !handed) return handed;
     if (how != WindowEnd::reached || end == finish) return {};
   }
 }

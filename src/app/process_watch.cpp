@@ -32,7 +32,10 @@ void ProcessWatch::identify(Instant now) {
 
   identity.jvm = identity_.jvm || (files && files->hotspot);
   identity.jdk_launcher = files ? files->jdk_launcher : process_.thread_name(process_.pid()) == "java";
-  if (identity.jvm && !identity_.jvm) aging_since_ = now;
+  if (identity.jvm && !identity_.jvm) {
+    aging_since_ = now;
+    leave_out_launcher();
+  }
   identity_ = std::move(identity);
   maps_denied_ = !files;
   if (identity_.jvm || maps_denied_) counters_.find(process_, files);
@@ -40,6 +43,14 @@ void ProcessWatch::identify(Instant now) {
   identified_at_count_ = thread_count_;
   threaded_since_ = threaded ? std::optional{threaded_since_.value_or(now)} : std::nullopt;
   next_identify_ = now + (now - threaded_since_.value_or(now)) / 4;
+}
+
+/// A script that ends in `exec java` has one thread for far longer than `java` has.
+void ProcessWatch::leave_out_launcher() {
+  const bool first_window = !counters_before_;
+  if (!first_window || last_alone_.at - window_start_ < std::chrono::milliseconds{50}) return;
+  window_start_ = last_alone_.at;
+  cpu_before_ = last_alone_.cpu;
 }
 
 void ProcessWatch::list_threads(Instant now, bool count_changed) {
@@ -73,6 +84,7 @@ bool ProcessWatch::sample() {
   threads_.accept();
   cpu_ = *cpu;
   sampled_at_ = read_at;
+  if (count == 1) last_alone_ = {read_at, *cpu};
   peak_rss_bytes_ = std::max(peak_rss_bytes_, resident);
   return true;
 }

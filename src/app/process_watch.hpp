@@ -39,6 +39,7 @@ class ProcessWatch {
  private:
   bool follows_threads() const;
   void identify(Instant now);
+  void leave_out_launcher();
   void list_threads(Instant now, bool count_changed);
 
   sources::proc::Process process_;
@@ -55,6 +56,10 @@ class ProcessWatch {
   Instant sampled_at_;
   core::CpuTime cpu_;
   std::optional<std::int64_t> peak_rss_bytes_;
+  struct {
+    Instant at;
+    core::CpuTime cpu;
+  } last_alone_;  ///< The last sample with one thread.
 
   Instant aging_since_;  ///< Sampling is densest just after this.
   Instant next_survey_;

@@ -1,5 +1,7 @@
 #include "app/signals.hpp"
 
+#include <unistd.h>
+
 namespace gcmeter::app {
 
 std::optional<siginfo_t> wait_for_signal(const sigset_t& signals, Instant deadline) {
@@ -8,6 +10,17 @@ std::optional<siginfo_t> wait_for_signal(const sigset_t& signals, Instant deadli
   siginfo_t info{};
   if (::sigtimedwait(&signals, &info, &timeout) < 0) return std::nullopt;
   return info;
+}
+
+bool is_ctrl_c(const std::optional<siginfo_t>& signal) {
+  return signal && signal->si_signo == SIGINT && signal->si_code == SI_KERNEL;
+}
+
+void die_of_ctrl_c() {
+  if (::getsid(0) == ::getpid()) return;
+  const sigset_t interrupt = one_signal(SIGINT);
+  ::raise(SIGINT);
+  ::sigprocmask(SIG_UNBLOCK, &interrupt, nullptr);
 }
 
 sigset_t all_signals() {

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "app/measure_command.hpp"
+#include "app/signals.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "output/text.hpp"
@@ -27,7 +28,9 @@ int execute(const RunOptions& options) {
     complain(written.error());
     return app::own_failure;
   }
-  return profile->command.value_or(model::Command{}).exit_status;
+  const model::Command command = profile->command.value_or(model::Command{});
+  if (command.interrupted_by_terminal) app::die_of_ctrl_c();
+  return command.exit_status;
 }
 
 }  // namespace gcmeter::cli

@@ -99,6 +99,7 @@ struct Command {
   CpuTime cpu{};        ///< Its own, and that of the descendants that were waited for.
   int exit_status = 0;  ///< 128 + N after signal N.
   std::optional<int> signal{};
+  bool interrupted_by_terminal = false;  ///< The signal was that of Ctrl-C.
 };
 
 struct Profile {

@@ -51,7 +51,7 @@ std::string IntervalLines::next(const model::Run& interval) {
   const model::Pauses pauses = interval.pauses.value_or(model::Pauses{});
   const auto& safepoints = interval.safepoints;
   std::vector<Cell> cells{
-      {"time_s", core::fixed(elapsed_.seconds(), 1)},
+      {"time_s", core::fixed(elapsed_.seconds(), 2)},
       {"cpu_ms", milliseconds(interval.cpu ? std::optional{cpu.process} : std::nullopt, 0)},
       {"gc_ms", milliseconds(cpu.gc)},
       {"gc_%", core::percent(cpu.gc ? core::ratio(*cpu.gc, cpu.process) : std::nullopt)},

@@ -85,6 +85,8 @@ std::string cpu_text(const model::Cpu& cpu, std::optional<core::WallTime> wall) 
 }
 
 std::string share_of_wall(core::WallTime time, const Run& run) {
+  // The stops of several processes may overlap.
+  if (!run.subject.pid) return "";
   const auto share = core::ratio(time, run.wall.value_or(core::WallTime{}));
   return share ? fmt::format(" ({}% of wall time)", core::percent(share)) : "";
 }

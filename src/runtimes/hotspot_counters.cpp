@@ -49,7 +49,24 @@ std::optional<WallTime> time_of(const model::Counters& counters, std::string_vie
   return WallTime::from_ns(std::llround(ns));
 }
 
+model::Bound bound_of_pauses(const model::Counters& counters, std::optional<model::Collector> collector) {
+  // Until G1 had a third slot, its remark and cleanup pauses were counted nowhere.
+  if (collector == g1 && !counters.number("sun.gc.collector.2.invocations")) return model::Bound::lower;
+  // These may run a full collection inside a young one. Both are counted, and each has its own part of the time.
+  const bool may_nest = (collector == serial || collector == cms) && feature_release(counters) < 17;
+  const bool both_ran =
+      counters.number("sun.gc.collector.0.invocations") > 0 && counters.number("sun.gc.collector.1.invocations") > 0;
+  return may_nest && both_ran ? model::Bound::upper : model::Bound::exact;
+}
+
 }  // namespace
+
+std::optional<std::chrono::system_clock::time_point> initialised_at(const model::Counters& counters) {
+  constexpr std::int64_t year_2200 = 7'258'118'400'000;
+  const std::int64_t ms = counters.number("sun.rt.vmInitDoneTime").value_or(0);
+  if (ms <= 0 || ms > year_2200) return std::nullopt;
+  return std::chrono::system_clock::time_point{std::chrono::milliseconds{ms}};
+}
 
 std::optional<std::string> java_version(const model::Counters& counters) {
   auto version = counters.text("java.property.java.version");
@@ -96,9 +113,7 @@ std::optional<model::Pauses> pauses_of(const model::Counters& counters) {
     any = true;
   }
   if (!any) return std::nullopt;
-  // Until G1 had a third slot, its remark and cleanup pauses were counted nowhere.
-  const bool partial = collector == g1 && !counters.number("sun.gc.collector.2.invocations");
-  return model::Pauses{.count = count, .total = total, .bound = partial ? model::Bound::lower : model::Bound::exact};
+  return model::Pauses{.count = count, .total = total, .bound = bound_of_pauses(counters, collector)};
 }
 
 std::optional<model::Safepoints> safepoints_of(const model::Counters& counters) {

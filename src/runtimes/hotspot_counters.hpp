@@ -9,6 +9,9 @@
 /// What HotSpot's counters mean, which depends on the collector and the JDK.
 namespace gcmeter::runtimes {
 
+/// When the JVM finished starting, if it has.
+std::optional<std::chrono::system_clock::time_point> initialised_at(const model::Counters& counters);
+
 /// "21.0.10", "1.8.0_472".
 std::optional<std::string> java_version(const model::Counters& counters);
 

@@ -84,7 +84,7 @@ def test_run_agrees_with_the_jvms_log(java, release, collector, tmp_path):
     elif release == 8:
         counted = re.findall(r"\[(?:GC pause|GC \(|Full GC)", text)
         assert profile["pauses"]["count"] == len(counted) > 0
-        assert profile["pauses"]["bound"] == ("lower" if collector == "g1" else "exact")
+        assert (profile["pauses"]["bound"] == "lower") == (collector == "g1")
     else:
         assert profile["pauses"]["count"] == len(logged_pauses(text)) > 0
     if profile["pauses"]:

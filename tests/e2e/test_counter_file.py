@@ -155,7 +155,7 @@ def test_a_user_gets_the_cpu_of_anothers_jvm(public_java, public):
         kernel.freeze(jvm.pid)
         profile = stat(jvm.pid, program=[*as_user(NOBODY), public / "gcmeter"])
         assert profile["cpu"] == stat(jvm.pid)["cpu"]
-    assert_only_cpu_is_known(profile, "as uid 0 or as root")
+    assert_only_cpu_is_known(profile, "Run gcmeter as root")
     assert profile["subject"]["name"] == "Scripted"
 
 

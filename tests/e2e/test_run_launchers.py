@@ -43,6 +43,13 @@ def test_a_script_that_becomes_the_jvm(java):
     profile = run(["sh", "-c", 'sleep 0.3; exec "$@"', "-", *java(*CHURN)]).profile
     assert [each["subject"]["name"] for each in profile["runs"]] == ["Churn"]
     assert profile["pauses"]["count"] > 0
+    assert profile["runs"][0]["wall_ns"] < profile["wall_ns"] - 50 * MS
+
+
+def test_a_jvm_that_cannot_start_gets_one_note(java):
+    profile = run(java("-Xmx1k", "Idle")).profile
+    assert profile["cpu"]["gc_ns"] is None
+    assert set(warnings(profile)) - {"daemon"} in ({"jvm_not_started"}, {"no_jvm"})
 
 
 def test_javac(tmp_path):

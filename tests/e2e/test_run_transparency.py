@@ -149,6 +149,14 @@ def test_ctrl_z_and_ctrl_c_on_a_terminal(java):
         terminal.expect("status=130")
 
 
+def test_ctrl_c_ends_a_shell_loop():
+    with Terminal() as terminal:
+        terminal.type(f"for i in 1 2; do {GCMETER} run -- sh -c 'echo up$0; exec sleep 100' $i; echo next$i; done\n")
+        terminal.expect("up1")
+        terminal.type("\x03")
+        assert "next1" not in terminal.expect("prompt> ")
+
+
 @pytest.mark.parametrize("path", ["/no/such/folder/profile.json", "/", "/dev/full", "/proc/version/x"])
 def test_an_unwritable_output_is_refused_before_the_command_starts(path):
     result = gcmeter("run", "--json", path, "--", "echo", "started")

@@ -44,6 +44,20 @@ def test_intervals_add_up_to_the_kernels_difference(java):
         assert sum(window[part][field] for window in windows) == after[part][field] - before[part][field] > 0
 
 
+def test_a_jvm_that_starts_inside_the_window_is_counted_from_zero(java):
+    script = ["sh", "-c", 'echo ready; read -r go; exec "$@"', "-", *java("Scripted", collector="serial")]
+    with Child(script) as jvm, watch(jvm.pid, "--duration", "1h", "--json", "-") as watcher:
+        jvm.do("go")
+        jvm.communicate("gc\nspin x\n")
+        assert parse_profile(watcher.stdout.read())["pauses"]["count"] == 1
+
+
+def test_a_wrapper_points_to_its_jvm(java):
+    with Child(["sh", "-c", '"$@"; exit', "-", *java("Scripted")]) as wrapper:
+        [pid] = kernel.children(wrapper.pid)
+        assert f"gcmeter stat {pid}" in warnings(stat(wrapper.pid))["child_jvm"]
+
+
 def test_interval_lines_are_a_table(java):
     with Child(java("Scripted")) as jvm:
         result = gcmeter("stat", jvm.pid, "--interval", "100ms", "--duration", "300ms")

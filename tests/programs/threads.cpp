@@ -45,7 +45,7 @@ void work_as(const std::string& name, milliseconds amount) {
 }
 
 template <class Work>
-void do_and_stay(Work work) {
+void do_and_stay(const Work& work) {
   std::promise<void> done;
   const auto finished = done.get_future();
   std::thread{[work, done = std::move(done)]() mutable {

@@ -11,7 +11,6 @@ namespace gcmeter {
 namespace {
 
 using core::WallTime;
-using model::Collector;
 using sources::hsperf::decode;
 using namespace std::chrono_literals;
 
@@ -76,6 +75,13 @@ TEST(HotspotCounters, CountersThatDoNotMeanPausesAreNotUsed) {
   EXPECT_EQ(runtimes::pauses_of(counters_of("jdk8-g1")).value().bound, model::Bound::lower);
 }
 
+TEST(HotspotCounters, CollectionsThatMayNestAreAnUpperBoundOnPauses) {
+  model::Counters counters = parallel_counters(1000, "11");
+  EXPECT_EQ(runtimes::pauses_of(counters).value().bound, model::Bound::exact);
+  counters.values["sun.gc.policy.name"] = "Copy:MSC";
+  EXPECT_EQ(runtimes::pauses_of(counters).value().bound, model::Bound::upper);
+}
+
 RC_GTEST_PROP(Hsperf, ACutFileGivesTrueCountersAndSaysSo, ()) {
   const std::string bytes = tests::sample("hsperfdata/jdk21-g1.hsperfdata");
   const model::Counters whole = decode(bytes).value();
@@ -87,7 +93,7 @@ RC_GTEST_PROP(Hsperf, ACutFileGivesTrueCountersAndSaysSo, ()) {
 
 RC_GTEST_PROP(Hsperf, DamageNeverGivesANegativeFigure, (const std::vector<std::pair<std::uint16_t, char>>& changes)) {
   std::string bytes = tests::sample("hsperfdata/jdk21-g1.hsperfdata");
-  for (const auto& [at, byte] : changes) bytes[(at * 31U) % bytes.size()] = byte;
+  for (const auto& [at, byte] : changes) bytes[(std::size_t{at} * 31) % bytes.size()] = byte;
   const model::Counters counters = decode(bytes).value_or(model::Counters{});
   const model::Pauses pauses = runtimes::pauses_of(counters).value_or(model::Pauses{});
   RC_ASSERT(pauses.count.value_or(0) >= 0);
