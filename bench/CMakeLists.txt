@@ -4,3 +4,6 @@ target_compile_options(thread-clocks PRIVATE -fno-sanitize=all)
 target_link_options(thread-clocks PRIVATE -fno-sanitize=all)
 target_link_libraries(thread-clocks PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(thread-clocks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(bench-scope scope.cpp)
+target_link_libraries(bench-scope PRIVATE gcmeter::gcmeter benchmark::benchmark)

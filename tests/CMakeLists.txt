@@ -12,7 +12,7 @@ function(gcmeter_gtest name folder label)
 endfunction()
 
 gcmeter_gtest(unit-tests unit unit gcmeter_cli gcmeter_sources gcmeter_analysis rapidcheck)
-gcmeter_gtest(thread-tests threaded threads gcmeter_sources Threads::Threads)
+gcmeter_gtest(thread-tests threaded threads gcmeter_sources gcmeter::gcmeter rapidcheck)
 
 # What the end-to-end tests measure. It is never sanitized: it starts 10,000 threads.
 add_executable(threads programs/threads.cpp)
@@ -20,3 +20,17 @@ target_compile_options(threads PRIVATE -fno-sanitize=all)
 target_link_options(threads PRIVATE -fno-sanitize=all)
 target_link_libraries(threads PRIVATE Threads::Threads)
 set_target_properties(threads PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(host programs/host.cpp)
+# It replaces the allocator, as the sanitizers do.
+add_executable(world-stopper programs/world_stopper.cpp)
+foreach(program host world-stopper)
+  target_link_libraries(${program} PRIVATE gcmeter::gcmeter)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
+if(GCMETER_SANITIZE)
+  set_target_properties(world-stopper PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+add_test(NAME example-collector COMMAND example-collector --seconds 2 --workers 3 --jfr example.jfr)
+set_tests_properties(example-collector PROPERTIES LABELS threads)

@@ -29,6 +29,13 @@ std::optional<Bound> combine(std::optional<Bound> a, std::optional<Bound> b) {
   return std::nullopt;
 }
 
+/// Of two sets of pauses or stalls.
+template <class Times>
+std::optional<core::WallTime> longest(const Times& a, const Times& b) {
+  const bool known = (a.max || a.count == 0) && (b.max || b.count == 0);
+  return known ? std::max(a.max, b.max) : std::nullopt;
+}
+
 void add(model::Subject& total, const model::Subject& part) {
   keep_if_same(total.runtime, part.runtime);
   keep_if_same(total.version, part.version);
@@ -51,7 +58,11 @@ std::optional<model::Cpu> add(model::Cpu total, const model::Cpu& part) {
 std::optional<model::Pauses> add(const model::Pauses& total, const model::Pauses& part) {
   const auto bound = combine(total.bound, part.bound);
   if (!bound) return std::nullopt;
-  return model::Pauses{sum(total.count, part.count), sum(total.total, part.total), *bound};
+  return model::Pauses{sum(total.count, part.count), sum(total.total, part.total), *bound, longest(total, part)};
+}
+
+std::optional<model::Stalls> add(const model::Stalls& total, const model::Stalls& part) {
+  return model::Stalls{total.count + part.count, total.total + part.total, longest(total, part)};
 }
 
 std::optional<model::Safepoints> add(const model::Safepoints& total, const model::Safepoints& part) {
@@ -74,6 +85,7 @@ void add(model::Run& total, const model::Run& part) {
   add_known(total.cpu, part.cpu);
   add_known(total.pauses, part.pauses);
   add_known(total.safepoints, part.safepoints);
+  add_known(total.stalls, part.stalls);
   append_new(total.warnings, part.warnings);
 }
 

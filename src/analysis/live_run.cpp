@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/jvm_threads.hpp"
+#include "analysis/library_host.hpp"
 #include "analysis/sums.hpp"
 #include "analysis/thread_groups.hpp"
 #include "runtimes/hotspot_counters.hpp"
@@ -97,7 +98,8 @@ bool never_started(const Observation& observation) {
 model::Warning explain_unknown_gc(const Observation& observation) {
   if (!observation.identity.jvm) {
     return {"not_a_jvm",
-            "This is not a HotSpot JVM, so its GC threads are not known. Name them with --gc-group NAME=GLOB."};
+            "This is not a HotSpot JVM or a host of libgcmeter, so its GC threads are not known. Name them with "
+            "--gc-group NAME=GLOB."};
   }
   return {"gc_threads_unknown",
           "GC CPU is unknown: no threads have the names of the JVM's GC and VM threads. Older builds of JDK 8 call "
@@ -139,6 +141,10 @@ model::Run live_run(const Observation& observation, std::span<const model::Group
       .cpus = observation.identity.cpus,
       .peak_rss_bytes = observation.peak_rss_bytes,
   };
+  if (is_library_host(observation)) {
+    add_host_figures(observation, run);
+    return run;
+  }
   const model::Cpu& cpu = run.cpu.emplace(group_cpu(observation, run.subject.collector, rules, run.warnings));
   if (!cpu.gc && never_started(observation)) {
     run.warnings.push_back({"jvm_not_started", "The JVM had not finished starting, so it has no GC figures."});

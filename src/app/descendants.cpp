@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/library_host.hpp"
 #include "analysis/live_run.hpp"
 #include "analysis/thread_groups.hpp"
 
@@ -92,7 +93,8 @@ void Descendants::on_exit(int pid) {
 
 model::Run* Descendants::record(const Node& node) {
   const model::Observation seen = node.watch.observe();
-  if (!seen.identity.jvm && !analysis::matches_any(rules_, seen.threads)) return nullptr;
+  if (!seen.identity.jvm && !analysis::is_library_host(seen) && !analysis::matches_any(rules_, seen.threads))
+    return nullptr;
   return &runs_.emplace_back(analysis::live_run(seen, rules_));
 }
 

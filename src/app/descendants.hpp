@@ -10,8 +10,8 @@
 
 namespace gcmeter::app {
 
-/// Watches the descendants of gcmeter, and keeps the figures of those that are JVMs or have a thread in a user's
-/// group.
+/// Watches the descendants of gcmeter, and keeps the figures of those that are JVMs or hosts of libgcmeter, or have
+/// a thread in a user's group.
 class Descendants {
  public:
   /// Children that exist already were inherited from the program that became gcmeter, and are left out.

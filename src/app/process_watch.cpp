@@ -19,13 +19,18 @@ ProcessWatch::ProcessWatch(proc::Process process, Instant started, std::span<con
       aging_since_{Clock::now()} {}
 
 bool ProcessWatch::follows_threads() const {
-  return identity_.jvm || has_rules_ || maps_denied_;
+  return identity_.jvm || has_rules_ || maps_denied_ || counters_.found();
 }
 
-/// A JVM maps its library and its counter file before it makes its threads, so a change in their number is the cue.
+/// A process that becomes a JVM or begins to publish counters changes its mappings, so their size is the cue.
+bool ProcessWatch::should_identify(Instant now) const {
+  const bool changed = thread_count_ != identified_at_.threads || memory_.mapped_bytes != identified_at_.mapped_bytes;
+  const bool got_threads = thread_count_ > 1 && identified_at_.threads <= 1;
+  return !counters_.found() && changed && (now >= next_identify_ || got_threads);
+}
+
 void ProcessWatch::identify(Instant now) {
-  const bool threaded = thread_count_ > 1;
-  const auto files = threaded ? proc::read_mapped_files(process_) : proc::MappedFiles{};
+  const auto files = proc::read_mapped_files(process_);
   model::Identity identity = process_.identity();
   // Those files read as empty once the first thread has exited.
   if (identity.arguments.empty() && !identity_.arguments.empty()) return;
@@ -38,11 +43,13 @@ void ProcessWatch::identify(Instant now) {
   }
   identity_ = std::move(identity);
   maps_denied_ = !files;
-  if (identity_.jvm || maps_denied_) counters_.find(process_, files);
+  if (identity_.jvm || !files || files->counters) counters_.find(process_, files);
 
-  identified_at_count_ = thread_count_;
-  threaded_since_ = threaded ? std::optional{threaded_since_.value_or(now)} : std::nullopt;
-  next_identify_ = now + (now - threaded_since_.value_or(now)) / 4;
+  if (thread_count_ > 1 && identified_at_.threads <= 1) identify_delay_ = first_identify_delay;
+  identified_at_ = {thread_count_, memory_.mapped_bytes};
+  next_identify_ = now + identify_delay_;
+  identify_delay_ =
+      std::min(identify_delay_ * 5 / 4, survey_interval(Span::max(), std::max<std::size_t>(thread_count_, 10)));
 }
 
 /// A script that ends in `exec java` has one thread for far longer than `java` has.
@@ -59,8 +66,6 @@ void ProcessWatch::list_threads(Instant now, bool count_changed) {
     threads_.list_all(process_);
     peak_rss_bytes_ = std::max(peak_rss_bytes_, process_.status().peak_rss_bytes);
     next_survey_ = now + survey_interval(now - aging_since_, thread_count_);
-    // A program with one thread gives no cue when it replaces itself with another.
-    if (thread_count_ == 1) identified_at_count_ = 0;
   } else if (samples_since_change_ < 2 || samples_since_change_ % 16 == 0) {
     // The count stays the same when one thread ends and another starts.
     threads_.list_newest(process_);
@@ -71,26 +76,28 @@ bool ProcessWatch::sample() {
   const Instant now = Clock::now();
   const std::size_t count = process_.thread_count();
   const std::size_t previous_count = std::exchange(thread_count_, count);
-  if (count != identified_at_count_ && now >= next_identify_ && !counters_.found()) identify(now);
+  if (should_identify(now)) identify(now);
   if (follows_threads()) {
     list_threads(now, count != previous_count);
     threads_.read(process_);
   }
   const auto cpu = process_.cpu();
   const Instant read_at = Clock::now();
-  const auto resident = address_space_.resident_bytes(process_);
-  if (!cpu || !resident) return false;
+  const auto memory = address_space_.size(process_);
+  if (!cpu || !memory) return false;
 
   threads_.accept();
   cpu_ = *cpu;
   sampled_at_ = read_at;
   if (count == 1) last_alone_ = {read_at, *cpu};
-  peak_rss_bytes_ = std::max(peak_rss_bytes_, resident);
+  memory_ = *memory;
+  peak_rss_bytes_ = std::max(peak_rss_bytes_.value_or(0), memory->resident_bytes);
   return true;
 }
 
 bool ProcessWatch::sample_fully() {
-  next_survey_ = {};
+  next_survey_ = next_identify_ = {};
+  identified_at_.mapped_bytes = -1;
   return sample();
 }
 

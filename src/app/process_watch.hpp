@@ -38,6 +38,7 @@ class ProcessWatch {
 
  private:
   bool follows_threads() const;
+  bool should_identify(Instant now) const;
   void identify(Instant now);
   void leave_out_launcher();
   void list_threads(Instant now, bool count_changed);
@@ -64,9 +65,13 @@ class ProcessWatch {
   Instant aging_since_;  ///< Sampling is densest just after this.
   Instant next_survey_;
   Instant next_identify_;
-  std::optional<Instant> threaded_since_;
+  Span identify_delay_ = first_identify_delay;
+  sources::proc::MemorySize memory_;
   std::size_t thread_count_ = 0;
-  std::size_t identified_at_count_ = 0;
+  struct {
+    std::size_t threads = 0;
+    std::int64_t mapped_bytes = 0;
+  } identified_at_;
   std::size_t samples_since_change_ = 0;
 };
 

@@ -18,7 +18,7 @@ Result<model::Counters> of_process(int pid) {
   if (!process) return tl::unexpected{process.error()};
   const auto files = proc::read_mapped_files(*process);
   if (files && !files->hotspot && !files->counters)
-    return failure("process {} is not a HotSpot JVM, and has no counters", pid);
+    return failure("process {} is not a HotSpot JVM or a host of libgcmeter, and has no counters", pid);
   sources::hsperf::LiveCounters counters;
   counters.find(*process, files);
   return counters.read().map_error([&](const model::CountersGap& gap) {

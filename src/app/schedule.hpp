@@ -21,6 +21,9 @@ inline constexpr Span longest_interval = std::chrono::milliseconds{96};
 /// For a process that may become or start a JVM. It is shorter than any JVM's life.
 inline constexpr Span launcher_interval = std::chrono::milliseconds{16};
 
+/// Between two looks at what a process maps. It grows with each.
+inline constexpr Span first_identify_delay = std::chrono::milliseconds{1};
+
 /// What a process does after the last sample is lost to its groups, so the interval stays a small part of its age.
 /// Each is a multiple of the one before. Reading very many selected threads is kept to about 1% of a core.
 constexpr Span sampling_interval(Span age, std::size_t selected_threads) {

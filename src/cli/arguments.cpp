@@ -47,11 +47,13 @@ CLI::App* define_run(CLI::App& program, RunOptions& options) {
   CLI::App* command = program.add_subcommand("run", "Run a command, and report what GC cost its JVMs");
   add_outputs(*command, options.outputs, "Also write the profile to FILE");
   add_groups(*command, options.groups);
+  command->add_flag("--boehm", options.boehm, "Measure programs that use the Boehm collector");
   command->add_option("COMMAND", options.command, "The program and its arguments, after --")->type_name("");
   command->footer(R"(Examples:
   gcmeter run -- java -Xmx1g -jar app.jar
   gcmeter run --json build.json -- mvn package
-  gcmeter run --gc-group 'markers=GC-marker-*' -- guile-3.0 job.scm
+  gcmeter run --boehm -- guile-3.0 job.scm
+  gcmeter run --gc-group 'compaction=rocksdb:*' -- db_bench
 
 The report goes to standard error. The exit status is the command's: 128+N after
 signal N, 126 or 127 if it cannot start, and 125 if gcmeter itself fails.)");

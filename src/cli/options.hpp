@@ -21,6 +21,7 @@ struct OutputOptions {
 struct RunOptions {
   OutputOptions outputs{};
   std::vector<model::GroupRule> groups{};
+  bool boehm = false;
   std::vector<std::string> command{};
 };
 

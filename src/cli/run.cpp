@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "app/boehm.hpp"
 #include "app/measure_command.hpp"
 #include "app/signals.hpp"
 #include "cli/commands.hpp"
@@ -12,15 +13,18 @@ namespace gcmeter::cli {
 
 int execute(const RunOptions& options) {
   auto outputs = Outputs::claim(options.outputs);
-  if (!outputs) {
-    complain(outputs.error());
+  const auto ready =
+      outputs.and_then([&](const Outputs&) { return options.boehm ? app::preload_boehm_adapter() : Result<void>{}; });
+  if (!ready) {
+    complain(ready.error());
     return app::own_failure;
   }
-  const auto profile = app::measure_command(options.command, options.groups);
+  auto profile = app::measure_command(options.command, options.groups);
   if (!profile) {
     complain(profile.error().message);
     return profile.error().status;
   }
+  if (options.boehm) app::warn_if_boehm_unseen(*profile);
   const auto written = outputs->write(*profile);
   // A closed standard error is the user's choice, and does not change the command's status.
   std::ignore = app::write_text(STDERR_FILENO, '\n' + output::profile_text(*profile, options.outputs.all));

@@ -1,38 +1,15 @@
 #pragma once
 
-#include <chrono>
-#include <compare>
-#include <cstdint>
 #include <optional>
+
+#include "gcmeter/time.hpp"
 
 namespace gcmeter::core {
 
-/// Integer nanoseconds of one kind of time. Different kinds do not mix without an explicit `ns()`.
-template <class Kind>
-class Duration {
- public:
-  constexpr Duration() = default;
-  constexpr explicit Duration(std::chrono::nanoseconds span) : ns_{span.count()} {}
-
-  static constexpr Duration from_ns(std::int64_t ns) { return Duration{std::chrono::nanoseconds{ns}}; }
-
-  constexpr std::int64_t ns() const { return ns_; }
-  constexpr double seconds() const { return static_cast<double>(ns_) / 1e9; }
-
-  constexpr Duration& operator+=(Duration other) { return *this = *this + other; }
-  friend constexpr Duration operator+(Duration a, Duration b) { return from_ns(a.ns_ + b.ns_); }
-  friend constexpr Duration operator-(Duration a, Duration b) { return from_ns(a.ns_ - b.ns_); }
-  friend constexpr bool operator==(Duration, Duration) = default;
-  friend constexpr std::strong_ordering operator<=>(Duration a, Duration b) { return a.ns_ <=> b.ns_; }
-
- private:
-  std::int64_t ns_ = 0;
-};
-
-using WallTime = Duration<struct WallKind>;
-using CpuTime = Duration<struct CpuKind>;
-/// Wall time summed over threads. It can exceed the wall clock, and it is not CPU time.
-using WorkerTime = Duration<struct WorkerKind>;
+using gcmeter::CpuTime;
+using gcmeter::Duration;
+using gcmeter::WallTime;
+using gcmeter::WorkerTime;
 
 /// `part / whole`, or nothing when `whole` is not positive.
 template <class A, class B>

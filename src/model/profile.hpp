@@ -16,7 +16,7 @@ using core::CpuTime;
 using core::WallTime;
 using core::WorkerTime;
 
-enum class Runtime : std::uint8_t { hotspot, native };
+enum class Runtime : std::uint8_t { hotspot, native, boehm };
 
 /// Which way a figure leans: with `upper`, the truth is at most the figure.
 enum class Bound : std::uint8_t { exact, upper, lower };
@@ -66,6 +66,16 @@ struct Pauses {
   std::optional<std::int64_t> count{};
   std::optional<WallTime> total{};
   Bound bound = Bound::exact;
+  std::optional<WallTime> max{};
+  std::optional<WallTime> p50{};
+  std::optional<WallTime> p99{};
+};
+
+/// Waits of application threads for memory.
+struct Stalls {
+  std::int64_t count = 0;
+  WorkerTime total{};
+  std::optional<WallTime> max{};
 };
 
 struct Safepoints {
@@ -91,6 +101,7 @@ struct Run {
   std::optional<Cpu> cpu{};
   std::optional<Pauses> pauses{};
   std::optional<Safepoints> safepoints{};
+  std::optional<Stalls> stalls{};
   std::vector<Warning> warnings{};
 };
 

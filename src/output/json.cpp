@@ -29,7 +29,7 @@ Json name_of(Enum value, const std::array<const char*, Size>& names) {
 }
 
 Json json(model::Runtime runtime) {
-  return name_of(runtime, std::array{"hotspot", "native"});
+  return name_of(runtime, std::array{"hotspot", "native", "boehm"});
 }
 
 Json json(model::Bound bound) {
@@ -57,6 +57,7 @@ Json json(const model::Warning& warning) {
 Json json(const model::CpuGroup& group);
 Json json(const model::Cpu& cpu);
 Json json(const model::Pauses& pauses);
+Json json(const model::Stalls& stalls);
 Json json(const model::Safepoints& safepoints);
 
 template <class T>
@@ -87,9 +88,12 @@ Json json(const model::Cpu& cpu) {
 }
 
 Json json(const model::Pauses& pauses) {
-  // Counters hold sums, so single pauses are unknown.
-  return {{"count", json(pauses.count)}, {"total_ns", json(pauses.total)}, {"max_ns", nullptr}, {"p50_ns", nullptr},
-          {"p99_ns", nullptr},           {"bound", json(pauses.bound)}};
+  return {{"count", json(pauses.count)}, {"total_ns", json(pauses.total)}, {"max_ns", json(pauses.max)},
+          {"p50_ns", json(pauses.p50)},  {"p99_ns", json(pauses.p99)},     {"bound", json(pauses.bound)}};
+}
+
+Json json(const model::Stalls& stalls) {
+  return {{"count", stalls.count}, {"total_ns", json(stalls.total)}, {"max_ns", json(stalls.max)}};
 }
 
 Json json(const model::Safepoints& safepoints) {
@@ -118,7 +122,7 @@ Json json(const model::Run& run, JsonStyle style) {
           {"cpu", json(run.cpu)},
           {"pauses", json(run.pauses)},
           {"safepoints", json(run.safepoints)},
-          {"stalls", nullptr},
+          {"stalls", json(run.stalls)},
           {"warnings", json(run.warnings)}};
 }
 

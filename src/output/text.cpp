@@ -62,7 +62,7 @@ std::string heading(const model::Subject& subject) {
   if (subject.runtime == model::Runtime::hotspot) {
     text += ": " + (subject.version ? "JDK " + *subject.version + ", " : "") + collector_text(subject);
   }
-  return text;
+  return subject.runtime == model::Runtime::boehm ? text + ": Boehm GC" : text;
 }
 
 std::string_view leaning(std::optional<Bound> bound) {
@@ -91,11 +91,16 @@ std::string share_of_wall(core::WallTime time, const Run& run) {
   return share ? fmt::format(" ({}% of wall time)", core::percent(share)) : "";
 }
 
+std::string longest_text(std::optional<core::WallTime> longest) {
+  return longest ? ", the longest " + duration_text(longest->ns()) : "";
+}
+
 std::string pauses_text(const Run& run) {
   if (!run.pauses || !run.pauses->count || !run.pauses->total) return "unknown";
   if (run.pauses->count == 0 && run.pauses->bound == Bound::exact) return "none";
-  return fmt::format("{} {}, lasting {}{}", leaning(run.pauses->bound), *run.pauses->count,
-                     duration_text(run.pauses->total->ns()), share_of_wall(*run.pauses->total, run));
+  return fmt::format("{} {}, lasting {}{}{}", leaning(run.pauses->bound), *run.pauses->count,
+                     duration_text(run.pauses->total->ns()), share_of_wall(*run.pauses->total, run),
+                     longest_text(run.pauses->max));
 }
 
 std::string safepoints_text(const Run& run) {
@@ -114,13 +119,16 @@ std::string figures_text(const Run& run) {
     const std::string cpus = run.cpus ? ", with " + counted(*run.cpus, "CPU") + " available" : "";
     text += fact("Wall time", duration_text(run.wall->ns()) + cpus);
   }
-  if (run.subject.runtime != model::Runtime::native) {
-    text += fact("Pauses", pauses_text(run)) + fact("Safepoints", safepoints_text(run));
+  const bool jvm = run.subject.runtime == model::Runtime::hotspot;
+  if (run.pauses || run.subject.runtime != model::Runtime::native) text += fact("Pauses", pauses_text(run));
+  if (run.safepoints || jvm) text += fact("Safepoints", safepoints_text(run));
+  if (run.stalls && run.stalls->count > 0) {
+    text += fact("Stalls", fmt::format("{}, lasting {}{}", run.stalls->count, duration_text(run.stalls->total.ns()),
+                                       longest_text(run.stalls->max)));
   }
   text += fact("Peak RSS", run.peak_rss_bytes ? core::size_text(*run.peak_rss_bytes) : "unknown");
-  if (run.cpu && run.cpu->gc) {
-    const auto wait = model::gc_run_queue(*run.cpu);
-    text += fact("GC waited", wait ? duration_text(wait->ns()) + " for a CPU, summed over its threads" : "unknown");
+  if (const auto wait = run.cpu ? model::gc_run_queue(*run.cpu) : std::nullopt) {
+    text += fact("GC waited", duration_text(wait->ns()) + " for a CPU, summed over its threads");
   }
   return text;
 }

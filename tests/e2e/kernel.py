@@ -52,3 +52,7 @@ def awaits(pid, number):
     return (
         bool(int(status["SigBlk"], 16) >> (number - 1) & 1) or "sigtimedwait" in Path(f"/proc/{pid}/wchan").read_text()
     )
+
+
+def has_open(pid, path):
+    return any(os.path.realpath(link) == str(path) for link in Path(f"/proc/{pid}/fd").iterdir())

@@ -7,7 +7,7 @@ import pytest
 
 from harness import BUILD, ROOT, execute, need_tool, output_of, run, unshare
 
-pytestmark = pytest.mark.xdist_group("builds")
+pytestmark = [pytest.mark.release_only, pytest.mark.xdist_group("builds")]
 
 
 def build(source, *command):
@@ -57,7 +57,7 @@ def test_tarball(measure_with, tmp_path):
 def test_the_static_binary_needs_nothing_else(measure_with, tmp_path):
     measure_with(shutil.copy(build_command(ROOT, "static"), tmp_path))
     shutil.copy(ROOT / "tests/data/hsperfdata/jdk21-g1.hsperfdata", tmp_path / "saved")
-    assert "sun.gc.cause=" in output_of([*unshare(f"--root={tmp_path}"), "/gcmeter", "counters", "/saved"])
+    assert "sun.gc.cause=" in output_of([*unshare("--mount"), f"--root={tmp_path}", "/gcmeter", "counters", "/saved"])
 
 
 def test_the_demo_in_a_clone(measure_with, tmp_path):

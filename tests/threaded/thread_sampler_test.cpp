@@ -4,55 +4,21 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <ctime>
-#include <future>
-#include <thread>
+#include "puppet.hpp"
 
 namespace gcmeter::sources::proc {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// A thread of this process that does one job at a time.
-class Puppet {
- public:
-  Puppet() = default;
-  Puppet(const Puppet&) = delete;
-  Puppet& operator=(const Puppet&) = delete;
-  ~Puppet() { work_as(nullptr); }
+using tests::Puppet;
 
-  /// Returns once the thread has taken the name and used 10 ms. No name ends it.
-  void work_as(const char* name) {
-    name_ = name;
-    busy_ = true;
-    busy_.notify_all();
-    busy_.wait(true);
-  }
-
- private:
-  static std::chrono::nanoseconds own_cpu() {
-    timespec time{};
-    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return std::chrono::seconds{time.tv_sec} + std::chrono::nanoseconds{time.tv_nsec};
-  }
-
-  void serve() {
-    for (bool more = true; more;) {
-      busy_.wait(false);
-      more = name_ != nullptr;
-      if (more) ::prctl(PR_SET_NAME, name_);
-      for (const auto until = own_cpu() + 10ms; own_cpu() < until;) {
-      }
-      busy_ = false;
-      busy_.notify_all();
-    }
-  }
-
-  const char* name_ = nullptr;
-  std::atomic<bool> busy_ = false;
-  std::jthread thread_{[this] { serve(); }};
-};
+void work_as(Puppet& thread, const char* name) {
+  thread.run([name] {
+    ::prctl(PR_SET_NAME, name);
+    tests::burn(10ms);
+  });
+}
 
 class ThreadSamplerTest : public testing::Test {
  protected:
@@ -70,24 +36,24 @@ class ThreadSamplerTest : public testing::Test {
 
 TEST_F(ThreadSamplerTest, AThreadThatNamesItselfLateBringsItsEarlierTime) {
   Puppet thread;
-  thread.work_as("creator");
+  work_as(thread, "creator");
   EXPECT_TRUE(sample(false).empty());
-  thread.work_as("gc");
+  work_as(thread, "gc");
   EXPECT_GE(sample(false).at(0).cpu, core::CpuTime{20ms});
 }
 
 TEST_F(ThreadSamplerTest, AThreadThatDropsAnInheritedNameTakesItsTimeAway) {
   Puppet thread;
-  thread.work_as("gc");
+  work_as(thread, "gc");
   EXPECT_EQ(sample().size(), 1U);
-  thread.work_as("application");
+  work_as(thread, "application");
   EXPECT_TRUE(sample().empty());
 }
 
 TEST_F(ThreadSamplerTest, AThreadThatExitsKeepsItsTime) {
   {
     Puppet thread;
-    thread.work_as("gc");
+    work_as(thread, "gc");
     sample();
   }
   EXPECT_GE(sample().at(0).cpu, core::CpuTime{10ms});
@@ -95,9 +61,9 @@ TEST_F(ThreadSamplerTest, AThreadThatExitsKeepsItsTime) {
 
 TEST_F(ThreadSamplerTest, AReadingThatIsNotAcceptedDoesNotCount) {
   Puppet thread;
-  thread.work_as("gc");
+  work_as(thread, "gc");
   const core::CpuTime accepted = sample().at(0).cpu;
-  thread.work_as("gc");
+  work_as(thread, "gc");
   sampler.read(self);
   EXPECT_EQ(sampler.usage().at(0).cpu, accepted);
 }

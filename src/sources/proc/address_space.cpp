@@ -44,18 +44,18 @@ std::optional<MappedFiles> read_mapped_files(const Process& process) {
   return files;
 }
 
-std::optional<std::int64_t> AddressSpace::resident_bytes(const Process& process) {
+std::optional<MemorySize> AddressSpace::size(const Process& process) {
   if (!holder_) holder_ = process.open_thread_file(process.pid(), "statm");
-  if (const auto bytes = ask_holder()) return bytes;
+  if (const auto memory = ask_holder()) return memory;
   // The first thread usually lives longest, but it may exit and leave the others running.
   for (const int tid : process.thread_ids()) {
     holder_ = process.open_thread_file(tid, "statm");
-    if (const auto bytes = ask_holder()) return bytes;
+    if (const auto memory = ask_holder()) return memory;
   }
   return std::nullopt;
 }
 
-std::optional<std::int64_t> AddressSpace::ask_holder() const {
+std::optional<MemorySize> AddressSpace::ask_holder() const {
   std::array<char, 160> buffer;
   return parse_statm(holder_.read_start(buffer).value_or(""));
 }

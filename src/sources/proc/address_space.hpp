@@ -25,10 +25,10 @@ std::optional<MappedFiles> read_mapped_files(const Process& process);
 class AddressSpace {
  public:
   /// Nothing once every thread has let go of it.
-  std::optional<std::int64_t> resident_bytes(const Process& process);
+  std::optional<MemorySize> size(const Process& process);
 
  private:
-  std::optional<std::int64_t> ask_holder() const;
+  std::optional<MemorySize> ask_holder() const;
 
   File holder_;  ///< The `statm` of a thread that had the space when last asked.
 };

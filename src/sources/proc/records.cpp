@@ -43,11 +43,11 @@ std::optional<ThreadClock> parse_schedstat(std::string_view text) {
 }
 
 // 2203451 20117 6210 1 0 118734 0
-std::optional<std::int64_t> parse_statm(std::string_view text) {
+std::optional<MemorySize> parse_statm(std::string_view text) {
   const auto mapped_pages = to_integer(take_word(text));
   const auto resident_pages = to_integer(take_word(text));
   if (!mapped_pages || !resident_pages || *mapped_pages == 0) return std::nullopt;
-  return *resident_pages * ::getpagesize();
+  return MemorySize{*mapped_pages * ::getpagesize(), *resident_pages * ::getpagesize()};
 }
 
 // NSpid:	4711	1

@@ -24,8 +24,12 @@ struct ThreadClock {
 /// Nothing for the zeros that a kernel without scheduler statistics prints, as does a thread that has never run.
 std::optional<ThreadClock> parse_schedstat(std::string_view text);
 
-/// Resident bytes, or nothing when the thread has given up its address space.
-std::optional<std::int64_t> parse_statm(std::string_view text);
+struct MemorySize {
+  std::int64_t mapped_bytes = 0;
+  std::int64_t resident_bytes = 0;
+};
+/// Nothing when the thread has given up its address space.
+std::optional<MemorySize> parse_statm(std::string_view text);
 
 struct Status {
   std::optional<int> process_id{};  ///< Differs from the id asked for when that is a thread's.

@@ -1,0 +1,25 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(tl-expected REQUIRED)
+
+# fmt is used header-only: Debian has no static build of it.
+gcmeter_layer(model PUBLIC gcmeter_core tl::expected fmt::fmt-header-only)
+gcmeter_layer(runtimes PUBLIC gcmeter_model)
+gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats)
+gcmeter_layer(analysis PUBLIC gcmeter_model gcmeter_runtimes)
+gcmeter_layer(output PUBLIC gcmeter_model PRIVATE nlohmann_json::nlohmann_json)
+gcmeter_layer(app PUBLIC gcmeter_model PRIVATE gcmeter_sources gcmeter_analysis)
+gcmeter_layer(cli PUBLIC gcmeter_app gcmeter_output PRIVATE CLI11::CLI11)
+set_source_files_properties(src/cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS GCMETER_VERSION="${PROJECT_VERSION}")
+
+add_executable(gcmeter_command src/main.cpp)
+set_target_properties(gcmeter_command PROPERTIES OUTPUT_NAME gcmeter)
+target_link_libraries(gcmeter_command PRIVATE gcmeter_cli)
+if(GCMETER_STATIC)
+  target_link_options(gcmeter_command PRIVATE -static)
+elseif(NOT GCMETER_SANITIZE)
+  # Loading libstdc++ would double the cost of one `gcmeter stat`.
+  target_link_options(gcmeter_command PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+install(TARGETS gcmeter_command)

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdint>
+#include <ctime>
+#include <optional>
+#include <vector>
+
+#include "gcmeter/scopes.hpp"
+#include "meter/control.hpp"
+#include "meter/cpu/group_table.hpp"
+
+namespace gcmeter::detail {
+
+/// CPU time by group of threads. Each member has a mark of how far its clock has been charged. Whoever moves the mark
+/// adds the difference to the group, so no time is lost or counted twice, and nobody waits.
+class CpuAccounts : Pinned {
+ public:
+  CpuAccounts(Recorder& recorder, Control& control, std::uint32_t max_threads);
+  ~CpuAccounts();
+
+  GroupId add_group(std::string_view name, bool gc) { return groups_.add(name, gc); }
+
+  OpenMembership join(GroupId group);
+  OpenMembership enroll(GroupId group, std::optional<clockid_t> clock);
+  void leave(const OpenMembership& membership);
+
+  OpenOperation begin_operation();
+  void end_operation(const OpenOperation& operation);
+
+  /// Of all groups if none is given.
+  void update(std::optional<GroupId> group = std::nullopt);
+  /// Moves every mark without charging, over time during which the meter was off.
+  void skip_ahead();
+  /// A last update, after which the process's time stands still too.
+  void freeze();
+
+  CpuReading read() const;
+  std::int64_t unreadable_clocks() const { return unreadable_clocks_; }
+
+ private:
+  struct alignas(64) Member {
+    std::atomic<clockid_t> clock = 0;  ///< 0 while the slot is free.
+    /// Twice the mark, plus 1 while it is a member. It only ever rises, over all the slot's threads, so a swap that
+    /// succeeds proves that the fields read before it were those of one membership.
+    std::atomic<std::uint64_t> state = 0;
+    std::atomic<std::uint64_t> ticket = 0;   ///< `state` as the membership began.
+    std::atomic<std::int64_t> since_ns = 0;  ///< The thread's clock at that moment.
+    std::atomic<std::uint32_t> group = 0;
+    CpuAccounts* owner = nullptr;
+  };
+
+  static void on_thread_exit(void* slot);
+  bool is_declared(GroupId group);
+  Member* find_member(clockid_t clock);
+  void sample(Member& member, bool charge);
+  static bool release(Member& member, std::uint64_t state);
+  void count_unreadable(std::uint32_t group);
+  void charge_operation(std::int32_t group, std::int64_t ns);
+
+  Recorder& recorder_;
+  Control& control_;
+  GroupTable groups_;
+  std::vector<Member> members_;
+  std::vector<std::atomic<clockid_t>> in_operation_;
+  std::optional<pthread_key_t> exit_key_;
+  std::optional<std::int64_t> process_start_ns_;
+  std::atomic<std::int64_t> operations_ns_ = 0;
+  std::atomic<std::int64_t> unreadable_clocks_ = 0;
+  std::atomic<bool> missed_a_thread_ = false;
+  std::atomic<std::int64_t> frozen_process_ns_ = 0;
+  std::atomic<std::int64_t> frozen_at_ns_ = 0;
+};
+
+}  // namespace gcmeter::detail

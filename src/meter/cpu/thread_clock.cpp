@@ -1,0 +1,45 @@
+#include "meter/cpu/thread_clock.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <string>
+
+#include "core/parse.hpp"
+
+namespace gcmeter::detail {
+
+std::optional<clockid_t> clock_of(pthread_t thread) {
+  clockid_t clock{};
+  return ::pthread_getcpuclockid(thread, &clock) == 0 ? std::optional{clock} : std::nullopt;
+}
+
+std::optional<clockid_t> clock_of_tid(pid_t tid) {
+  // The kernel's encoding: the inverted id, above the bits for "one thread" and "scheduler time".
+  constexpr pid_t largest_tid = 1 << 22;
+  if (tid <= 0 || tid > largest_tid) return std::nullopt;
+  return static_cast<clockid_t>((~static_cast<std::uint32_t>(tid) << 3U) | 6U);
+}
+
+std::optional<std::int64_t> read_clock(clockid_t clock) {
+  const int error = errno;
+  timespec time{};
+  if (::clock_gettime(clock, &time) == 0) return (std::int64_t{time.tv_sec} * 1'000'000'000) + time.tv_nsec;
+  errno = error;
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> read_process_start() {
+  std::string stat;
+  std::ifstream file{"/proc/self/stat"};
+  std::getline(file, stat, '\0');
+  std::string_view fields = std::string_view{stat}.substr(stat.rfind(')') + 1);
+  // The start is field 22 in proc(5), and the name is field 2.
+  for (int field = 3; field < 22; ++field) core::take_word(fields);
+  const auto ticks = core::to_integer(core::take_word(fields));
+  if (!ticks) return std::nullopt;
+  return *ticks * (1'000'000'000 / ::sysconf(_SC_CLK_TCK));
+}
+
+}  // namespace gcmeter::detail

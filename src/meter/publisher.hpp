@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <system_error>
+
+#include "meter/hsperf/counter_file.hpp"
+#include "meter/jfr/recording.hpp"
+#include "meter/recorder.hpp"
+
+namespace gcmeter::detail {
+
+/// All of a meter's I/O. Even the counters are written only here, since a store into a mapped file can wait for the
+/// disk. In a forked child it does nothing.
+class Publisher {
+ public:
+  Publisher(Recorder& recorder, const Options& options);
+
+  std::error_code flush();
+  std::error_code close();
+
+  /// These two do not lock.
+  std::error_code hsperfdata_error() const { return hsperfdata_error_; }
+  std::error_code jfr_error() const { return {jfr_errno_, std::generic_category()}; }
+
+ private:
+  std::error_code write(bool last);
+
+  Recorder& recorder_;
+  const pid_t owner_ = ::getpid();
+  std::mutex mutex_;
+  std::optional<CounterFile> counters_;
+  std::optional<jfr::Recording> recording_;
+  std::error_code hsperfdata_error_;
+  std::atomic<int> jfr_errno_ = 0;
+};
+
+}  // namespace gcmeter::detail

@@ -1,0 +1,117 @@
+"""The JDK's `jfr` reads the library's recordings."""
+
+import json
+import random
+import re
+import resource
+import shlex
+import time
+from collections import Counter, defaultdict
+
+import pytest
+
+import jdks
+from harness import BUILD, Child, need_jdk, output_of, unshare
+
+HOST = BUILD / "tests/host"
+LARGE = 1 << 30
+
+
+def summary(path, release=None):
+    printed = output_of([need_jdk(release).tool("jfr"), "summary", path])
+    return Counter({name: int(count) for name, count in re.findall(r"^ (\w+\.\w+) +(\d+)", printed, re.MULTILINE)})
+
+
+def events(path, release=None):
+    by_type = defaultdict(list)
+    for event in json.loads(output_of([need_jdk(release).tool("jfr"), "print", "--json", path]))["recording"]["events"]:
+        by_type[event["type"]].append(event["values"])
+    return by_type
+
+
+def nanoseconds(duration):
+    return round(float(re.fullmatch(r"PT([\d.]+)S", duration)[1]) * 1e9)
+
+
+@pytest.mark.parametrize("release", jdks.RELEASES)
+def test_a_recording_holds_the_statistics(tmp_path, release):
+    path = tmp_path / "gc.jfr"
+    printed = output_of([HOST, path, LARGE], input="cycles 2 unflushed 3")
+    found = events(path, release)
+
+    totals = Counter()
+    for kind in ("Pause", "PauseLevel1", "Concurrent", "Parallel"):
+        for event in found["jdk.GCPhase" + kind]:
+            totals[event["name"]] += nanoseconds(event["duration"])
+    assert totals == {name: int(ns) for name, ns in re.findall(r"(.+)=(\d+)", printed)}
+    cycles = found["jdk.GarbageCollection"]
+    assert [(cycle["gcId"], cycle["name"], cycle["cause"]) for cycle in cycles] == [
+        (i, "Young", "Asked") for i in range(5)
+    ]
+    assert sum(nanoseconds(cycle["sumOfPauses"]) for cycle in cycles) == totals["Pause Größe"]
+    assert [phase["parentId"] for phase in found["gcmeter.PhaseDefinition"]] == [-1, 0, -1]
+    assert sum(worker["items"] for worker in found["gcmeter.WorkerPhase"]) == 5 * 2 * (5 + 1)
+    assert summary(path, release) == Counter({name: len(each) for name, each in found.items()})
+
+
+def test_jfr_view(tmp_path):
+    output_of([HOST, tmp_path / "gc.jfr", LARGE], input="cycles 5")
+    assert "Number of Pauses: 5" in output_of([need_jdk(25).tool("jfr"), "view", "gc-pauses", tmp_path / "gc.jfr"])
+
+
+@pytest.mark.parametrize("release", jdks.RELEASES)
+def test_a_recording_is_readable_up_to_the_last_flush_after_sigkill(tmp_path, release):
+    with Child([HOST, tmp_path / "gc.jfr", LARGE]) as host:
+        host.do("cycles 400")
+        host.do("unflushed 5")
+    assert summary(tmp_path / "gc.jfr", release)["jdk.GarbageCollection"] == 400
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_recording_is_readable_after_sigkill_in_mid_flush(tmp_path, seed):
+    with Child([HOST, tmp_path / "gc.jfr", LARGE]) as host:
+        host.do("cycles 2000")
+        host.send("for-ever")
+        time.sleep(random.Random(seed).uniform(0, 0.02))
+    assert summary(tmp_path / "gc.jfr")["jdk.GarbageCollection"] >= 2000
+
+
+def test_the_cap_holds_and_drops_are_counted(tmp_path):
+    path = tmp_path / "gc.jfr"
+    dropped = int(re.search(r"(\d+) Success", output_of([HOST, path, 100_000], input="cycles 1000 problems"))[1])
+    found = events(path)
+    assert 90_000 < path.stat().st_size <= 100_000
+    assert found["gcmeter.Recording"][0]["droppedEvents"] == dropped
+    # Each cycle has 3 phases, 4 parts, a stall, its heap and itself.
+    assert dropped + 10 * len(found["jdk.GarbageCollection"]) == 10 * 1000
+
+
+def test_a_host_that_does_not_flush_drops_events(tmp_path):
+    printed = output_of([HOST, tmp_path / "gc.jfr", LARGE], input="unflushed 5000 problems")
+    assert 0 < int(re.search(r"(\d+) Success", printed)[1]) < 50_000
+    assert summary(tmp_path / "gc.jfr")["jdk.GarbageCollection"] > 1000
+
+
+def test_a_full_disk_is_reported_and_leaves_a_readable_file(tmp_path):
+    (tmp_path / "small").mkdir()
+    script = (
+        f"mount -t tmpfs -o size=128k none small && {shlex.quote(str(HOST))} small/gc.jfr {LARGE} && cp small/gc.jfr ."
+    )
+    printed = output_of([*unshare("--mount"), "sh", "-c", script], input="cycles 2000 problems", cwd=tmp_path)
+    assert re.search(r"[1-9]\d* No space left on device", printed)
+    assert summary(tmp_path / "gc.jfr")["jdk.GarbageCollection"] > 100
+
+
+def test_a_limit_on_file_size_does_not_kill_the_host(tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    assert "File too large" in output_of(
+        [HOST, tmp_path / "gc.jfr", LARGE], input="cycles 500 problems", preexec_fn=limit
+    )
+    assert summary(tmp_path / "gc.jfr")["jdk.GarbageCollection"] > 10
+
+
+@pytest.mark.parametrize("path, error", [("/dev/full", "No space left"), ("/no/such/gc.jfr", "No such file")])
+def test_a_file_that_cannot_be_made_is_reported(path, error):
+    assert error in output_of([HOST, path, LARGE], input="cycles 5 problems")
