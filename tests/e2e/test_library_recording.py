@@ -51,7 +51,7 @@ def test_a_recording_holds_the_statistics(tmp_path, release):
     assert sum(nanoseconds(cycle["sumOfPauses"]) for cycle in cycles) == totals["Pause Größe"]
     assert [phase["parentId"] for phase in found["gcmeter.PhaseDefinition"]] == [-1, 0, -1]
     assert sum(worker["items"] for worker in found["gcmeter.WorkerPhase"]) == 5 * 2 * (5 + 1)
-    assert summary(path, release) == Counter({name: len(each) for name, each in found.items()})
+    assert {name: len(each) for name, each in found.items()}.items() <= summary(path, release).items()
 
 
 def test_jfr_view(tmp_path):

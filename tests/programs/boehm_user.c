@@ -4,13 +4,19 @@
 #include <string.h>
 #include <time.h>
 
+/* The first call comes before the collection has begun. */
 static int cancel(void) {
-  return 1;
+  static int calls = 0;
+  return ++calls > 1;
 }
 
 int main(int argc, char** argv) {
   GC_INIT();
   if (argc > 1 && strcmp(argv[1], "cancels") == 0) {
+    /* Blocks that are left to sweep make it ask before it stops the world. */
+    void** kept = GC_MALLOC_UNCOLLECTABLE(100 * sizeof(void*));
+    for (int i = 0; i < 1000; ++i) kept[i / 10] = GC_MALLOC(64);
+    GC_gcollect();
     GC_try_to_collect(cancel);
   } else {
     GC_set_on_collection_event(NULL);
