@@ -82,8 +82,8 @@ void time_two_workers(benchmark::State& state) {
 void time_c_api(benchmark::State& state) {
   gcmeter_phases* phases = gcmeter_phases_create();
   const gcmeter_id part = gcmeter_add_part(phases, "Part", true);
-  const gcmeter_phase_options options{sizeof options, "Phase", GCMETER_PAUSE, &part, 1, false};
-  const gcmeter_id phase = gcmeter_add_phase(phases, GCMETER_NO_ID, &options);
+  const gcmeter_phase_options options{sizeof options, "Phase", GCMETER_PAUSE, false, &part, 1};
+  const gcmeter_id phase = gcmeter_add_phase(phases, GCMETER_TOP_LEVEL, &options);
   gcmeter_meter* meter = gcmeter_create(phases, nullptr);
   gcmeter_cycle cycle;
   gcmeter_cycle_begin(meter, 0, nullptr, &cycle);

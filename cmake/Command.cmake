@@ -3,10 +3,17 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(tl-expected REQUIRED)
 
+# Loading the shared libarchive, with libxml2 and ICU, would cost more than all the rest of one `gcmeter stat`.
+foreach(library archive nettle lzma zstd bz2 z)
+  find_library(GCMETER_LIB_${library} NAMES lib${library}.a ${library} REQUIRED)
+  list(APPEND archive_libraries ${GCMETER_LIB_${library}})
+endforeach()
+
 # fmt is used header-only: Debian has no static build of it.
 gcmeter_layer(model PUBLIC gcmeter_core tl::expected fmt::fmt-header-only)
 gcmeter_layer(runtimes PUBLIC gcmeter_model)
-gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats)
+gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats
+              PRIVATE nlohmann_json::nlohmann_json ${archive_libraries})
 gcmeter_layer(analysis PUBLIC gcmeter_model gcmeter_runtimes)
 gcmeter_layer(output PUBLIC gcmeter_model PRIVATE nlohmann_json::nlohmann_json)
 gcmeter_layer(app PUBLIC gcmeter_model PRIVATE gcmeter_sources gcmeter_analysis)

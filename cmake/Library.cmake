@@ -35,7 +35,8 @@ foreach(library ${cxx_runtime})
   target_link_libraries(gcmeter INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
 endforeach()
 set_target_properties(gcmeter-c PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
-target_link_options(gcmeter-c PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/c-api.map)
+# It is never unloaded, since a meter may have an exit handler in it.
+target_link_options(gcmeter-c PRIVATE LINKER:-z,nodelete LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/c-api.map)
 
 if(GCMETER_INSTALL)
   include(CMakePackageConfigHelpers)

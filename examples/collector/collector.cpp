@@ -105,7 +105,7 @@ void Collector::collect() {
   pause.end();
 
   sweep(cycle);
-  cycle.end();
+  cycle.end_and_keep();
   charged.end();
   if (const auto report = verbose_ ? cycle.report() : std::nullopt) std::cout << report->table() << '\n';
 }

@@ -32,9 +32,10 @@ struct CycleReport {
   std::string table() const;
 };
 
-/// One collection. Any threads may call `phase`, `worker` and `termination` at once, if no two use one worker id. All
-/// their scopes must end before the cycle does. Only `report` allocates, and nothing locks, does I/O or waits.
-class [[nodiscard]] Cycle : detail::Scope<detail::OpenCycle> {
+/// One collection. Any threads may call `phase`, `worker` and `termination` at once, if no two use one worker id in one
+/// phase. All their scopes must end before the cycle does. Only `report` allocates, and nothing locks, does I/O or
+/// waits.
+class [[nodiscard]] Cycle : public detail::Scope<detail::OpenCycle> {
  public:
   using Scope::Scope;
 
@@ -53,11 +54,14 @@ class [[nodiscard]] Cycle : detail::Scope<detail::OpenCycle> {
   /// Bytes in use.
   void heap(std::uint64_t before, std::uint64_t after) noexcept;
 
-  /// Adds the cycle to the meter's statistics, as destruction does. Its data stays for `report`, and it counts against
-  /// `max_open_cycles` until it is destroyed or assigned to.
-  void end() noexcept;
+  /// Its `gcId` in the recording. Empty if it is not measured.
+  std::optional<std::uint64_t> id() const noexcept { return *this ? std::optional{open().cycle - 1} : std::nullopt; }
 
-  /// Empty until it has ended, and if it was not recorded.
+  /// Adds the cycle to the meter's statistics, as `end` and destruction do, but keeps its data for `report`. It counts
+  /// against `max_open_cycles` until one of those follows.
+  void end_and_keep() noexcept;
+
+  /// Empty except after `end_and_keep`, and if it was not recorded.
   std::optional<CycleReport> report() const;
 };
 

@@ -56,7 +56,7 @@ struct PhaseFigures {
   Kind kind = Kind::concurrent;
   std::optional<Summary<WallTime>> net{};  ///< Empty if only its children or workers were timed.
   std::optional<WallTime> gross{};         ///< Total, with stopping and resuming the application.
-  std::optional<WallTime> other{};         ///< What its children leave of the net total. Empty if they overlap.
+  std::optional<WallTime> other{};         ///< What its children leave of the net total. Empty if they exceed it.
   std::optional<WorkerTime> workers{};     ///< The total of all its parts.
   std::optional<double> parallelism{};     ///< `workers` over the net total. It is not CPU use.
   std::vector<PartFigures> parts{};

@@ -24,6 +24,8 @@ typedef struct gcmeter_meter gcmeter_meter;
 /* A collector, phase, part or group. A declaration that is refused gives GCMETER_NO_ID, and sets errno. */
 typedef int32_t gcmeter_id;
 #define GCMETER_NO_ID (-1)
+#define GCMETER_TOP_LEVEL (-2)
+#define GCMETER_ALL_GROUPS (-3)
 /* A time that is unknown. Times are nanoseconds. */
 #define GCMETER_UNKNOWN (-1)
 
@@ -44,15 +46,15 @@ typedef struct gcmeter_phase_options {
   size_t size;
   const char* name;
   int32_t kind;
+  bool aggregates;
   const gcmeter_id* parts;
   size_t part_count;
-  bool aggregates;
 } gcmeter_phase_options;
 
 gcmeter_phases* gcmeter_phases_create(void);
 void gcmeter_phases_destroy(gcmeter_phases* phases);
 gcmeter_id gcmeter_add_collector(gcmeter_phases* phases, const char* name);
-/* `parent` is GCMETER_NO_ID at the top of the tree. */
+/* `parent` may be GCMETER_TOP_LEVEL. */
 gcmeter_id gcmeter_add_phase(gcmeter_phases* phases, gcmeter_id parent, const gcmeter_phase_options* options);
 gcmeter_id gcmeter_add_part(gcmeter_phases* phases, const char* name, bool cumulative);
 
@@ -78,7 +80,7 @@ typedef struct gcmeter_options {
 #define GCMETER_OPTIONS_INIT {sizeof(gcmeter_options), 0, 0, 0, false, false, true, NULL, NULL, 0}
 #endif
 
-/* Either argument may be null. On failure it returns null, and sets errno. */
+/* Either argument may be null, which is like all zeros. On failure it returns null, and sets errno. */
 gcmeter_meter* gcmeter_create(const gcmeter_phases* phases, const gcmeter_options* options);
 void gcmeter_destroy(gcmeter_meter* meter);
 void gcmeter_set_enabled(gcmeter_meter* meter, bool enabled);
@@ -103,7 +105,7 @@ bool gcmeter_enroll_tid(gcmeter_meter* meter, gcmeter_id group, pid_t tid, gcmet
 void gcmeter_leave(gcmeter_membership* membership);
 void gcmeter_operation_begin(gcmeter_meter* meter, gcmeter_operation* operation);
 void gcmeter_operation_end(gcmeter_operation* operation);
-/* GCMETER_NO_ID updates all groups. */
+/* `group` may be GCMETER_ALL_GROUPS. */
 void gcmeter_update(gcmeter_meter* meter, gcmeter_id group);
 
 /* Timings */
@@ -124,9 +126,10 @@ typedef struct gcmeter_stall {
 /* `collector` is 0 if none was declared, and `cause` may be null. */
 void gcmeter_cycle_begin(gcmeter_meter* meter, gcmeter_id collector, const char* cause, gcmeter_cycle* cycle);
 void gcmeter_cycle_heap(gcmeter_cycle* cycle, uint64_t before, uint64_t after);
-/* Ends it, and frees its place among the open cycles. */
+/* GCMETER_UNKNOWN if it is not measured. */
+int64_t gcmeter_cycle_id(const gcmeter_cycle* cycle);
 void gcmeter_cycle_end(gcmeter_cycle* cycle);
-/* Ends it but keeps its place, so that its table can be had after the pause. gcmeter_cycle_end must follow. */
+/* gcmeter_cycle_end must follow. */
 void gcmeter_cycle_end_and_keep(gcmeter_cycle* cycle);
 
 void gcmeter_phase_begin(const gcmeter_cycle* cycle, gcmeter_id phase, gcmeter_phase* scope);
@@ -147,8 +150,8 @@ void gcmeter_stall_end(gcmeter_stall* scope);
 
 typedef struct gcmeter_cpu {
   size_t size;
-  int64_t process, vm_thread, gc_threads, gc_operations, string_dedup, gc_total;
   bool complete;
+  int64_t process, vm_thread, gc_threads, gc_operations, string_dedup, gc_total;
 } gcmeter_cpu;
 
 typedef struct gcmeter_summary {

@@ -23,7 +23,7 @@ struct Options {
   std::uint32_t max_workers = 64;  ///< Worker ids are below this.
   /// Threads that are in groups at once, and also those that are in GC operations at once.
   std::uint32_t max_threads = 256;
-  std::uint32_t max_open_cycles = 2;
+  std::uint32_t max_open_cycles = 4;
 
   /// Publish counters for jstat, jcmd and gcmeter. One meter in a process can.
   bool hsperfdata = false;
@@ -109,7 +109,7 @@ class Meter : detail::Pinned {
   void set_enabled(bool enabled) noexcept;
 
   /// Updates, and brings the counters and the recording up to date. It is the only I/O: call it after each cycle,
-  /// outside pauses. Returns the error of either file. In a forked child it does nothing.
+  /// outside pauses. Returns the error of either file. A forked child may not write them.
   std::error_code flush();
 
   /// Stops all recording, flushes, closes the recording and removes the counters. Figures stay readable. `exit` calls

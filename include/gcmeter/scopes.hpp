@@ -31,10 +31,7 @@ struct OpenStall {
 };
 struct OpenOperation {
   Recorder* recorder = nullptr;
-  std::uint64_t epoch = 0;
-  std::uint32_t slot = 0;
-  std::int32_t group = 0;
-  std::int64_t began = 0;
+  std::int64_t thread = 0;
 };
 struct OpenMembership {
   Recorder* recorder = nullptr;
@@ -114,7 +111,7 @@ class [[nodiscard]] Membership : public detail::Scope<detail::OpenMembership> {
   using Scope::Scope;
 };
 
-/// One worker's entry into a part. The time of a scope nested in it, for the same worker, is not its own.
+/// One worker's entry into a part. The time of a scope nested in it, for the same worker and phase, is not its own.
 class [[nodiscard]] WorkerScope : detail::Pinned {
  public:
   WorkerScope() = default;
@@ -151,8 +148,9 @@ class [[nodiscard]] WorkerScope : detail::Pinned {
       detail::misuse(*table_->recorder, "a worker id is not below max_workers, or the phase has no such part");
       return;
     }
-    all_parts_ = table_->slots + (std::size_t{worker} * table_->stride);
-    slot_ = all_parts_ + (place / 2);
+    detail::WorkerSlot* own_slots = table_->slots + (std::size_t{worker} * table_->stride);
+    all_parts_ = own_slots + phase;
+    slot_ = own_slots + (place / 2);
     const bool first = slot_->cycle.get() != cycle_;
     if (!first && place % 2 == 0) [[unlikely]] {
       detail::misuse(*table_->recorder, "a worker entered a part twice, and it is not cumulative");

@@ -19,8 +19,13 @@ class Duration {
   constexpr double seconds() const { return static_cast<double>(ns_) / 1e9; }
 
   constexpr Duration& operator+=(Duration other) { return *this = *this + other; }
-  friend constexpr Duration operator+(Duration a, Duration b) { return from_ns(a.ns_ + b.ns_); }
-  friend constexpr Duration operator-(Duration a, Duration b) { return from_ns(a.ns_ - b.ns_); }
+  /// These stop at the ends of the range, about 292 years, instead of overflowing.
+  friend constexpr Duration operator+(Duration a, Duration b) {
+    return __builtin_add_overflow(a.ns_, b.ns_, &a.ns_) ? from_ns(b.ns_ > 0 ? INT64_MAX : INT64_MIN) : a;
+  }
+  friend constexpr Duration operator-(Duration a, Duration b) {
+    return __builtin_sub_overflow(a.ns_, b.ns_, &a.ns_) ? from_ns(b.ns_ < 0 ? INT64_MAX : INT64_MIN) : a;
+  }
   friend constexpr bool operator==(Duration, Duration) = default;
   friend constexpr std::strong_ordering operator<=>(Duration a, Duration b) { return a.ns_ <=> b.ns_; }
 

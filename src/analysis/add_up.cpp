@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/add_detail.hpp"
 #include "analysis/sums.hpp"
 #include "analysis/thread_groups.hpp"
 
@@ -13,13 +14,6 @@ using model::Bound;
 template <class T>
 void keep_if_same(std::optional<T>& total, const std::optional<T>& part) {
   if (total != part) total.reset();
-}
-
-template <class T>
-void append_new(std::vector<T>& total, const std::vector<T>& part) {
-  for (const T& item : part) {
-    if (std::ranges::find(total, item) == total.end()) total.push_back(item);
-  }
 }
 
 /// Figures that lean opposite ways have no meaningful sum.
@@ -58,15 +52,21 @@ std::optional<model::Cpu> add(model::Cpu total, const model::Cpu& part) {
 std::optional<model::Pauses> add(const model::Pauses& total, const model::Pauses& part) {
   const auto bound = combine(total.bound, part.bound);
   if (!bound) return std::nullopt;
+  if (total.distribution && part.distribution) {
+    core::Distribution both = *total.distribution;
+    both.add(*part.distribution);
+    return model::Pauses::of(both, *bound);
+  }
   return model::Pauses{sum(total.count, part.count), sum(total.total, part.total), *bound, longest(total, part)};
 }
 
 std::optional<model::Stalls> add(const model::Stalls& total, const model::Stalls& part) {
-  return model::Stalls{total.count + part.count, total.total + part.total, longest(total, part)};
+  return model::Stalls{sum(total.count, part.count), total.total + part.total, longest(total, part)};
 }
 
 std::optional<model::Safepoints> add(const model::Safepoints& total, const model::Safepoints& part) {
-  return model::Safepoints{total.count + part.count, sum(total.stopped, part.stopped), sum(total.reach, part.reach)};
+  return model::Safepoints{total.count + part.count, sum(total.stopped, part.stopped), sum(total.reach, part.reach),
+                           largest(total.max_stopped, part.max_stopped), largest(total.max_reach, part.max_reach)};
 }
 
 template <class T>
@@ -80,12 +80,12 @@ void add(model::Run& total, const model::Run& part) {
   total.start_time = std::min(total.start_time, part.start_time);
   total.wall = sum(total.wall, part.wall);
   keep_if_same(total.cpus, part.cpus);
-  total.peak_rss_bytes =
-      total.peak_rss_bytes && part.peak_rss_bytes ? std::max(total.peak_rss_bytes, part.peak_rss_bytes) : std::nullopt;
+  total.peak_rss_bytes = largest(total.peak_rss_bytes, part.peak_rss_bytes);
   add_known(total.cpu, part.cpu);
   add_known(total.pauses, part.pauses);
   add_known(total.safepoints, part.safepoints);
   add_known(total.stalls, part.stalls);
+  add_detail(total, part);
   append_new(total.warnings, part.warnings);
 }
 
@@ -96,6 +96,7 @@ model::Profile add_up(std::vector<model::Run> runs) {
   if (profile.runs.empty()) return profile;
   profile.total = profile.runs.front();
   for (std::size_t i = 1; i < profile.runs.size(); ++i) add(profile.total, profile.runs[i]);
+  if (profile.runs.size() > 1) gather_worst_stops(profile);
   return profile;
 }
 

@@ -122,7 +122,7 @@ void add_host_figures(const model::Observation& observation, model::Run& run) {
                  .pid = run.subject.pid,
                  .name = run.subject.name,
                  .arguments = run.subject.arguments};
-  run.sources.push_back(model::SourceKind::hsperfdata);
+  run.sources.push_back({model::SourceKind::hsperfdata});
   // Boehm sweeps, and in incremental mode marks, as the application allocates, and tells nobody.
   const bool exact = window.is_set(names::shut_down) && !window.is_set(names::cpu_incomplete) && !boehm;
   const model::Cpu& cpu =

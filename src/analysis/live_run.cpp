@@ -65,7 +65,7 @@ std::optional<model::Safepoints> safepoints_in(const model::Counters& now,
 }
 
 void add_stops(const model::Counters& now, const std::optional<model::Counters>& before, model::Run& run) {
-  run.sources.push_back(model::SourceKind::hsperfdata);
+  run.sources.push_back({model::SourceKind::hsperfdata});
   run.pauses = pauses_in(now, before);
   run.safepoints = safepoints_in(now, before);
   const bool uncounted = run.subject.collector == Collector::shenandoah || run.subject.collector == Collector::zgc;
@@ -132,10 +132,29 @@ std::string explain_missing_counters(const model::Identity& identity, const mode
          "-XX:+PerfDisableSharedMem.";
 }
 
+model::Run counters_run(const model::Counters& counters) {
+  const Observation saved{.identity = {.jvm = true}, .counters = counters};
+  model::Run run{.subject = subject_of(saved),
+                 .start_time = runtimes::started_at(counters),
+                 .wall = runtimes::uptime_of(counters)};
+  run.subject.pid.reset();
+  run.subject.arguments.reset();
+  if (is_library_host(saved)) {
+    add_host_figures(saved, run);
+    run.cpu.reset();
+    run.warnings.clear();
+  } else {
+    add_stops(counters, std::nullopt, run);
+  }
+  run.warnings.push_back(
+      {"counters_only", "Counters hold only sums. Single pauses and phases need a log or a recording."});
+  return run;
+}
+
 model::Run live_run(const Observation& observation, std::span<const model::GroupRule> rules) {
   model::Run run{
       .subject = subject_of(observation),
-      .sources = {model::SourceKind::proc},
+      .sources = {{model::SourceKind::proc}},
       .start_time = observation.start_time,
       .wall = observation.wall,
       .cpus = observation.identity.cpus,

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <vector>
 
 namespace gcmeter::analysis {
 
@@ -11,11 +13,23 @@ std::optional<T> sum(const std::optional<T>& a, const std::optional<T>& b) {
   return *a + *b;
 }
 
+template <class T>
+std::optional<T> largest(const std::optional<T>& a, const std::optional<T>& b) {
+  return a && b ? std::max(a, b) : std::nullopt;
+}
+
 /// How much a counter rose. Unknown if either reading is, or if the counter went back.
 template <class T>
 std::optional<T> rise(const std::optional<T>& before, const std::optional<T>& after) {
   if (!before || !after || *after < *before) return std::nullopt;
   return *after - *before;
+}
+
+template <class T>
+void append_new(std::vector<T>& total, const std::vector<T>& part) {
+  for (const T& item : part) {
+    if (std::ranges::find(total, item) == total.end()) total.push_back(item);
+  }
 }
 
 }  // namespace gcmeter::analysis

@@ -4,7 +4,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "analysis/add_detail.hpp"
 #include "analysis/add_up.hpp"
+#include "analysis/sums.hpp"
 #include "analysis/thread_groups.hpp"
 #include "app/daemons.hpp"
 #include "app/descendants.hpp"
@@ -55,13 +57,14 @@ bool is_stopped(int pid) {
   return ::waitid(P_PID, static_cast<id_t>(pid), &child, WSTOPPED | WNOHANG | WNOWAIT) == 0 && child.si_pid != 0;
 }
 
-Ending watch_until_exit(int command_pid, Descendants& descendants) {
+Ending watch_until_exit(int command_pid, Descendants& descendants, RunLog* log) {
   SignalRelay relay{command_pid};
   descendants.ignore(relay.witness_pid());
   const sigset_t signals = all_signals();
   Ending ending;
   bool ctrl_c = false;
   while (true) {
+    if (log) log->poll(command_pid);
     const auto signal = wait_for_signal(signals, descendants.poll());
     if (!signal) continue;
     if (signal->si_signo != SIGCHLD) relay.on_signal(*signal);
@@ -82,7 +85,7 @@ model::Run without_jvm(std::span<const std::string> command, int pid, const Endi
                   .pid = pid,
                   .name = std::string{core::base_name(command.front())},
                   .arguments = std::vector<std::string>{command.begin(), command.end()}},
-      .sources = {model::SourceKind::proc},
+      .sources = {{model::SourceKind::proc}},
       .peak_rss_bytes = ending.peak_rss_bytes,
       .cpu = model::Cpu{.process = cpu, .groups = {{.name = std::string{core::groups::unattributed}, .cpu = cpu}}},
       .warnings =
@@ -95,7 +98,7 @@ model::Run without_jvm(std::span<const std::string> command, int pid, const Endi
 }  // namespace
 
 tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::string> command,
-                                                          std::span<const model::GroupRule> rules) {
+                                                          std::span<const model::GroupRule> rules, Logging logging) {
   auto self = proc::check_mount().and_then([] { return proc::Process::open(::getpid()); });
   if (!self) return tl::unexpected{LaunchError{own_failure, self.error()}};
   const auto own_cpus = self->identity().cpus;
@@ -104,14 +107,20 @@ tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::s
 
   const auto start_time = std::chrono::system_clock::now();
   const Instant started = Clock::now();
-  const auto pid = launch(command);
+  std::vector<std::string> logged_command{command.begin(), command.end()};
+  std::vector<model::Warning> log_warnings;
+  std::unique_ptr<RunLog> log;
+  if (logging == Logging::own_jvm) log = log_own_jvm(logged_command, started, log_warnings);
+  if (logging == Logging::children) log = log_children(started, log_warnings);
+  const auto pid = launch(logged_command);
   if (!pid) return tl::unexpected{pid.error()};
   descendants.add_command(*pid, started);
-  const Ending ending = watch_until_exit(*pid, descendants);
+  const Ending ending = watch_until_exit(*pid, descendants, log.get());
 
   std::vector<model::Run> runs = descendants.finish();
   // The kernel's peak has no gap between samples, but covers the command's children too.
   if (descendants.only_command() && !runs.empty()) runs.front().peak_rss_bytes = ending.peak_rss_bytes;
+  if (log) log->add_to(runs, *pid);
   model::Profile profile = analysis::add_up(std::move(runs));
   model::Run& total = profile.total;
   if (profile.runs.empty()) {
@@ -121,8 +130,10 @@ tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::s
   profile.command = ending.command;
   total.start_time = start_time;
   total.wall = core::WallTime{ending.at - started};
+  analysis::gather_worst_stops(profile);
   analysis::warn_of_empty_groups(rules, total);
-  total.warnings.insert(total.warnings.end(), descendants.warnings().begin(), descendants.warnings().end());
+  analysis::append_new(total.warnings, descendants.warnings());
+  if (!profile.runs.empty()) analysis::append_new(total.warnings, log_warnings);
   if (auto warning = daemons.warning(profile)) total.warnings.push_back(std::move(*warning));
   return profile;
 }

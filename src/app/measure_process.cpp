@@ -4,6 +4,7 @@
 #include "analysis/live_run.hpp"
 #include "analysis/thread_groups.hpp"
 #include "app/daemons.hpp"
+#include "app/existing_log.hpp"
 #include "app/process_watch.hpp"
 #include "app/signals.hpp"
 #include "core/text.hpp"
@@ -32,9 +33,11 @@ WindowEnd watch_until(ProcessWatch& watch, Instant end, const sigset_t& interrup
   }
 }
 
-model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRule> rules, WindowEnd end) {
+model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRule> rules,
+                            const std::optional<ExistingLog>& log, WindowEnd end) {
   const model::Observation seen = watch.next_window();
   model::Run run = analysis::live_run(seen, rules);
+  if (log) log->add_to(run, seen);
   if (!seen.identity.jvm && run.cpu && !run.cpu->gc) {
     if (auto hint = point_to_child_jvm(watch.process())) run.warnings.push_back(std::move(*hint));
   }
@@ -50,15 +53,21 @@ model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRul
 
 }  // namespace
 
-Result<void> measure_process(int pid, Windows windows, std::span<const model::GroupRule> rules,
+Result<void> measure_process(int pid, const Windows& windows, std::span<const model::GroupRule> rules,
                              const std::function<Result<void>(const model::Profile&)>& on_profile) {
   auto process = proc::check_mount().and_then([pid] { return proc::Process::open(pid); });
   if (!process) return tl::unexpected{process.error()};
+  std::optional<ExistingLog> log;
+  if (windows.log) {
+    auto found = ExistingLog::find(*process, *windows.log);
+    if (!found) return tl::unexpected{found.error()};
+    log = std::move(*found);
+  }
   const Instant started = process->started();
   ProcessWatch watch{std::move(*process), started, rules};
   if (!watch.sample_fully()) return failure("process {} has exited, or is a kernel thread", pid);
   const Instant begin = Clock::now();
-  if (!windows.duration && !windows.interval) return on_profile(close_window(watch, rules, WindowEnd::reached));
+  if (!windows.duration && !windows.interval) return on_profile(close_window(watch, rules, log, WindowEnd::reached));
   watch.next_window();
 
   const sigset_t interrupts = block_interrupts();
@@ -70,7 +79,7 @@ Result<void> measure_process(int pid, Windows windows, std::span<const model::Gr
         windows.interval ? std::min(finish, begin + (elapsed / *windows.interval + 1) * *windows.interval) : finish;
     const WindowEnd how = watch_until(watch, end, interrupts);
     if (how == WindowEnd::process_ended) watch.read_final_cpu();
-    if (auto handed = on_profile(close_window(watch, rules, how)); !handed) return handed;
+    if (auto handed = on_profile(close_window(watch, rules, log, how)); !handed) return handed;
     if (how != WindowEnd::reached || end == finish) return {};
   }
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 
 #include "model/group_rule.hpp"
 #include "model/profile.hpp"
@@ -15,11 +16,12 @@ namespace gcmeter::app {
 struct Windows {
   std::optional<std::chrono::nanoseconds> duration{};
   std::optional<std::chrono::nanoseconds> interval{};
+  std::optional<std::string> log{};  ///< The JVM's GC log, to be read for each. It is looked for if this is empty.
 };
 
 /// Measures a running process, and hands over a profile for each window. It ends early, with the part of the window
 /// that was measured, when the process ends or on SIGINT or SIGTERM.
-Result<void> measure_process(int pid, Windows windows, std::span<const model::GroupRule> rules,
+Result<void> measure_process(int pid, const Windows& windows, std::span<const model::GroupRule> rules,
                              const std::function<Result<void>(const model::Profile&)>& on_profile);
 
 }  // namespace gcmeter::app

@@ -47,6 +47,8 @@ CLI::App* define_run(CLI::App& program, RunOptions& options) {
   CLI::App* command = program.add_subcommand("run", "Run a command, and report what GC cost its JVMs");
   add_outputs(*command, options.outputs, "Also write the profile to FILE");
   add_groups(*command, options.groups);
+  CLI::Option* no_log = command->add_flag("--no-log", options.no_log, "Add no private GC log when COMMAND is java");
+  command->add_flag("--log-children", options.log_children, "Add one to JVMs behind a launcher too")->excludes(no_log);
   command->add_flag("--boehm", options.boehm, "Measure programs that use the Boehm collector");
   command->add_option("COMMAND", options.command, "The program and its arguments, after --")->type_name("");
   command->footer(R"(Examples:
@@ -71,15 +73,45 @@ CLI::App* define_stat(CLI::App& program, StatOptions& options) {
       ->required();
   add_time(*command, "--duration", options.duration, "Measure the next TIME, not its life so far");
   add_time(*command, "--interval", options.interval, "Print a line for each TIME");
+  const auto on_log = [&options](const CLI::results_t& values) {
+    options.log = values.empty() ? "" : values.front();
+    return true;
+  };
+  command->add_option("--log", on_log, "Add phases from the JVM's own GC log")
+      ->expected(0, 1)
+      ->type_name("FILE")
+      ->excludes("--interval");
   add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
   add_groups(*command, options.groups);
   command->footer(R"(Examples:
   gcmeter stat 4711
   gcmeter stat 4711 --duration 30s --json profile.json
   gcmeter stat 4711 --interval 1s
+  gcmeter stat 4711 --log
   gcmeter stat 4711 --group 'web=http-nio-*'
 
 It only reads files: the JVM needs no flag, agent, attach or restart.)");
+  return command;
+}
+
+CLI::App* define_report(CLI::App& program, ReportOptions& options) {
+  CLI::App* command = program.add_subcommand("report", "Report pauses and phases from logs and recordings");
+  command->add_option("FILE", options.files, "Any number, or - for standard input")->type_name("")->required();
+  const auto add_edge = [&](const std::string& option, std::optional<model::Window::Edge>& edge,
+                            const std::string& help) {
+    const auto on_value = [&edge, option](const std::string& text) { edge = or_throw(option, parse_edge(text)); };
+    command->add_option_function<std::string>(option, on_value, help)->type_name("TIME");
+  };
+  add_edge("--from", options.window.from, "From the start (90s, 1h30m), or a date");
+  add_edge("--to", options.window.to, "The same, for the end of the window");
+  add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
+  command->footer(R"(Examples:
+  gcmeter report gc.log*
+  gcmeter report recording.jfr --all
+  gcmeter report logs.tar.gz --from 2026-01-31T12:00:00Z
+  kubectl logs my-pod | gcmeter report -
+
+It reads GC logs of JDK 7 and later, JFR 2, hsperfdata and saved profiles.)");
   return command;
 }
 
@@ -113,13 +145,16 @@ Invocation parse_arguments(int argc, const char* const* argv) {
   program.require_subcommand(0, 1);
   RunOptions run;
   StatOptions stat;
+  ReportOptions report;
   CountersOptions counters;
   CLI::App* run_command = define_run(program, run);
   const CLI::App* stat_command = define_stat(program, stat);
+  const CLI::App* report_command = define_report(program, report);
   const CLI::App* counters_command = define_counters(program, counters);
   program.footer(R"(Examples:
   gcmeter run -- java -jar app.jar
   gcmeter stat 4711 --interval 1s
+  gcmeter report gc.log
 
 'gcmeter SUBCOMMAND --help' has the options of each.)");
 
@@ -138,8 +173,9 @@ Invocation parse_arguments(int argc, const char* const* argv) {
   }
 
   if (stat_command->parsed()) return stat;
+  if (report_command->parsed()) return report;
   if (counters_command->parsed()) return counters;
-  if (!run_command->parsed()) return misuse("", "give a subcommand: run, stat or counters");
+  if (!run_command->parsed()) return misuse("", "give a subcommand: run, stat, report or counters");
   if (!run.command.empty()) return misuse("run", "put -- before the command");
   if (arguments.end() - dashes < 2) return misuse("run", "give a command after --");
   if (run.outputs.json == "-") return misuse("run", "--json needs a file: standard output is the command's");

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/group_rule.hpp"
+#include "model/window.hpp"
 
 namespace gcmeter::cli {
 
@@ -22,6 +23,8 @@ struct RunOptions {
   OutputOptions outputs{};
   std::vector<model::GroupRule> groups{};
   bool boehm = false;
+  bool no_log = false;
+  bool log_children = false;
   std::vector<std::string> command{};
 };
 
@@ -31,6 +34,13 @@ struct StatOptions {
   std::vector<model::GroupRule> groups{};
   std::optional<std::chrono::nanoseconds> duration{};
   std::optional<std::chrono::nanoseconds> interval{};
+  std::optional<std::string> log{};
+};
+
+struct ReportOptions {
+  std::vector<std::string> files{};
+  OutputOptions outputs{};
+  model::Window window{};
 };
 
 struct CountersOptions {
@@ -43,7 +53,7 @@ struct Finished {
   int status = done;
 };
 
-using Invocation = std::variant<Finished, RunOptions, StatOptions, CountersOptions>;
+using Invocation = std::variant<Finished, RunOptions, StatOptions, ReportOptions, CountersOptions>;
 
 Invocation parse_arguments(int argc, const char* const* argv);
 

@@ -2,14 +2,21 @@
 
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "cli/commands.hpp"
 #include "output/json.hpp"
 
 namespace gcmeter::cli {
 
-Result<Outputs> Outputs::claim(const OutputOptions& options) {
+Result<Outputs> Outputs::claim(const OutputOptions& options, const std::vector<std::string>& inputs) {
   Outputs outputs{options};
   if (options.json) {
+    for (const std::string& input : inputs) {
+      std::error_code ignored;
+      if (std::filesystem::equivalent(input, *options.json, ignored))
+        return failure("--json would overwrite the input {}", input);
+    }
     auto file = app::OutputFile::claim(*options.json);
     if (!file) return tl::unexpected{file.error()};
     outputs.json_.emplace(std::move(*file));

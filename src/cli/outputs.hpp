@@ -11,8 +11,8 @@ namespace gcmeter::cli {
 /// The files that the user asked for.
 class Outputs {
  public:
-  /// Call it before measuring.
-  static Result<Outputs> claim(const OutputOptions& options);
+  /// Call it before measuring. It refuses to overwrite one of the inputs.
+  static Result<Outputs> claim(const OutputOptions& options, const std::vector<std::string>& inputs = {});
 
   /// Whether one of them takes the place of the text.
   bool use_standard_output() const { return options_.json == "-"; }

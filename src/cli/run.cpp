@@ -19,7 +19,9 @@ int execute(const RunOptions& options) {
     complain(ready.error());
     return app::own_failure;
   }
-  auto profile = app::measure_command(options.command, options.groups);
+  app::Logging logging = options.log_children ? app::Logging::children : app::Logging::own_jvm;
+  if (options.no_log) logging = app::Logging::none;
+  auto profile = app::measure_command(options.command, options.groups, logging);
   if (!profile) {
     complain(profile.error().message);
     return profile.error().status;

@@ -12,7 +12,7 @@
 namespace gcmeter::cli {
 
 int execute(const StatOptions& options) {
-  auto outputs = Outputs::claim(options.outputs);
+  auto outputs = Outputs::claim(options.outputs, {options.log.value_or("")});
   if (!outputs) return status_of(tl::unexpected{outputs.error()});
 
   output::IntervalLines lines{options.groups};
@@ -30,7 +30,8 @@ int execute(const StatOptions& options) {
         options.interval ? print_line(profile.total) : print(output::profile_text(profile, options.outputs.all));
     return written ? printed : written;
   };
-  return status_of(app::measure_process(options.pid, {options.duration, options.interval}, options.groups, on_profile));
+  return status_of(
+      app::measure_process(options.pid, {options.duration, options.interval, options.log}, options.groups, on_profile));
 }
 
 }  // namespace gcmeter::cli

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/date.hpp"
 #include "core/groups.hpp"
 
 namespace gcmeter::cli {
@@ -36,6 +37,15 @@ Result<std::chrono::nanoseconds> parse_duration(std::string_view text) {
   } while (!rest.empty());
   if (total > ten_years) return failure("\"{}\" is longer than the limit of ten years", text);
   return std::chrono::nanoseconds{std::llround(total)};
+}
+
+Result<model::Window::Edge> parse_edge(std::string_view text) {
+  if (const auto date = core::parse_date(text)) return model::Window::Edge{*date, true};
+  if (text == "0") return model::Window::Edge{};
+  if (const auto span = parse_duration(text)) return model::Window::Edge{span->count(), false};
+  return failure(
+      "\"{}\" is neither a time from the start, such as 90s, nor a date with a zone, such as 2026-01-31T12:00:00Z",
+      text);
 }
 
 Result<model::GroupRule> parse_group(std::string_view text, bool gc, std::span<const model::GroupRule> earlier) {

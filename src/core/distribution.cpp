@@ -47,6 +47,15 @@ void Distribution::add(std::int64_t ns) {
   count_.add(1, access_);
 }
 
+void Distribution::add(const Distribution& other) {
+  for (std::size_t i = 0; i < other.buckets_.size(); ++i)
+    bucket(other.first_bucket_ + i).add(other.buckets_[i].get(), access_);
+  min_.lower_to(other.min_.get());
+  max_.raise_to(other.max_.get());
+  total_.add(other.total(), access_);
+  count_.add(other.count(), access_);
+}
+
 std::int64_t Distribution::quantile(std::int64_t per_mille) const {
   const std::int64_t samples = count();
   std::int64_t rank = std::max<std::int64_t>(1, (samples * per_mille + 999) / 1000);

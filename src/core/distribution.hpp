@@ -20,6 +20,9 @@ class Distribution {
   /// A negative time counts as zero.
   void add(std::int64_t ns);
 
+  /// For exclusive access.
+  void add(const Distribution& other);
+
   std::int64_t count() const { return count_.get(); }
   std::int64_t total() const { return total_.get(); }
 

@@ -14,6 +14,7 @@ inline constexpr std::string_view conc_dedup = "conc_dedup";
 inline constexpr std::string_view vm = "vm";
 inline constexpr std::string_view gc_workers = "gc_workers";
 inline constexpr std::string_view gc_control = "gc_control";
+inline constexpr std::string_view gc_threads = "gc_threads";
 inline constexpr std::string_view gc_operations = "gc_operations";
 inline constexpr std::string_view jit = "jit";
 inline constexpr std::string_view application = "application";
@@ -25,7 +26,8 @@ struct Standard {
 };
 
 /// In the order of a profile.
-inline constexpr std::array<Standard, 12> standard{{
+inline constexpr std::array<Standard, 13> standard{{
+    {gc_threads, "GC threads"},
     {gc_parallel_workers, "Parallel workers"},
     {gc_conc_mark, "Concurrent marking"},
     {gc_conc_refine, "Concurrent refinement"},

@@ -10,9 +10,9 @@ std::size_t PhaseLedger::add_phase(std::string name, std::optional<std::size_t> 
   return phases_.size() - 1;
 }
 
-std::size_t PhaseLedger::add_part(std::string name, std::size_t phase) {
+std::size_t PhaseLedger::add_part(std::string name, std::size_t phase, PartRole role) {
   phases_.at(phase).parts.push_back(parts_.size());
-  parts_.push_back({.name = std::move(name), .sum = Distribution{access_}});
+  parts_.push_back({.name = std::move(name), .role = role, .sum = Distribution{access_}});
   return parts_.size() - 1;
 }
 
@@ -66,20 +66,24 @@ void PhaseLedger::append(std::size_t index, std::size_t depth, const std::vector
                        .depth = depth,
                        .kind = phase.kind,
                        .net = phase.net.summary<WallTime>()};
+  std::optional<WorkerTime> given_total;
   for (const std::size_t part : phase.parts) {
     auto part_figures = figures_of(parts_[part]);
     if (!part_figures) continue;
     if (part < workers.size()) part_figures->workers = workers[part];
-    figures.workers = figures.workers.value_or(WorkerTime{}) + part_figures->sum.total;
+    const PartRole role = parts_[part].role;
+    if (role == PartRole::part) figures.workers = figures.workers.value_or(WorkerTime{}) + part_figures->sum.total;
+    if (role == PartRole::total) given_total = part_figures->sum.total;
     figures.parts.push_back(std::move(*part_figures));
   }
+  if (given_total) figures.workers = given_total;
   if (figures.net) {
     if (phase.without_gross.get() == 0) figures.gross = WallTime::from_ns(phase.gross_ns.get());
     if (figures.workers) figures.parallelism = ratio(*figures.workers, figures.net->total);
     figures.other = left_by_children(phase);
   }
 
-  const bool ran = figures.net || figures.workers;
+  const bool ran = figures.net || !figures.parts.empty();
   list.push_back(std::move(figures));
   const std::size_t size_alone = list.size();
   for (const std::size_t child : phase.children) append(child, depth + 1, workers, list);

@@ -23,11 +23,18 @@ struct WorkerRound {
 
   void add(WorkerFigures worker) {
     ++workers;
-    sum_ns += worker.time.ns();
+    sum_ns = (WallTime::from_ns(sum_ns) + worker.time).ns();
     min_ns = std::min(min_ns, worker.time.ns());
     max_ns = std::max(max_ns, worker.time.ns());
     __builtin_add_overflow(items, worker.items, &items);
   }
+};
+
+/// How a row of workers relates to the sum over a phase's workers.
+enum class PartRole : std::uint8_t {
+  part,
+  detail,  ///< Its time is also in another row.
+  total,   ///< It is the sum, as the runtime gave it.
 };
 
 /// Statistics of a tree of phases and their workers' parts. Phases and parts are each numbered from 0 as they are
@@ -37,7 +44,7 @@ class PhaseLedger {
   explicit PhaseLedger(Access access) : access_{access} {}
 
   std::size_t add_phase(std::string name, std::optional<std::size_t> parent, Kind kind);
-  std::size_t add_part(std::string name, std::size_t phase);
+  std::size_t add_part(std::string name, std::size_t phase, PartRole role = PartRole::part);
 
   void record_phase(std::size_t phase, WallTime net, std::optional<WallTime> gross);
   /// A round without workers adds no sample.
@@ -59,6 +66,7 @@ class PhaseLedger {
   };
   struct Part {
     std::string name;
+    PartRole role;
     Distribution sum;
     Tally min_ns{};
     Tally mean_ns{};

@@ -14,31 +14,16 @@ constexpr std::size_t width = 80;
 constexpr std::size_t label_width = 32;
 constexpr std::size_t cell_width = 8;
 
-std::string line(std::size_t depth, std::string_view label, std::initializer_list<std::string> cells) {
-  const std::string indented = std::string(2 * std::min<std::size_t>(depth, 8), ' ') + printable(label);
-  // Phases often differ only at the end of their names, so a long one gets a line of its own.
-  std::string text = columns(indented) > label_width ? shorten(indented, width) + '\n' + std::string(label_width, ' ')
-                                                     : align_left(indented, label_width);
-  for (const std::string& cell : cells) text += ' ' + align_right(cell, cell_width - 1);
-  return text.erase(text.find_last_not_of(' ') + 1) + '\n';
-}
-
 template <class Tag>
 std::string cell(Duration<Tag> time) {
   return duration_text(time.ns());
 }
 
-std::string count_cell(std::int64_t count) {
-  if (count < 10'000'000) return std::to_string(count);
-  const auto millions = static_cast<double>(count) / 1e6;
-  return millions < 10'000 ? fixed(millions, 1) + 'M' : fixed(millions / 1e3, 0) + 'G';
-}
-
 std::string summary_line(std::size_t depth, std::string_view label, const std::optional<Summary<WallTime>>& time) {
-  if (!time) return line(depth, label, {"-", "-", "-", "-", "-", "-"});
-  return line(depth, label,
-              {count_cell(time->count), cell(time->total), cell(time->mean), cell(time->p50), cell(time->p99),
-               cell(time->max)});
+  if (!time) return table_line(depth, label, {"-", "-", "-", "-", "-", "-"});
+  return table_line(depth, label,
+                    {count_text(time->count), cell(time->total), cell(time->mean), cell(time->p50), cell(time->p99),
+                     cell(time->max)});
 }
 
 std::string each_worker(const std::vector<std::optional<WorkerFigures>>& workers) {
@@ -55,8 +40,23 @@ std::string each_worker(const std::vector<std::optional<WorkerFigures>>& workers
 
 }  // namespace
 
+std::string table_line(std::size_t depth, std::string_view label, std::initializer_list<std::string> cells) {
+  const std::string indented = std::string(2 * std::min<std::size_t>(depth, 8), ' ') + printable(label);
+  // Phases often differ only at the end of their names, so a long one gets a line of its own.
+  std::string text = columns(indented) > label_width ? shorten(indented, width) + '\n' + std::string(label_width, ' ')
+                                                     : align_left(indented, label_width);
+  for (const std::string& cell : cells) text += ' ' + align_right(cell, cell_width - 1);
+  return text.erase(text.find_last_not_of(' ') + 1) + '\n';
+}
+
+std::string count_text(std::int64_t count) {
+  if (count < 10'000'000) return std::to_string(count);
+  const auto millions = static_cast<double>(count) / 1e6;
+  return millions < 10'000 ? fixed(millions, 1) + 'M' : fixed(millions / 1e3, 0) + 'G';
+}
+
 std::string summary_heading(std::string_view title) {
-  return line(0, title, {"Count", "Total", "Mean", "p50", "p99", "Max"});
+  return table_line(0, title, {"Count", "Total", "Mean", "p50", "p99", "Max"});
 }
 
 std::string summary_line(std::string_view label, const std::optional<Summary<WallTime>>& summary) {
@@ -67,9 +67,9 @@ std::string phase_table(std::span<const PhaseFigures> phases, PhaseColumns colum
   if (phases.empty()) return "";
   const bool brief = columns == PhaseColumns::total_only;
   const auto total_line = [brief](std::size_t depth, std::string_view label, const std::string& total) {
-    return brief ? line(depth, label, {total}) : line(depth, label, {"", total});
+    return brief ? table_line(depth, label, {total}) : table_line(depth, label, {"", total});
   };
-  std::string text = brief ? line(0, "Phase", {"Time"}) : summary_heading("Phase");
+  std::string text = brief ? table_line(0, "Phase", {"Time"}) : summary_heading("Phase");
   std::vector<const PhaseFigures*> open;
   const auto close_down_to = [&](std::size_t depth) {
     for (; !open.empty() && open.back()->depth >= depth; open.pop_back()) {
@@ -92,15 +92,15 @@ std::string worker_table(std::span<const PhaseFigures> phases) {
   for (const PhaseFigures& phase : phases) {
     if (!phase.workers) continue;
     const std::string parallelism = phase.parallelism ? fixed(phase.parallelism, 2) + 'x' : "-";
-    text += line(0, phase.name, {"", "", "", cell(*phase.workers), "", parallelism});
+    text += table_line(0, phase.name, {"", "", "", cell(*phase.workers), "", parallelism});
     for (const PartFigures& part : phase.parts) {
-      text += line(1, part.name,
-                   {cell(part.min), cell(part.mean), cell(part.max), cell(part.sum.total),
-                    part.items > 0 ? count_cell(part.items) : ""});
+      text += table_line(1, part.name,
+                         {cell(part.min), cell(part.mean), cell(part.max), cell(part.sum.total),
+                          part.items > 0 ? count_text(part.items) : ""});
       text += each_worker(part.workers);
     }
   }
-  return text.empty() ? "" : line(0, "Workers", {"Min", "Mean", "Max", "Sum", "Items", "Par."}) + text;
+  return text.empty() ? "" : table_line(0, "Workers", {"Min", "Mean", "Max", "Sum", "Items", "Par."}) + text;
 }
 
 std::string utilisation_text(std::span<const Utilisation> utilisation) {

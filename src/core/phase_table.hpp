@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +12,11 @@
 
 /// Tables within 80 columns.
 namespace gcmeter::core {
+
+/// A label at its depth in a tree, and up to six cells.
+std::string table_line(std::size_t depth, std::string_view label, std::initializer_list<std::string> cells);
+/// In at most seven characters.
+std::string count_text(std::int64_t count);
 
 /// The heading over `summary_line`s.
 std::string summary_heading(std::string_view title);

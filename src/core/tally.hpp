@@ -20,12 +20,12 @@ class Tally {
 
   void clear() { __atomic_store_n(&value_, 0, __ATOMIC_RELEASE); }
 
-  /// Wraps around instead of overflowing.
+  /// For exclusive access, it stops at the largest value instead of overflowing.
   void add(std::int64_t amount, Access access) {
     if (access == Access::shared) {
       __atomic_fetch_add(&value_, amount, __ATOMIC_RELEASE);
-    } else {
-      __builtin_add_overflow(value_, amount, &value_);
+    } else if (__builtin_add_overflow(value_, amount, &value_)) {
+      value_ = INT64_MAX;
     }
   }
 

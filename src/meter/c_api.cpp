@@ -53,18 +53,27 @@ gcmeter_id declared(const Declare& declare) noexcept {
   return guarded(GCMETER_NO_ID, [&] { return static_cast<gcmeter_id>(declare()); });
 }
 
-/// The caller's struct, with zero in the fields that its release of the header lacks.
+/// A release that appends a field must go on accepting these sizes. None of the structs ends in padding, so a new field
+/// always changes the size.
+template <class Sized>
+constexpr std::size_t first_size = sizeof(Sized);
+
+/// Fields of a newer header are refused unless they are zero.
 template <class Sized>
 Sized read_sized(const Sized& given) {
-  if (given.size < sizeof given.size) throw std::invalid_argument{"size"};
+  const std::string_view bytes{reinterpret_cast<const char*>(&given), given.size};
+  if (given.size < first_size<Sized> || bytes.find_first_not_of('\0', sizeof given) != std::string_view::npos) {
+    throw std::invalid_argument{"size"};
+  }
   Sized whole{};
-  std::memcpy(&whole, &given, std::min(given.size, sizeof whole));
+  bytes.copy(reinterpret_cast<char*>(&whole), sizeof whole);
   return whole;
 }
 
+/// `size` then says how much was filled.
 template <class Sized>
 bool write_sized(Sized* wanted, Sized whole) {
-  if (!wanted || wanted->size < sizeof whole.size) return false;
+  if (!wanted || wanted->size < first_size<Sized>) return false;
   whole.size = std::min(wanted->size, sizeof whole);
   std::memcpy(wanted, &whole, whole.size);
   return true;
@@ -128,7 +137,7 @@ gcmeter_id gcmeter_add_phase(gcmeter_phases* phases, gcmeter_id parent, const gc
     PhaseOptions phase{.name = &required(given.name), .aggregates = given.aggregates};
     if (given.kind < GCMETER_KIND_OF_PARENT || given.kind > GCMETER_CONCURRENT) throw std::invalid_argument{"kind"};
     if (given.kind != GCMETER_KIND_OF_PARENT) phase.kind = given.kind == GCMETER_PAUSE ? Kind::pause : Kind::concurrent;
-    if (parent != GCMETER_NO_ID) phase.parent = static_cast<PhaseId>(parent);
+    if (parent != GCMETER_TOP_LEVEL) phase.parent = static_cast<PhaseId>(parent);
     for (std::size_t i = 0; i < given.part_count; ++i)
       phase.parts.push_back(static_cast<PartId>((&required(given.parts))[i]));
     return required(phases).add(std::move(phase));
@@ -179,7 +188,7 @@ bool gcmeter_enroll_tid(gcmeter_meter* meter, gcmeter_id group, pid_t tid, gcmet
 }
 
 void gcmeter_leave(gcmeter_membership* membership) {
-  placed<Membership>(membership).end();
+  if (membership) placed<Membership>(membership).end();
 }
 
 void gcmeter_operation_begin(gcmeter_meter* meter, gcmeter_operation* operation) {
@@ -191,7 +200,7 @@ void gcmeter_operation_end(gcmeter_operation* operation) {
 }
 
 void gcmeter_update(gcmeter_meter* meter, gcmeter_id group) {
-  if (meter) group == GCMETER_NO_ID ? meter->update() : meter->update(static_cast<GroupId>(group));
+  if (meter) group == GCMETER_ALL_GROUPS ? meter->update() : meter->update(static_cast<GroupId>(group));
 }
 
 void gcmeter_cycle_begin(gcmeter_meter* meter, gcmeter_id collector, const char* cause, gcmeter_cycle* cycle) {
@@ -204,12 +213,17 @@ void gcmeter_cycle_heap(gcmeter_cycle* cycle, uint64_t before, uint64_t after) {
   placed<Cycle>(cycle).heap(before, after);
 }
 
+int64_t gcmeter_cycle_id(const gcmeter_cycle* cycle) {
+  const auto id = placed<const Cycle>(cycle).id();
+  return id ? static_cast<int64_t>(*id) : GCMETER_UNKNOWN;
+}
+
 void gcmeter_cycle_end(gcmeter_cycle* cycle) {
-  placed<Cycle>(cycle) = Cycle{};
+  placed<Cycle>(cycle).end();
 }
 
 void gcmeter_cycle_end_and_keep(gcmeter_cycle* cycle) {
-  placed<Cycle>(cycle).end();
+  placed<Cycle>(cycle).end_and_keep();
 }
 
 void gcmeter_phase_begin(const gcmeter_cycle* cycle, gcmeter_id phase, gcmeter_phase* scope) {
@@ -256,8 +270,9 @@ void gcmeter_stall_end(gcmeter_stall* scope) {
 bool gcmeter_cpu_usage(gcmeter_meter* meter, gcmeter_cpu* usage) {
   if (!meter) return false;
   const CpuUsage cpu = meter->cpu_usage();
-  return write_sized(usage, {0, ns_or_unknown(cpu.process()), ns_or_unknown(cpu.vm_thread()), cpu.gc_threads().ns(),
-                             cpu.gc_operations().ns(), cpu.string_dedup().ns(), cpu.gc_total().ns(), cpu.complete()});
+  return write_sized(
+      usage, {0, cpu.complete(), ns_or_unknown(cpu.process()), ns_or_unknown(cpu.vm_thread()), cpu.gc_threads().ns(),
+              cpu.gc_operations().ns(), cpu.string_dedup().ns(), cpu.gc_total().ns()});
 }
 
 int64_t gcmeter_group_cpu(gcmeter_meter* meter, gcmeter_id group) {

@@ -8,21 +8,21 @@ namespace gcmeter {
 
 struct Meter::Parts {
   Parts(const Phases& phases, const Options& options) : recorder{phases, options}, publisher{recorder, options} {
-    if (options.hsperfdata || !options.jfr_path.empty()) exit_hook.emplace([this] { shut_down_quietly(); });
+    if (options.hsperfdata || !options.jfr_path.empty()) exit_hook.emplace([this] { shut_down_quietly(true); });
   }
 
-  std::error_code shut_down() {
+  std::error_code shut_down(bool at_exit) {
     if (!shutting_down.exchange(true)) {
       recorder.cpu.freeze();
       recorder.control.shut_down();
       recorder.drop_open_cycles();
     }
-    return publisher.close();
+    return publisher.close(at_exit);
   }
 
-  void shut_down_quietly() noexcept {
+  void shut_down_quietly(bool at_exit) noexcept {
     try {
-      std::ignore = shut_down();
+      std::ignore = shut_down(at_exit);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): out of memory, with nobody left to tell.
     }
   }
@@ -36,7 +36,7 @@ struct Meter::Parts {
 Meter::Meter(const Phases& phases, const Options& options) : parts_{std::make_unique<Parts>(phases, options)} {}
 
 Meter::~Meter() {
-  parts_->shut_down_quietly();
+  parts_->shut_down_quietly(false);
 }
 
 GroupId Meter::add_group(std::string_view name, bool gc) {
@@ -127,7 +127,7 @@ std::error_code Meter::flush() {
 }
 
 std::error_code Meter::shutdown() {
-  return parts_->shut_down();
+  return parts_->shut_down(false);
 }
 
 }  // namespace gcmeter

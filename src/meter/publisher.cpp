@@ -3,8 +3,23 @@
 #include "meter/hsperf/counters.hpp"
 
 namespace gcmeter::detail {
+namespace {
 
-Publisher::Publisher(Recorder& recorder, const Options& options) : recorder_{recorder} {
+/// A thread that was cancelled in a write would unwind through the C API.
+class Uncancellable : Pinned {
+ public:
+  Uncancellable() { ::pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before_); }
+  ~Uncancellable() { ::pthread_setcancelstate(before_, nullptr); }
+
+ private:
+  int before_ = 0;
+};
+
+}  // namespace
+
+Publisher::Publisher(Recorder& recorder, const Options& options)
+    : recorder_{recorder}, has_files_{options.hsperfdata || !options.jfr_path.empty()} {
+  const Uncancellable guard;
   if (!options.jfr_path.empty()) jfr_errno_ = recording_.emplace(recorder, options).error().value();
   if (!options.hsperfdata) return;
   CounterFile& counters = counters_.emplace();
@@ -13,23 +28,32 @@ Publisher::Publisher(Recorder& recorder, const Options& options) : recorder_{rec
     counters_.reset();
     return;
   }
+  counters_path_ = counters.path();
   publish_constants(counters, recorder, options.runtime);
   publish_values(counters, recorder, recorder.cpu.read());
   counters.open_to_readers();
 }
 
 std::error_code Publisher::flush() {
-  return write(false);
+  return write(false, false);
 }
 
-std::error_code Publisher::close() {
-  return write(true);
+std::error_code Publisher::close(bool at_exit) {
+  return write(true, at_exit);
 }
 
-std::error_code Publisher::write(bool last) {
+std::error_code Publisher::write(bool last, bool at_exit) {
+  if (!has_files_) return {};
   // Before the lock, which a thread that the child lacks may hold.
-  if (::getpid() != owner_) return {};
-  const std::lock_guard lock{mutex_};
+  if (::getpid() != owner_) return make_error_code(std::errc::operation_not_permitted);
+  const Uncancellable guard;
+  std::unique_lock lock{mutex_, std::defer_lock};
+  if (!at_exit) {
+    lock.lock();
+  } else if (!lock.try_lock_until(std::chrono::system_clock::now() + std::chrono::seconds{1})) {
+    ::unlink(counters_path_.c_str());
+    return make_error_code(std::errc::timed_out);
+  }
   if (counters_ || recording_) {
     recorder_.cpu.update();
     const CpuReading cpu = recorder_.cpu.read();

@@ -20,18 +20,21 @@ class Publisher {
   Publisher(Recorder& recorder, const Options& options);
 
   std::error_code flush();
-  std::error_code close();
+  /// With `at_exit` it gives up on a flush that another thread began and, being suspended, may never finish.
+  std::error_code close(bool at_exit);
 
   /// These two do not lock.
   std::error_code hsperfdata_error() const { return hsperfdata_error_; }
   std::error_code jfr_error() const { return {jfr_errno_, std::generic_category()}; }
 
  private:
-  std::error_code write(bool last);
+  std::error_code write(bool last, bool at_exit);
 
   Recorder& recorder_;
   const pid_t owner_ = ::getpid();
-  std::mutex mutex_;
+  std::timed_mutex mutex_;
+  std::string counters_path_;
+  const bool has_files_;
   std::optional<CounterFile> counters_;
   std::optional<jfr::Recording> recording_;
   std::error_code hsperfdata_error_;

@@ -41,7 +41,7 @@ void Cycle::heap(std::uint64_t before, std::uint64_t after) noexcept {
   if (open().recorder && !open().store->duration) open().store->heap = HeapUse{before, after};
 }
 
-void Cycle::end() noexcept {
+void Cycle::end_and_keep() noexcept {
   if (open().recorder) open().recorder->end_cycle(open());
 }
 

@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "core/distribution.hpp"
 #include "core/time.hpp"
 #include "model/collector.hpp"
+#include "model/detail.hpp"
 
 /// The profile, as schema/profile.schema.json describes it. An empty optional is a figure that is unknown.
 namespace gcmeter::model {
@@ -21,7 +23,14 @@ enum class Runtime : std::uint8_t { hotspot, native, boehm };
 /// Which way a figure leans: with `upper`, the truth is at most the figure.
 enum class Bound : std::uint8_t { exact, upper, lower };
 
-enum class SourceKind : std::uint8_t { proc, hsperfdata };
+enum class SourceKind : std::uint8_t { proc, hsperfdata, gclog, jfr };
+
+struct Source {
+  SourceKind kind{};
+  std::optional<std::string> file{};      ///< Without its folder.
+  std::optional<std::string> injected{};  ///< The logging that gcmeter turned on.
+  bool operator==(const Source&) const = default;
+};
 
 struct Subject {
   std::optional<Runtime> runtime{};
@@ -69,11 +78,18 @@ struct Pauses {
   std::optional<WallTime> max{};
   std::optional<WallTime> p50{};
   std::optional<WallTime> p99{};
+  std::optional<core::Distribution> distribution{};  ///< For adding runs up. It is not saved.
+
+  static Pauses of(const core::Distribution& times, Bound bound) {
+    const auto all = times.summary<WallTime>();
+    if (!all) return {.count = 0, .total = WallTime{}, .bound = bound, .distribution = times};
+    return {all->count, all->total, bound, all->max, all->p50, all->p99, times};
+  }
 };
 
 /// Waits of application threads for memory.
 struct Stalls {
-  std::int64_t count = 0;
+  std::optional<std::int64_t> count{};
   WorkerTime total{};
   std::optional<WallTime> max{};
 };
@@ -82,6 +98,8 @@ struct Safepoints {
   std::int64_t count = 0;
   std::optional<WallTime> stopped{};  ///< Includes `reach`.
   std::optional<WallTime> reach{};
+  std::optional<WallTime> max_stopped{};
+  std::optional<WallTime> max_reach{};
 };
 
 struct Warning {
@@ -93,7 +111,7 @@ struct Warning {
 /// The figures of one process, or of several added up.
 struct Run {
   Subject subject{};
-  std::vector<SourceKind> sources{};
+  std::vector<Source> sources{};
   std::optional<std::chrono::system_clock::time_point> start_time{};
   std::optional<WallTime> wall{};
   std::optional<int> cpus{};
@@ -102,6 +120,11 @@ struct Run {
   std::optional<Pauses> pauses{};
   std::optional<Safepoints> safepoints{};
   std::optional<Stalls> stalls{};
+  std::vector<Utilisation> utilisation{};
+  std::vector<Trigger> triggers{};  ///< Most frequent first.
+  std::optional<Heap> heap{};
+  std::vector<Phase> phases{};      ///< In tree order.
+  std::vector<Stop> worst_stops{};  ///< Longest first.
   std::vector<Warning> warnings{};
 };
 

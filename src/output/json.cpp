@@ -1,64 +1,115 @@
 #include "output/json.hpp"
 
-#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
-#include <array>
+#include "model/vocabulary.hpp"
+#include "output/words.hpp"
 
 namespace gcmeter::output {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int schema_version = 1;
+/// Builds an object a property at a time, which compiles far faster than nested braces do.
+class Object {
+ public:
+  template <class T>
+  Object& operator()(const char* key, const T& value);
+  operator Json() { return std::move(json_); }
+
+ private:
+  Json json_ = Json::object();
+};
 
 template <class T>
-  requires std::is_arithmetic_v<T> || std::is_same_v<T, std::string>
+  requires std::is_arithmetic_v<T> || std::is_same_v<T, std::string> || std::is_same_v<T, Json>
 Json json(const T& value) {
   return value;
 }
 
-template <class Kind>
-Json json(core::Duration<Kind> time) {
+template <class Tag>
+Json json(Duration<Tag> time) {
   return time.ns();
 }
 
-template <class Enum, std::size_t Size>
-Json name_of(Enum value, const std::array<const char*, Size>& names) {
-  return names.at(static_cast<std::size_t>(value));
-}
-
-Json json(model::Runtime runtime) {
-  return name_of(runtime, std::array{"hotspot", "native", "boehm"});
-}
-
-Json json(model::Bound bound) {
-  return name_of(bound, std::array{"exact", "upper", "lower"});
-}
-
-Json json(model::Collector collector) {
-  return model::names_of(collector).id;
-}
-
-Json json(model::SourceKind kind) {
-  return {{"kind", name_of(kind, std::array{"proc", "hsperfdata"})}};
+template <class Enum>
+  requires std::is_enum_v<Enum>
+Json json(Enum value) {
+  return model::word_for(value);
 }
 
 Json json(std::chrono::system_clock::time_point time) {
-  const auto second = std::chrono::floor<std::chrono::seconds>(time);
-  return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(second)),
-                     (time - second) / std::chrono::milliseconds{1});
+  return date_text(time);
+}
+
+Json json(const model::Source& source) {
+  Object object;
+  object("kind", source.kind);
+  if (source.file) object("file", source.file);
+  if (source.injected) object("injected", source.injected);
+  return object;
 }
 
 Json json(const model::Warning& warning) {
-  return {{"code", warning.code}, {"message", warning.message}};
+  return Object{}("code", warning.code)("message", warning.message);
 }
 
-Json json(const model::CpuGroup& group);
-Json json(const model::Cpu& cpu);
-Json json(const model::Pauses& pauses);
-Json json(const model::Stalls& stalls);
-Json json(const model::Safepoints& safepoints);
+Json json(const model::CpuGroup& group) {
+  return Object{}("name", group.name)("gc", group.gc)("cpu_ns", group.cpu)("run_queue_ns", group.run_queue)(
+      "threads", group.threads);
+}
+
+Json json(const model::Cpu& cpu) {
+  return Object{}("process_ns", cpu.process)("gc_ns", cpu.gc)("bound", cpu.bound)("groups", cpu.groups);
+}
+
+Json json(const model::Pauses& pauses) {
+  return Object{}("count", pauses.count)("total_ns", pauses.total)("max_ns", pauses.max)("p50_ns", pauses.p50)(
+      "p99_ns", pauses.p99)("bound", pauses.bound);
+}
+
+Json json(const model::Safepoints& all) {
+  return Object{}("count", all.count)("stopped_ns", all.stopped)("reach_ns", all.reach)(
+      "max_stopped_ns", all.max_stopped)("max_reach_ns", all.max_reach);
+}
+
+Json json(const model::Stalls& stalls) {
+  return Object{}("count", stalls.count)("total_ns", stalls.total)("max_ns", stalls.max);
+}
+
+Json json(const Utilisation& worst) {
+  return Object{}("window_ns", worst.window)("minimum", worst.minimum);
+}
+
+Json json(const model::Trigger& trigger) {
+  return Object{}("name", trigger.name)("count", trigger.count);
+}
+
+Json json(const model::Heap& heap) {
+  return Object{}("collections", heap.collections)("after_min_bytes", heap.after_min)(
+      "after_mean_bytes", heap.after_mean)("after_max_bytes", heap.after_max)("after_last_bytes", heap.after_last)(
+      "capacity_bytes", heap.capacity)("allocated_bytes_per_second", heap.allocation_rate)("promoted_bytes_per_second",
+                                                                                           heap.promotion_rate);
+}
+
+Json json(const model::WorkerSpread& spread) {
+  return Object{}("min_ns", spread.min)("mean_ns", spread.mean)("max_ns", spread.max);
+}
+
+Json json(const model::Phase& phase) {
+  return Object{}("path", phase.path)("kind", phase.kind)("count", phase.count)("total_ns", phase.total)(
+      "max_ns", phase.max)("p50_ns", phase.p50)("p99_ns", phase.p99)("gross_ns", phase.gross)("other_ns", phase.other)(
+      "worker_ns", phase.workers)("per_worker", phase.spread)("items", phase.items);
+}
+
+Json json(const model::Stop::Pause& pause) {
+  return Object{}("gc_id", pause.gc_id)("duration_ns", pause.duration)("name", pause.name)("trigger", pause.trigger);
+}
+
+Json json(const model::Stop& stop) {
+  return Object{}("operation", stop.operation)("start_ns", stop.start)("stopped_ns", stop.stopped)(
+      "reach_ns", stop.reach)("pauses", stop.pauses);
+}
 
 template <class T>
 Json json(const std::vector<T>& items) {
@@ -72,72 +123,47 @@ Json json(const std::optional<T>& value) {
   return value ? json(*value) : Json{};
 }
 
-Json json(const model::CpuGroup& group) {
-  return {{"name", group.name},
-          {"gc", group.gc},
-          {"cpu_ns", json(group.cpu)},
-          {"run_queue_ns", json(group.run_queue)},
-          {"threads", json(group.threads)}};
-}
-
-Json json(const model::Cpu& cpu) {
-  return {{"process_ns", json(cpu.process)},
-          {"gc_ns", json(cpu.gc)},
-          {"bound", json(cpu.bound)},
-          {"groups", json(cpu.groups)}};
-}
-
-Json json(const model::Pauses& pauses) {
-  return {{"count", json(pauses.count)}, {"total_ns", json(pauses.total)}, {"max_ns", json(pauses.max)},
-          {"p50_ns", json(pauses.p50)},  {"p99_ns", json(pauses.p99)},     {"bound", json(pauses.bound)}};
-}
-
-Json json(const model::Stalls& stalls) {
-  return {{"count", stalls.count}, {"total_ns", json(stalls.total)}, {"max_ns", json(stalls.max)}};
-}
-
-Json json(const model::Safepoints& safepoints) {
-  return {{"count", safepoints.count}, {"stopped_ns", json(safepoints.stopped)}, {"reach_ns", json(safepoints.reach)}};
+template <class T>
+Object& Object::operator()(const char* key, const T& value) {
+  json_[key] = json(value);
+  return *this;
 }
 
 Json json(const model::Subject& subject, JsonStyle style) {
-  Json object{{"runtime", json(subject.runtime)},
-              {"version", json(subject.version)},
-              {"collector", json(subject.collector)},
-              {"generational", json(subject.generational)},
-              {"pid", json(subject.pid)},
-              {"name", json(subject.name)},
-              {"options", json(subject.options)}};
-  if (style.with_arguments) object["arguments"] = json(subject.arguments);
+  Object object;
+  object("runtime", subject.runtime)("version", subject.version)("collector", subject.collector)(
+      "generational", subject.generational)("pid", subject.pid)("name", subject.name)("options", subject.options);
+  if (style.with_arguments) object("arguments", subject.arguments);
   return object;
 }
 
-Json json(const model::Run& run, JsonStyle style) {
-  return {{"subject", json(run.subject, style)},
-          {"sources", json(run.sources)},
-          {"start_time", json(run.start_time)},
-          {"wall_ns", json(run.wall)},
-          {"cpus", json(run.cpus)},
-          {"peak_rss_bytes", json(run.peak_rss_bytes)},
-          {"cpu", json(run.cpu)},
-          {"pauses", json(run.pauses)},
-          {"safepoints", json(run.safepoints)},
-          {"stalls", json(run.stalls)},
-          {"warnings", json(run.warnings)}};
+void add_figures(Object& object, const model::Run& run, JsonStyle style) {
+  object("subject", json(run.subject, style))("sources", run.sources)("start_time", run.start_time)(
+      "wall_ns", run.wall)("cpus", run.cpus)("peak_rss_bytes", run.peak_rss_bytes)("cpu", run.cpu)(
+      "pauses", run.pauses)("safepoints", run.safepoints)("stalls", run.stalls)("utilisation", run.utilisation)(
+      "triggers", run.triggers)("heap", run.heap)("phases", run.phases)("worst_stops", run.worst_stops)("warnings",
+                                                                                                        run.warnings);
 }
 
 }  // namespace
 
 std::string profile_json(const model::Profile& profile, JsonStyle style) {
-  Json document{{"schema", schema_version}};
-  document.update(json(profile.total, style));
-  document["exit_status"] = profile.command ? json(profile.command->exit_status) : Json{};
-  document["command_cpu_ns"] = profile.command ? json(profile.command->cpu) : Json{};
-  document["phases"] = Json::array();
-  document["worst_stops"] = Json::array();
-  Json& runs = document["runs"] = Json::array();
-  for (const model::Run& run : profile.runs) runs.push_back(json(run, style));
-  return document.dump(style.one_line ? -1 : 2, ' ', true, Json::error_handler_t::replace) + '\n';
+  Object document;
+  document("schema", model::schema_version);
+  add_figures(document, profile.total, style);
+  const auto& command = profile.command;
+  document("exit_status", command ? json(command->exit_status) : Json{})("command_cpu_ns",
+                                                                         command ? json(command->cpu) : Json{});
+  Json runs = Json::array();
+  for (const model::Run& run : profile.runs) {
+    Object object;
+    add_figures(object, run, style);
+    runs.push_back(object.operator Json());
+  }
+  return document("runs", runs)
+             .operator Json()
+             .dump(style.one_line ? -1 : 2, ' ', true, Json::error_handler_t::replace) +
+         '\n';
 }
 
 }  // namespace gcmeter::output

@@ -8,66 +8,30 @@
 
 #include "core/cpu_table.hpp"
 #include "core/groups.hpp"
-#include "core/parse.hpp"
 #include "core/text.hpp"
+#include "output/facts_text.hpp"
+#include "output/phase_text.hpp"
+#include "output/words.hpp"
 
 namespace gcmeter::output {
 namespace {
 
 using core::duration_text;
-using model::Bound;
 using model::Run;
 
-constexpr std::size_t width = 80;
 /// Beyond this many runs, each gets a line instead of a table.
 constexpr std::size_t most_tables = 3;
-constexpr std::size_t most_lines = 20;
+constexpr std::size_t most_lines = 10;
 
-/// `text` in lines of the full width, with `lead` before the first and as many spaces before the others.
-std::string wrap(std::string_view lead, std::string_view text) {
-  const std::string safe = core::printable(text);
-  std::string_view rest = safe;
-  std::string result;
-  std::string line{lead};
-  for (auto word = core::take_word(rest); !word.empty(); word = core::take_word(rest)) {
-    if (line.size() > lead.size() && core::columns(line) + 1 + core::columns(word) > width) {
-      result += line + '\n';
-      line.assign(lead.size(), ' ');
-    }
-    if (line.size() > lead.size()) line += ' ';
-    line += core::shorten(word, width - lead.size());
-  }
-  return result + line + '\n';
-}
-
-std::string fact(std::string_view label, std::string_view text) {
-  return wrap(core::align_left(label, 14), text);
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string collector_text(const model::Subject& subject) {
-  if (!subject.collector) return "collector unknown";
-  const bool has_modes =
-      subject.collector == model::Collector::zgc || subject.collector == model::Collector::shenandoah;
-  return fmt::format("{}{}", has_modes && subject.generational == true ? "generational " : "",
-                     model::names_of(*subject.collector).title);
-}
-
-std::string heading(const model::Subject& subject) {
-  std::string text = subject.name.value_or("process");
+std::string heading(const Run& run) {
+  const model::Subject& subject = run.subject;
+  const auto file = run.sources.empty() ? std::nullopt : run.sources.front().file;
+  std::string text = subject.name.value_or(file.value_or("process"));
   if (subject.pid) text += fmt::format(" (pid {})", *subject.pid);
   if (subject.runtime == model::Runtime::hotspot) {
     text += ": " + (subject.version ? "JDK " + *subject.version + ", " : "") + collector_text(subject);
   }
   return subject.runtime == model::Runtime::boehm ? text + ": Boehm GC" : text;
-}
-
-std::string_view leaning(std::optional<Bound> bound) {
-  if (bound == Bound::upper) return "at most";
-  return bound == Bound::lower ? "at least" : "";
 }
 
 std::string cpu_text(const model::Cpu& cpu, std::optional<core::WallTime> wall) {
@@ -84,84 +48,45 @@ std::string cpu_text(const model::Cpu& cpu, std::optional<core::WallTime> wall) 
   return core::cpu_table(rows, wall);
 }
 
-std::string share_of_wall(core::WallTime time, const Run& run) {
-  // The stops of several processes may overlap.
-  if (!run.subject.pid) return "";
-  const auto share = core::ratio(time, run.wall.value_or(core::WallTime{}));
-  return share ? fmt::format(" ({}% of wall time)", core::percent(share)) : "";
+std::string section(std::string_view title, const Run& run, const TextDetail& detail) {
+  std::string text = wrap("", title) + '\n';
+  if (run.cpu) text += cpu_text(*run.cpu, run.wall) + '\n';
+  return text + facts_text(run, detail);
 }
 
-std::string longest_text(std::optional<core::WallTime> longest) {
-  return longest ? ", the longest " + duration_text(longest->ns()) : "";
+std::string phases_paragraph(const Run& run, std::optional<std::size_t> rows) {
+  return run.phases.empty() ? "" : '\n' + phase_text(run.phases, rows);
 }
 
-std::string pauses_text(const Run& run) {
-  if (!run.pauses || !run.pauses->count || !run.pauses->total) return "unknown";
-  if (run.pauses->count == 0 && run.pauses->bound == Bound::exact) return "none";
-  return fmt::format("{} {}, lasting {}{}{}", leaning(run.pauses->bound), *run.pauses->count,
-                     duration_text(run.pauses->total->ns()), share_of_wall(*run.pauses->total, run),
-                     longest_text(run.pauses->max));
-}
-
-std::string safepoints_text(const Run& run) {
-  if (!run.safepoints) return "unknown";
-  const auto& [count, stopped, reach] = *run.safepoints;
-  if (count == 0) return "none";
-  std::string text = std::to_string(count);
-  if (stopped) text += fmt::format(", lasting {}{}", duration_text(stopped->ns()), share_of_wall(*stopped, run));
-  if (reach) text += fmt::format(", {} to reach", duration_text(reach->ns()));
-  return text;
-}
-
-std::string figures_text(const Run& run) {
-  std::string text = run.cpu ? cpu_text(*run.cpu, run.wall) + '\n' : "";
-  if (run.wall) {
-    const std::string cpus = run.cpus ? ", with " + counted(*run.cpus, "CPU") + " available" : "";
-    text += fact("Wall time", duration_text(run.wall->ns()) + cpus);
-  }
-  const bool jvm = run.subject.runtime == model::Runtime::hotspot;
-  if (run.pauses || run.subject.runtime != model::Runtime::native) text += fact("Pauses", pauses_text(run));
-  if (run.safepoints || jvm) text += fact("Safepoints", safepoints_text(run));
-  if (run.stalls && run.stalls->count > 0) {
-    text += fact("Stalls", fmt::format("{}, lasting {}{}", run.stalls->count, duration_text(run.stalls->total.ns()),
-                                       longest_text(run.stalls->max)));
-  }
-  text += fact("Peak RSS", run.peak_rss_bytes ? core::size_text(*run.peak_rss_bytes) : "unknown");
-  if (const auto wait = run.cpu ? model::gc_run_queue(*run.cpu) : std::nullopt) {
-    text += fact("GC waited", duration_text(wait->ns()) + " for a CPU, summed over its threads");
-  }
-  return text;
-}
-
-std::string section(std::string_view title, const Run& run) {
-  return wrap("", title) + '\n' + figures_text(run);
-}
-
-std::string run_line(std::string_view pid, std::string_view name, std::string_view collector, std::string_view cpu,
+std::string run_line(std::string_view name, std::string_view collector, std::string_view wall, std::string_view paused,
                      std::string_view gc) {
-  return fmt::format("{:>7}  {} {:<23} {:>9} {:>9}\n", pid, core::align_left(core::shorten(name, 26), 26), collector,
-                     cpu, gc);
+  return fmt::format("{} {:<23} {:>8} {:>8} {:>8}\n", core::align_left(core::shorten(name, 29), 29), collector, wall,
+                     paused, gc);
 }
 
 std::string runs_list(const std::vector<Run>& runs) {
-  const auto process_cpu = [](const Run* run) { return run->cpu ? std::optional{run->cpu->process} : std::nullopt; };
-  const auto seconds = [](std::optional<core::CpuTime> time) { return time ? core::fixed(time->seconds(), 3) : "-"; };
-  std::vector<const Run*> largest;
-  largest.reserve(runs.size());
-  for (const Run& run : runs) largest.push_back(&run);
-  std::ranges::sort(largest, std::greater{}, process_cpu);
-  largest.resize(std::min(largest.size(), most_lines));
+  const auto paused = [](const Run* run) { return run->pauses ? run->pauses->total : std::nullopt; };
+  const auto gc_cpu = [](const Run* run) { return run->cpu ? run->cpu->gc : std::nullopt; };
+  const auto time = [](const auto& known) { return known ? duration_text(known->ns()) : "-"; };
+  std::vector<const Run*> shown;
+  shown.reserve(runs.size());
+  for (const Run& run : runs) shown.push_back(&run);
+  std::ranges::sort(shown, std::greater{}, [&](const Run* run) { return std::pair{gc_cpu(run), paused(run)}; });
+  shown.resize(std::min(shown.size(), most_lines));
+  std::ranges::sort(shown);
 
-  std::string text = run_line("pid", "name", "collector", "CPU s", "GC CPU s");
-  for (const Run* run : largest) {
+  std::string text = run_line("Run", "Collector", "Wall", "Paused", "GC CPU");
+  for (const Run* run : shown) {
     const model::Subject& subject = run->subject;
-    text += run_line(subject.pid ? std::to_string(*subject.pid) : "-", core::printable(subject.name.value_or("-")),
-                     subject.collector ? collector_text(subject) : "-", seconds(process_cpu(run)),
-                     seconds(run->cpu ? run->cpu->gc : std::nullopt));
+    const std::string name =
+        subject.name.value_or(run->sources.empty() ? "-" : run->sources.front().file.value_or("-"));
+    text += run_line(
+        fmt::format("{} {}", subject.pid.value_or(static_cast<int>(run - runs.data()) + 1), core::printable(name)),
+        subject.collector ? collector_text(subject) : "-", time(run->wall), time(paused(run)), time(gc_cpu(run)));
   }
   const std::string rest =
-      runs.size() > largest.size() ? fmt::format("{} more used less CPU. ", runs.size() - largest.size()) : "";
-  return text + rest + "--all prints a table for each.\n";
+      runs.size() > shown.size() ? fmt::format("{} more spent less on GC. ", runs.size() - shown.size()) : "";
+  return text + rest + "--all prints each in full.\n";
 }
 
 std::string command_text(const model::Command& command, const Run& total) {
@@ -179,19 +104,25 @@ std::string command_text(const model::Command& command, const Run& total) {
 
 std::string profile_text(const model::Profile& profile, bool all) {
   const std::vector<Run>& runs = profile.runs;
+  const Run& total = profile.total;
   std::string text;
   if (runs.size() <= 1) {
-    text = section(heading(profile.total.subject), profile.total);
+    text = section(heading(total), total, {.all = all});
   } else {
-    if (all || runs.size() <= most_tables) {
-      for (const Run& run : runs) text += section(heading(run.subject), run) + '\n';
+    if (all || (runs.size() <= most_tables && profile.command)) {
+      for (const Run& run : runs)
+        text += section(heading(run), run, {.all = all}) + (all ? phases_paragraph(run, std::nullopt) : "") + '\n';
     } else {
       text += runs_list(runs) + '\n';
     }
-    const bool jvms = profile.total.subject.runtime == model::Runtime::hotspot;
-    text += section(fmt::format("All {} {}", runs.size(), jvms ? "JVMs" : "processes"), profile.total);
+    const bool jvms = total.subject.runtime == model::Runtime::hotspot;
+    std::string_view noun = jvms ? "JVMs" : "processes";
+    if (!profile.command) noun = "runs";
+    text += section(fmt::format("All {} {}", runs.size(), noun), total,
+                    {.all = all, .stops_may_overlap = profile.command.has_value()});
   }
-  if (profile.command) text += command_text(*profile.command, profile.total);
+  if (profile.command) text += command_text(*profile.command, total);
+  text += phases_paragraph(total, all ? std::nullopt : std::optional<std::size_t>{total.cpu ? 8 : 16});
   if (!profile.total.warnings.empty()) text += '\n';
   for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);
   return text;

@@ -59,13 +59,25 @@ model::Bound bound_of_pauses(const model::Counters& counters, std::optional<mode
   return may_nest && both_ran ? model::Bound::upper : model::Bound::exact;
 }
 
+std::optional<std::chrono::system_clock::time_point> date_of(const model::Counters& counters, std::string_view name) {
+  constexpr std::int64_t year_2100 = 4'102'444'800'000;
+  const std::int64_t ms = counters.number(name).value_or(0);
+  if (ms <= 0 || ms > year_2100) return std::nullopt;
+  return std::chrono::system_clock::time_point{std::chrono::milliseconds{ms}};
+}
+
 }  // namespace
 
+std::optional<std::chrono::system_clock::time_point> started_at(const model::Counters& counters) {
+  return date_of(counters, "sun.rt.createVmBeginTime");
+}
+
+std::optional<WallTime> uptime_of(const model::Counters& counters) {
+  return time_of(counters, "sun.os.hrt.ticks");
+}
+
 std::optional<std::chrono::system_clock::time_point> initialised_at(const model::Counters& counters) {
-  constexpr std::int64_t year_2200 = 7'258'118'400'000;
-  const std::int64_t ms = counters.number("sun.rt.vmInitDoneTime").value_or(0);
-  if (ms <= 0 || ms > year_2200) return std::nullopt;
-  return std::chrono::system_clock::time_point{std::chrono::milliseconds{ms}};
+  return date_of(counters, "sun.rt.vmInitDoneTime");
 }
 
 std::optional<std::string> java_version(const model::Counters& counters) {

@@ -9,6 +9,10 @@
 /// What HotSpot's counters mean, which depends on the collector and the JDK.
 namespace gcmeter::runtimes {
 
+std::optional<std::chrono::system_clock::time_point> started_at(const model::Counters& counters);
+/// Up to JDK 21.
+std::optional<core::WallTime> uptime_of(const model::Counters& counters);
+
 /// When the JVM finished starting, if it has.
 std::optional<std::chrono::system_clock::time_point> initialised_at(const model::Counters& counters);
 

@@ -134,8 +134,8 @@ std::optional<bool> JavaCommand::flag(std::string_view name) const {
   return std::nullopt;
 }
 
-bool JavaCommand::has_option(std::string_view option) const {
-  return std::ranges::find(options_, option) != options_.end();
+bool JavaCommand::has_option_starting(std::string_view prefix) const {
+  return std::ranges::any_of(options_, [&](const std::string& option) { return option.starts_with(prefix); });
 }
 
 std::optional<model::Collector> JavaCommand::collector() const {

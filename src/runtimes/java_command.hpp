@@ -23,7 +23,7 @@ class JavaCommand {
 
   /// The last setting of `-XX:+NAME` or `-XX:-NAME`.
   std::optional<bool> flag(std::string_view name) const;
-  bool has_option(std::string_view option) const;
+  bool has_option_starting(std::string_view prefix) const;
 
   /// The collector that an option selects.
   std::optional<model::Collector> collector() const;

@@ -29,7 +29,7 @@ static void check_cpu(gcmeter_meter* meter) {
   CHECK(gcmeter_enroll(meter, io, pthread_self(), &membership));
   gcmeter_operation_begin(meter, &operation);
   gcmeter_operation_end(&operation);
-  gcmeter_update(meter, GCMETER_NO_ID);
+  gcmeter_update(meter, GCMETER_ALL_GROUPS);
   gcmeter_leave(&membership);
 
   gcmeter_cpu cpu = {.size = sizeof cpu};
@@ -37,9 +37,14 @@ static void check_cpu(gcmeter_meter* meter) {
   CHECK(cpu.gc_threads > 0 && cpu.gc_operations > 0 && cpu.gc_total == cpu.gc_threads + cpu.gc_operations);
   CHECK(gcmeter_group_cpu(meter, io) >= cpu.gc_operations);
 
-  /* A program built with an older header has a shorter struct. */
-  gcmeter_cpu older = {.size = offsetof(gcmeter_cpu, vm_thread), .vm_thread = 7};
-  CHECK(gcmeter_cpu_usage(meter, &older) && older.process > 0 && older.vm_thread == 7);
+  /* A program built with a newer header has a longer struct. */
+  struct {
+    gcmeter_cpu known;
+    int64_t added;
+  } newer = {.known = {.size = sizeof newer}, .added = 7};
+  CHECK(gcmeter_cpu_usage(meter, &newer.known) && newer.known.size == sizeof cpu && newer.added == 7);
+  cpu.size = sizeof(void*);
+  CHECK(!gcmeter_cpu_usage(meter, &cpu));
   print(gcmeter_cpu_table(meter));
 }
 
@@ -58,6 +63,7 @@ static void run_cycle(gcmeter_meter* meter, gcmeter_id pause, gcmeter_id stacks)
   gcmeter_worker_end(&worker, 0);
   gcmeter_world_resuming(&phase);
   gcmeter_phase_end(&phase);
+  CHECK(gcmeter_cycle_id(&cycle) == (meter == NULL ? GCMETER_UNKNOWN : 0));
   gcmeter_cycle_heap(&cycle, 2, 1);
   gcmeter_cycle_end_and_keep(&cycle);
   if (meter != NULL) print(gcmeter_cycle_table(&cycle));
@@ -72,8 +78,8 @@ int main(void) {
   const gcmeter_id stacks = gcmeter_add_part(phases, "Thread Roots", false);
   const gcmeter_phase_options declared = {
       .size = sizeof declared, .name = "Pause Mark", .kind = GCMETER_PAUSE, .parts = &stacks, .part_count = 1};
-  const gcmeter_id pause = gcmeter_add_phase(phases, GCMETER_NO_ID, &declared);
-  CHECK(gcmeter_add_phase(phases, GCMETER_NO_ID, &declared) == GCMETER_NO_ID && errno == EINVAL);
+  const gcmeter_id pause = gcmeter_add_phase(phases, GCMETER_TOP_LEVEL, &declared);
+  CHECK(gcmeter_add_phase(phases, GCMETER_TOP_LEVEL, &declared) == GCMETER_NO_ID && errno == EINVAL);
   CHECK(gcmeter_add_collector(phases, "Young") == 0);
   gcmeter_options options = GCMETER_OPTIONS_INIT;
   options.jfr_path = "/no/such/folder/gc.jfr";

@@ -35,7 +35,7 @@ def test_each_jvm_of_a_script_is_a_run(java):
 def test_many_jvms_are_listed(java):
     result = run(["sh", "-c", "; ".join([shlex.join(java("Idle"))] * 5)])
     assert len(result.profile["runs"]) == 5
-    assert len(re.findall(r"^ *\d+  Idle +G1", result.stderr, re.MULTILINE)) == 5
+    assert len(re.findall(r"^\d+ Idle +G1", result.stderr, re.MULTILINE)) == 5
     assert max(map(len, result.stderr.splitlines())) <= 80
 
 

@@ -58,8 +58,11 @@ struct Host {
 }  // namespace
 
 int main(int argc, char** argv) {
-  gcmeter::Options options{.hsperfdata = true};
-  if (argc == 3) options = {.hsperfdata = true, .jfr_path = argv[1], .jfr_max_bytes = std::stoull(argv[2])};
+  gcmeter::Options options{.hsperfdata = true, .abort_on_misuse = true};
+  if (argc == 3) {
+    options.jfr_path = argv[1];
+    options.jfr_max_bytes = std::stoull(argv[2]);
+  }
   Host host{options};
   long count = 0;
   for (std::string word; std::cout << "ready\n" << std::flush && std::cin >> word;) {
@@ -69,11 +72,13 @@ int main(int argc, char** argv) {
     } else if (word == "for-ever") {
       host.run_cycles(std::numeric_limits<long>::max(), true);
     } else if (word == "fork") {
+      auto across_fork = host.meter.gc_operation();
       if (::fork() == 0) {
+        across_fork.end();
         host.run_cycles(100, true);
         return 0;
       }
-      ::wait(nullptr);
+      if (int status = 0; ::wait(&status) < 0 || status != 0) return 3;
     } else if (word == "second") {
       std::cout << gcmeter::Meter{{}, {.hsperfdata = true}}.flush().message() << '\n';
     } else if (word == "problems") {

@@ -132,6 +132,27 @@ TEST_F(CpuAccounting, AnOperationAndAGcGroupNeverChargeTheSameTime) {
   EXPECT_THAT(meter.cpu_usage().gc_total(), between(9ms, cost));
 }
 
+TEST_F(CpuAccounting, AThreadMayJoinAndLeaveAroundOrInsideAnOperation) {
+  const CpuTime cost = cost_of([&] {
+    auto membership = meter.join(groups::gc_service);
+    const auto charged = meter.gc_operation();
+    burn(3ms);
+    membership.end();
+    burn(3ms);
+    membership = meter.join(groups::gc_parallel_workers);
+    burn(3ms);
+    membership.end();
+    burn(3ms);
+  });
+  EXPECT_THAT(meter.cpu_usage().gc_total(), between(12ms, cost));
+}
+
+TEST_F(CpuAccounting, AnOperationThatIsOpenAtShutdownMakesTheTotalALowerBound) {
+  const auto charged = meter.gc_operation();
+  meter.shutdown();
+  EXPECT_FALSE(meter.cpu_usage().complete());
+}
+
 TEST_F(CpuAccounting, AThreadIsInOneGroupAtATime) {
   const auto membership = meter.join(groups::gc_service);
   EXPECT_FALSE(meter.enroll(groups::gc_conc_mark, ::pthread_self()));

@@ -25,7 +25,7 @@ struct Declared {
 
 class PhaseTiming : public testing::Test, protected Declared {
  protected:
-  Meter meter{phases, {.max_workers = 4, .abort_on_misuse = false}};
+  Meter meter{phases, {.max_workers = 4, .max_open_cycles = 2, .abort_on_misuse = false}};
 };
 
 template <class Figures>
@@ -54,7 +54,7 @@ TEST_F(PhaseTiming, APauseHasGrossAndNetTimeAndAnOther) {
   timed.end();
   cycle.heap(2048, 1024);
   EXPECT_FALSE(cycle.report());
-  cycle.end();
+  cycle.end_and_keep();
 
   const CycleReport report = cycle.report().value();
   const PhaseFigures figures = phase_of(report, pause);
@@ -71,7 +71,7 @@ TEST_F(PhaseTiming, AWorkerThatTookNoPartIsUnsetEvenIfItDidBefore) {
   for (const std::uint32_t worker : {0U, 2U}) {
     auto cycle = meter.begin_cycle();
     cycle.worker(roots, stacks, worker).count(7);
-    cycle.end();
+    cycle.end_and_keep();
     const PartFigures part = phase_of(cycle.report().value(), roots).parts.at(0);
     EXPECT_EQ(std::ranges::count(part.workers, true, &std::optional<WorkerFigures>::has_value), 1);
     EXPECT_EQ(part.workers.at(worker).value().items, 7);
@@ -88,7 +88,7 @@ TEST_F(PhaseTiming, BothClocksAgreeWithTheKernel) {
       const auto scope = cycle.worker(roots, stacks, 0);
       inside = wall_of([] { sleep_for(20ms); });
     });
-    cycle.end();
+    cycle.end_and_keep();
     const double measured = phase_of(timer.statistics(), roots).workers.value().seconds();
     EXPECT_GE(measured, inside.seconds() * 0.999);
     EXPECT_LE(measured, around.seconds() * 1.001);
@@ -104,13 +104,24 @@ TEST_F(PhaseTiming, TerminationGoesToItsPhaseAndComesOutOfTheScopeAroundIt) {
       sleep_for(3ms);
     }
   });
-  cycle.end();
+  cycle.end_and_keep();
   const PhaseFigures figures = phase_of(meter.statistics(), mark);
   EXPECT_EQ(figures.parts.at(1).name, "Termination");
   EXPECT_EQ(figures.parts.at(1).items, 3);
   EXPECT_GE(figures.parts.at(1).sum.total, WorkerTime{8ms});
   EXPECT_LE(figures.workers.value().seconds(), around.seconds() * 1.001);
   EXPECT_TRUE(phase_of(meter.statistics(), roots).parts.empty());
+}
+
+TEST_F(PhaseTiming, TwoPoolsMayNumberTheirWorkersAlike) {
+  auto cycle = meter.begin_cycle();
+  {
+    const auto concurrent = cycle.worker(mark, trace, 0);
+    const auto paused = cycle.worker(roots, trace, 0);
+    sleep_for(5ms);
+  }
+  cycle.end();
+  EXPECT_GE(phase_of(meter.statistics(), mark).workers.value(), WorkerTime{4ms});
 }
 
 TEST_F(PhaseTiming, EntriesOfAnAggregatingPhaseAreOneSampleButEachPauseCounts) {
@@ -139,7 +150,7 @@ TEST_F(PhaseTiming, MisusesAreCounted) {
   cycle.phase(PhaseId{99}).end();
   meter.begin_cycle({.collector = CollectorId{2}}).end();
   const auto late = cycle.worker(mark, trace, 0);
-  cycle.end();
+  cycle.end_and_keep();
   EXPECT_EQ(meter.problems().misuses, 8);
   EXPECT_THAT(meter.statistics().table(), HasSubstr("Misuses: 8"));
   EXPECT_EQ(meter.statistics().pauses.value().count, 2);
@@ -160,7 +171,7 @@ TEST_F(PhaseTiming, AWorkerThatOutlivesItsCycleDoesNotSpoilTheNext) {
   cycle = {};
   cycle = meter.begin_cycle();
   late.end();
-  cycle.end();
+  cycle.end_and_keep();
   EXPECT_TRUE(cycle.report().value().phases.empty());
 }
 
@@ -168,7 +179,7 @@ TEST_F(PhaseTiming, ACycleBeyondTheLimitDoesNothingAndIsReported) {
   const std::array open{meter.begin_cycle(), meter.begin_cycle()};
   auto third = meter.begin_cycle();
   third.worker(roots, stacks, 0).end();
-  third.end();
+  third.end_and_keep();
   EXPECT_FALSE(third.report());
   EXPECT_EQ(meter.problems().over_limit, 1);
 }
@@ -242,7 +253,7 @@ RC_GTEST_PROP(Statistics, AreTheSumOfTheCycles, (const std::vector<std::vector<s
       cycle.worker(declared.mark, declared.trace, entry % 4U).count(entry);
       items += entry;
     }
-    cycle.end();
+    cycle.end_and_keep();
     time += phase_of(cycle.report().value(), declared.mark).workers.value_or(WorkerTime{});
   }
   const PhaseFigures lifetime = phase_of(meter.statistics(), declared.mark);

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "model/vocabulary.hpp"
 #include "runtimes/hotspot_counters.hpp"
 #include "samples.hpp"
 #include "sources/hsperf/decode.hpp"
@@ -27,7 +28,7 @@ TEST(HotspotCounters, EverySampleNamesItsCollectorAndRelease) {
     if (collector == "zgen") collector = "zgc";
     if (collector == "genshen") collector = "shenandoah";
     EXPECT_EQ(counters.damage, std::nullopt) << name;
-    EXPECT_EQ(model::names_of(runtimes::collector_of(counters).value()).id, collector) << name;
+    EXPECT_EQ(model::word_for(runtimes::collector_of(counters).value()), collector) << name;
     EXPECT_EQ(runtimes::feature_release(counters), std::stoi(name.substr(3))) << name;
     ++samples;
   }

@@ -37,7 +37,8 @@ struct WorkerTable {
   std::atomic<std::uint64_t> cycle = 0;  ///< The serial number of the cycle that is being recorded, or 0.
   /// By phase and part: twice the index of its slot, plus 1 if it is cumulative. 0 if the phase has no such part.
   const std::uint32_t* places = nullptr;
-  /// Each worker has `stride` slots on cache lines of its own. The first holds the sum of its ticks in all others.
+  /// Each worker has `stride` slots on cache lines of its own. They start with one for each phase, which holds the sum
+  /// of its ticks in all of that phase's parts.
   WorkerSlot* slots = nullptr;
   std::uint32_t stride = 0;
   std::uint32_t phases = 0;

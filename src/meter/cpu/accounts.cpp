@@ -7,18 +7,16 @@
 namespace gcmeter::detail {
 namespace {
 
-constexpr std::int32_t no_group = -1;
-
 bool is_member(std::uint64_t state) {
   return state % 2 == 1;
 }
 
 /// The first slot that was free, now holding the clock.
-template <class Slots, class Projection>
-auto claim(Slots& slots, clockid_t clock, Projection clock_in) {
+template <class Slots>
+auto claim(Slots& slots, clockid_t clock) {
   return std::ranges::find_if(slots, [&](auto& slot) {
     clockid_t free = 0;
-    return clock_in(slot).load() == free && clock_in(slot).compare_exchange_strong(free, clock);
+    return slot.clock == free && slot.clock.compare_exchange_strong(free, clock);
   });
 }
 
@@ -28,7 +26,7 @@ CpuAccounts::CpuAccounts(Recorder& recorder, Control& control, std::uint32_t max
     : recorder_{recorder},
       control_{control},
       members_(max_threads),
-      in_operation_(max_threads),
+      operations_(max_threads),
       process_start_ns_{read_process_start()} {
   for (Member& member : members_) member.owner = this;
   // Without a key, a thread that exits while joined is like one that was enrolled.
@@ -42,8 +40,10 @@ CpuAccounts::~CpuAccounts() {
 void CpuAccounts::on_thread_exit(void* slot) {
   Member& member = *static_cast<Member*>(slot);
   const std::uint64_t ticket = member.ticket;
-  if (member.clock != clock_of(::pthread_self())) return;
+  const clockid_t clock = member.clock;
+  if (clock != clock_of(::pthread_self())) return;
   member.owner->leave({.slot = static_cast<std::uint32_t>(&member - member.owner->members_.data()), .ticket = ticket});
+  member.owner->close_operation(clock);
 }
 
 bool CpuAccounts::is_declared(GroupId group) {
@@ -75,7 +75,7 @@ OpenMembership CpuAccounts::enroll(GroupId group_id, std::optional<clockid_t> cl
   // This frees the slot of an exited thread that had the same id.
   if (Member* earlier = find_member(*clock)) sample(*earlier, control_.epoch() != 0);
 
-  const auto slot = claim(members_, *clock, [](Member& member) -> auto& { return member.clock; });
+  const auto slot = claim(members_, *clock);
   if (slot == members_.end()) {
     missed_a_thread_ = true;
     ++control_.over_limit;
@@ -86,6 +86,7 @@ OpenMembership CpuAccounts::enroll(GroupId group_id, std::optional<clockid_t> cl
     control_.misuse("a thread is in a group already");
     return {};
   }
+  settle_operation(*clock, *since, std::nullopt);
   const std::uint64_t ticket = slot->state + 1;
   slot->ticket = ticket;
   slot->since_ns = *since;
@@ -106,7 +107,12 @@ void CpuAccounts::leave(const OpenMembership& membership) {
   if (control_.epoch() != 0 && member.ticket == membership.ticket) sample(member, true);
   for (std::uint64_t state = member.state; is_member(state) && member.ticket == membership.ticket;
        state = member.state) {
-    if (release(member, state)) return;
+    const clockid_t clock = member.clock;
+    const std::uint32_t group = member.group;
+    const std::uint64_t charged = member.charged_ns(state);
+    if (!release(member, state)) continue;
+    settle_operation(clock, static_cast<std::int64_t>(charged), group);
+    return;
   }
 }
 
@@ -121,7 +127,7 @@ void CpuAccounts::sample(Member& member, bool charge) {
     std::uint64_t state = member.state;
     if (!is_member(state)) return;
     const std::uint32_t group = member.group;
-    const std::uint64_t charged = static_cast<std::uint64_t>(member.since_ns) + ((state - member.ticket) / 2);
+    const std::uint64_t charged = member.charged_ns(state);
     const auto reading = read_clock(member.clock);
     const auto now = static_cast<std::uint64_t>(reading.value_or(0));
     // A clock that is behind is that of a new thread with the same id.
@@ -147,61 +153,70 @@ void CpuAccounts::skip_ahead() {
 
 void CpuAccounts::freeze() {
   update();
+  if (std::ranges::any_of(operations_, [](const Operation& open) { return open.clock != 0; })) missed_a_thread_ = true;
   frozen_process_ns_ = read_clock(CLOCK_PROCESS_CPUTIME_ID).value_or(0);
   frozen_at_ns_ = read_clock(CLOCK_BOOTTIME).value_or(0);
+}
+
+CpuAccounts::Operation* CpuAccounts::find_operation(clockid_t clock) {
+  const auto found = std::ranges::find_if(operations_, [&](const Operation& open) { return open.clock == clock; });
+  return found == operations_.end() ? nullptr : &*found;
 }
 
 OpenOperation CpuAccounts::begin_operation() {
   const std::uint64_t epoch = control_.epoch();
   const auto clock = clock_of(::pthread_self());
-  if (epoch == 0 || !clock ||
-      std::ranges::count(in_operation_, *clock, [](const auto& held) { return held.load(); }) > 0)
-    return {};
-  const Member* member = find_member(*clock);
-  const std::int32_t group = member ? static_cast<std::int32_t>(member->group) : no_group;
-  if (member && groups_[member->group].gc) return {};
-
+  if (epoch == 0 || !clock || find_operation(*clock)) return {};
   const auto began = read_clock(CLOCK_THREAD_CPUTIME_ID);
   if (!began) {
     ++unreadable_clocks_;
     return {};
   }
-  const auto slot = claim(in_operation_, *clock, [](auto& held) -> auto& { return held; });
-  if (slot == in_operation_.end()) {
+  const auto slot = claim(operations_, *clock);
+  if (slot == operations_.end()) {
     missed_a_thread_ = true;
     ++control_.over_limit;
     return {};
   }
-  return {&recorder_, epoch, static_cast<std::uint32_t>(slot - in_operation_.begin()), group, *began};
+  slot->epoch = epoch;
+  slot->settled_ns = *began;
+  return {&recorder_, *clock};
+}
+
+void CpuAccounts::settle_operation(clockid_t clock, std::int64_t until_ns, std::optional<std::uint32_t> group) {
+  Operation* open = find_operation(clock);
+  if (!open) return;
+  std::int64_t from = open->settled_ns;
+  do {
+    if (from >= until_ns || open->clock != clock || open->epoch != control_.epoch()) return;
+  } while (!open->settled_ns.compare_exchange_weak(from, until_ns));
+  if (group && groups_[*group].gc) return;
+  if (group) groups_[*group].operations_ns += until_ns - from;
+  operations_ns_ += until_ns - from;
+}
+
+void CpuAccounts::close_operation(clockid_t clock) {
+  Operation* open = find_operation(clock);
+  if (!open) return;
+  open->settled_ns = Operation::inactive;
+  open->clock = 0;
 }
 
 void CpuAccounts::end_operation(const OpenOperation& operation) {
-  const clockid_t clock = in_operation_[operation.slot].exchange(0);
-  if (control_.epoch() != operation.epoch) return;
-  const auto ended = read_clock(CLOCK_THREAD_CPUTIME_ID);
+  const auto clock = static_cast<clockid_t>(operation.thread);
   if (clock != clock_of(::pthread_self())) {
     missed_a_thread_ = true;
-    control_.misuse("a GC operation ended on another thread than it began on");
-  } else if (!ended) {
+    if (::getpid() == pid_) control_.misuse("a GC operation ended on another thread than it began on");
+  } else if (const auto ended = read_clock(CLOCK_THREAD_CPUTIME_ID); !ended) {
     ++unreadable_clocks_;
-  } else if (Member* member = find_member(clock)) {
-    // The group's whole time must cover its operations. The thread may have entered it in the middle of this one.
+  } else if (Member* member = control_.epoch() != 0 ? find_member(clock) : nullptr) {
+    // First, so that the group's whole time covers its operations.
     sample(*member, true);
-    const std::int64_t entered = std::clamp(member->since_ns.load(), operation.began, *ended);
-    charge_operation(operation.group, entered - operation.began);
-    charge_operation(static_cast<std::int32_t>(member->group), *ended - entered);
+    settle_operation(clock, *ended, member->group.load());
   } else {
-    charge_operation(operation.group, *ended - operation.began);
+    settle_operation(clock, *ended, std::nullopt);
   }
-}
-
-void CpuAccounts::charge_operation(std::int32_t group, std::int64_t ns) {
-  if (group != no_group) {
-    Group& counters = groups_[static_cast<std::size_t>(group)];
-    if (counters.gc) return;
-    counters.operations_ns += ns;
-  }
-  operations_ns_ += ns;
+  close_operation(clock);
 }
 
 CpuReading CpuAccounts::read() const {
@@ -223,7 +238,8 @@ CpuReading CpuAccounts::read() const {
   const bool frozen = frozen_at_ns_ != 0;
   const auto process = frozen ? frozen_process_ns_.load() : read_clock(CLOCK_PROCESS_CPUTIME_ID);
   const auto now = frozen ? frozen_at_ns_.load() : read_clock(CLOCK_BOOTTIME);
-  if (process > 0) reading.process = CpuTime::from_ns(process.value_or(0));
+  // A forked child has its parent's groups, but a clock of its own.
+  if (process > 0 && ::getpid() == pid_) reading.process = CpuTime::from_ns(process.value_or(0));
   if (now && process_start_ns_) reading.process_age = WallTime::from_ns(*now - *process_start_ns_);
   return reading;
 }

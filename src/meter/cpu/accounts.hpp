@@ -1,10 +1,12 @@
 #pragma once
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdint>
 #include <ctime>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -50,6 +52,19 @@ class CpuAccounts : Pinned {
     std::atomic<std::int64_t> since_ns = 0;  ///< The thread's clock at that moment.
     std::atomic<std::uint32_t> group = 0;
     CpuAccounts* owner = nullptr;
+
+    /// On the thread's clock. It is meaningless if `seen` is out of date.
+    std::uint64_t charged_ns(std::uint64_t seen) const {
+      return static_cast<std::uint64_t>(since_ns) + ((seen - ticket) / 2);
+    }
+  };
+
+  /// A thread's outermost GC operation. Entering or leaving a group settles it up to that moment.
+  struct Operation {
+    static constexpr std::int64_t inactive = std::numeric_limits<std::int64_t>::max();
+    std::atomic<clockid_t> clock = 0;  ///< 0 while the slot is free.
+    std::atomic<std::uint64_t> epoch = 0;
+    std::atomic<std::int64_t> settled_ns = inactive;  ///< On the thread's clock.
   };
 
   static void on_thread_exit(void* slot);
@@ -58,13 +73,17 @@ class CpuAccounts : Pinned {
   void sample(Member& member, bool charge);
   static bool release(Member& member, std::uint64_t state);
   void count_unreadable(std::uint32_t group);
-  void charge_operation(std::int32_t group, std::int64_t ns);
+  Operation* find_operation(clockid_t clock);
+  /// Charges the thread's operation, if it has one, up to a time until which it was in `group`.
+  void settle_operation(clockid_t clock, std::int64_t until_ns, std::optional<std::uint32_t> group);
+  void close_operation(clockid_t clock);
 
   Recorder& recorder_;
   Control& control_;
   GroupTable groups_;
   std::vector<Member> members_;
-  std::vector<std::atomic<clockid_t>> in_operation_;
+  std::vector<Operation> operations_;
+  const pid_t pid_ = ::getpid();
   std::optional<pthread_key_t> exit_key_;
   std::optional<std::int64_t> process_start_ns_;
   std::atomic<std::int64_t> operations_ns_ = 0;

@@ -24,6 +24,7 @@ class CounterFile : Pinned {
   ~CounterFile();
 
   std::error_code create();
+  const std::string& path() const { return path_; }
   /// Lets the JDK's tools in, once the first counters are there.
   void open_to_readers();
   /// Readers that have it open keep the last values.

@@ -106,6 +106,8 @@ std::error_code ChunkFile::close() {
   std::error_code error;
   if (used_ > 0) error = set_size_in_header(used_);
   if (used_ > 0 && !error && ::ftruncate(file_.get(), static_cast<off_t>(used_)) != 0) error = last_error();
+  // A forked child shares the lock, and would keep it.
+  ::flock(file_.get(), LOCK_UN);
   file_.close();
   return error;
 }

@@ -12,12 +12,12 @@ constexpr std::size_t gap = 128 / sizeof(WorkerSlot);
 
 CycleStore::CycleStore(Recorder& recorder, const Layout& layout, const Ticks& clock, std::uint32_t max_workers)
     : ticks{clock},
-      worker_slots(gap + (max_workers * (1 + layout.rows.size() + gap))),
+      worker_slots(gap + (max_workers * (layout.phases.size() + layout.rows.size() + gap))),
       phases(layout.phases.size()),
       rounds(layout.rows.size()) {
   table.places = layout.places.data();
   table.slots = worker_slots.data() + gap;
-  table.stride = static_cast<std::uint32_t>(1 + layout.rows.size() + gap);
+  table.stride = static_cast<std::uint32_t>(layout.phases.size() + layout.rows.size() + gap);
   table.phases = static_cast<std::uint32_t>(layout.phases.size());
   table.parts = static_cast<std::uint32_t>(layout.parts);
   table.workers = max_workers;

@@ -30,7 +30,7 @@ struct CycleStore {
   std::uint64_t serial() const { return id + 1; }
 
   const WorkerSlot& slot(std::uint32_t worker, std::size_t row) const {
-    return table.slots[(std::size_t{worker} * table.stride) + row + 1];
+    return table.slots[(std::size_t{worker} * table.stride) + phases.size() + row];
   }
   /// Empty if the worker took no part.
   std::optional<WorkerFigures> figures(const WorkerSlot& slot) const {

@@ -21,7 +21,8 @@ Layout::Layout(const Phases& declared)
       const Phases::Part& part = declared.parts_.at(static_cast<std::size_t>(id));
       rows.push_back({phases.size(), part.name});
       places[(phases.size() * parts) + static_cast<std::size_t>(id)] =
-          static_cast<std::uint32_t>(2 * rows.size()) + (part.options.cumulative || phase.aggregates ? 1 : 0);
+          static_cast<std::uint32_t>(2 * (declared.phases_.size() + rows.size() - 1)) +
+          (part.options.cumulative || phase.aggregates ? 1 : 0);
     }
     phases.push_back(std::move(phase));
   }

@@ -37,7 +37,7 @@ struct Layout {
   std::vector<Phase> phases;
   std::vector<Row> rows;
   std::size_t parts;
-  std::vector<std::uint32_t> places;  ///< As in `WorkerTable`. Row N has slot N + 1.
+  std::vector<std::uint32_t> places;  ///< As in `WorkerTable`. The rows' slots follow the phases'.
 };
 
 }  // namespace gcmeter::detail

@@ -35,12 +35,37 @@ std::string_view below_root(const Process& process, std::string_view path) {
 
 }  // namespace
 
-File open_in_root(const Process& process, std::string_view absolute_path) {
-  File place = process.directory().open_inside("root", O_PATH);
+File open_below(const File& root, std::string_view absolute_path) {
+  File place = root.open_inside(".", O_PATH);
   while (place && !absolute_path.empty()) {
     place = place.open_inside(std::string{core::take_word(absolute_path, "/")}, O_PATH | O_NOFOLLOW);
   }
   return reopen_regular(place);
+}
+
+File open_in_root(const Process& process, std::string_view absolute_path) {
+  return open_below(process.directory().open_inside("root", O_PATH), absolute_path);
+}
+
+std::optional<std::map<std::string, std::shared_ptr<const File>>> files_written(const Process& process) {
+  constexpr std::size_t most = 200;
+  const File folder = process.directory().open_inside("fd", O_DIRECTORY);
+  if (!folder) return std::nullopt;
+  std::map<std::string, std::shared_ptr<const File>> files;
+  // A JVM opens its log before the application opens anything.
+  for (int number = 1; number < 4096 && files.size() < most; ++number) {
+    const std::string link = std::to_string(number);
+    struct stat mode{};
+    if (::fstatat(folder.descriptor(), link.c_str(), &mode, AT_SYMLINK_NOFOLLOW) != 0 || (mode.st_mode & S_IWUSR) == 0)
+      continue;
+    File file = reopen_regular(folder.open_inside(link, O_PATH));
+    std::array<char, PATH_MAX> path;
+    const ssize_t size = ::readlinkat(folder.descriptor(), link.c_str(), path.data(), path.size());
+    if (!file || size <= 0) continue;
+    files.try_emplace(std::string{below_root(process, {path.data(), static_cast<std::size_t>(size)})},
+                      std::make_shared<const File>(std::move(file)));
+  }
+  return files;
 }
 
 File open_mapped(const Process& process, const Mapping& mapping) {

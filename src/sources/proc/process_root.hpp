@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <string_view>
 
 #include "sources/file.hpp"
@@ -10,6 +12,12 @@
 namespace gcmeter::sources::proc {
 
 File open_in_root(const Process& process, std::string_view absolute_path);
+
+/// The same below a root that is open, which outlives its process.
+File open_below(const File& root, std::string_view absolute_path);
+
+/// The regular files that it has open for writing, opened for reading, by their paths. Nothing without permission.
+std::optional<std::map<std::string, std::shared_ptr<const File>>> files_written(const Process& process);
 
 /// The file behind a mapping. Only root can open one that has been deleted.
 File open_mapped(const Process& process, const Mapping& mapping);

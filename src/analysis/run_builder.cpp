@@ -1,0 +1,154 @@
+#include "analysis/run_builder.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "analysis/heap_figures.hpp"
+#include "analysis/missing_detail.hpp"
+#include "analysis/phase_tree.hpp"
+#include "analysis/run_clock.hpp"
+#include "analysis/stop_list.hpp"
+
+namespace gcmeter::analysis {
+
+using model::Collector;
+using model::Stamp;
+
+struct RunBuilder::Open {
+  Open(const model::Window& window, Stamp origin) : clock{window, origin} {}
+
+  std::optional<model::Pauses> pauses_for(const model::RunFacts& facts) const {
+    const auto bound = facts.lost_events ? model::Bound::lower : model::Bound::exact;
+    if (pause_times.count() > 0) return model::Pauses::of(pause_times, bound);
+    if (!saw_pauses && pause_sums) return model::Pauses{.total = pause_sums, .bound = bound, .max = longest_in_sums};
+    const bool none = saw_pauses || (facts.would_show_pauses && lines.empty() && tables.empty()) ||
+                      facts.subject.collector == Collector::epsilon;
+    return none ? std::optional{model::Pauses::of(pause_times, bound)} : std::nullopt;
+  }
+
+  std::optional<model::Stalls> stalls_for(const model::RunFacts& facts) const {
+    if (pacing) return model::Stalls{.total = *pacing};
+    return stalls.count > 0 || facts.would_show_stalls ? std::optional{stalls} : std::nullopt;
+  }
+
+  std::vector<model::Trigger> sorted_triggers() const {
+    std::vector<model::Trigger> list;
+    list.reserve(triggers.size());
+    for (const auto& [name, count] : triggers) list.push_back({*name, count});
+    model::sort_triggers(list);
+    return list;
+  }
+
+  RunClock clock;
+  core::Distribution pause_times;
+  bool saw_pauses = false;  ///< Outside the window too.
+  std::optional<WallTime> pause_sums;
+  std::optional<WallTime> longest_in_sums;
+  PauseMarks marks;
+  StopList stops;
+  model::Stalls stalls{.count = 0};
+  std::optional<WorkerTime> pacing;
+  PhaseTree lines;
+  PhaseTree tables;
+  std::unordered_map<model::Name, std::int64_t> triggers;
+  HeapFigures heap;
+};
+
+RunBuilder::RunBuilder(model::Window window, Stamp origin)
+    : window_{window}, origin_{origin}, open_{std::make_unique<Open>(window_, origin_)} {}
+
+RunBuilder::~RunBuilder() = default;
+
+void RunBuilder::on_time(Stamp now) {
+  open_->clock.on_time(now);
+}
+
+void RunBuilder::on_gap() {
+  open_->clock.on_gap();
+  open_->heap.interrupt();
+}
+
+void RunBuilder::on_pause(const model::PauseEvent& pause) {
+  open_->saw_pauses = true;
+  open_->marks.add(pause);
+  if (!open_->clock.in_window(pause.end)) return;
+  const auto end = open_->clock.position(pause.end);
+  open_->clock.on_event(end, pause.duration);
+  open_->pause_times.add(pause.duration.ns());
+  open_->stops.add_pause(pause, end);
+}
+
+void RunBuilder::on_pause_sum(Stamp end, WallTime sum, WallTime longest) {
+  if (!open_->clock.in_window(end)) return;
+  open_->pause_sums = open_->pause_sums.value_or(WallTime{}) + sum;
+  open_->longest_in_sums = std::max(open_->longest_in_sums, std::optional{longest});
+}
+
+void RunBuilder::on_stop(const model::StopEvent& stop) {
+  if (!open_->clock.in_window(stop.end)) return;
+  const auto end = open_->clock.position(stop.end);
+  open_->clock.on_event(end, stop.stopped);
+  open_->stops.add_safepoint(stop, end);
+}
+
+void RunBuilder::on_stall(Stamp end, WallTime duration) {
+  if (!open_->clock.in_window(end)) return;
+  model::Stalls& stalls = open_->stalls;
+  stalls = {stalls.count.value_or(0) + 1, stalls.total + WorkerTime::from_ns(duration.ns()),
+            std::max(stalls.max, std::optional{duration})};
+}
+
+void RunBuilder::on_pacing(Stamp end, WorkerTime delay) {
+  if (open_->clock.in_window(end)) open_->pacing = open_->pacing.value_or(WorkerTime{}) + delay;
+}
+
+void RunBuilder::on_phases(Stamp end, std::span<const model::PhaseRow> rows, model::RowSource source) {
+  if (open_->clock.in_window(end)) (source == model::RowSource::tables ? open_->tables : open_->lines).add(rows);
+}
+
+void RunBuilder::on_collection(Stamp end, model::Name cause) {
+  if (open_->clock.in_window(end)) ++open_->triggers[cause];
+}
+
+void RunBuilder::on_heap(const model::HeapEvent& heap) {
+  if (open_->clock.in_window(heap.end)) open_->heap.add(heap, open_->clock.position(heap.end));
+}
+
+void RunBuilder::on_flow(Stamp end, model::Flow flow, std::int64_t bytes) {
+  if (open_->clock.in_window(end)) open_->heap.add(flow, bytes);
+}
+
+void RunBuilder::on_run_end(model::RunFacts facts) {
+  const auto open = std::exchange(open_, std::make_unique<Open>(window_, origin_));
+  saw_a_run_ |= facts.has_gc_data;
+  if (!facts.has_gc_data || open->clock.misses_window()) return;
+  if (runs_.size() == most_runs) throw InputError{"more than {} runs of a JVM, the limit", most_runs};
+
+  const auto collector = facts.subject.collector;
+  if (collector && collector != Collector::zgc && collector != Collector::shenandoah)
+    facts.subject.generational = collector != Collector::epsilon;
+  const bool is_recording = !facts.sources.empty() && facts.sources.front().kind == model::SourceKind::jfr;
+  const bool whole_cycles =
+      collector == Collector::zgc || (is_recording && (!collector || collector == Collector::shenandoah));
+  model::Run run{.subject = facts.subject,
+                 .sources = facts.sources,
+                 .start_time = open->clock.start_time(),
+                 .wall = open->clock.wall(),
+                 .cpus = facts.cpus,
+                 .cpu = window_.is_all() ? facts.cpu : std::nullopt,
+                 .pauses = open->pauses_for(facts),
+                 .stalls = open->stalls_for(facts),
+                 .triggers = open->sorted_triggers(),
+                 .heap = open->heap.finish(whole_cycles),
+                 .phases = (open->tables.empty() ? open->lines : open->tables).phases(),
+                 .warnings = facts.warnings};
+  if (!open->stops.finish(run, WallTime{} - open->clock.start())) {
+    run.warnings.push_back(
+        {"safepoints_incomplete", "Safepoints are left out: many pauses are in none of those that were recorded."});
+  }
+  explain_missing_detail(facts, is_recording, run);
+  runs_.push_back(
+      {std::move(run), open->clock.jvm_start(), facts.has_its_start, std::move(open->marks), !is_recording});
+}
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "analysis/same_run.hpp"
+#include "model/events.hpp"
+#include "model/window.hpp"
+
+namespace gcmeter::analysis {
+
+inline constexpr std::size_t most_runs = 5'000;
+
+/// Adds up the events of each run, in memory that does not grow with their number. It throws `InputError`.
+class RunBuilder : public model::EventSink {
+ public:
+  /// Positions in a run count from `origin` if one is given, and otherwise from its first stamp. An origin with both
+  /// clocks also tells the time of day for a log that has only uptimes.
+  explicit RunBuilder(model::Window window = {}, model::Stamp origin = {});
+  ~RunBuilder() override;
+
+  void on_time(model::Stamp now) override;
+  void on_gap() override;
+  void on_pause(const model::PauseEvent& pause) override;
+  void on_pause_sum(model::Stamp end, WallTime sum, WallTime longest) override;
+  void on_stop(const model::StopEvent& stop) override;
+  void on_stall(model::Stamp end, WallTime duration) override;
+  void on_pacing(model::Stamp end, WorkerTime delay) override;
+  void on_phases(model::Stamp end, std::span<const model::PhaseRow> rows, model::RowSource source) override;
+  void on_collection(model::Stamp end, model::Name cause) override;
+  void on_heap(const model::HeapEvent& heap) override;
+  void on_flow(model::Stamp end, model::Flow flow, std::int64_t bytes) override;
+  void on_run_end(model::RunFacts facts) override;
+
+  /// Those that reach into the window.
+  std::vector<RecordedRun> take_runs() { return std::move(runs_); }
+  bool saw_a_run() const { return saw_a_run_; }
+
+ private:
+  struct Open;
+
+  model::Window window_;
+  model::Stamp origin_;
+  std::unique_ptr<Open> open_;
+  std::vector<RecordedRun> runs_;
+  bool saw_a_run_ = false;
+};
+
+}  // namespace gcmeter::analysis

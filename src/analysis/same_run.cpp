@@ -1,0 +1,192 @@
+#include "analysis/same_run.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "analysis/missing_detail.hpp"
+#include "analysis/sums.hpp"
+
+namespace gcmeter::analysis {
+namespace {
+
+using model::Run;
+using model::SourceKind;
+
+constexpr std::int64_t millisecond = 1'000'000;
+constexpr std::size_t most_marks = 512;
+
+bool differ(const auto& a, const auto& b) {
+  return a && b && a != b;
+}
+
+SourceKind kind_of(const Run& run) {
+  return run.sources.empty() ? SourceKind::proc : run.sources.front().kind;
+}
+
+std::optional<std::int64_t> pause_count(const Run& run) {
+  return run.pauses ? run.pauses->count : std::nullopt;
+}
+
+/// Counters are read at the end of a run, and count its last safepoint too.
+bool counts_agree(const Run& a, const Run& b) {
+  if (a.safepoints && b.safepoints && a.safepoints->stopped && b.safepoints->stopped) {
+    const auto ratio = core::ratio(*a.safepoints->stopped, *b.safepoints->stopped);
+    return std::abs(a.safepoints->count - b.safepoints->count) <= 1 && ratio > 0.98 && ratio < 1.02;
+  }
+  if (!a.pauses || !b.pauses || !a.pauses->total || !b.pauses->total) return false;
+  const auto ratio = core::ratio(*a.pauses->total, *b.pauses->total);
+  return pause_count(a) == pause_count(b) && ratio > 0.95 && ratio < 1.05;
+}
+
+/// Nothing if there is no way to tell.
+std::optional<bool> are_same(const RecordedRun& first, const RecordedRun& second) {
+  const Run& a = first.run;
+  const Run& b = second.run;
+  if (differ(a.subject.collector, b.subject.collector) || differ(a.subject.pid, b.subject.pid) ||
+      differ(a.subject.runtime, b.subject.runtime))
+    return false;
+  // Within one log, a run that repeats another is still another.
+  const bool share_a_file = std::ranges::find_first_of(a.sources, b.sources) != a.sources.end();
+  if (share_a_file && first.from_log && second.from_log) return false;
+  if (const auto agree = first.marks.agree_with(second.marks)) return agree;
+
+  if (kind_of(a) == kind_of(b) && a.pauses.has_value() == b.pauses.has_value()) {
+    const bool saved_twice = a.start_time && a.start_time == b.start_time;
+    return saved_twice && (a.subject.pid || kind_of(a) == SourceKind::hsperfdata);
+  }
+  if (first.jvm_start && second.jvm_start) return std::abs(*first.jvm_start - *second.jvm_start) < 100 * millisecond;
+  return counts_agree(a, b) ? std::optional{true} : std::nullopt;
+}
+
+/// A run with single pauses comes before one with sums, and then the one that shows more.
+auto worth(const RecordedRun& recorded) {
+  const Run& run = recorded.run;
+  return std::tuple{run.pauses && run.pauses->max && run.pauses->count, pause_count(run), run.safepoints.has_value(),
+                    run.phases.size()};
+}
+
+template <class T>
+void fill(std::optional<T>& known, std::optional<T>& other) {
+  if (!known) known = std::move(other);
+}
+
+void merge(Run& main, Run other) {
+  const bool same_pauses = !other.pauses || !main.pauses || pause_count(main) == pause_count(other);
+  const auto wall_ratio = main.wall && other.wall ? core::ratio(*main.wall, *other.wall) : std::nullopt;
+  const bool same_time = wall_ratio ? *wall_ratio > 0.95 && *wall_ratio < 1.05 : same_pauses;
+  fill(main.subject.version, other.subject.version);
+  fill(main.subject.collector, other.subject.collector);
+  fill(main.subject.generational, other.subject.generational);
+  fill(main.subject.pid, other.subject.pid);
+  fill(main.subject.name, other.subject.name);
+  fill(main.subject.options, other.subject.options);
+  fill(main.cpus, other.cpus);
+  if (same_time || (same_pauses && other.pauses)) {
+    fill(main.cpu, other.cpu);
+    fill(main.peak_rss_bytes, other.peak_rss_bytes);
+    fill(main.safepoints, other.safepoints);
+    fill(main.stalls, other.stalls);
+    fill(main.heap, other.heap);
+    if (other.phases.size() > main.phases.size()) main.phases = std::move(other.phases);
+  }
+  if (!same_time && !other.sources.empty() && !main.sources.empty()) {
+    main.warnings.push_back(
+        {"same_run",
+         fmt::format("{} is of the same run as {}, but over another time. The figures are those of the latter.",
+                     other.sources.front().file.value_or("A profile"),
+                     main.sources.front().file.value_or("a profile"))});
+  }
+  append_new(main.sources, other.sources);
+  drop_answered_warnings(main);
+}
+
+}  // namespace
+
+void PauseMarks::add(const model::PauseEvent& pause) {
+  const std::int64_t id = pause.gc_id.value_or(-1);
+  if (id < 0 || id % step_ != 0 || (!marks_.empty() && id <= marks_.back().gc_id)) return;
+  marks_.push_back({id, pause.end, pause.duration});
+  while (marks_.size() > most_marks) {
+    step_ *= 2;
+    std::erase_if(marks_, [&](const Mark& mark) { return mark.gc_id % step_ != 0; });
+  }
+}
+
+std::optional<bool> PauseMarks::agree_with(const PauseMarks& other) const {
+  std::size_t common = 0;
+  std::size_t alike = 0;
+  std::optional<std::int64_t> first_offset;
+  for (const Mark& mine : marks_) {
+    const auto theirs = std::ranges::lower_bound(other.marks_, mine.gc_id, {}, &Mark::gc_id);
+    if (theirs == other.marks_.end() || theirs->gc_id != mine.gc_id) continue;
+    // Two clocks of one JVM differ a little, but always by the same.
+    const auto clock = mine.end.epoch && theirs->end.epoch ? &model::Stamp::epoch : &model::Stamp::uptime;
+    const auto a = mine.end.*clock;
+    const auto b = theirs->end.*clock;
+    const std::int64_t offset = a && b ? *a - *b : 0;
+    if (!first_offset) first_offset = offset;
+    const std::int64_t gap = std::abs((mine.duration - theirs->duration).ns());
+    const bool same_length = a && b ? gap < (millisecond / 2) + (mine.duration.ns() / 20) : gap == 0;
+    ++common;
+    if (same_length && std::abs(offset) < 100 * millisecond && std::abs(offset - *first_offset) < 3 * millisecond)
+      ++alike;
+    if (common - alike > 32) return false;
+  }
+  return common == 0 ? std::nullopt : std::optional{5 * alike >= 4 * common};
+}
+
+std::vector<Run> distinct_runs(std::vector<RecordedRun> recorded) {
+  std::vector<RecordedRun*> best_first;
+  best_first.reserve(recorded.size());
+  for (RecordedRun& each : recorded) best_first.push_back(&each);
+  std::ranges::stable_sort(best_first, std::greater{}, [](const RecordedRun* each) { return worth(*each); });
+
+  std::vector<RecordedRun*> kept;
+  for (RecordedRun* each : best_first) {
+    bool in_doubt = false;
+    const auto same = std::ranges::find_if(kept, [&](const RecordedRun* other) {
+      const auto verdict = are_same(*other, *each);
+      in_doubt |= !verdict;
+      return verdict == true;
+    });
+    if (same != kept.end()) {
+      merge((*same)->run, std::move(each->run));
+      continue;
+    }
+    kept.push_back(each);
+    if (in_doubt) {
+      each->run.warnings.push_back({"maybe_same_run",
+                                    "Files of different kinds are counted as different runs, for lack of anything to "
+                                    "match them by. A log with dates can be matched."});
+    }
+  }
+  std::ranges::sort(kept, {}, [](const RecordedRun* each) { return std::pair{each->run.start_time, each}; });
+  std::vector<Run> runs;
+  runs.reserve(kept.size());
+  for (RecordedRun* each : kept) runs.push_back(std::move(each->run));
+  return runs;
+}
+
+void add_log(Run& live, Run log, bool is_whole) {
+  if (is_whole && log.pauses) live.pauses = std::move(log.pauses);
+  if (is_whole && log.safepoints) live.safepoints = log.safepoints;
+  if (is_whole) {
+    live.stalls = log.stalls;
+  } else {
+    live.warnings.push_back(
+        {"log_partial",
+         "The log does not go back to the start, so phases, causes and the worst stops are those of its last part."});
+  }
+  fill(live.subject.version, log.subject.version);
+  fill(live.subject.collector, log.subject.collector);
+  live.utilisation = std::move(log.utilisation);
+  live.triggers = std::move(log.triggers);
+  live.heap = log.heap;
+  live.phases = std::move(log.phases);
+  live.worst_stops = std::move(log.worst_stops);
+  append_new(live.sources, log.sources);
+  append_new(live.warnings, log.warnings);
+  drop_answered_warnings(live);
+}
+
+}  // namespace gcmeter::analysis

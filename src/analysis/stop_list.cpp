@@ -1,0 +1,104 @@
+#include "analysis/stop_list.hpp"
+
+#include <algorithm>
+
+#include "analysis/sums.hpp"
+
+namespace gcmeter::analysis {
+namespace {
+
+/// No safepoint holds more.
+constexpr std::size_t most_waiting = 8;
+/// For the rounding of logged times.
+constexpr WallTime slack{std::chrono::microseconds{20}};
+/// A thread may be slow to log the line that stamps a safepoint's end.
+constexpr WallTime lateness{std::chrono::seconds{1}};
+
+std::optional<std::string> text_of(model::Name name) {
+  return name ? std::optional{*name} : std::nullopt;
+}
+
+}  // namespace
+
+void StopList::record(const model::StopEvent& stop, std::optional<WallTime> end, std::size_t pauses) {
+  const auto inside_end = waiting_.begin() + static_cast<std::ptrdiff_t>(pauses);
+  if (pauses > 0 && end) utilisation_.add_pause((*end - stop.stopped).ns(), end->ns());
+  if (pauses > 0 && !end) all_have_times_ = false;
+
+  if (worst_.size() < model::worst_stops_kept || stop.stopped > worst_.back().stopped) {
+    model::Stop entry{text_of(stop.operation), end ? std::optional{*end - stop.stopped} : std::nullopt, stop.stopped,
+                      stop.reach};
+    for (auto each = waiting_.begin(); each != inside_end; ++each) {
+      entry.pauses.push_back(
+          {each->pause.gc_id, each->pause.duration, text_of(each->pause.name), text_of(each->pause.trigger)});
+    }
+    worst_.insert(std::ranges::upper_bound(worst_, entry.stopped, std::greater{}, &model::Stop::stopped),
+                  std::move(entry));
+    if (worst_.size() > model::worst_stops_kept) worst_.pop_back();
+  }
+  waiting_.erase(waiting_.begin(), inside_end);
+}
+
+void StopList::settle_oldest() {
+  ++pauses_outside_;
+  record({.stopped = waiting_.front().pause.duration}, waiting_.front().end, 1);
+}
+
+void StopList::add_pause(const model::PauseEvent& pause, std::optional<WallTime> end) {
+  if (waiting_.size() == most_waiting) settle_oldest();
+  waiting_.push_back({pause, end});
+}
+
+void StopList::add_safepoint(const model::StopEvent& stop, std::optional<WallTime> end) {
+  WallTime paused;
+  for (const Waiting& each : waiting_) paused += each.pause.duration;
+  const auto is_too_early = [&](const Waiting& each) {
+    return each.end && end && *each.end + stop.stopped + lateness < *end;
+  };
+  while (!waiting_.empty() && (paused > stop.stopped + slack || is_too_early(waiting_.front()))) {
+    paused = paused - waiting_.front().pause.duration;
+    settle_oldest();
+  }
+
+  if (!safepoints_) safepoints_ = {0, WallTime{}, WallTime{}, WallTime{}, WallTime{}};
+  ++safepoints_->count;
+  safepoints_->stopped = sum(safepoints_->stopped, std::optional{stop.stopped});
+  safepoints_->reach = sum(safepoints_->reach, stop.reach);
+  safepoints_->max_stopped = std::max(safepoints_->max_stopped, std::optional{stop.stopped});
+  safepoints_->max_reach = safepoints_->reach ? std::max(safepoints_->max_reach, stop.reach) : std::nullopt;
+
+  WallTime extra = std::max(stop.stopped - paused, WallTime{});
+  for (const Waiting& each : waiting_) {
+    Around& around = around_[{each.pause.parent, each.pause.name}];
+    ++around.pauses;
+    around.extra += std::exchange(extra, WallTime{});
+  }
+  pauses_inside_ += std::ssize(waiting_);
+  record(stop, end, waiting_.size());
+}
+
+void StopList::add_gross_times(std::vector<model::Phase>& phases) const {
+  for (const auto& [names, around] : around_) {
+    std::vector<std::string> path{*names.second};
+    if (names.first) path.insert(path.begin(), *names.first);
+    const auto phase = std::ranges::find(phases, path, &model::Phase::path);
+    if (phase == phases.end() || phase->gross || phase->count != around.pauses) continue;
+    phase->gross = sum(phase->total, std::optional{around.extra});
+  }
+}
+
+bool StopList::finish(model::Run& run, WallTime shift) {
+  while (!waiting_.empty()) settle_oldest();
+  // An input may start or end inside a safepoint.
+  const bool complete = !safepoints_ || pauses_outside_ <= 2 + (pauses_inside_ / 100);
+  if (complete) run.safepoints = safepoints_;
+  if (all_have_times_ && pauses_inside_ + pauses_outside_ > 0) run.utilisation = utilisation_.figures();
+  add_gross_times(run.phases);
+  run.worst_stops = std::move(worst_);
+  for (model::Stop& stop : run.worst_stops) {
+    if (stop.start) stop.start = std::max(*stop.start + shift, WallTime{});
+  }
+  return complete;
+}
+
+}  // namespace gcmeter::analysis

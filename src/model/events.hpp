@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/phase_ledger.hpp"
+#include "model/names.hpp"
+#include "model/profile.hpp"
+
+/// What readers of logs and recordings find. Each event is stamped with its end.
+namespace gcmeter::model {
+
+/// In nanoseconds. A log may have either clock, both or none.
+struct Stamp {
+  std::optional<std::int64_t> uptime{};
+  std::optional<std::int64_t> epoch{};
+
+  Stamp plus(WallTime time) const {
+    const auto later = [&](std::optional<std::int64_t> ns) { return ns ? std::optional{*ns + time.ns()} : ns; };
+    return {later(uptime), later(epoch)};
+  }
+  explicit operator bool() const { return uptime || epoch; }
+};
+
+/// One row of a tree of timings, in tree order.
+struct PhaseRow {
+  Name name = nullptr;
+  std::size_t depth = 0;
+  Kind kind = Kind::pause;
+  std::optional<WallTime> net{};  ///< Empty for workers, and for a row that only leads to others.
+  std::optional<WallTime> gross{};
+  std::optional<core::WorkerRound> workers{};
+  core::PartRole role = core::PartRole::part;
+};
+
+struct PauseEvent {
+  Stamp end{};
+  WallTime duration{};
+  std::optional<std::int64_t> gc_id{};
+  Name name = nullptr;
+  Name parent = nullptr;  ///< The phase that it is under, if any.
+  Name trigger = nullptr;
+};
+
+/// A safepoint. The pauses inside it come before it.
+struct StopEvent {
+  Stamp end{};
+  WallTime stopped{};
+  std::optional<WallTime> reach{};
+  Name operation = nullptr;
+};
+
+/// Bytes in use around a collection, or a step of one.
+struct HeapEvent {
+  Stamp end{};
+  std::int64_t before = 0;
+  std::int64_t after = 0;
+  std::optional<std::int64_t> capacity{};
+  std::optional<std::int64_t> gc_id{};
+  bool collects = true;  ///< False for a step such as a remark, which does not leave the heap "after GC".
+};
+
+enum class Flow : std::uint8_t { promoted, reclaimed };
+
+/// Where rows come from. Shenandoah's tables repeat its plain lines in more detail, and take their place.
+enum class RowSource : std::uint8_t { lines, tables };
+
+/// What a reader knows of a run once it has read all of it.
+struct RunFacts {
+  Subject subject{};
+  std::vector<Source> sources{};
+  std::optional<int> cpus{};
+  std::optional<Cpu> cpu{};
+  bool has_gc_data = true;  ///< Otherwise it is no run at all.
+  bool has_its_start = false;
+  bool legacy_log = false;
+  bool would_show_pauses = false;  ///< So that none seen means none happened.
+  bool would_show_stalls = false;
+  bool lost_events = false;
+  std::vector<Warning> warnings{};
+};
+
+class EventSink {
+ public:
+  virtual ~EventSink() = default;
+
+  /// The run had come this far. The first call gives its start.
+  virtual void on_time(Stamp now) = 0;
+  /// Nothing is known of the time between the last call of `on_time` and the next.
+  virtual void on_gap() = 0;
+
+  virtual void on_pause(const PauseEvent& pause) = 0;
+  /// The pauses of one collection, where they are not known one by one.
+  virtual void on_pause_sum(Stamp end, WallTime sum, WallTime longest) = 0;
+  virtual void on_stop(const StopEvent& stop) = 0;
+  virtual void on_stall(Stamp end, WallTime duration) = 0;
+  /// Delays that are known only as a sum over threads.
+  virtual void on_pacing(Stamp end, WorkerTime delay) = 0;
+  virtual void on_phases(Stamp end, std::span<const PhaseRow> rows, RowSource source) = 0;
+  virtual void on_collection(Stamp end, Name cause) = 0;
+  virtual void on_heap(const HeapEvent& heap) = 0;
+  virtual void on_flow(Stamp end, Flow flow, std::int64_t bytes) = 0;
+
+  /// Any event after this is another run's.
+  virtual void on_run_end(RunFacts facts) = 0;
+};
+
+}  // namespace gcmeter::model

@@ -1,0 +1,53 @@
+#include "output/words.hpp"
+
+#include <fmt/chrono.h>
+
+#include "core/parse.hpp"
+#include "core/text.hpp"
+
+namespace gcmeter::output {
+
+std::string wrap(std::string_view lead, std::string_view text) {
+  const std::string safe = core::printable(text);
+  std::string_view rest = safe;
+  std::string result;
+  std::string line{lead};
+  for (auto word = core::take_word(rest); !word.empty(); word = core::take_word(rest)) {
+    if (line.size() > lead.size() && core::columns(line) + 1 + core::columns(word) > width) {
+      result += line + '\n';
+      line.assign(lead.size(), ' ');
+    }
+    if (line.size() > lead.size()) line += ' ';
+    line += core::shorten(word, width - lead.size());
+  }
+  return result + line + '\n';
+}
+
+std::string fact(std::string_view label, std::string_view text) {
+  return wrap(core::align_left(label, 14), text);
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string collector_text(const model::Subject& subject) {
+  if (!subject.collector) return "collector unknown";
+  const bool has_modes =
+      subject.collector == model::Collector::zgc || subject.collector == model::Collector::shenandoah;
+  return fmt::format("{}{}", has_modes && subject.generational == true ? "generational " : "",
+                     model::title_of(*subject.collector));
+}
+
+std::string_view leaning(std::optional<model::Bound> bound) {
+  if (bound == model::Bound::upper) return "at most";
+  return bound == model::Bound::lower ? "at least" : "";
+}
+
+std::string date_text(std::chrono::system_clock::time_point time) {
+  const auto second = std::chrono::floor<std::chrono::seconds>(time);
+  return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(second)),
+                     (time - second) / std::chrono::milliseconds{1});
+}
+
+}  // namespace gcmeter::output

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "model/profile.hpp"
+
+/// Pieces of text that several writers use.
+namespace gcmeter::output {
+
+inline constexpr std::size_t width = 80;
+
+/// `text` in lines of the full width, with `lead` before the first and as many spaces before the others.
+std::string wrap(std::string_view lead, std::string_view text);
+
+/// A label, and beside it a wrapped text.
+std::string fact(std::string_view label, std::string_view text);
+
+/// "1 CPU", "2 CPUs".
+std::string counted(std::int64_t count, std::string_view noun);
+
+/// 2026-01-31T12:00:00.000Z
+std::string date_text(std::chrono::system_clock::time_point time);
+
+/// "at most", "at least" or nothing.
+std::string_view leaning(std::optional<model::Bound> bound);
+
+std::string collector_text(const model::Subject& subject);
+
+}  // namespace gcmeter::output

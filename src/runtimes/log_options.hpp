@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtimes/java_command.hpp"
+
+/// The options that make a JVM write the log that gcmeter wants.
+namespace gcmeter::runtimes {
+
+/// For -Xlog, from JDK 9. ZGC gets less: below its main phases it logs every step of every worker.
+inline std::string_view log_selectors(const JavaCommand& command) {
+  return command.collector() == model::Collector::zgc ? "gc*=info,safepoint=info"
+                                                      : "gc*=info,gc+phases=debug,safepoint=info";
+}
+
+/// Its stamps are on CLOCK_MONOTONIC.
+inline std::string unified_log_option(std::string_view selectors, const std::string& path, std::string_view rotation) {
+  return "-Xlog:" + std::string{selectors} + ":file=" + path + ":timenanos,pid,level,tags:" + std::string{rotation};
+}
+
+inline std::vector<std::string> legacy_log_options() {
+  return {"-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"};
+}
+
+/// JDK 8 has one GC log, so a second -Xloggc would take the user's lines away.
+inline bool has_own_legacy_log(const JavaCommand& command) {
+  for (const std::string_view prefix : {"-Xloggc", "-verbose:gc", "-verbosegc", "-XX:+Print", "-XX:+Trace",
+                                        "-XX:+UseGCLogFileRotation", "-XX:Flags", "-XX:VMOptionsFile"}) {
+    if (command.has_option_starting(prefix)) return true;
+  }
+  return false;
+}
+
+}  // namespace gcmeter::runtimes

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "sources/gclog/log_run.hpp"
+
+namespace gcmeter::sources::gclog {
+
+/// Turns indentation into depth in a tree.
+class Outline {
+ public:
+  std::size_t depth_of(std::size_t indent);
+  void clear() { indents_.clear(); }
+
+ private:
+  std::vector<std::size_t> indents_;
+};
+
+/// G1's timings of a pause and its workers, and those of reference processing, in either kind of log.
+class IndentedRows {
+ public:
+  /// Adds the row that the text gives, if any. False if the text is no such line.
+  bool add(std::string_view text, std::size_t indent, model::Names& names, Rows& rows);
+  /// The next row starts another tree.
+  void clear() { outline_.clear(); }
+
+ private:
+  bool add_summary(std::string_view label, std::string_view figures, std::size_t indent, model::Names& names,
+                   Rows& rows);
+  void add_row(model::PhaseRow row, std::size_t indent, Rows& rows);
+
+  Outline outline_;
+  std::int64_t workers_ = 0;  ///< JDK 8 gives their number once for a pause.
+  /// JDK 8 at its finest level lists each worker, and sums them up on the next line.
+  std::string listed_label_;
+  std::size_t listed_indent_ = 0;
+};
+
+/// Whether a text could name a phase, as opposed to being a sentence with figures in it.
+bool is_phase_name(std::string_view text);
+
+}  // namespace gcmeter::sources::gclog

@@ -1,0 +1,122 @@
+#include "sources/gclog/lines.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "model/result.hpp"
+#include "sources/gclog/scan.hpp"
+
+namespace gcmeter::sources::gclog {
+namespace {
+
+/// Prefixes are shorter than this.
+constexpr std::size_t prefix_room = 200;
+
+void check_length(std::size_t length) {
+  if (length > longest_line) throw InputError{"it has a line longer than {} MiB, the limit", longest_line >> 20U};
+}
+
+/// 2026-01-31T12:00:00.123456789Z, from `docker logs -t` and CRI. A JVM's own date stamp is followed by a colon.
+bool take_runtime_stamp(std::string_view& line) {
+  const std::size_t end = line.size() > 20 && line[4] == '-' && line[10] == 'T' ? line.find(' ') : nowhere;
+  if (end > 40 || line[end - 1] == ':' || contains(line.substr(0, end), "[")) return false;
+  line.remove_prefix(end + 1);
+  return true;
+}
+
+/// Jan 31 12:00:00 host java[4711]:
+void take_journal_prefix(std::string_view& line) {
+  const std::string_view head = line.substr(0, prefix_room);
+  const std::size_t end = head.find("]:");
+  std::string_view before = head.substr(0, end);
+  if (end == nowhere || !take_number_back(before, 1) || !take_back(before, "[") || before.empty()) return;
+  if (contains(before, "GC") || before.back() == ']' || before.back() == ' ') return;
+  line.remove_prefix(end + 2);
+  take(line, " ");
+}
+
+/// app-1  |
+void take_compose_prefix(std::string_view& line) {
+  std::string_view rest = line.substr(std::min(line.size(), line.substr(0, prefix_room).find(' ')));
+  skip_spaces(rest);
+  if (!take(rest, "|")) return;
+  take(rest, "\x1b[0m");
+  take(rest, " ");
+  line = rest;
+}
+
+}  // namespace
+
+Lines::Lines(input::Stream& stream) : stream_{stream} {
+  const std::string_view head = stream.peek(65536);
+  if (!contains(head, "\n") && contains(head, "\r")) line_end_ = '\r';
+}
+
+std::optional<std::string_view> Lines::next_raw() {
+  for (std::size_t searched = 0;;) {
+    // A log that was truncated while the JVM wrote it starts with a hole.
+    if (unread_.starts_with('\0')) {
+      const std::size_t hole = std::min(unread_.find_first_not_of('\0'), unread_.size());
+      stream_.skip(hole);
+      unread_.remove_prefix(hole);
+    }
+    if (const std::size_t end = unread_.find(line_end_, searched); end != nowhere) {
+      const std::string_view line = unread_.substr(0, end);
+      stream_.skip(end + 1);
+      unread_.remove_prefix(end + 1);
+      ++number_;
+      return line;
+    }
+    searched = unread_.size();
+    check_length(searched);
+    unread_ = stream_.peek(searched + 1);
+    if (unread_.size() > searched) continue;
+    if (unread_.empty()) return std::nullopt;
+    cut_ = true;
+    ++number_;
+    stream_.skip(unread_.size());
+    return std::exchange(unread_, {});
+  }
+}
+
+std::string_view Lines::unwrap(std::string_view line) {
+  continued_ = false;
+  if (line.size() < 2 || (line[0] == '[' && is_digit(line[1]))) return line;
+  // Files that were joined end to end each bring their byte-order mark.
+  take(line, "\xef\xbb\xbf");
+  if (line.starts_with("{\"log\":")) {
+    const auto record = nlohmann::json::parse(line, nullptr, false);
+    if (!record.is_object() || !record.contains("log") || !record["log"].is_string()) return line;
+    unescaped_ = record["log"];
+    line = unescaped_;
+    continued_ = !take_back(line, "\n");
+    return line;
+  }
+  if (line.starts_with("[pod/")) line.remove_prefix(std::min(line.size(), line.find(' ') + 1));
+  take_compose_prefix(line);
+  if (take_runtime_stamp(line) && (take(line, "stdout ") || take(line, "stderr "))) {
+    continued_ = take(line, "P");
+    take(line, "F");
+    take(line, " ");
+  } else if (!line.starts_with(' ') && !line.starts_with("GC(")) {
+    take_journal_prefix(line);
+  }
+  return line;
+}
+
+std::optional<std::string_view> Lines::next() {
+  joined_.clear();
+  while (const auto raw = next_raw()) {
+    std::string_view line = unwrap(*raw);
+    if (continued_ || !joined_.empty()) {
+      check_length(joined_.append(line).size());
+      if (continued_) continue;
+      line = joined_;
+    }
+    if (!cut_) line = trim_end(line);
+    if (!line.empty()) return line;
+    joined_.clear();
+  }
+  return joined_.empty() ? std::nullopt : std::optional<std::string_view>{joined_};
+}
+
+}  // namespace gcmeter::sources::gclog

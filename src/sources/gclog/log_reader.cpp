@@ -1,0 +1,41 @@
+#include "sources/gclog/log_reader.hpp"
+
+#include "sources/gclog/legacy.hpp"
+#include "sources/gclog/unified.hpp"
+
+namespace gcmeter::sources::gclog {
+
+struct LogReader::Parsers {
+  Parsers(model::EventSink& sink, model::Names& names) : run{sink, names} {}
+
+  LogRun run;
+  UnifiedParser unified{run};
+  LegacyParser legacy{run};
+};
+
+LogReader::LogReader(model::EventSink& sink, model::Names& names)
+    : sink_{sink}, names_{names}, parsers_{std::make_unique<Parsers>(sink, names)} {}
+
+LogReader::~LogReader() = default;
+
+LogRun& LogReader::run() {
+  return parsers_->run;
+}
+
+void LogReader::add(std::string_view line, Place place) {
+  const UnifiedLine unified = parse_unified(line);
+  const bool may_be_legacy = !unified.is_surely_unified();
+  if (parsers_->unified.starts_another_run(unified) || (may_be_legacy && parsers_->legacy.starts_another_run(line)))
+    end_run();
+  run().place = place;
+  if (!parsers_->unified.add(unified) && may_be_legacy) parsers_->legacy.add(line);
+}
+
+void LogReader::end_run() {
+  parsers_->unified.finish();
+  parsers_->legacy.finish();
+  run().finish();
+  parsers_ = std::make_unique<Parsers>(sink_, names_);
+}
+
+}  // namespace gcmeter::sources::gclog

@@ -1,0 +1,115 @@
+#include "sources/gclog/log_run.hpp"
+
+#include <algorithm>
+
+#include "core/parse.hpp"
+
+namespace gcmeter::sources::gclog {
+
+void adopt(Rows& rows, std::size_t first, const model::PhaseRow& parent) {
+  const auto children = rows.begin() + static_cast<std::ptrdiff_t>(std::min(first, rows.size()));
+  // Reference processing is timed twice over, under the same name.
+  const bool repeats = children != rows.end() && children->name == parent.name && !children->workers;
+  for (auto row = children; row != rows.end(); ++row) {
+    row->depth = repeats ? std::max<std::size_t>(1, row->depth) : row->depth + 1;
+    row->kind = parent.kind;
+  }
+  if (repeats) {
+    *children = parent;
+  } else {
+    rows.insert(children, parent);
+  }
+}
+
+void LogRun::note_line(model::Stamp stamp) {
+  if (noted_file_ != place.file.data()) {
+    noted_file_ = place.file.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): it is only compared.
+    facts.sources.push_back({model::SourceKind::gclog, std::string{core::base_name(place.file)}});
+  }
+  if (!stamp) return;
+  // A log that has its first lines covers the time before them too.
+  if (!now && stamp.uptime && (*stamp.uptime < second || (announced && facts.legacy_log))) {
+    sink.on_time(stamp.plus(WallTime::from_ns(-*stamp.uptime)));
+  }
+  now = {std::max(now.uptime, stamp.uptime), std::max(now.epoch, stamp.epoch)};
+  sink.on_time(stamp);
+}
+
+void LogRun::not_understood() {
+  if (unread_lines_++ == 0) first_unread_ = fmt::format("{}:{}", core::base_name(place.file), place.line);
+}
+
+void LogRun::hold_pause(PauseRecord pause) {
+  release_pause();
+  has_events = true;
+  if (pause.event.end.uptime) last_pause_end_ = pause.event.end.uptime;
+  held_ = std::move(pause);
+}
+
+void LogRun::release_pause() {
+  if (!held_) return;
+  const model::PauseEvent& event = held_->event;
+  sink.on_pause(event);
+  Rows& rows = held_->rows;
+  adopt(rows, 0, {.name = event.name, .net = event.duration});
+  if (event.parent) {
+    for (model::PhaseRow& row : rows) ++row.depth;
+    rows.insert(rows.begin(), {.name = event.parent, .kind = Kind::concurrent});
+  }
+  sink.on_phases(event.end, rows, model::RowSource::lines);
+  if (event.trigger && held_->collects) sink.on_collection(event.end, event.trigger);
+  if (const auto& heap = held_->heap)
+    sink.on_heap({event.end, heap->before, heap->after, heap->capacity, event.gc_id, held_->collects});
+  if (const auto& promoted = held_->promoted)
+    sink.on_flow(event.end, model::Flow::promoted, std::max<std::int64_t>(0, *promoted));
+  held_.reset();
+}
+
+Rows LogRun::take_nested_pause() {
+  if (!held_) return {};
+  Rows rows = std::move(held_->rows);
+  adopt(rows, 0, {.name = held_->event.name, .net = held_->event.duration});
+  held_.reset();
+  return rows;
+}
+
+void LogRun::on_stopped_line(std::string_view text, model::Stamp end, model::Name operation) {
+  constexpr std::string_view label = "were stopped: ";
+  std::string_view rest = text.substr(std::min(text.size(), text.find(label)));
+  const auto stopped = take(rest, label) ? take_number(rest, second) : std::nullopt;
+  if (!stopped || !rest.starts_with(" seconds")) return not_understood();
+  const bool reach_is_whole = contains(rest.substr(1), " seconds");
+  release_pause();
+  has_events = true;
+  sink.on_stop({end, WallTime::from_ns(*stopped),
+                reach_is_whole ? as_time(number_after(rest, "took:", second)) : std::nullopt, operation});
+}
+
+bool LogRun::goes_back(model::Stamp stamp) const {
+  if (!stamp.uptime || !now.uptime) return false;
+  // A thread may be held up between stamping a line and writing it, but not for long.
+  const std::int64_t back = *now.uptime - *stamp.uptime;
+  return back > 10 * second || (back > 20 * millisecond && *stamp.uptime < *now.uptime / 4 && has_events);
+}
+
+bool LogRun::precedes_last_pause(model::Stamp end) const {
+  return end.uptime && last_pause_end_ && *end.uptime + (2 * millisecond) < *last_pause_end_;
+}
+
+void LogRun::finish() {
+  release_pause();
+  if (unread_lines_ > 0) {
+    facts.warnings.push_back(
+        {"lines_not_understood",
+         fmt::format("{} line{} like GC output could not be understood, the first at {}. A line that is cut off, or "
+                     "mixed with other output, looks so.",
+                     unread_lines_, unread_lines_ == 1 ? "" : "s", first_unread_)});
+  }
+  facts.has_gc_data = has_events || facts.would_show_pauses || last_gc_id || facts.cpu;
+  facts.has_its_start = announced;
+  facts.subject.runtime = model::Runtime::hotspot;
+  facts.subject.collector = collector.get();
+  sink.on_run_end(std::move(facts));
+}
+
+}  // namespace gcmeter::sources::gclog

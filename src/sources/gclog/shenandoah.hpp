@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "sources/gclog/indented_rows.hpp"
+#include "sources/gclog/log_run.hpp"
+
+namespace gcmeter::sources::gclog {
+
+/// Shenandoah's triggers and per-cycle tables, which are the same in both kinds of log. The table that it prints at
+/// exit only repeats them.
+class ShenandoahLines {
+ public:
+  explicit ShenandoahLines(LogRun& run) : run_{run} {}
+
+  /// False if the line is not one of these.
+  bool add(std::string_view text, std::size_t indent);
+  /// Hands over the branch that is still open.
+  void flush();
+
+ private:
+  bool add_trigger(std::string_view text);
+  bool add_row(std::string_view text, std::size_t indent);
+
+  LogRun& run_;
+  Outline outline_;
+  Rows rows_;
+  std::optional<WallTime> gross_;  ///< Of the pause whose net time comes next.
+  bool has_tables_ = false;
+};
+
+}  // namespace gcmeter::sources::gclog

@@ -1,0 +1,139 @@
+#include "sources/input/inputs.hpp"
+
+#include <iconv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+
+#include "core/parse.hpp"
+#include "model/result.hpp"
+#include "sources/input/archives.hpp"
+
+namespace gcmeter::sources::input {
+namespace {
+
+/// Windows PowerShell saves redirected output as UTF-16.
+Stream as_utf8(Stream stream) {
+  const std::string_view head = stream.peek(3);
+  if (head.starts_with("\xef\xbb\xbf")) stream.skip(3);
+  if (!head.starts_with("\xff\xfe") && !head.starts_with("\xfe\xff")) return stream;
+
+  iconv_t opened = ::iconv_open("UTF-8//IGNORE", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(opened) == -1)
+    throw InputError{"it is UTF-16; convert it with iconv -f UTF-16 -t UTF-8"};
+  auto damage = stream.damage;
+  Stream converted{[source = std::make_shared<Stream>(std::move(stream)),
+                    converter = std::shared_ptr<void>{opened, ::iconv_close}](std::span<char> buffer) {
+    char* out = buffer.data();
+    for (std::size_t used = 1, room = buffer.size(); used > 0 && out == buffer.data(); source->skip(used)) {
+      const std::string_view bytes = source->peek(4);
+      char* in = const_cast<char*>(bytes.data());  // NOLINT(bugprone-suspicious-stringview-data-usage)
+      std::size_t left = bytes.size();
+      ::iconv(converter.get(), &in, &left, &out, &room);
+      used = bytes.size() - left;
+    }
+    return static_cast<std::size_t>(out - buffer.data());
+  }};
+  converted.damage = std::move(damage);
+  return converted;
+}
+
+class Finder {
+ public:
+  explicit Finder(std::vector<model::Warning>& warnings) : warnings_{warnings} {}
+
+  void add_path(const std::string& path) {
+    const auto open = [path] {
+      auto file = std::make_shared<const File>(path == "-" ? File{::dup(STDIN_FILENO)} : File::open(path));
+      if (!*file) throw InputError{"{}", last_error()};
+      return Stream::of_file(std::move(file));
+    };
+    struct stat info{};
+    const bool found = path != "-" && ::stat(path.c_str(), &info) == 0;
+    if (found && S_ISDIR(info.st_mode)) throw InputError{"it is a directory; name the files in it, as in {}/*", path};
+    add(path == "-" ? "standard input" : path, open, found && S_ISREG(info.st_mode), 0);
+  }
+
+  std::vector<Input> inputs;
+
+ private:
+  void add(const std::string& name, const std::function<Stream()>& open_raw, bool can_reopen, int depth) {
+    if (++files_ > most_inputs) throw InputError{"more than {} files, the limit", most_inputs};
+    Stream stream = decompressed(open_raw());
+    if (is_archive(stream)) {
+      if (depth == deepest_nesting) throw InputError{"archives nested more than {} deep, the limit", deepest_nesting};
+      unpack(name, std::move(stream), depth + 1);
+    } else if (can_reopen) {
+      inputs.push_back(
+          {name, depth > 0, [open_raw] { return std::make_shared<Stream>(as_utf8(decompressed(open_raw()))); }});
+    } else {
+      inputs.push_back({name, false, [only = std::make_shared<Stream>(as_utf8(std::move(stream)))] { return only; }});
+    }
+  }
+
+  void unpack(const std::string& name, Stream archive, int depth) {
+    Stream status = Stream::of_bytes("");
+    status.damage = archive.damage;
+    for_each_member(std::move(archive), [&](const std::string& member, Stream& content) {
+      // macOS adds a file of attributes for each real one.
+      if (core::base_name(member).starts_with("._")) return;
+      const std::uint64_t offset = spooled_;
+      for (std::string_view bytes = content.take(); !bytes.empty(); bytes = content.take()) spool(bytes);
+      const auto open = [file = spool_, offset, size = spooled_ - offset] {
+        return Stream::of_range(file, offset, size);
+      };
+      add(name + '/' + member, open, true, depth);
+    });
+    warn_of_damage(name, status, warnings_);
+  }
+
+  void spool(std::string_view bytes) {
+    if (!spool_) {
+      std::string path = std::filesystem::temp_directory_path() / "gcmeter-XXXXXX";
+      spool_ = std::make_shared<const File>(::mkostemp(path.data(), O_CLOEXEC));
+      if (*spool_) ::unlink(path.c_str());
+    }
+    if (spooled_ + bytes.size() > most_unpacked_bytes)
+      throw InputError{"unpacks to more than {} GiB, the limit", most_unpacked_bytes >> 30U};
+    while (!bytes.empty()) {
+      const ssize_t written = *spool_ ? ::write(spool_->descriptor(), bytes.data(), bytes.size()) : -1;
+      if (written < 0) throw InputError{"cannot unpack it into a temporary file: {}; TMPDIR says where", last_error()};
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+      spooled_ += static_cast<std::uint64_t>(written);
+    }
+  }
+
+  std::vector<model::Warning>& warnings_;
+  std::shared_ptr<const File> spool_;
+  std::uint64_t spooled_ = 0;
+  std::size_t files_ = 0;
+};
+
+}  // namespace
+
+void naming_errors(const std::string& name, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    throw InputError{"{}: {}", name, error.what()};
+  }
+}
+
+void warn_of_damage(const std::string& name, const Stream& stream, std::vector<model::Warning>& warnings) {
+  if (const auto& damage = *stream.damage) {
+    warnings.push_back({"file_damaged", fmt::format("{} is cut or damaged ({}). The figures cover what precedes that.",
+                                                    core::base_name(name), *damage)});
+  }
+}
+
+std::vector<Input> find_inputs(std::span<const std::string> paths, std::vector<model::Warning>& warnings) {
+  Finder finder{warnings};
+  for (const std::string& path : paths)
+    naming_errors(path == "-" ? "standard input" : path, [&] { finder.add_path(path); });
+  return std::move(finder.inputs);
+}
+
+}  // namespace gcmeter::sources::input

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/profile.hpp"
+#include "sources/input/stream.hpp"
+
+namespace gcmeter::sources::input {
+
+inline constexpr std::size_t most_inputs = 10'000;
+
+/// One file's content, decompressed, and with text in UTF-8.
+struct Input {
+  std::string name{};
+  bool from_archive = false;
+  /// Every call starts again, except on a pipe, where it gives the same stream: only peek until the last call.
+  std::function<std::shared_ptr<Stream>()> open{};
+};
+
+/// "-" is standard input. The members of archives are unpacked into a temporary file that has no name. It throws
+/// `InputError`.
+std::vector<Input> find_inputs(std::span<const std::string> paths, std::vector<model::Warning>& warnings);
+
+/// Runs an action, and puts the input's name before the message of an `InputError`.
+void naming_errors(const std::string& name, const std::function<void()>& action);
+
+/// For a stream that has been read to its end.
+void warn_of_damage(const std::string& name, const Stream& stream, std::vector<model::Warning>& warnings);
+
+}  // namespace gcmeter::sources::input

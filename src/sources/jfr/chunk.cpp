@@ -1,0 +1,225 @@
+#include "sources/jfr/chunk.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "formats/jfr.hpp"
+
+namespace gcmeter::sources::jfr {
+namespace {
+
+namespace format = formats::jfr;
+
+/// The names of the fields that fill a record's `name`, `note`, `first` and `second`. A time has a '@' before its name.
+struct Wanted {
+  std::string_view event;
+  What what;
+  std::string_view name = "name";
+  std::string_view note{};
+  std::string_view first{};
+  std::string_view second{};
+};
+
+constexpr auto wanted_events = std::to_array<Wanted>({
+    {"jdk.GarbageCollection", What::collection, "name", "cause", "@sumOfPauses", "@longestPause"},
+    {"jdk.GCPhasePause", What::pause},
+    {"jdk.GCPhasePauseLevel", What::pause_part},
+    {"jdk.GCPhaseConcurrent", What::concurrent},
+    {"jdk.GCPhaseConcurrentLevel", What::concurrent_part},
+    {"jdk.GCPhaseParallel", What::worker},
+    {"jdk.GCHeapSummary", What::heap, "when", "", "heapUsed"},
+    {"jdk.ZAllocationStall", What::stall},
+    {"jdk.SafepointBegin", What::safepoint_begin},
+    {"jdk.SafepointStateSynchronization", What::safepoint_reached},
+    {"jdk.SafepointWaitBlocked", What::safepoint_reached},
+    {"jdk.SafepointEnd", What::safepoint_end},
+    {"jdk.ExecuteVMOperation", What::vm_operation, "operation"},
+    {"jdk.GCConfiguration", What::configuration, "oldCollector", "youngCollector"},
+    {"jdk.JVMInformation", What::jvm, "jvmVersion", "", "pid"},
+    {"jdk.DataLoss", What::data_loss},
+    {"gcmeter.Recording", What::host, "name", "runtime", "pid", "droppedEvents"},
+    {"gcmeter.PhaseDefinition", What::host_definition, "name", "", "parentId"},
+    {"gcmeter.Phase", What::host_phase, "", "", "@gross", "@reach"},
+    {"gcmeter.WorkerPhase", What::host_worker, "name", "", "items"},
+    {"gcmeter.AllocationStall", What::stall},
+    {"gcmeter.GroupCPUTime", What::host_group_cpu, "name", "", "@cpuTime", "@gcOperations"},
+    {"gcmeter.ProcessCPUTime", What::host_process_cpu, "", "", "@cpuTime", "@gcOperations"},
+});
+
+const Wanted* find_wanted(std::string_view name) {
+  if (name.size() > 6 && name.substr(name.size() - 6).starts_with("Level")) name.remove_suffix(1);
+  const auto* const found = std::ranges::find(wanted_events, name, &Wanted::event);
+  return found == wanted_events.end() ? nullptr : found;
+}
+
+/// Names of collectors, causes and operations are pooled as records of one string.
+bool is_pooled_name(const Type& type) {
+  if (type.shape == Type::Shape::text) return true;
+  const Field* only = type.fields.size() == 1 && type.name != "jdk.types.Symbol" ? type.fields.data() : nullptr;
+  return only != nullptr && only->type != nullptr && only->type->shape == Type::Shape::text && !only->is_array &&
+         !only->is_pooled;
+}
+
+/// Calls `visit` with the type and the fields of each event, and returns how far it came.
+template <class Visit>
+std::size_t for_each_event(std::string_view chunk, bool compressed, const Visit& visit) {
+  std::size_t at = format::header::size;
+  while (at < chunk.size()) {
+    std::uint64_t size = 0;
+    std::uint64_t type = 0;
+    Cursor event{chunk.substr(at), compressed};
+    try {
+      size = event.integer(4);
+      event = Cursor{Cursor{chunk.substr(at), compressed}.take(size), compressed};
+      event.integer(4);
+      type = event.integer();
+    } catch (const Damage&) {
+      break;
+    }
+    visit(type, event);
+    at += size;
+  }
+  return at;
+}
+
+}  // namespace
+
+void ChunkDecoder::read_metadata(Cursor event) {
+  for (int field = 0; field < 3; ++field) event.integer();  // Its start, duration and id.
+  const std::string_view bytes = Cursor{event}.take(event.left());
+  if (bytes == metadata_bytes_) return;
+  Types types{event};
+  plans_.clear();
+  types_ = std::move(types);
+  metadata_bytes_ = bytes;
+  for (const auto& [id, type] : types_.all()) {
+    if (type.shape == Type::Shape::text) string_type_ = id;
+    const Wanted* wanted = find_wanted(type.name);
+    if (!wanted) continue;
+    Plan& plan = plans_[id] = {wanted->what};
+    for (const Field& field : type.fields) {
+      Step& step = plan.steps.emplace_back(Step{&field});
+      if (!field.type || field.is_array) continue;
+      const auto map = [&](std::string_view name, std::int64_t Record::* member) {
+        const bool is_time = name.starts_with('@');
+        if (field.type->shape != Type::Shape::integer || field.is_pooled || field.name != name.substr(is_time ? 1 : 0))
+          return;
+        step.number = member;
+        step.is_time = is_time;
+      };
+      map("@startTime", &Record::start);
+      map("@duration", &Record::duration);
+      map("gcId", &Record::id);
+      map("safepointId", &Record::id);
+      map("gcWorkerId", &Record::worker);
+      map("phaseId", &Record::phase);
+      map(wanted->first, &Record::first);
+      map(wanted->second, &Record::second);
+      const bool is_text = field.is_pooled ? is_pooled_name(*field.type) : field.type->shape == Type::Shape::text;
+      if (is_text && field.name == wanted->name) step.text = &Record::name;
+      if (is_text && field.name == wanted->note) step.text = &Record::note;
+      step.is_flag = field.type->name == "boolean" && !field.is_pooled && field.name != "blocking";
+    }
+  }
+}
+
+void ChunkDecoder::read_pools(Cursor event) {
+  for (int field = 0; field < 3; ++field) event.integer();  // Its start, duration and distance to the one before.
+  event.take(1);
+  for (std::size_t pools = event.count(); pools > 0; --pools) {
+    const std::uint64_t id = event.integer();
+    const Type* type = types_.find(id);
+    std::size_t entries = event.count();
+    if (!type && entries > 0) throw Damage{"a constant pool has an unknown type"};
+    auto* const pool = entries > 0 && is_pooled_name(*type) ? &pools_[id] : nullptr;
+    for (; entries > 0; --entries) {
+      const std::uint64_t key = event.integer();
+      if (pool) {
+        (*pool)[key] = {read_text(event)};
+      } else {
+        skip_value(event, *type);
+      }
+    }
+  }
+}
+
+model::Name ChunkDecoder::name_of(const Text& text) {
+  if (text.key) return pooled_name(string_type_, *text.key);
+  // Shenandoah indents the names of its phases.
+  const std::size_t first = text.text.find_first_not_of(' ');
+  if (first == std::string::npos) return nullptr;
+  return names_.intern(std::string_view{text.text}.substr(first, text.text.find_last_not_of(' ') + 1 - first));
+}
+
+model::Name ChunkDecoder::pooled_name(std::uint64_t type, std::uint64_t key) {
+  auto& pool = pools_[type];
+  const auto found = pool.find(key);
+  if (found == pool.end() || (type == string_type_ && found->second.value.key)) return nullptr;
+  if (!found->second.name) found->second.name = name_of(found->second.value);
+  return found->second.name;
+}
+
+model::Name ChunkDecoder::read_name(Cursor& event, const Field& field) {
+  return field.is_pooled ? pooled_name(field.type->id, event.integer()) : name_of(read_text(event));
+}
+
+Record ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& header) {
+  Record record{.what = plan.what};
+  for (const Step& step : plan.steps) {
+    const Field& field = *step.field;
+    if (step.text) {
+      record.*step.text = read_name(event, field);
+    } else if (step.is_flag) {
+      record.flag = event.big_endian(1) != 0;
+    } else if (step.number) {
+      const std::uint64_t raw = event.integer(field.type->width);
+      std::int64_t value = field.type->width == 4 ? static_cast<std::int32_t>(raw) : static_cast<std::int64_t>(raw);
+      if (value < 0 || value >= (std::int64_t{1} << 59) / std::max<std::int64_t>(field.unit_ns, 1)) {
+        value = -1;
+      } else if (step.is_time) {
+        value = field.unit_ns > 0 ? value * field.unit_ns : header.to_ns(value);
+      }
+      record.*step.number = value;
+    } else {
+      skip_field(event, field);
+    }
+  }
+  return record;
+}
+
+std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const Header& header,
+                                                std::vector<Record>& records) {
+  std::optional<std::string> damage;
+  const auto attempt = [&](const auto& action) {
+    try {
+      action();
+    } catch (const Damage& error) {
+      if (!damage) damage = error.what();
+    }
+  };
+
+  // The header's offsets are stale in a chunk that was not finished, so the events themselves are searched.
+  std::optional<Cursor> metadata;
+  std::vector<Cursor> checkpoints;
+  const std::size_t end = for_each_event(chunk, header.compressed, [&](std::uint64_t type, Cursor event) {
+    if (type == format::metadata_type) metadata = event;
+    if (type == format::checkpoint_type) checkpoints.push_back(event);
+  });
+  if (metadata) attempt([&] { read_metadata(*metadata); });
+  if (types_.all().empty()) return damage.value_or("it ends before the description of its events");
+  if (header.finished) pools_.clear();
+  for (const Cursor& checkpoint : checkpoints) attempt([&] { read_pools(checkpoint); });
+
+  for_each_event(chunk, header.compressed, [&](std::uint64_t type, Cursor event) {
+    const auto plan = plans_.find(type);
+    if (plan == plans_.end()) return;
+    attempt([&] {
+      const Record record = read_event(event, plan->second, header);
+      if (record.start >= 0 && record.duration >= 0) records.push_back(record);
+    });
+  });
+  if (!damage && end < chunk.size()) damage = "an event has an impossible size";
+  return damage;
+}
+
+}  // namespace gcmeter::sources::jfr

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "sources/jfr/header.hpp"
+#include "sources/jfr/record.hpp"
+#include "sources/jfr/types.hpp"
+
+namespace gcmeter::sources::jfr {
+
+/// Decodes chunks by their own metadata. One that was never finished may lack it, and borrows that of the one before.
+class ChunkDecoder {
+ public:
+  explicit ChunkDecoder(model::Names& names) : names_{names} {}
+
+  /// Appends the records of a chunk, in the order of the file. Returns what is wrong with it, if anything: the records
+  /// are then those that could be read.
+  std::optional<std::string> decode(std::string_view chunk, const Header& header, std::vector<Record>& records);
+
+ private:
+  struct Step {
+    const Field* field = nullptr;
+    std::int64_t Record::* number = nullptr;
+    model::Name Record::* text = nullptr;
+    bool is_time = false;
+    bool is_flag = false;
+  };
+  struct Plan {
+    What what{};
+    std::vector<Step> steps{};
+  };
+  struct Pooled {
+    Text value{};
+    model::Name name = nullptr;
+  };
+
+  void read_metadata(Cursor event);
+  void read_pools(Cursor event);
+  Record read_event(Cursor event, const Plan& plan, const Header& header);
+  model::Name read_name(Cursor& event, const Field& field);
+  model::Name pooled_name(std::uint64_t type, std::uint64_t key);
+  model::Name name_of(const Text& text);
+
+  model::Names& names_;
+  Types types_;
+  std::string metadata_bytes_;
+  std::unordered_map<std::uint64_t, Plan> plans_;
+  std::uint64_t string_type_ = 0;
+  std::unordered_map<std::uint64_t, std::unordered_map<std::uint64_t, Pooled>> pools_;
+};
+
+}  // namespace gcmeter::sources::jfr

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "model/result.hpp"
+
+namespace gcmeter::sources::jfr {
+
+/// The bytes do not follow the format. What was read before stays valid.
+class Damage : public InputError {
+  using InputError::InputError;
+};
+
+/// Reads JFR's encodings, and never past the end of its bytes.
+class Cursor {
+ public:
+  Cursor(std::string_view bytes, bool compressed) : bytes_{bytes}, compressed_{compressed} {}
+
+  std::size_t left() const { return bytes_.size(); }
+
+  std::string_view take(std::uint64_t size) {
+    if (size > bytes_.size()) throw Damage{"a field goes past the end of its event"};
+    const std::string_view taken = bytes_.substr(0, size);
+    bytes_.remove_prefix(size);
+    return taken;
+  }
+
+  std::uint64_t big_endian(std::size_t width) {
+    std::uint64_t value = 0;
+    for (const char byte : take(width)) value = (value << 8U) | static_cast<unsigned char>(byte);
+    return value;
+  }
+
+  /// `width` is its size in a file without compression.
+  std::uint64_t integer(std::size_t width = 8) {
+    if (!compressed_) return big_endian(width);
+    std::uint64_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      const std::uint64_t byte = static_cast<unsigned char>(take(1).front());
+      if (shift == 56) return value | (byte << shift);
+      value |= (byte & 0x7FU) << shift;
+      if (byte < 0x80) return value;
+    }
+  }
+
+  /// A number of things that each take at least a byte.
+  std::size_t count() {
+    const std::uint64_t number = integer(4);
+    if (number > left()) throw Damage{"a count is larger than its event"};
+    return number;
+  }
+
+ private:
+  std::string_view bytes_;
+  bool compressed_;
+};
+
+}  // namespace gcmeter::sources::jfr

@@ -1,0 +1,134 @@
+#include "sources/jfr/host_events.hpp"
+
+#include <algorithm>
+
+#include "core/groups.hpp"
+
+namespace gcmeter::sources::jfr {
+namespace {
+
+constexpr std::size_t deepest = 64;
+constexpr std::size_t most_open_cycles = 1024;
+constexpr std::size_t most_groups = 32;
+
+}  // namespace
+
+void HostEvents::define(const Record& record) {
+  if (!record.name || record.phase != std::ssize(definitions_)) return;
+  Definition phase{record.name, std::nullopt, record.flag ? Kind::pause : Kind::concurrent, 0};
+  if (is_defined(record.first))
+    phase.depth = definitions_[phase.parent.emplace(static_cast<std::size_t>(record.first))].depth + 1;
+  if (phase.depth == deepest) throw InputError{"phases nested more than {} deep, the limit", deepest};
+  definitions_.push_back(phase);
+}
+
+HostEvents::Cycle& HostEvents::cycle(std::int64_t id) {
+  // One that the host dropped never ends.
+  if (cycles_.size() == most_open_cycles && !cycles_.contains(id)) cycles_.erase(cycles_.begin());
+  return cycles_[id];
+}
+
+void HostEvents::emit(std::size_t phase, const Sample& sample, model::Stamp end) {
+  const Definition& own = definitions_[phase];
+  std::vector<model::PhaseRow> rows(own.depth + 1);
+  for (std::optional<std::size_t> at = phase; at; at = definitions_[*at].parent) {
+    const Definition& step = definitions_[*at];
+    rows[step.depth] = {.name = step.name, .depth = step.depth, .kind = step.kind};
+  }
+  rows.back().net = sample.net;
+  rows.back().gross = sample.gross;
+  for (const auto& [name, round] : sample.parts)
+    rows.push_back({.name = name, .depth = own.depth + 1, .kind = own.kind, .workers = round});
+  sink_.on_phases(end, rows, model::RowSource::lines);
+}
+
+void HostEvents::add_phase(const Record& record, const Header& header) {
+  const auto phase = static_cast<std::size_t>(record.phase);
+  const Definition& own = definitions_[phase];
+  const model::Stamp end = header.stamp(record.end());
+  const WallTime net = WallTime::from_ns(record.duration);
+  const auto gross =
+      record.first >= 0 && record.second >= 0 ? std::optional{WallTime::from_ns(record.first)} : std::nullopt;
+  if (own.kind == Kind::pause && (!own.parent || definitions_[*own.parent].kind != Kind::pause)) {
+    sink_.on_pause({end, net, record.id >= 0 ? std::optional{record.id} : std::nullopt, own.name});
+    if (gross)
+      sink_.on_stop(
+          {header.stamp(record.start - record.second + record.first), *gross, WallTime::from_ns(record.second)});
+  }
+  if (record.id < 0) return emit(phase, {net, gross}, end);
+
+  Sample& sample = cycle(record.id).phases[phase];
+  const bool all_gross = gross && (!sample.net || sample.gross);
+  sample.gross =
+      all_gross ? std::optional{sample.gross.value_or(WallTime{}) + gross.value_or(WallTime{})} : std::nullopt;
+  sample.net = sample.net.value_or(WallTime{}) + net;
+}
+
+void HostEvents::add_worker(const Record& record) {
+  auto& parts = cycle(record.id).phases[static_cast<std::size_t>(record.phase)].parts;
+  auto part = std::ranges::find(parts, record.name, [](const auto& each) { return each.first; });
+  if (part == parts.end()) part = parts.emplace(part, record.name, core::WorkerRound{});
+  part->second.add({WallTime::from_ns(record.duration), std::max<std::int64_t>(record.first, 0)});
+}
+
+void HostEvents::add(std::span<const Record> records, const Header& header) {
+  for (const Record& record : records) {
+    const model::Stamp end = header.stamp(record.end());
+    if (record.what == What::host) host_ = record;
+    if (record.what == What::host_definition) define(record);
+    if (record.what == What::host_phase && is_defined(record.phase)) add_phase(record, header);
+    if (record.what == What::host_worker && is_defined(record.phase) && record.name) add_worker(record);
+    if (record.what == What::stall) sink_.on_stall(end, WallTime::from_ns(record.duration));
+    if (record.what == What::host_process_cpu) process_ = record;
+    if (record.what == What::host_group_cpu && record.name &&
+        (groups_.size() < most_groups || groups_.contains(*record.name))) {
+      groups_[*record.name] = record;
+    }
+    if (record.what == What::heap && record.name && record.first >= 0) {
+      std::int64_t& before = cycle(record.id).heap_before;
+      if (*record.name == "After GC") sink_.on_heap({end, before, record.first, std::nullopt, record.id});
+      before = record.first;
+    }
+    if (record.what != What::collection) continue;
+    for (const auto& [phase, sample] : cycle(record.id).phases) emit(phase, sample, end);
+    cycles_.erase(record.id);
+    if (record.note) sink_.on_collection(end, record.note);
+  }
+}
+
+void HostEvents::finish(model::RunFacts& facts) const {
+  if (!host_) return;
+  const bool boehm = host_->note != nullptr && *host_->note == "boehm";
+  facts.subject = {.runtime = boehm ? model::Runtime::boehm : model::Runtime::native};
+  if (host_->name) facts.subject.name = *host_->name;
+  if (host_->first > 0 && host_->first < (1 << 30)) facts.subject.pid = static_cast<int>(host_->first);
+  facts.has_gc_data = facts.would_show_pauses = true;
+  if (host_->second > 0) {
+    facts.lost_events = true;
+    facts.warnings.push_back(
+        {"events_lost", fmt::format("The program dropped {} events. It should flush more often, or raise "
+                                    "jfr_max_bytes.",
+                                    host_->second)});
+  }
+  if (!process_ || process_->first < 0) return;
+
+  const auto time = [](std::int64_t ns) { return CpuTime::from_ns(std::max<std::int64_t>(0, ns)); };
+  model::Cpu cpu{.bound = process_->flag ? model::Bound::exact : model::Bound::lower};
+  for (const auto& [name, group] : groups_)
+    cpu.groups.push_back({std::string{name}, group.flag, time(group.first - group.second)});
+  if (process_->second > 0)
+    cpu.groups.push_back({std::string{core::groups::gc_operations}, true, time(process_->second)});
+  std::ranges::stable_partition(cpu.groups, &model::CpuGroup::gc);
+  CpuTime grouped;
+  CpuTime gc;
+  for (const model::CpuGroup& group : cpu.groups) {
+    grouped += group.cpu;
+    if (group.gc) gc += group.cpu;
+  }
+  cpu.gc = gc;
+  cpu.process = std::max(time(process_->first), grouped);
+  cpu.groups.push_back({std::string{core::groups::application}, false, cpu.process - grouped});
+  facts.cpu = std::move(cpu);
+}
+
+}  // namespace gcmeter::sources::jfr

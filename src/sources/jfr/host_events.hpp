@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/events.hpp"
+#include "sources/jfr/header.hpp"
+#include "sources/jfr/record.hpp"
+
+namespace gcmeter::sources::jfr {
+
+/// Turns the records of a host of libgcmeter into the samples that its own statistics had.
+class HostEvents {
+ public:
+  explicit HostEvents(model::EventSink& sink) : sink_{sink} {}
+
+  /// In the order of the file.
+  void add(std::span<const Record> records, const Header& header);
+  void finish(model::RunFacts& facts) const;
+
+ private:
+  struct Definition {
+    model::Name name;
+    std::optional<std::size_t> parent;
+    Kind kind;
+    std::size_t depth;
+  };
+  struct Sample {
+    std::optional<WallTime> net{};
+    std::optional<WallTime> gross{};
+    std::vector<std::pair<model::Name, core::WorkerRound>> parts{};
+  };
+  struct Cycle {
+    std::map<std::size_t, Sample> phases;
+    std::int64_t heap_before = 0;
+  };
+
+  void define(const Record& record);
+  void add_phase(const Record& record, const Header& header);
+  void add_worker(const Record& record);
+  void emit(std::size_t phase, const Sample& sample, model::Stamp end);
+  Cycle& cycle(std::int64_t id);
+  bool is_defined(std::int64_t phase) const { return phase >= 0 && phase < std::ssize(definitions_); }
+
+  model::EventSink& sink_;
+  std::vector<Definition> definitions_;
+  std::map<std::int64_t, Cycle> cycles_;
+  std::optional<Record> host_;
+  std::map<std::string_view, Record> groups_;
+  std::optional<Record> process_;
+};
+
+}  // namespace gcmeter::sources::jfr

@@ -1,0 +1,144 @@
+#include "sources/jfr/jvm_events.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "sources/jfr/phase_nesting.hpp"
+
+namespace gcmeter::sources::jfr {
+namespace {
+
+bool is_phase(const Record& record) {
+  return record.what >= What::pause && record.what <= What::worker;
+}
+
+/// OpenJDK 64-Bit Server VM (21.0.10+7) for linux-amd64 JRE (21.0.10+7), built on
+std::optional<std::string> version_in(std::string_view banner) {
+  const std::size_t jre = banner.find("JRE (");
+  if (jre == std::string_view::npos) return std::nullopt;
+  banner.remove_prefix(jre + 5);
+  if (const std::size_t old = banner.find("(1."); old != std::string_view::npos) banner.remove_prefix(old + 1);
+  if (banner.empty() || banner.front() < '0' || banner.front() > '9') return std::nullopt;
+  return std::string{banner.substr(0, banner.find_first_of("+-)"))};
+}
+
+}  // namespace
+
+void JvmEvents::add_collectors(const Record& record) {
+  has_gc_data_ = true;
+  for (const model::Name name : {record.name, record.what == What::configuration ? record.note : nullptr}) {
+    if (!name) continue;
+    collector_.consider(*name);
+    if (name->starts_with("ZGC M")) subject_.generational = true;
+    if (*name == "Z") subject_.generational = false;
+  }
+}
+
+void JvmEvents::add_safepoint_step(const Record& record, model::Stamp end) {
+  if (record.what == What::vm_operation && !record.flag) return;
+  if (record.id != safepoint_.id) safepoint_ = {record.id, -1};
+  if (record.what == What::safepoint_begin) safepoint_.start = record.start;
+  if (record.what == What::safepoint_reached) safepoint_.reached = record.end();
+  if (record.what == What::vm_operation) safepoint_.operation = record.name;
+  if (record.what != What::safepoint_end || safepoint_.start < 0 || safepoint_.start > record.end()) return;
+  const auto since_start = [&](std::int64_t time) {
+    return WallTime::from_ns(std::max<std::int64_t>(0, time - safepoint_.start));
+  };
+  sink_.on_stop({end, since_start(record.end()),
+                 safepoint_.reached ? std::optional{since_start(*safepoint_.reached)} : std::nullopt,
+                 safepoint_.operation});
+}
+
+void JvmEvents::add_heap(const Record& record, model::Stamp end) {
+  if (!record.name || record.first < 0) return;
+  if (*record.name == "Before GC") {
+    // Those of concurrent cycles that never ended would pile up.
+    if (heap_before_.size() > 64) heap_before_.erase(heap_before_.begin());
+    heap_before_[record.id] = record.first;
+  } else if (const auto before = heap_before_.extract(record.id)) {
+    // Young collections run inside the concurrent cycles of G1 and CMS, and only they show how the heap grew.
+    const bool overlapped = record.id < last_heap_id_ && collector_.get() != model::Collector::zgc;
+    last_heap_id_ = std::max(last_heap_id_, record.id);
+    if (!overlapped) sink_.on_heap({end, before.mapped(), record.first, std::nullopt, record.id});
+  }
+}
+
+void JvmEvents::add_one(const Record& record, const Header& header) {
+  const model::Stamp end = header.stamp(record.end());
+  const WallTime duration = WallTime::from_ns(record.duration);
+  switch (record.what) {
+    case What::pause: {
+      has_gc_data_ = true;
+      const auto cause = causes_.find(record.id);
+      sink_.on_pause({end, duration, record.id >= 0 ? std::optional{record.id} : std::nullopt, record.name, nullptr,
+                      cause == causes_.end() ? nullptr : cause->second});
+      break;
+    }
+    case What::collection:
+      add_collectors(record);
+      if (record.note) sink_.on_collection(end, record.note);
+      if (record.first >= 0 && record.second >= 0)
+        sink_.on_pause_sum(end, WallTime::from_ns(record.first), WallTime::from_ns(record.second));
+      break;
+    case What::configuration:
+      add_collectors(record);
+      break;
+    case What::heap:
+      add_heap(record, end);
+      break;
+    case What::stall:
+      sink_.on_stall(end, duration);
+      break;
+    case What::safepoint_begin:
+    case What::safepoint_reached:
+    case What::safepoint_end:
+    case What::vm_operation:
+      add_safepoint_step(record, end);
+      break;
+    case What::jvm:
+      if (record.name) subject_.version = version_in(*record.name);
+      if (record.first > 0 && record.first < (1 << 30)) subject_.pid = static_cast<int>(record.first);
+      break;
+    case What::data_loss:
+      lost_events_ = true;
+      break;
+    default:
+      break;
+  }
+}
+
+void JvmEvents::add(std::vector<Record>& records, const Header& header) {
+  std::vector<Record> phases = std::move(orphans_);
+  std::erase_if(phases, [](const Record& record) { return record.flag; });
+  // An event waits for its parent for one chunk.
+  for (Record& orphan : phases) orphan.flag = true;
+  causes_.clear();
+  for (Record& record : records) {
+    if (record.what == What::collection) causes_[record.id] = record.note;
+    if (!is_phase(record)) continue;
+    if (!record.name) record.name = names_.intern("?");
+    phases.push_back(record);
+  }
+  orphans_ = nest_phases(std::move(phases), [&](const Record& root, std::span<const model::PhaseRow> rows) {
+    sink_.on_phases(header.stamp(root.end()), rows, model::RowSource::lines);
+  });
+
+  // Each thread's events reach the file in batches.
+  std::erase_if(records, [](const Record& record) { return is_phase(record) && record.what != What::pause; });
+  std::ranges::stable_sort(records, {}, [](const Record& record) { return std::tuple{record.end(), record.what}; });
+  for (const Record& record : records) add_one(record, header);
+}
+
+void JvmEvents::finish(model::RunFacts& facts) const {
+  facts.subject = subject_;
+  facts.subject.collector = collector_.get();
+  facts.has_gc_data = has_gc_data_;
+  facts.lost_events |= lost_events_;
+  if (lost_events_) {
+    facts.warnings.push_back({"events_lost",
+                              "The JVM dropped events while it recorded, so pauses may be missing. Larger "
+                              "buffers help: -XX:FlightRecorderOptions:memorysize=64m."});
+  }
+}
+
+}  // namespace gcmeter::sources::jfr

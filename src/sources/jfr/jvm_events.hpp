@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "model/events.hpp"
+#include "sources/collector_guess.hpp"
+#include "sources/jfr/header.hpp"
+#include "sources/jfr/record.hpp"
+
+namespace gcmeter::sources::jfr {
+
+/// Turns the records of one JVM into events, a chunk at a time.
+class JvmEvents {
+ public:
+  JvmEvents(model::EventSink& sink, model::Names& names) : sink_{sink}, names_{names} {}
+
+  void add(std::vector<Record>& records, const Header& header);
+  void finish(model::RunFacts& facts) const;
+
+ private:
+  struct Safepoint {
+    std::int64_t id = -1;
+    std::int64_t start = 0;
+    std::optional<std::int64_t> reached{};
+    model::Name operation = nullptr;
+  };
+
+  void add_one(const Record& record, const Header& header);
+  void add_safepoint_step(const Record& record, model::Stamp end);
+  void add_heap(const Record& record, model::Stamp end);
+  void add_collectors(const Record& record);
+
+  model::EventSink& sink_;
+  model::Names& names_;
+  CollectorGuess collector_;
+  model::Subject subject_{.runtime = model::Runtime::hotspot};
+  std::vector<Record> orphans_;
+  std::map<std::int64_t, model::Name> causes_;
+  std::map<std::int64_t, std::int64_t> heap_before_;
+  std::int64_t last_heap_id_ = -1;
+  Safepoint safepoint_;
+  bool has_gc_data_ = false;
+  bool lost_events_ = false;
+};
+
+}  // namespace gcmeter::sources::jfr

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/names.hpp"
+
+namespace gcmeter::sources::jfr {
+
+/// The events that gcmeter reads.
+enum class What : std::uint8_t {
+  collection,
+  pause,
+  pause_part,
+  concurrent,
+  concurrent_part,
+  worker,
+  heap,
+  stall,
+  safepoint_begin,
+  safepoint_reached,
+  safepoint_end,
+  vm_operation,
+  configuration,
+  jvm,
+  data_loss,
+  host,
+  host_definition,
+  host_phase,
+  host_worker,
+  host_group_cpu,
+  host_process_cpu,
+};
+
+/// The fields of any of them. Times are nanoseconds, and a number that is missing is negative.
+struct Record {
+  What what{};
+  bool flag = false;  ///< Its one boolean.
+  std::int64_t start = -1;
+  std::int64_t duration = 0;
+  std::int64_t id = -1;  ///< Of its collection or safepoint.
+  std::int64_t worker = -1;
+  std::int64_t phase = -1;
+  /// What these are depends on the event. The table in chunk.cpp says.
+  std::int64_t first = -1;
+  std::int64_t second = -1;
+  model::Name name = nullptr;
+  model::Name note = nullptr;
+
+  std::int64_t end() const { return start + duration; }
+};
+
+}  // namespace gcmeter::sources::jfr

@@ -1,0 +1,159 @@
+#include "sources/jfr/recordings.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "core/parse.hpp"
+#include "formats/jfr.hpp"
+#include "sources/jfr/chunk.hpp"
+#include "sources/jfr/host_events.hpp"
+#include "sources/jfr/jvm_events.hpp"
+
+namespace gcmeter::sources::jfr {
+namespace {
+
+constexpr std::int64_t millisecond = 1'000'000;
+
+/// The two clocks in a header drift apart, by far less than this.
+bool have_one_origin(const Header& a, const Header& b) {
+  return std::abs(a.origin_epoch_ns - b.origin_epoch_ns) <
+         (100 * millisecond) + (std::abs(a.start_ns - b.start_ns) / 1000);
+}
+
+class Reader {
+ public:
+  Reader(model::EventSink& sink, model::Names& names) : sink_{sink}, names_{names}, decoder_{names} {}
+
+  void read(const input::Input& input) {
+    const auto stream = input.open();
+    std::optional<std::string> damage;
+    bool unfinished = false;
+    try {
+      while (!unfinished && !stream->peek(1).empty()) {
+        const Header header{stream->peek(formats::jfr::header::size)};
+        const std::uint64_t wanted = header.size > 0 ? header.size : largest_chunk;
+        const std::string_view chunk = stream->peek(wanted).substr(0, wanted);
+        const auto fault = add_chunk(chunk, header, input.name);
+        if (!damage) damage = fault;
+        stream->skip(chunk.size());
+        // What a JVM wrote after its last flush follows the chunk.
+        unfinished = chunk.size() < wanted || (!header.finished && !stream->peek(4).starts_with(formats::jfr::magic));
+      }
+    } catch (const Damage& error) {
+      damage = error.what();
+    }
+    if (damage && !files_with_data_.contains(input.name))
+      throw InputError{"it is a cut or damaged recording: {}", *damage};
+    if (!run_) return;
+    const std::string_view file = core::base_name(input.name);
+    auto& warnings = run_->facts.warnings;
+    if (unfinished) {
+      warnings.push_back(
+          {"file_unfinished",
+           fmt::format("The last chunk of {} was never finished, so its last events are missing.", file)});
+    } else if (damage) {
+      run_->facts.lost_events = true;
+      warnings.push_back(
+          {"file_damaged", fmt::format("{} is damaged ({}). The figures cover what could be read.", file, *damage)});
+    }
+    input::warn_of_damage(input.name, *stream, warnings);
+  }
+
+  void end_run() {
+    if (!run_) return;
+    run_->is_host ? run_->host.finish(run_->facts) : run_->jvm.finish(run_->facts);
+    sink_.on_run_end(std::move(run_->facts));
+    run_.reset();
+  }
+
+  bool had_data(const std::string& file) const { return files_with_data_.contains(file); }
+
+ private:
+  struct Run {
+    JvmEvents jvm;
+    HostEvents host;
+    Header last;
+    model::RunFacts facts{};
+    bool is_host = false;
+    std::int64_t end_ns = 0;
+    /// How many records each chunk has given, by its start. A later copy may have more.
+    std::map<std::pair<std::int64_t, std::int64_t>, std::size_t> chunks{};
+  };
+
+  void enter_run_of(const Header& header, const std::string& file) {
+    const bool known = run_ && run_->chunks.contains({header.start_ns, header.origin_epoch_ns});
+    if (!known && run_ &&
+        (!have_one_origin(run_->last, header) || header.start_ns <= run_->last.start_ns ||
+         header.start_ns + (50 * millisecond) < run_->last.start_ns + run_->last.duration_ns)) {
+      end_run();
+    }
+    if (!run_) run_ = std::make_unique<Run>(Run{JvmEvents{sink_, names_}, HostEvents{sink_}, header});
+    const model::Source source{model::SourceKind::jfr, std::string{core::base_name(file)}};
+    if (run_->facts.sources.empty() || run_->facts.sources.back() != source) run_->facts.sources.push_back(source);
+    if (known) return;
+    if (run_->end_ns > 0 && header.start_ns > run_->end_ns + (1000 * millisecond)) sink_.on_gap();
+    sink_.on_time(header.stamp(header.start_ns));
+    run_->last = header;
+  }
+
+  std::optional<std::string> add_chunk(std::string_view chunk, const Header& header, const std::string& file) {
+    enter_run_of(header, file);
+    records_.clear();
+    auto damage = decoder_.decode(chunk, header, records_);
+    const auto is_gc = [](const Record& record) {
+      return record.what <= What::pause || record.what == What::configuration || record.what == What::host;
+    };
+    if (std::ranges::any_of(records_, is_gc)) files_with_data_.insert(file);
+
+    std::size_t& given = run_->chunks[{header.start_ns, header.origin_epoch_ns}];
+    const std::size_t repeated = std::min(given, records_.size());
+    given = std::max(given, records_.size());
+    records_.erase(records_.begin(), records_.begin() + static_cast<std::ptrdiff_t>(repeated));
+    run_->is_host |= std::ranges::count(records_, What::host, &Record::what) > 0;
+    run_->end_ns = std::max(run_->end_ns, header.start_ns + header.duration_ns);
+    for (const Record& record : records_) run_->end_ns = std::max(run_->end_ns, record.end());
+    run_->is_host ? run_->host.add(records_, header) : run_->jvm.add(records_, header);
+    sink_.on_time(header.stamp(run_->end_ns));
+    return damage;
+  }
+
+  model::EventSink& sink_;
+  model::Names& names_;
+  ChunkDecoder decoder_;
+  std::vector<Record> records_;
+  std::unique_ptr<Run> run_;
+  std::set<std::string> files_with_data_;
+};
+
+}  // namespace
+
+std::vector<std::string> read_recordings(std::span<const input::Input> inputs, model::EventSink& sink,
+                                         model::Names& names) {
+  std::vector<std::pair<Header, const input::Input*>> files;
+  for (const input::Input& input : inputs) {
+    input::naming_errors(input.name,
+                         [&] { files.emplace_back(Header{input.open()->peek(formats::jfr::header::size)}, &input); });
+  }
+  // The files of one JVM come together, in order of time.
+  std::ranges::sort(files, {}, [](const auto& file) { return file.first.origin_epoch_ns; });
+  for (auto first = files.begin(), last = first; first != files.end(); first = last) {
+    last = std::find_if(first + 1, files.end(),
+                        [&](const auto& file) { return !have_one_origin(first->first, file.first); });
+    std::ranges::sort(first, last, {},
+                      [](const auto& file) { return std::pair{file.first.start_ns, file.first.origin_epoch_ns}; });
+  }
+
+  Reader reader{sink, names};
+  std::vector<std::string> without_data;
+  for (const auto& file : files) {
+    const input::Input& input = *file.second;
+    input::naming_errors(input.name, [&] { reader.read(input); });
+    if (!reader.had_data(input.name)) without_data.push_back(input.name);
+  }
+  reader.end_run();
+  return without_data;
+}
+
+}  // namespace gcmeter::sources::jfr
