@@ -39,4 +39,8 @@ if(GCMETER_TESTS)
   endif()
 endif()
 
+if(GCMETER_SANITIZE MATCHES fuzzer)
+  add_subdirectory(tests/fuzz)
+endif()
+
 include(cmake/Packaging.cmake)

@@ -1,6 +1,7 @@
 """Runs gcmeter as a user would, and checks every profile that it writes."""
 
 import functools
+import gzip
 import json
 import os
 import shutil
@@ -120,6 +121,22 @@ def gcmeter(*arguments, **options):
 
 def stat(pid, *arguments, program=(GCMETER,)):
     return parse_profile(output_of([*program, "stat", pid, "--json", "-", *arguments]))
+
+
+def report(*arguments, **options):
+    result = gcmeter("report", *arguments, "--json", "-", **options)
+    assert result.returncode == 0, result.stderr
+    return parse_profile(result.stdout)
+
+
+def phases(profile):
+    return {tuple(phase["path"]): phase for phase in profile["phases"]}
+
+
+def sample(name):
+    """The bytes of a log or recording in tests/data."""
+    [path] = ROOT.glob(f"tests/data/*/{name}.gz")
+    return gzip.decompress(path.read_bytes())
 
 
 def run(command, *arguments, program=(GCMETER,), **options):

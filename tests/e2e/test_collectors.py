@@ -64,7 +64,7 @@ def test_run_agrees_with_the_jvms_log(java, release, collector, tmp_path):
         logging = [f"-Xloggc:{log}", "-XX:+PrintGCApplicationStoppedTime"]
     # A young generation that holds the live set keeps full collections, which may nest in young ones, away.
     young = ["-Xms128m", "-Xmn48m"] if collector in ("serial", "parallel", "cms") else []
-    result = run(java(*logging, *young, "Churn", *CHURN.split(), release=release, collector=collector))
+    result = run(java(*logging, *young, "Churn", *CHURN.split(), release=release, collector=collector), "--no-log")
     profile, text = result.profile, log.read_text()
 
     assert result.returncode == 0

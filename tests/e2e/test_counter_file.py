@@ -45,7 +45,7 @@ def collected(java):
 @pytest.mark.parametrize("option", ["-XX:+PerfDisableSharedMem", "-XX:-UsePerfData"])
 @pytest.mark.parametrize("collector", ["serial", "parallel", "g1", "shenandoah"])
 def test_without_counters_cpu_still_works(java, option, collector):
-    result = run(java(option, "Churn", "200mb", "2", "16", collector=collector))
+    result = run(java(option, "Churn", "200mb", "2", "16", collector=collector), "--no-log")
     assert_only_cpu_is_known(result.profile, "runs with " + option)
     assert result.profile["subject"]["collector"] == collector
     assert "Pauses        unknown" in result.stderr

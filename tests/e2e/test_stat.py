@@ -127,7 +127,7 @@ def test_wrong_usage(arguments, status, hint):
     assert hint in result.stderr
 
 
-@pytest.mark.parametrize("command", [[], ["run"], ["stat"], ["counters"]])
+@pytest.mark.parametrize("command", [[], ["run"], ["stat"], ["report"], ["counters"]])
 def test_help_has_examples_and_fits(command):
     result = gcmeter(*command, "--help")
     assert result.returncode == 0 and "Examples:" in result.stdout

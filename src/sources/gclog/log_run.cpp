@@ -27,6 +27,8 @@ void LogRun::note_line(model::Stamp stamp) {
     facts.sources.push_back({model::SourceKind::gclog, std::string{core::base_name(place.file)}});
   }
   if (!stamp) return;
+  // JDK 8's header has no stamp, and is also at the top of a file from the middle of a run.
+  if (!now && facts.legacy_log && stamp.uptime > 120 * second) announced = false;
   // A log that has its first lines covers the time before them too.
   if (!now && stamp.uptime && (*stamp.uptime < second || (announced && facts.legacy_log))) {
     sink.on_time(stamp.plus(WallTime::from_ns(-*stamp.uptime)));

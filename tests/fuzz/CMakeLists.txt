@@ -1,0 +1,8 @@
+add_custom_target(fuzzers)
+foreach(reader log jfr hsperf profile)
+  add_executable(fuzz-${reader} report.cpp)
+  target_compile_definitions(fuzz-${reader} PRIVATE FORMAT="${reader}")
+  target_link_libraries(fuzz-${reader} PRIVATE gcmeter_app gcmeter_sources gcmeter_output)
+  target_link_options(fuzz-${reader} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz-${reader})
+endforeach()
