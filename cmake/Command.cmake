@@ -14,6 +14,10 @@ gcmeter_layer(model PUBLIC gcmeter_core tl::expected fmt::fmt-header-only)
 gcmeter_layer(runtimes PUBLIC gcmeter_model)
 gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats
               PRIVATE nlohmann_json::nlohmann_json ${archive_libraries})
+# The parsers compare with many short literals. Past its default budget GCC calls strlen and memcmp for each.
+file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/gclog/*.cpp)
+set_source_files_properties(${log_parsers} PROPERTIES COMPILE_OPTIONS
+                            "$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400;--param=early-inlining-insns=100>")
 gcmeter_layer(analysis PUBLIC gcmeter_model gcmeter_runtimes)
 gcmeter_layer(output PUBLIC gcmeter_model PRIVATE nlohmann_json::nlohmann_json)
 gcmeter_layer(app PUBLIC gcmeter_model PRIVATE gcmeter_sources gcmeter_analysis)

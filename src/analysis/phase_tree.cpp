@@ -12,6 +12,7 @@ model::Phase wall_row(const PhaseFigures& figures, std::vector<std::string> path
   if (const auto& net = figures.net) {
     row.count = net->count;
     row.total = net->total;
+    if (row.gross < net->total) row.gross.reset();
     row.max = net->max;
     row.p50 = net->p50;
     row.p99 = net->p99;

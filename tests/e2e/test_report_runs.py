@@ -6,6 +6,7 @@ import random
 import re
 import shlex
 import shutil
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -29,7 +30,7 @@ from harness import (
 )
 
 COLLECTING = [case for case in jdks.MATRIX if case[1] != "epsilon"]
-WORK = "gc\nchurn 300mb 2 16\nspin idle\n"
+WORK = "gc\nchurn 300mb 2 16\ngc\nspin idle\n"
 
 
 def own_log(release, path):
@@ -71,8 +72,10 @@ def test_the_three_sources_of_one_run_agree(java, tmp_path, release, collector):
     def assert_agree(one, other):
         assert one["total_ns"] == pytest.approx(other["total_ns"], rel=0.25, abs=other["count"] * 2 * MS)
 
-    shared = report(log, "--from", recorded["start_time"])["pauses"]
-    assert abs(shared["count"] - recorded["pauses"]["count"]) <= 3
+    end = datetime.fromisoformat(recorded["start_time"]) + timedelta(microseconds=recorded["wall_ns"] / 1000)
+    shared = report(log, "--from", recorded["start_time"], "--to", end.isoformat())["pauses"]
+    # A recording lacks the pauses of a concurrent cycle that is under way at either end.
+    assert abs(shared["count"] - recorded["pauses"]["count"]) <= (1 if collector in ("serial", "parallel") else 6)
     assert_agree(shared, recorded["pauses"])
     if counted["pauses"] and counted["pauses"]["bound"] == "exact":
         assert counted["pauses"]["count"] == logged["pauses"]["count"]

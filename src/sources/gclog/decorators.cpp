@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/date.hpp"
-#include "core/parse.hpp"
 #include "sources/gclog/scan.hpp"
 
 namespace gcmeter::sources::gclog {
@@ -23,7 +22,6 @@ bool add_number(std::string_view token, UnifiedLine& line, std::optional<std::in
   }
   if (is_digit(token.back())) {
     line.shape |= number;
-    if (!line.pid) line.pid = core::to_integer(token);
     return true;
   }
   if (take_back(token, "ns")) {
@@ -47,15 +45,27 @@ bool is_level(std::string_view token) {
 }
 
 /// Leaves `text` alone unless it starts with decorators.
-bool take_decorators(std::string_view& text, UnifiedLine& line) {
+bool take_decorators(std::string_view& text, UnifiedLine& line, StampMemo& memo) {
   std::string_view rest = text;
   std::optional<std::int64_t> in_nanos;
+  if (!memo.text.empty() && take(rest, memo.text)) {
+    line.stamp = memo.stamp;
+    line.shape = memo.shape;
+    in_nanos = memo.in_nanos;
+  }
   while (rest.starts_with('[')) {
     const std::size_t end = rest.substr(0, 256).find(']');
     const std::string_view token = trim_end(rest.substr(1, end - 1));
     if (end == nowhere || token.empty()) return false;
     rest.remove_prefix(end + 1);
-    if (is_digit(token.front()) && add_number(token, line, in_nanos)) continue;
+    if (is_digit(token.front()) && add_number(token, line, in_nanos)) {
+      if ((line.shape & (word | number)) != 0) continue;
+      memo.text = text.substr(0, text.size() - rest.size());
+      memo.stamp = line.stamp;
+      memo.shape = line.shape;
+      memo.in_nanos = in_nanos;
+      continue;
+    }
     line.shape |= word;
     if (is_level(token)) {
       line.has_level = true;
@@ -82,9 +92,9 @@ std::optional<std::int64_t> take_gc_id(std::string_view& text) {
   return id;
 }
 
-UnifiedLine parse_from_start(std::string_view text) {
+UnifiedLine parse_from_start(std::string_view text, StampMemo& memo) {
   UnifiedLine line;
-  if (!take_decorators(text, line)) line = {};
+  if (!take_decorators(text, line, memo)) line = {};
   line.gc_id = take_gc_id(text);
   if (text.size() > 2 && text[1] == ':' && text[2] == ' ' && (text[0] == 'y' || text[0] == 'Y' || text[0] == 'O')) {
     line.generation = text[0];
@@ -108,8 +118,8 @@ std::size_t start_of_decorators(std::string_view text, std::size_t end) {
 
 }  // namespace
 
-UnifiedLine parse_unified(std::string_view line) {
-  UnifiedLine parsed = parse_from_start(line);
+UnifiedLine parse_unified(std::string_view line, StampMemo& memo) {
+  UnifiedLine parsed = parse_from_start(line, memo);
   // A log that was cut in mid-line may have had another appended.
   const bool has_more = parsed.text.size() > 8 && parsed.text.find(']') != nowhere;
   if (parsed.is_surely_unified() && !has_more) return parsed;
@@ -117,7 +127,7 @@ UnifiedLine parse_unified(std::string_view line) {
     const std::size_t found = parsed.text.find(mark, 1);
     if (found == nowhere) continue;
     const std::size_t at = line.size() - parsed.text.size() + found;
-    UnifiedLine later = parse_from_start(line.substr(start_of_decorators(line, at)));
+    UnifiedLine later = parse_from_start(line.substr(start_of_decorators(line, at)), memo);
     if (later.is_surely_unified() || later.stamp) return later;
   }
   return parsed;

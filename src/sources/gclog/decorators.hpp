@@ -11,7 +11,6 @@ namespace gcmeter::sources::gclog {
 /// A line of unified logging: [2026-01-31T12:00:00.000+0000][0.282s][info][gc,phases ] GC(7) y: Pause Mark End 0.011ms
 struct UnifiedLine {
   model::Stamp stamp{};
-  std::optional<std::int64_t> pid{};
   std::string_view tags{};
   bool has_level = false;
   /// A bit for each kind of decorator. The application's own lines may have some, but seldom the same.
@@ -27,7 +26,20 @@ struct UnifiedLine {
   }
 };
 
+/// The stamps that the last line began with. The many lines of a pause share them.
+struct StampMemo {
+  std::string text{};
+  model::Stamp stamp{};
+  unsigned shape = 0;
+  std::optional<std::int64_t> in_nanos{};
+};
+
 /// Any line has a result. One that follows other output on its line is found there.
-UnifiedLine parse_unified(std::string_view line);
+UnifiedLine parse_unified(std::string_view line, StampMemo& memo);
+
+inline UnifiedLine parse_unified(std::string_view line) {
+  StampMemo none;
+  return parse_unified(line, none);
+}
 
 }  // namespace gcmeter::sources::gclog

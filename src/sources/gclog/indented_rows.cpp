@@ -38,9 +38,14 @@ bool is_time(std::string_view label, std::string_view figures) {
 bool is_phase_name(std::string_view text) {
   if (text.empty() || text.size() > 80 || !is_letter(text.front())) return false;
   if (text.size() > 8 && text.starts_with("Phase ") && text[7] == ':') text.remove_prefix(8);
+  int digits = 0;
+  int signs = 0;
+  for (const char c : text) {
+    digits += is_digit(c) ? 1 : 0;
+    signs += c == ':' || c == '=' || c == '%' || c == '[' ? 1 : 0;
+  }
   // "G1", "Cleanup 2" and "Requests0" have one digit each.
-  return std::ranges::count_if(text, is_digit) <= 1 &&
-         std::ranges::none_of(text, [](char c) { return c == ':' || c == '=' || c == '%' || c == '['; });
+  return digits <= 1 && signs == 0;
 }
 
 std::size_t Outline::depth_of(std::size_t indent) {

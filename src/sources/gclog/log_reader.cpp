@@ -8,6 +8,7 @@ namespace gcmeter::sources::gclog {
 struct LogReader::Parsers {
   Parsers(model::EventSink& sink, model::Names& names) : run{sink, names} {}
 
+  StampMemo memo;
   LogRun run;
   UnifiedParser unified{run};
   LegacyParser legacy{run};
@@ -23,7 +24,7 @@ LogRun& LogReader::run() {
 }
 
 void LogReader::add(std::string_view line, Place place) {
-  const UnifiedLine unified = parse_unified(line);
+  const UnifiedLine unified = parse_unified(line, parsers_->memo);
   const bool may_be_legacy = !unified.is_surely_unified();
   if (parsers_->unified.starts_another_run(unified) || (may_be_legacy && parsers_->legacy.starts_another_run(line)))
     end_run();

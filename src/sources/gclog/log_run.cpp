@@ -26,7 +26,7 @@ void LogRun::note_line(model::Stamp stamp) {
     noted_file_ = place.file.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): it is only compared.
     facts.sources.push_back({model::SourceKind::gclog, std::string{core::base_name(place.file)}});
   }
-  if (!stamp) return;
+  if (!stamp || (stamp.uptime == now.uptime && stamp.epoch == now.epoch)) return;
   // JDK 8's header has no stamp, and is also at the top of a file from the middle of a run.
   if (!now && facts.legacy_log && stamp.uptime > 120 * second) announced = false;
   // A log that has its first lines covers the time before them too.

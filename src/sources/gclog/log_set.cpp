@@ -21,7 +21,14 @@ struct Start {
   bool announced = false;
   bool done = false;
 
-  auto order() const { return std::tuple{stamp.epoch, stamp.uptime, !announced, gc_id}; }
+  /// A JVM can fill several small files within one millisecond, and then only their ends and names tell their order.
+  model::Stamp last_stamp;
+  std::string_view name;
+
+  auto among_equals() const {
+    return std::tuple{!announced, gc_id, !last_stamp, last_stamp.epoch, last_stamp.uptime, name.size(), name};
+  }
+  auto order() const { return std::tuple{stamp.epoch, stamp.uptime, among_equals()}; }
 };
 
 LegacyStamp stamp_of(std::string_view line) {
@@ -36,6 +43,7 @@ void probe(const input::Input& input, Start& start, Opening& opening) {
   constexpr std::size_t enough = std::size_t{1} << 20U;
   const auto whole = input.open();
   const std::string_view bytes = whole->peek(enough);
+  start.name = input.name;
   input::Stream head = input::Stream::of_bytes(bytes);
   Lines lines{head};
   while (const auto line = lines.next()) {
@@ -45,7 +53,10 @@ void probe(const input::Input& input, Start& start, Opening& opening) {
     if (!start.stamp) start.stamp = found.stamp;
     start.announced |= !start.gc_id && runtimes::collector_announced(parse_unified(*line).text).has_value();
     if (!start.gc_id) start.gc_id = found.gc_id;
-    if (opening.is_enough() && (start.stamp || start.gc_id)) return;
+    if (found.stamp) start.last_stamp = found.stamp;
+    const bool time_has_passed =
+        found.stamp && (found.stamp.uptime != start.stamp.uptime || found.stamp.epoch != start.stamp.epoch);
+    if (opening.is_enough() && (time_has_passed || (!start.stamp && start.gc_id))) return;
   }
 }
 
@@ -53,15 +64,16 @@ void probe(const input::Input& input, Start& start, Opening& opening) {
 std::optional<std::int64_t> distance(const LogRun& run, const Start& start) {
   constexpr std::int64_t disorder = 50 * millisecond;
   const auto [uptime, epoch] = start.stamp;
+  if (!run.now && !run.last_gc_id && !run.has_events && !run.announced) return std::nullopt;
   if (start.announced || (start.gc_id == 0 && run.last_gc_id > 1)) return std::nullopt;
   if (uptime && run.now.uptime) {
     const std::int64_t ahead = *uptime - *run.now.uptime;
     const bool clocks_agree =
         !epoch || !run.now.epoch || std::abs(*epoch - *run.now.epoch - ahead) < second + (std::abs(ahead) / 1000);
-    return ahead >= -disorder && clocks_agree ? std::optional{std::abs(ahead)} : std::nullopt;
+    return ahead >= -disorder && clocks_agree ? std::optional{ahead} : std::nullopt;
   }
   if (epoch && run.now.epoch)
-    return *epoch - *run.now.epoch >= -disorder ? std::optional{std::abs(*epoch - *run.now.epoch)} : std::nullopt;
+    return *epoch - *run.now.epoch >= -disorder ? std::optional{*epoch - *run.now.epoch} : std::nullopt;
   if (start.gc_id && run.last_gc_id) {
     return *start.gc_id + 8 >= *run.last_gc_id ? std::optional{std::abs(*start.gc_id - *run.last_gc_id)} : std::nullopt;
   }
@@ -108,7 +120,11 @@ class SetReader {
     if (first || !overlaps_) return best(order).value_or(0);
     if (const auto file = best([&](std::size_t i) { return overlaps_->overlaps(i) ? order(i) : std::nullopt; }))
       return *file;
-    if (const auto file = best([&](std::size_t i) { return distance(reader_.run(), starts_[i]); })) {
+    const auto nearness = [&](std::size_t i) {
+      const auto gap = distance(reader_.run(), starts_[i]);
+      return gap ? std::optional{std::pair{*gap, starts_[i].among_equals()}} : std::nullopt;
+    };
+    if (const auto file = best(nearness)) {
       warn_of_gap(*file);
       return *file;
     }

@@ -54,7 +54,14 @@ void OverlapFinder::on_line(std::string_view line) {
   ++lines_read_;
 }
 
+bool OverlapFinder::overlaps(std::size_t file) const {
+  const auto& match = matches_[file];
+  // Rows of zeros repeat, so a few lines prove nothing where the first is not among them.
+  return match && (match->skipped == 0 || lines_read_ - match->first_line >= 8);
+}
+
 std::optional<std::size_t> OverlapFinder::take(std::size_t file) {
+  if (!overlaps(file)) matches_[file].reset();
   openings_[file].lines = {};
   const auto match = std::exchange(matches_[file], std::nullopt);
   return match ? std::optional{lines_read_ - match->first_line + match->skipped} : std::nullopt;

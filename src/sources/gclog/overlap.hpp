@@ -28,7 +28,7 @@ class OverlapFinder {
   void on_line(std::string_view line);
   /// Forgets a file, and returns how many of its lines have been read already, if it overlaps.
   std::optional<std::size_t> take(std::size_t file);
-  bool overlaps(std::size_t file) const { return matches_[file].has_value(); }
+  bool overlaps(std::size_t file) const;
 
  private:
   struct Match {

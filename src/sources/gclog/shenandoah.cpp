@@ -46,6 +46,20 @@ bool ShenandoahLines::add_trigger(std::string_view text) {
   return true;
 }
 
+void ShenandoahLines::find_parent_of(model::Name total, std::size_t indent) {
+  if (last_row_has_workers_) {
+    Rows& path = parents_[total] = {};
+    for (const model::PhaseRow& row : rows_) {
+      path.resize(std::min(path.size(), row.depth));
+      path.push_back({.name = row.name, .depth = row.depth, .kind = row.kind});
+    }
+  } else if (const auto known = parents_.find(total); known != parents_.end()) {
+    flush();
+    rows_ = known->second;
+    for (std::size_t i = 0; i < rows_.size(); ++i) outline_.depth_of(std::min(2 * i, indent));
+  }
+}
+
 //   CMR: Thread Roots                  49 us, workers (us):  49,   0, ---, ---,
 bool ShenandoahLines::add_row(std::string_view text, std::size_t indent) {
   const std::size_t unit = std::min(text.find(" us,"), text.ends_with(" us") ? text.size() - 3 : nowhere);
@@ -64,16 +78,21 @@ bool ShenandoahLines::add_row(std::string_view text, std::size_t indent) {
     return true;
   }
   const bool is_net = take_back(label, " (N)");
-  model::PhaseRow row{.name = run_.names.intern(with_single_spaces(label)), .depth = outline_.depth_of(indent)};
+  const model::Name name = run_.names.intern(with_single_spaces(label));
+  if (label.ends_with("<total>")) find_parent_of(name, indent);
+  last_row_has_workers_ = contains(text, "parallelism:");
+  model::PhaseRow row{.name = name, .depth = outline_.depth_of(indent)};
   row.kind = rows_.empty() ? Kind::concurrent : rows_.front().kind;
   if (is_net) {
     row.kind = Kind::pause;
-    row.gross = std::exchange(gross_, std::nullopt);
+    // A cycle that is cancelled at exit may lack it, and the JVM's own sum then goes without.
+    row.gross = std::exchange(gross_, WallTime{});
   }
   const std::size_t list = text.find("workers (us):");
-  if (list != nowhere || label.ends_with("<total>")) {
+  // JDK 25 prints an empty list of workers after some rows of wall time, too.
+  if (contains(label, ": ")) {
     row.workers = round_of(list == nowhere ? "" : text.substr(list + 13), *ns);
-    row.role = list == nowhere ? core::PartRole::total : core::PartRole::part;
+    row.role = label.ends_with("<total>") ? core::PartRole::total : core::PartRole::part;
   } else {
     row.net = time;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string_view>
 
 #include "sources/gclog/indented_rows.hpp"
@@ -21,11 +22,15 @@ class ShenandoahLines {
  private:
   bool add_trigger(std::string_view text);
   bool add_row(std::string_view text, std::size_t indent);
+  /// In a cycle of the old generation, rows of workers may come without their phase. They go where they were before.
+  void find_parent_of(model::Name total, std::size_t indent);
 
   LogRun& run_;
   Outline outline_;
   Rows rows_;
-  std::optional<WallTime> gross_;  ///< Of the pause whose net time comes next.
+  WallTime gross_;  ///< Of the pause whose net time comes next.
+  std::map<model::Name, Rows> parents_;
+  bool last_row_has_workers_ = false;
   bool has_tables_ = false;
 };
 
