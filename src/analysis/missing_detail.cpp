@@ -27,7 +27,7 @@ void explain_log(bool legacy, model::Run& run) {
   }
   if (!run.safepoints)
     add("no_safepoints", "Time to safepoint needs", legacy ? "-XX:+PrintGCApplicationStoppedTime" : "-Xlog:safepoint");
-  if (!run.wall)
+  if (!run.wall && std::ranges::count(run.warnings, "pauses_overlap", &model::Warning::code) == 0)
     add("no_times", "Wall time, rates and utilisation need",
         legacy ? "-XX:+PrintGCTimeStamps" : "the uptime decorator");
   if (!run.pauses || run.pauses->count == 0) return;

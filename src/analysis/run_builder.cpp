@@ -146,6 +146,14 @@ void RunBuilder::on_run_end(model::RunFacts facts) {
     run.warnings.push_back(
         {"safepoints_incomplete", "Safepoints are left out: many pauses are in none of those that were recorded."});
   }
+  if (run.wall && run.pauses && run.pauses->total > *run.wall + WallTime::from_ns((run.wall->ns() / 50) + 5'000'000)) {
+    run.warnings.push_back({"pauses_overlap",
+                            "The pauses take longer than the run, so wall time, rates and utilisation are left out. "
+                            "Several JVMs may have written to one log."});
+    run.wall.reset();
+    run.utilisation.clear();
+    if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
+  }
   explain_missing_detail(facts, is_recording, run);
   runs_.push_back(
       {std::move(run), open->clock.jvm_start(), facts.has_its_start, std::move(open->marks), !is_recording});

@@ -48,7 +48,7 @@ std::optional<bool> are_same(const RecordedRun& first, const RecordedRun& second
   // Within one log, a run that repeats another is still another.
   const bool share_a_file = std::ranges::find_first_of(a.sources, b.sources) != a.sources.end();
   if (share_a_file && first.from_log && second.from_log) return false;
-  if (const auto agree = first.marks.agree_with(second.marks)) return agree;
+  if (const auto agree = first.marks.agree_with(second.marks, first.from_log && second.from_log)) return agree;
 
   if (kind_of(a) == kind_of(b) && a.pauses.has_value() == b.pauses.has_value()) {
     const bool saved_twice = a.start_time && a.start_time == b.start_time;
@@ -112,7 +112,7 @@ void PauseMarks::add(const model::PauseEvent& pause) {
   }
 }
 
-std::optional<bool> PauseMarks::agree_with(const PauseMarks& other) const {
+std::optional<bool> PauseMarks::agree_with(const PauseMarks& other, bool same_timer) const {
   std::size_t common = 0;
   std::size_t alike = 0;
   std::optional<std::int64_t> first_offset;
@@ -126,7 +126,7 @@ std::optional<bool> PauseMarks::agree_with(const PauseMarks& other) const {
     const std::int64_t offset = a && b ? *a - *b : 0;
     if (!first_offset) first_offset = offset;
     const std::int64_t gap = std::abs((mine.duration - theirs->duration).ns());
-    const bool same_length = a && b ? gap < (millisecond / 2) + (mine.duration.ns() / 20) : gap == 0;
+    const bool same_length = same_timer ? gap == 0 : gap < (millisecond / 2) + (mine.duration.ns() / 20);
     ++common;
     if (same_length && std::abs(offset) < 100 * millisecond && std::abs(offset - *first_offset) < 3 * millisecond)
       ++alike;

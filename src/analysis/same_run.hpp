@@ -12,8 +12,8 @@ namespace gcmeter::analysis {
 class PauseMarks {
  public:
   void add(const model::PauseEvent& pause);
-  /// Nothing if the two have no collection in common.
-  std::optional<bool> agree_with(const PauseMarks& other) const;
+  /// Nothing if the two have no collection in common. Two logs read the same timer, and a recording another.
+  std::optional<bool> agree_with(const PauseMarks& other, bool same_timer) const;
 
  private:
   struct Mark {

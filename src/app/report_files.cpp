@@ -90,10 +90,10 @@ model::Profile report_inputs(std::span<const input::Input> inputs, const model::
   }
   if (sorted.runs.size() > analysis::most_runs) throw InputError{"more than {} runs, the limit", analysis::most_runs};
   if (sorted.runs.empty() && builder.saw_a_run()) {
-    throw InputError{"nothing lies between --from and --to. A time such as 90s counts from where the input starts"};
+    throw InputError{"nothing lies between --from and --to. A time such as 90s counts from the start of each run"};
   }
   if (sorted.runs.empty()) {
-    for (const input::Input& file : inputs) analysis::append_new(sorted.without_data, {file.name});
+    if (sorted.without_data.empty() && !inputs.empty()) sorted.without_data.push_back(inputs.front().name);
     throw InputError{
         "no GC data in {}. gcmeter reads HotSpot's GC logs (-Xlog:gc*), JFR recordings with GC events, "
         "hsperfdata and its own profiles",

@@ -105,6 +105,33 @@ tail of a list]
 , 0.2000000 secs][PSYoungGen: 5K->0K(9K)] 50K->20K(99K), 0.7000000 secs]
 """,
     ),
+    "phases of a full collection on lines of their own": (
+        "parallel",
+        (1, 40, 40),
+        """
+0.440: [Full GC (Ergonomics) 0.440: [marking phase0.440: [par mark, 0.0100000 secs]
+, 0.0110000 secs]
+0.451: [summary phase, 0.0000083 secs]
+ [PSYoungGen: 5K->0K(9K)] 50K->20K(99K), 0.0400000 secs]
+""",
+    ),
+    "a prediction is no duration": (
+        "g1",
+        (1, 5, 5),
+        """
+1.000: [GC pause (young) 1.000: [G1Ergonomics (CSet Construction) finish choosing CSet, target pause time: 200.00 ms]
+, 0.0050000 secs]
+""",
+    ),
+    "a young pause alone names no collector": (
+        None,
+        (1, 2, 2),
+        """
+[5.0s][info][gc,start] GC(7) Pause Young (Allocation Failure)
+[5.0s][info][gc] GC(7) Pause Young (Allocation Failure) 9M->5M(20M) 2.000ms
+12:00:00 WARN Monitor - last: GC(3) Pause Full (System.gc()) 9M->5M(20M) 900.000ms
+""",
+    ),
     "Shenandoah on 8": (
         "shenandoah",
         (1, 3.5, 3.5),
@@ -239,6 +266,13 @@ def test_lines_that_are_not_understood_are_counted_and_placed():
     )
     assert pauses(profile) == (3, 60, 30)
     assert re.match("2 lines .* standard input:15", warnings(profile)["lines_not_understood"])
+
+
+def test_pauses_that_take_longer_than_the_run_get_no_share_of_it():
+    profile = read(
+        "[1.000s][gc] GC(5) Pause Full (System.gc()) 900.000ms\n[1.100s][gc] GC(9) Pause Full (System.gc()) 900.000ms\n"
+    )
+    assert profile["wall_ns"] is None and "pauses_overlap" in warnings(profile)
 
 
 def test_names_stay_text():

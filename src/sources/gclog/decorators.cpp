@@ -128,6 +128,7 @@ UnifiedLine parse_unified(std::string_view line, StampMemo& memo) {
     if (found == nowhere) continue;
     const std::size_t at = line.size() - parsed.text.size() + found;
     UnifiedLine later = parse_from_start(line.substr(start_of_decorators(line, at)), memo);
+    later.follows_other_text = true;
     if (later.is_surely_unified() || later.stamp) return later;
   }
   return parsed;

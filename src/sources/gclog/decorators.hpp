@@ -15,6 +15,7 @@ struct UnifiedLine {
   bool has_level = false;
   /// A bit for each kind of decorator. The application's own lines may have some, but seldom the same.
   unsigned shape = 0;
+  bool follows_other_text = false;
 
   std::optional<std::int64_t> gc_id{};
   char generation = 0;  ///< ZGC's y, Y or O.

@@ -17,8 +17,9 @@ bool is_banner(std::string_view line) {
 }
 
 /// ", 0.0372875 secs", ": 0.132/0.269 secs" or ", 3.341 ms". Of a pair, the first is CPU time.
-std::optional<WallTime> duration_at_end(std::string_view text) {
-  const bool in_ms = take_back(text, " ms");
+std::optional<WallTime> duration_at_end(std::string_view text, std::string_view title) {
+  // Only Shenandoah times in milliseconds. G1's notes on its ergonomics end in predictions.
+  const bool in_ms = (title.starts_with("Pause ") || title.starts_with("Concurrent ")) && take_back(text, " ms");
   if (!in_ms && !take_back(text, " secs") && !take_back(text, " sec")) return std::nullopt;
   const auto ns = take_number_back(text, in_ms ? millisecond : second);
   return text.empty() || text.ends_with(' ') || text.ends_with('/') ? as_time(ns) : std::nullopt;
@@ -78,6 +79,8 @@ bool LegacyParser::add_g1_detail(std::string_view line) {
   if (!pause || indent < 3 || !(pause->event.name->starts_with("GC pause") || line.starts_with("[Eden: ")))
     return false;
   if (!take(line, "[") && !line.starts_with("Min:") && !line.starts_with("Avg:")) return false;
+  // Early builds of 7 give only the heap.
+  if (line.starts_with(' ') && line.ends_with(")]")) pause->heap = find_change(line);
   if (!line.starts_with("Eden: ")) {
     take_back(line, "]");
     g1_rows_.add(line, indent, run_.names, pause->rows);
@@ -113,7 +116,8 @@ void LegacyParser::abandon() {
 
 void LegacyParser::open(std::string_view text, LegacyStamp stamp) {
   const std::string_view title = legacy::title_of(text);
-  Type type = legacy::may_span_lines(title) ? Type::lasting : Type::brief;
+  // Other output has no such stamps.
+  Type type = legacy::may_span_lines(title) || (stamp.stamp && open_pause()) ? Type::lasting : Type::brief;
   if (legacy::is_concurrent(text)) {
     type = Type::concurrent;
   } else if (legacy::is_pause(text)) {
@@ -176,7 +180,7 @@ void LegacyParser::close_concurrent(const Record& record, WallTime duration) {
 }
 
 void LegacyParser::close(std::string_view text) {
-  const auto duration = duration_at_end(text);
+  const auto duration = duration_at_end(text, open_.empty() ? "" : std::string_view{open_.back().title});
   if (open_.empty()) {
     if (duration && text.ends_with("secs") && run_.has_events) run_.not_understood();
     return;

@@ -18,7 +18,8 @@ constexpr bool is_concurrent(std::string_view text) {
 constexpr bool is_pause(std::string_view text) {
   if (text.starts_with("Pause ")) return true;
   if (!take(text, "GC") && !take(text, "Full GC")) return false;
-  if (!text.empty() && is_letter(text.front())) return false;
+  if (!text.empty() && is_letter(text.front()))
+    return text.starts_with("Adaptive") || text.starts_with("Before GC") || text.starts_with("Desired");
   skip_spaces(text);
   // Not "GC ref-proc", "GC Worker Start" or a thread called "GC Daemon".
   return text.empty() || !is_letter(text.front()) || text.starts_with("pause") || text.starts_with("remark") ||
@@ -31,13 +32,14 @@ constexpr bool is_young(std::string_view title) {
 }
 
 constexpr bool is_old(std::string_view title) {
-  return title == "CMS" || title == "ASCMS" || title == "Tenured";
+  return title == "CMS" || title == "CMSCMS" || title == "ASCMS" || title == "Tenured";
 }
 
 constexpr bool may_span_lines(std::string_view title) {
   return is_young(title) || is_old(title) || title.starts_with("Class Histogram") || title.starts_with("Heap Dump") ||
          title == "GC ref-proc" || title == "Unloading" || title == "weak refs processing" ||
-         title == "class unloading";
+         title == "class unloading" || title.ends_with(" phase") || title == "reference processing" ||
+         title.starts_with("Rescan") || title.starts_with("scrub ");
 }
 
 /// Up to the first figure, comma or colon outside round brackets.

@@ -23,25 +23,40 @@ bool take_runtime_stamp(std::string_view& line) {
   return true;
 }
 
-/// Jan 31 12:00:00 host java[4711]:
-void take_journal_prefix(std::string_view& line) {
+/// "Jan 31 12:00:00 host java[4711]: ". Returns the pid.
+std::string_view take_journal_prefix(std::string_view& line) {
   const std::string_view head = line.substr(0, prefix_room);
   const std::size_t end = head.find("]:");
   std::string_view before = head.substr(0, end);
-  if (end == nowhere || !take_number_back(before, 1) || !take_back(before, "[") || before.empty()) return;
-  if (contains(before, "GC") || before.back() == ']' || before.back() == ' ') return;
+  if (end == nowhere || !take_number_back(before, 1) || !take_back(before, "[") || before.empty()) return {};
+  if (contains(before, "GC") || before.back() == ']' || before.back() == ' ') return {};
   line.remove_prefix(end + 2);
   take(line, " ");
+  return head.substr(before.size() + 1, end - before.size() - 1);
 }
 
-/// app-1  |
-void take_compose_prefix(std::string_view& line) {
-  std::string_view rest = line.substr(std::min(line.size(), line.substr(0, prefix_room).find(' ')));
+/// Compose's "app-1  | ", or a service wrapper's "INFO   | jvm 1    | 2026/01/31 12:00:00 | ". Returns the container.
+std::string_view take_column_prefix(std::string_view& line) {
+  const std::string_view name = line.substr(0, std::min(prefix_room, line.find(' ')));
+  std::string_view rest = line.substr(name.size());
   skip_spaces(rest);
-  if (!take(rest, "|")) return;
+  if (!take(rest, "|")) return {};
+  const bool wrapper = rest.starts_with(" jvm ");
+  for (int column = 0; wrapper && column < 2; ++column) rest.remove_prefix(rest.find('|') + 1);
   take(rest, "\x1b[0m");
   take(rest, " ");
   line = rest;
+  return wrapper ? std::string_view{} : name;
+}
+
+/// kubectl's "[pod/app-5d/java] ", or Cloud Foundry's "[APP/PROC/WEB/0] OUT ". Returns the container.
+std::string_view take_instance_prefix(std::string_view& line) {
+  if (!line.starts_with("[pod/") && !line.starts_with("[APP/")) return {};
+  const std::string_view name = line.substr(0, line.find(' '));
+  line.remove_prefix(name.size());
+  take(line, " ");
+  if (!take(line, "OUT ")) take(line, "ERR ");
+  return name;
 }
 
 }  // namespace
@@ -78,27 +93,44 @@ std::optional<std::string_view> Lines::next_raw() {
   }
 }
 
+std::string_view Lines::unwrap_json(std::string_view line) {
+  const auto record = nlohmann::json::parse(line, [](int depth, auto, auto&) { return depth <= 1; }, false);
+  for (const char* key : {"log", "message", "MESSAGE", "msg", "textPayload"}) {
+    const auto text = record.find(key);
+    if (text == record.end() || !text->is_string()) continue;
+    unescaped_ = *text;
+    line = unescaped_;
+    // Docker ends each whole line, and splits those of more than 16 KiB.
+    continued_ = !take_back(line, "\n") && line.size() >= 16000;
+    break;
+  }
+  return line;
+}
+
 std::string_view Lines::unwrap(std::string_view line) {
   continued_ = false;
+  origin_ = {};
+  // Jenkins's "[2026-01-31T12:00:00.000Z] ". A JVM never writes the zone so.
+  constexpr std::size_t zone = 24;
+  if (line.size() > zone + 1 && line[zone] == 'Z' && line[0] == '[' && line.substr(zone).starts_with("Z] "))
+    line.remove_prefix(zone + 3);
   if (line.size() < 2 || (line[0] == '[' && is_digit(line[1]))) return line;
   // Files that were joined end to end each bring their byte-order mark.
   take(line, "\xef\xbb\xbf");
-  if (line.starts_with("{\"log\":")) {
-    const auto record = nlohmann::json::parse(line, nullptr, false);
-    if (!record.is_object() || !record.contains("log") || !record["log"].is_string()) return line;
-    unescaped_ = record["log"];
-    line = unescaped_;
-    continued_ = !take_back(line, "\n");
-    return line;
-  }
-  if (line.starts_with("[pod/")) line.remove_prefix(std::min(line.size(), line.find(' ') + 1));
-  take_compose_prefix(line);
-  if (take_runtime_stamp(line) && (take(line, "stdout ") || take(line, "stderr "))) {
+  if (line.starts_with("{\"")) return unwrap_json(line);
+
+  const auto keep = [this](std::string_view origin) { origin_ = origin.empty() ? origin_ : origin; };
+  keep(take_instance_prefix(line));
+  keep(take_column_prefix(line));
+  const bool stamped = take_runtime_stamp(line);
+  if (stamped && (take(line, "stdout ") || take(line, "stderr "))) {
     continued_ = take(line, "P");
     take(line, "F");
     take(line, " ");
+  } else if (stamped && line.starts_with("[APP/")) {
+    keep(take_instance_prefix(line));
   } else if (!line.starts_with(' ') && !line.starts_with("GC(")) {
-    take_journal_prefix(line);
+    keep(take_journal_prefix(line));
   }
   return line;
 }

@@ -21,6 +21,8 @@ class Lines {
 
   /// Of the last line, from 1.
   std::size_t number() const { return number_; }
+  /// The container or process that its prefix names, if any.
+  std::string_view origin() const { return origin_; }
   /// Whether the stream ended inside the last line.
   bool was_cut() const { return cut_; }
 
@@ -28,9 +30,11 @@ class Lines {
   std::optional<std::string_view> next_raw();
   /// Sets `continued_` if the runtime split a line, and this is not its last piece.
   std::string_view unwrap(std::string_view line);
+  std::string_view unwrap_json(std::string_view line);
 
   input::Stream& stream_;
   std::string_view unread_;
+  std::string_view origin_;
   char line_end_ = '\n';
   std::size_t number_ = 0;
   bool cut_ = false;

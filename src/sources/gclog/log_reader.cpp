@@ -29,7 +29,18 @@ void LogReader::add(std::string_view line, Place place) {
   if (parsers_->unified.starts_another_run(unified) || (may_be_legacy && parsers_->legacy.starts_another_run(line)))
     end_run();
   run().place = place;
+  const std::size_t noted = run().lines_noted;
   if (!parsers_->unified.add(unified) && may_be_legacy) parsers_->legacy.add(line);
+  if (!place.origin.empty() && run().lines_noted > noted) check_origin(place);
+}
+
+void LogReader::check_origin(const Place& place) {
+  if (place.origin == origin_) return;
+  if (place.origin == earlier_origin_) {
+    throw InputError{"the logs of several JVMs are mixed in it, at line {}: {} and {}. Pick one with grep", place.line,
+                     origin_, earlier_origin_};
+  }
+  earlier_origin_ = std::exchange(origin_, std::string{place.origin});
 }
 
 void LogReader::end_run() {

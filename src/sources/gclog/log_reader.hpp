@@ -27,6 +27,10 @@ class LogReader {
 
  private:
   struct Parsers;
+  void check_origin(const Place& place);
+
+  std::string origin_;
+  std::string earlier_origin_;
   model::EventSink& sink_;
   model::Names& names_;
   std::unique_ptr<Parsers> parsers_;

@@ -21,7 +21,8 @@ void adopt(Rows& rows, std::size_t first, const model::PhaseRow& parent) {
   }
 }
 
-void LogRun::note_line(model::Stamp stamp) {
+void LogRun::note_line(model::Stamp stamp, bool may_be_first) {
+  ++lines_noted;
   if (noted_file_ != place.file.data()) {
     noted_file_ = place.file.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): it is only compared.
     facts.sources.push_back({model::SourceKind::gclog, std::string{core::base_name(place.file)}});
@@ -30,7 +31,7 @@ void LogRun::note_line(model::Stamp stamp) {
   // JDK 8's header has no stamp, and is also at the top of a file from the middle of a run.
   if (!now && facts.legacy_log && stamp.uptime > 120 * second) announced = false;
   // A log that has its first lines covers the time before them too.
-  if (!now && stamp.uptime && (*stamp.uptime < second || (announced && facts.legacy_log))) {
+  if (!now && stamp.uptime && ((may_be_first && *stamp.uptime < second) || (announced && facts.legacy_log))) {
     sink.on_time(stamp.plus(WallTime::from_ns(-*stamp.uptime)));
   }
   now = {std::max(now.uptime, stamp.uptime), std::max(now.epoch, stamp.epoch)};

@@ -19,6 +19,7 @@ inline constexpr std::size_t most_rows = 4096;
 struct Place {
   std::string_view file{};
   std::size_t line = 0;
+  std::string_view origin{};  ///< The container or process that wrote it, where a prefix says.
 };
 
 /// A pause, and what is logged around it.
@@ -36,7 +37,7 @@ class LogRun {
   LogRun(model::EventSink& event_sink, model::Names& name_table) : sink{event_sink}, names{name_table} {}
 
   /// Notes a line that is the JVM's, and its stamp if it has one.
-  void note_line(model::Stamp stamp);
+  void note_line(model::Stamp stamp, bool may_be_first = false);
   void not_understood();
   /// Whether the last such line was in the file of this very string.
   bool has_line_of(const std::string& file) const { return noted_file_ == file.data(); }
@@ -67,6 +68,7 @@ class LogRun {
   std::optional<std::int64_t> last_gc_id;  ///< The highest.
   bool announced = false;                  ///< Its first lines were seen.
   bool has_events = false;
+  std::size_t lines_noted = 0;
 
  private:
   std::optional<PauseRecord> held_;

@@ -167,7 +167,7 @@ class SetReader {
     std::size_t to_skip = overlap.value_or(0);
     bool has_data = overlap.has_value();
     while (auto line = lines.next()) {
-      const Place place{input.name, lines.number()};
+      const Place place{input.name, lines.number(), lines.origin()};
       if (to_skip > 0) {
         if (!is_file_header(*line)) --to_skip;
         continue;
@@ -177,7 +177,7 @@ class SetReader {
       if (!tail_.empty() && overlap) continue;
       if (!tail_.empty() && (stamp_of(*line).stamp || line->starts_with("GC(") || is_file_header(*line))) add_tail();
       if (lines.was_cut() || !tail_.empty()) {
-        if (tail_.empty()) tail_place_ = place;
+        if (tail_.empty()) tail_place_ = {place.file, place.line};
         tail_ += *line;
         if (!lines.was_cut()) add_tail();
       } else {
@@ -188,7 +188,7 @@ class SetReader {
     if (inputs_.size() == 1) add_tail();
     has_data |= reader_.run().has_line_of(input.name) || stamp_of(tail_).stamp || stamp_of(tail_).gc_id;
     input::warn_of_damage(input.name, *stream, reader_.run().facts.warnings);
-    if (!has_data) without_data_.push_back(input.name);
+    if (!has_data) without_data_.push_back(input.name + (*stream->damage ? " (which is cut or damaged)" : ""));
   }
 
   std::span<const input::Input> inputs_;

@@ -13,6 +13,11 @@ bool is_stall(std::string_view text) {
   return text.starts_with("Allocation Stall (") || text.starts_with("Relocation Stall (");
 }
 
+bool is_start_up(const UnifiedLine& line) {
+  return !line.gc_id && line.indent == 0 && !line.text.starts_with("Safepoint") && !line.text.ends_with("s") &&
+         !contains(line.text, "afepoint region") && line.tags != "gc,stats";
+}
+
 /// What only a JVM would say, even with no decorator at all.
 bool is_unmistakable(const UnifiedLine& line) {
   return line.is_surely_unified() || line.text.starts_with("Safepoint \"") || is_stall(line.text) ||
@@ -23,6 +28,7 @@ bool is_unmistakable(const UnifiedLine& line) {
 }  // namespace
 
 bool UnifiedParser::starts_another_run(const UnifiedLine& line) const {
+  if (is_quotation(line)) return false;
   if (line.text.starts_with("Using ") && !line.gc_id && runtimes::collector_announced(line.text)) {
     return run_.announced || run_.last_gc_id;
   }
@@ -109,12 +115,17 @@ bool UnifiedParser::add_message(const UnifiedLine& line) {
   return true;
 }
 
+bool UnifiedParser::is_quotation(const UnifiedLine& line) const {
+  return line.follows_other_text && line.shape == 0 && shape_.value_or(0) != 0;
+}
+
 bool UnifiedParser::add(const UnifiedLine& line) {
+  if (is_quotation(line)) return true;
   if (is_unmistakable(line)) shape_ = line.shape;
   const bool is_jvms = line.shape == shape_;
   // Without decorators, a line about stopped time could as well be a legacy log's, and that parser knows its stamps.
   if (!is_jvms && line.text.starts_with(stopped_line)) return false;
-  if (is_jvms) run_.note_line(line.stamp);
+  if (is_jvms) run_.note_line(line.stamp, !run_.now && is_start_up(line));
   if (!add_message(line)) return is_jvms && line.shape != 0;
   if (!is_jvms) run_.note_line(line.stamp);
   return true;

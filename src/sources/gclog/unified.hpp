@@ -20,6 +20,8 @@ class UnifiedParser {
   void finish();
 
  private:
+  /// The application may quote a line of the log, without its decorators.
+  bool is_quotation(const UnifiedLine& line) const;
   bool add_message(const UnifiedLine& line);
   bool add_start_up(const UnifiedLine& line);
   void add_safepoint(const UnifiedLine& line);

@@ -16,6 +16,7 @@ struct Foreign {
 };
 
 constexpr std::string_view j9 = "a verbose GC log of OpenJ9 or IBM J9";
+constexpr std::string_view graal = "a log of a GraalVM native image";
 constexpr std::string_view jrockit = "a JRockit log";
 constexpr auto foreign_logs = std::to_array<Foreign>({
     {"<verbosegc", j9},
@@ -23,6 +24,9 @@ constexpr auto foreign_logs = std::to_array<Foreign>({
     {"<exclusive-start ", j9},
     {"<af type=\"", j9},
     {"<AF[", j9},
+    {"Incremental GC (", graal},
+    {"(CollectOnAllocation)", graal},
+    {"(Collect on allocation)", graal},
     {"][memory ] ", jrockit},
     {"\n[memory ] ", jrockit},
     {"[memory ][", jrockit},
