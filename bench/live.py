@@ -59,7 +59,7 @@ class Bench:
     def sampling(self) -> None:
         for seconds, repeats, target in [(2, self.repeats, 2.0), (60, 1, 0.3)]:
             for collector in ("G1", "Z"):
-                command = [GCMETER, "run", "--", *self.java(collector, "Churn", f"{seconds}s")]
+                command = [GCMETER, "run", "--no-log", "--", *self.java(collector, "Churn", f"{seconds}s")]
                 shares = [100 * cpu / wall for cpu, wall in (cost(command) for _ in range(repeats))]
                 self.report(f"run: share of a core, {collector}, {seconds} s", shares, "%", target)
 

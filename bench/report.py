@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures the speed and memory of `gcmeter report`, and what the log of `run` costs a JVM. Fails if a target is missed."""
+"""Measures `gcmeter report`, and what the log of `run` costs a JVM. Fails if a target is missed."""
 
 import argparse
 import json
@@ -117,9 +117,8 @@ class Bench:
             [statistics.median(run[i] for run in profiles[logged]) for logged in (False, True)] for i in range(3)
         )
         extra = vm_thread[1] - vm_thread[0]
-        print(
-            f"run's log: {extra / pauses[1] / 1e3:.0f} us of the VM thread for each of {pauses[1]:.0f} pauses, {100 * extra / process[0]:.1f}% of the process"
-        )
+        each, share = extra / pauses[1] / 1e3, 100 * extra / process[0]
+        print(f"run's log: {each:.0f} us of the VM thread in each of {pauses[1]:.0f} pauses, {share:.1f}% of all CPU")
 
 
 def vm_ns(groups: list[dict[str, float]]) -> float:

@@ -122,7 +122,7 @@ void time_cycle_end(benchmark::State& state, bool jfr) {
     const auto began = std::chrono::steady_clock::now();
     cycle.end();
     state.SetIterationTime(std::chrono::duration<double>{std::chrono::steady_clock::now() - began}.count());
-    host.meter.flush();
+    if (host.meter.flush()) state.SkipWithError("the recording failed");
   }
   if (host.meter.problems().dropped_events > 0) state.SkipWithError("events were dropped");
 }

@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <tuple>
 
 #include "markers.hpp"
 
@@ -134,7 +135,8 @@ class Adapter {
 
   void end_work() {
     operation_.end();
-    meter_.flush();
+    // gcmeter tells the user if it finds no counters.
+    std::ignore = meter_.flush();
   }
 
   /// A collection that its caller cancels has no further event, so when its work ended is not known. Switching off

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <tuple>
 
 #include "marker.hpp"
 
@@ -70,7 +71,7 @@ void Collector::serve() {
     lock.unlock();
     collect();
     // Step 6: flush outside the pause. `problems` and the table at exit tell of any error.
-    meter_.flush();
+    std::ignore = meter_.flush();
     lock.lock();
     collecting_ = false;
     changed_.notify_all();

@@ -16,33 +16,35 @@ bool has_workers(const model::Run& run) {
   return std::ranges::any_of(run.phases, [](const model::Phase& phase) { return phase.spread.has_value(); });
 }
 
-void explain_log(bool legacy, model::Run& run) {
+/// Empty if the log has all that its collector tells of phases.
+std::string_view advice_on_phases(bool legacy, const model::Run& run) {
   const auto collector = run.subject.collector;
-  const auto add = [&](const char* code, std::string_view what, std::string_view option) {
-    run.warnings.push_back({code, fmt::format("{} {}", what, option)});
+  if (!run.pauses || run.pauses->count == 0 || has_workers(run) || collector == Collector::zgc) return "";
+  if (legacy) {
+    const bool detailed = has_parts(run) || run.heap.value_or(model::Heap{}).promotion_rate;
+    return detailed ? "" : "Phases and promotion need -XX:+PrintGCDetails";
+  }
+  if (collector == Collector::shenandoah) return "Phases, workers and pacing need -Xlog:gc+stats";
+  if (collector != Collector::g1) return has_parts(run) ? "" : "Phases need -Xlog:gc+phases*=debug";
+  return has_parts(run) ? "Worker balance and termination need -Xlog:gc+phases=debug"
+                        : "Phases and workers need -Xlog:gc+phases=debug";
+}
+
+void explain_log(bool legacy, model::Run& run) {
+  const auto add = [&](const char* code, std::string_view what, const char* legacy_option, const char* option) {
+    run.warnings.push_back({code, fmt::format("{} {}", what, legacy ? legacy_option : option)});
   };
   if (!run.pauses) {
     add("no_pauses", "Pauses are not in this log, and the time of a cycle is no pause. They need",
-        legacy ? "-XX:+PrintGCDetails" : "-Xlog:gc,gc+phases");
+        "-XX:+PrintGCDetails", "-Xlog:gc,gc+phases");
   }
   if (!run.safepoints)
-    add("no_safepoints", "Time to safepoint needs", legacy ? "-XX:+PrintGCApplicationStoppedTime" : "-Xlog:safepoint");
-  if (!run.wall && std::ranges::count(run.warnings, "pauses_overlap", &model::Warning::code) == 0)
-    add("no_times", "Wall time, rates and utilisation need",
-        legacy ? "-XX:+PrintGCTimeStamps" : "the uptime decorator");
-  if (!run.pauses || run.pauses->count == 0) return;
-  if (legacy) {
-    if (!has_parts(run) && !run.heap.value_or(model::Heap{}).promotion_rate)
-      add("no_phases", "Phases and promotion need", "-XX:+PrintGCDetails");
-  } else if (collector == Collector::shenandoah) {
-    if (!has_workers(run)) add("no_phases", "Phases, workers and pacing need", "-Xlog:gc+stats");
-  } else if (collector == Collector::g1) {
-    if (!has_workers(run))
-      add("no_phases", has_parts(run) ? "Worker balance and termination need" : "Phases and workers need",
-          "-Xlog:gc+phases=debug");
-  } else if (collector != Collector::zgc && !has_parts(run)) {
-    add("no_phases", "Phases need", "-Xlog:gc+phases*=debug");
+    add("no_safepoints", "Time to safepoint needs", "-XX:+PrintGCApplicationStoppedTime", "-Xlog:safepoint");
+  if (!run.wall && std::ranges::count(run.warnings, "pauses_overlap", &model::Warning::code) == 0) {
+    add("no_times", "Wall time, rates and utilisation need", "-XX:+PrintGCTimeStamps", "the uptime decorator");
   }
+  if (const std::string_view advice = advice_on_phases(legacy, run); !advice.empty())
+    run.warnings.push_back({"no_phases", std::string{advice}});
 }
 
 void explain_recording(model::Run& run) {

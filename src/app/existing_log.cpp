@@ -122,13 +122,14 @@ void ExistingLog::add_to(model::Run& live, const model::Observation& seen) const
     sources::gclog::read_logs(open_files(), builder, names);
     std::vector<analysis::RecordedRun> runs = builder.take_runs();
     if (!builder.saw_a_run()) throw InputError{"{} has no GC data", core::base_name(path_)};
-    // The file that the JVM has open is this run's, even where it goes on from an earlier run's.
-    const auto ours = std::find_if(runs.rbegin(), runs.rend(), [&](const analysis::RecordedRun& each) {
-      return std::ranges::count(each.run.sources, std::optional<std::string>{core::base_name(path_)},
-                                &model::Source::file) > 0;
-    });
     if (runs.empty()) return;
-    analysis::RecordedRun& log = ours == runs.rend() ? runs.back() : *ours;
+    // The file that the JVM has open is this run's, even where it goes on from an earlier run's.
+    const std::optional<std::string> current{core::base_name(path_)};
+    std::size_t ours = runs.size() - 1;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (std::ranges::count(runs[i].run.sources, current, &model::Source::file) > 0) ours = i;
+    }
+    analysis::RecordedRun& log = runs[ours];
     const auto& logged = log.run.subject.collector;
     if (logged && live.subject.collector && logged != live.subject.collector)
       throw InputError{"{} is another JVM's log", core::base_name(path_)};

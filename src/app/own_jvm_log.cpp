@@ -44,9 +44,12 @@ class OwnJvmLog : public RunLog {
   void add_to(std::vector<model::Run>& runs, int command_pid) override {
     const auto live = std::ranges::find_if(runs, [&](const model::Run& run) { return run.subject.pid == command_pid; });
     if (live == runs.end()) return;
-    for (auto* list : {&live->subject.arguments, &live->subject.options}) {
-      if (*list) std::erase_if(**list, [&](const std::string& word) { return std::ranges::count(options_, word) > 0; });
-    }
+    const auto leave_out_ours = [this](std::optional<std::vector<std::string>>& words) {
+      if (words)
+        std::erase_if(*words, [this](const std::string& word) { return std::ranges::count(options_, word) > 0; });
+    };
+    leave_out_ours(live->subject.arguments);
+    leave_out_ours(live->subject.options);
     read(command_pid, 1);
     attempt([&] { reader_.end_run(); });
     std::vector<analysis::RecordedRun> logged = builder_.take_runs();

@@ -17,7 +17,7 @@ constexpr std::size_t index_of(std::int64_t ns) {
 }
 
 constexpr std::int64_t middle_of(std::size_t index) {
-  const std::size_t shift = std::max(index, per_octave) / per_octave - 1;
+  const std::size_t shift = (std::max(index, per_octave) / per_octave) - 1;
   return static_cast<std::int64_t>(((index - (shift * per_octave)) << shift) + ((std::size_t{1} << shift) / 2));
 }
 

@@ -36,7 +36,7 @@ void PhaseLedger::record_part(std::size_t part, const WorkerRound& round) {
   entry.sum.add(round.sum_ns);
 }
 
-std::optional<PartFigures> PhaseLedger::figures_of(const Part& part) const {
+std::optional<PartFigures> PhaseLedger::figures_of(const Part& part) {
   const auto sum = part.sum.summary<WorkerTime>();
   if (!sum) return std::nullopt;
   const auto average = [&](const Tally& total) { return WallTime::from_ns(total.get() / sum->count); };

@@ -77,7 +77,7 @@ class PhaseLedger {
   void append(std::size_t index, std::size_t depth, const std::vector<EachWorker>& workers,
               std::vector<PhaseFigures>& list) const;
   std::optional<WallTime> left_by_children(const Phase& phase) const;
-  std::optional<PartFigures> figures_of(const Part& part) const;
+  static std::optional<PartFigures> figures_of(const Part& part);
 
   Access access_;
   std::vector<Phase> phases_;

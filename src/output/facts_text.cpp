@@ -51,9 +51,10 @@ std::string pauses_fact(const Run& run, const TextDetail& detail) {
   if (!run.pauses || !run.pauses->total) return fact("Pauses", "unknown");
   const model::Pauses& pauses = *run.pauses;
   if (pauses.count == 0 && pauses.bound == model::Bound::exact) return fact("Pauses", "none");
-  std::string text = fact("Pauses", fmt::format("{} {}, {}", leaning(pauses.bound),
-                                                pauses.count ? std::to_string(*pauses.count) : "an unknown number",
-                                                lasting(pauses.total.value_or(WallTime{}), run, detail)));
+  const std::string text =
+      fact("Pauses", fmt::format("{} {}, {}", leaning(pauses.bound),
+                                 pauses.count ? std::to_string(*pauses.count) : "an unknown number",
+                                 lasting(pauses.total.value_or(WallTime{}), run, detail)));
   const std::string quantiles =
       pauses.p50 && pauses.p99 ? fmt::format("p50 {}, p99 {}, ", time(*pauses.p50), time(*pauses.p99)) : "";
   return pauses.max ? text + fact("", quantiles + "max " + time(*pauses.max)) : text;

@@ -83,18 +83,25 @@ std::string line_of(const Phase& phase) {
                            cell(phase.max), cell(phase.workers), balance});
 }
 
-}  // namespace
-
-std::string phase_text(std::span<const Phase> phases, std::optional<std::size_t> most_rows) {
-  const std::vector<std::size_t> parents = parents_of(phases);
-  const std::vector<bool> shown =
-      most_rows ? choose(phases, parents, *most_rows) : std::vector<bool>(phases.size(), true);
+/// What the rows that are shown leave of each parent.
+std::vector<std::optional<WallTime>> remainders(std::span<const Phase> phases, const std::vector<std::size_t>& parents,
+                                                const std::vector<bool>& shown) {
   std::vector<std::optional<WallTime>> rest(phases.size());
   for (std::size_t i = 0; i < phases.size(); ++i) {
     const auto total = phases[i].total;
     if (!shown[i] || parents[i] == none || !total || !phases[parents[i]].other) continue;
     rest[parents[i]] = rest[parents[i]].value_or(phases[parents[i]].total.value_or(WallTime{})) - *total;
   }
+  return rest;
+}
+
+}  // namespace
+
+std::string phase_text(std::span<const Phase> phases, std::optional<std::size_t> most_rows) {
+  const std::vector<std::size_t> parents = parents_of(phases);
+  const std::vector<bool> shown =
+      most_rows ? choose(phases, parents, *most_rows) : std::vector<bool>(phases.size(), true);
+  const auto rest = remainders(phases, parents, shown);
 
   std::string text;
   for (const Kind kind : {Kind::pause, Kind::concurrent}) {

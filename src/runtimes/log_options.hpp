@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,11 +28,10 @@ inline std::vector<std::string> legacy_log_options() {
 
 /// JDK 8 has one GC log, so a second -Xloggc would take the user's lines away.
 inline bool has_own_legacy_log(const JavaCommand& command) {
-  for (const std::string_view prefix : {"-Xloggc", "-verbose:gc", "-verbosegc", "-XX:+Print", "-XX:+Trace",
-                                        "-XX:+UseGCLogFileRotation", "-XX:Flags", "-XX:VMOptionsFile"}) {
-    if (command.has_option_starting(prefix)) return true;
-  }
-  return false;
+  constexpr auto prefixes =
+      std::to_array<std::string_view>({"-Xloggc", "-verbose:gc", "-verbosegc", "-XX:+Print", "-XX:+Trace",
+                                       "-XX:+UseGCLogFileRotation", "-XX:Flags", "-XX:VMOptionsFile"});
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return command.has_option_starting(prefix); });
 }
 
 }  // namespace gcmeter::runtimes

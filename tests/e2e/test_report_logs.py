@@ -277,7 +277,7 @@ def test_pauses_that_take_longer_than_the_run_get_no_share_of_it():
 
 def test_names_stay_text():
     text = gcmeter(
-        "report", "-", "--all", input="[1s][gc] GC(0) Pause Young (\x1b[2J\u202e) 9M->5M(20M) 2.000ms\n"
+        "report", "-", "--all", input="[1s][gc] GC(0) Pause Young (\x1b]0;x\u202e) 9M->5M(20M) 2.000ms\n"
     ).stdout
     assert "\\x1b" in text and all(line.isprintable() for line in text.splitlines())
 

@@ -8,18 +8,18 @@ namespace gcmeter::detail::jfr {
 /// The ids of the events. metadata.cpp lists the fields of each, in the order that they are written.
 enum class Type : std::uint8_t {
   padding = 19,  ///< Not described, so readers skip it.
-  collection,
-  heap_summary,
-  pause,  ///< Each of these two is followed by its four levels.
-  concurrent = pause + 5,
-  parallel = concurrent + 5,
-  recording,
-  phase_definition,
-  phase,
-  worker,
-  stall,
-  group_cpu,
-  process_cpu,
+  collection = 20,
+  heap_summary = 21,
+  pause = 22,  ///< Each of these two is followed by its four levels.
+  concurrent = 27,
+  parallel = 32,
+  recording = 33,
+  phase_definition = 34,
+  phase = 35,
+  worker = 36,
+  stall = 37,
+  group_cpu = 38,
+  process_cpu = 39,
 };
 inline constexpr std::size_t deepest_level = 4;
 

@@ -15,6 +15,23 @@ void check_length(std::size_t length) {
   if (length > longest_line) throw InputError{"it has a line longer than {} MiB, the limit", longest_line >> 20U};
 }
 
+/// Without a terminal's colours, or the no-break spaces of text that was copied from a web page.
+std::string unstyled(std::string_view line) {
+  std::string plain;
+  while (!line.empty()) {
+    if (take(line, "\x1b[")) {
+      line.remove_prefix(std::min(line.size(), line.find_first_not_of("0123456789;")));
+      take(line, "m");
+    } else if (take(line, "\xc2\xa0")) {
+      plain += ' ';
+    } else {
+      plain += line.front();
+      line.remove_prefix(1);
+    }
+  }
+  return plain;
+}
+
 /// 2026-01-31T12:00:00.123456789Z, from `docker logs -t` and CRI. A JVM's own date stamp is followed by a colon.
 bool take_runtime_stamp(std::string_view& line) {
   const std::size_t end = line.size() > 20 && line[4] == '-' && line[10] == 'T' ? line.find(' ') : nowhere;
@@ -43,7 +60,6 @@ std::string_view take_column_prefix(std::string_view& line) {
   if (!take(rest, "|")) return {};
   const bool wrapper = rest.starts_with(" jvm ");
   for (int column = 0; wrapper && column < 2; ++column) rest.remove_prefix(rest.find('|') + 1);
-  take(rest, "\x1b[0m");
   take(rest, " ");
   line = rest;
   return wrapper ? std::string_view{} : name;
@@ -84,6 +100,7 @@ std::optional<std::string_view> Lines::next_raw() {
     searched = unread_.size();
     check_length(searched);
     unread_ = stream_.peek(searched + 1);
+    may_be_styled_ = contains(unread_, "\x1b") || contains(unread_, "\xc2");
     if (unread_.size() > searched) continue;
     if (unread_.empty()) return std::nullopt;
     cut_ = true;
@@ -138,7 +155,7 @@ std::string_view Lines::unwrap(std::string_view line) {
 std::optional<std::string_view> Lines::next() {
   joined_.clear();
   while (const auto raw = next_raw()) {
-    std::string_view line = unwrap(*raw);
+    std::string_view line = unwrap(may_be_styled_ ? std::string_view{plain_ = unstyled(*raw)} : *raw);
     if (continued_ || !joined_.empty()) {
       check_length(joined_.append(line).size());
       if (continued_) continue;

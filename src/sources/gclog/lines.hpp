@@ -39,6 +39,8 @@ class Lines {
   std::size_t number_ = 0;
   bool cut_ = false;
   bool continued_ = false;
+  bool may_be_styled_ = false;
+  std::string plain_;
   std::string unescaped_;
   std::string joined_;
 };

@@ -159,6 +159,16 @@ class SetReader {
     reader_.end_run();
   }
 
+  /// A file may end in mid-line. The next has that line again, or the rest of it, or neither.
+  void add_at_seam(std::string_view line, Place place, bool is_cut, bool overlaps) {
+    if (overlaps && is_cut && line.size() <= tail_.size()) return;
+    if (overlaps) tail_.clear();
+    if (stamp_of(line).stamp || line.starts_with("GC(") || is_file_header(line)) add_tail();
+    if (tail_.empty()) tail_place_ = {place.file, place.line};
+    tail_ += line;
+    if (!is_cut) add_tail();
+  }
+
   void read(std::size_t file) {
     const input::Input& input = inputs_[file];
     const auto stream = input.open();
@@ -172,16 +182,10 @@ class SetReader {
         if (!is_file_header(*line)) --to_skip;
         continue;
       }
-      // The last file ended in mid-line. This one has that line again, or the rest of it, or neither.
-      if (!tail_.empty() && overlap && (!lines.was_cut() || line->size() > tail_.size())) tail_.clear();
-      if (!tail_.empty() && overlap) continue;
-      if (!tail_.empty() && (stamp_of(*line).stamp || line->starts_with("GC(") || is_file_header(*line))) add_tail();
-      if (lines.was_cut() || !tail_.empty()) {
-        if (tail_.empty()) tail_place_ = {place.file, place.line};
-        tail_ += *line;
-        if (!lines.was_cut()) add_tail();
-      } else {
+      if (tail_.empty() && !lines.was_cut()) {
         add(*line, place);
+      } else {
+        add_at_seam(*line, place, lines.was_cut(), overlap.has_value());
       }
       has_data |= reader_.run().has_line_of(input.name);
     }

@@ -159,11 +159,11 @@ void UnifiedCycles::on_sub_phase(std::string_view title, WallTime duration, Open
   if (!is_phase_name(title) || cycle.rows.size() >= most_rows) return;
   std::size_t first_child = cycle.rows.size();
   const std::size_t hash = std::hash<std::string_view>{}(title);
-  if (const auto start = std::find_if(cycle.starts.rbegin(), cycle.starts.rend(),
-                                      [&](const auto& each) { return each.first == hash; });
-      start != cycle.starts.rend()) {
-    first_child = start->second;
-    cycle.starts.erase(start.base() - 1, cycle.starts.end());
+  for (std::size_t i = cycle.starts.size(); i-- > 0;) {
+    if (cycle.starts[i].first != hash) continue;
+    first_child = cycle.starts[i].second;
+    cycle.starts.resize(i);
+    break;
   }
   adopt(cycle.rows, first_child, {.name = run_.names.intern(title), .net = duration});
   cycle.indented.clear();

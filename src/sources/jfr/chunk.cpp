@@ -60,6 +60,31 @@ bool is_pooled_name(const Type& type) {
          !only->is_pooled;
 }
 
+Step step_for(const Field& field, const Wanted& wanted) {
+  Step step{&field};
+  if (!field.type || field.is_array) return step;
+  const auto map = [&](std::string_view name, std::int64_t Record::* member) {
+    const bool is_time = name.starts_with('@');
+    if (field.type->shape != Type::Shape::integer || field.is_pooled || field.name != name.substr(is_time ? 1 : 0))
+      return;
+    step.number = member;
+    step.is_time = is_time;
+  };
+  map("@startTime", &Record::start);
+  map("@duration", &Record::duration);
+  map("gcId", &Record::id);
+  map("safepointId", &Record::id);
+  map("gcWorkerId", &Record::worker);
+  map("phaseId", &Record::phase);
+  map(wanted.first, &Record::first);
+  map(wanted.second, &Record::second);
+  const bool is_text = field.is_pooled ? is_pooled_name(*field.type) : field.type->shape == Type::Shape::text;
+  if (is_text && field.name == wanted.name) step.text = &Record::name;
+  if (is_text && field.name == wanted.note) step.text = &Record::note;
+  step.is_flag = field.type->name == "boolean" && !field.is_pooled && field.name != "blocking";
+  return step;
+}
+
 /// Calls `visit` with the type and the fields of each event, and returns how far it came.
 template <class Visit>
 std::size_t for_each_event(std::string_view chunk, bool compressed, const Visit& visit) {
@@ -97,29 +122,7 @@ void ChunkDecoder::read_metadata(Cursor event) {
     const Wanted* wanted = find_wanted(type.name);
     if (!wanted) continue;
     Plan& plan = plans_[id] = {wanted->what};
-    for (const Field& field : type.fields) {
-      Step& step = plan.steps.emplace_back(Step{&field});
-      if (!field.type || field.is_array) continue;
-      const auto map = [&](std::string_view name, std::int64_t Record::* member) {
-        const bool is_time = name.starts_with('@');
-        if (field.type->shape != Type::Shape::integer || field.is_pooled || field.name != name.substr(is_time ? 1 : 0))
-          return;
-        step.number = member;
-        step.is_time = is_time;
-      };
-      map("@startTime", &Record::start);
-      map("@duration", &Record::duration);
-      map("gcId", &Record::id);
-      map("safepointId", &Record::id);
-      map("gcWorkerId", &Record::worker);
-      map("phaseId", &Record::phase);
-      map(wanted->first, &Record::first);
-      map(wanted->second, &Record::second);
-      const bool is_text = field.is_pooled ? is_pooled_name(*field.type) : field.type->shape == Type::Shape::text;
-      if (is_text && field.name == wanted->name) step.text = &Record::name;
-      if (is_text && field.name == wanted->note) step.text = &Record::note;
-      step.is_flag = field.type->name == "boolean" && !field.is_pooled && field.name != "blocking";
-    }
+    for (const Field& field : type.fields) plan.steps.push_back(step_for(field, *wanted));
   }
 }
 

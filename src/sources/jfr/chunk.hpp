@@ -12,6 +12,15 @@
 
 namespace gcmeter::sources::jfr {
 
+/// Where one field of an event goes in its record, if anywhere.
+struct Step {
+  const Field* field = nullptr;
+  std::int64_t Record::* number = nullptr;
+  model::Name Record::* text = nullptr;
+  bool is_time = false;
+  bool is_flag = false;
+};
+
 /// Decodes chunks by their own metadata. One that was never finished may lack it, and borrows that of the one before.
 class ChunkDecoder {
  public:
@@ -22,13 +31,6 @@ class ChunkDecoder {
   std::optional<std::string> decode(std::string_view chunk, const Header& header, std::vector<Record>& records);
 
  private:
-  struct Step {
-    const Field* field = nullptr;
-    std::int64_t Record::* number = nullptr;
-    model::Name Record::* text = nullptr;
-    bool is_time = false;
-    bool is_flag = false;
-  };
   struct Plan {
     What what{};
     std::vector<Step> steps{};

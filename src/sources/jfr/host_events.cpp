@@ -71,28 +71,36 @@ void HostEvents::add_worker(const Record& record) {
   part->second.add({WallTime::from_ns(record.duration), std::max<std::int64_t>(record.first, 0)});
 }
 
+void HostEvents::add_heap(const Record& record, model::Stamp end) {
+  if (!record.name || record.first < 0) return;
+  std::int64_t& before = cycle(record.id).heap_before;
+  if (*record.name == "After GC") sink_.on_heap({end, before, record.first, std::nullopt, record.id});
+  before = record.first;
+}
+
+void HostEvents::end_cycle(const Record& record, model::Stamp end) {
+  for (const auto& [phase, sample] : cycle(record.id).phases) emit(phase, sample, end);
+  cycles_.erase(record.id);
+  if (record.note) sink_.on_collection(end, record.note);
+}
+
+void HostEvents::add_group(const Record& record) {
+  if (!record.name) return;
+  if (groups_.size() < most_groups || groups_.contains(*record.name)) groups_[*record.name] = record;
+}
+
 void HostEvents::add(std::span<const Record> records, const Header& header) {
   for (const Record& record : records) {
     const model::Stamp end = header.stamp(record.end());
     if (record.what == What::host) host_ = record;
     if (record.what == What::host_definition) define(record);
     if (record.what == What::host_phase && is_defined(record.phase)) add_phase(record, header);
-    if (record.what == What::host_worker && is_defined(record.phase) && record.name) add_worker(record);
+    if (record.what == What::host_worker && is_defined(record.phase) && record.name != nullptr) add_worker(record);
     if (record.what == What::stall) sink_.on_stall(end, WallTime::from_ns(record.duration));
     if (record.what == What::host_process_cpu) process_ = record;
-    if (record.what == What::host_group_cpu && record.name &&
-        (groups_.size() < most_groups || groups_.contains(*record.name))) {
-      groups_[*record.name] = record;
-    }
-    if (record.what == What::heap && record.name && record.first >= 0) {
-      std::int64_t& before = cycle(record.id).heap_before;
-      if (*record.name == "After GC") sink_.on_heap({end, before, record.first, std::nullopt, record.id});
-      before = record.first;
-    }
-    if (record.what != What::collection) continue;
-    for (const auto& [phase, sample] : cycle(record.id).phases) emit(phase, sample, end);
-    cycles_.erase(record.id);
-    if (record.note) sink_.on_collection(end, record.note);
+    if (record.what == What::host_group_cpu) add_group(record);
+    if (record.what == What::heap) add_heap(record, end);
+    if (record.what == What::collection) end_cycle(record, end);
   }
 }
 

@@ -41,6 +41,9 @@ class HostEvents {
   void define(const Record& record);
   void add_phase(const Record& record, const Header& header);
   void add_worker(const Record& record);
+  void add_heap(const Record& record, model::Stamp end);
+  void add_group(const Record& record);
+  void end_cycle(const Record& record, model::Stamp end);
   void emit(std::size_t phase, const Sample& sample, model::Stamp end);
   Cycle& cycle(std::int64_t id);
   bool is_defined(std::int64_t phase) const { return phase >= 0 && phase < std::ssize(definitions_); }

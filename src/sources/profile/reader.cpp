@@ -17,7 +17,7 @@ using Date = std::chrono::system_clock::time_point;
 
 constexpr int deepest = 16;
 
-/// Reads the properties of an object into members. One that is missing or null leaves its member alone.
+/// Reads the properties of an object into members. Only an optional or a list may be missing or null.
 class Fields {
  public:
   explicit Fields(const Json& object) : object_{object} {
@@ -155,7 +155,12 @@ template <class T>
 const Fields& Fields::operator()(const char* key, T& member) const {
   const auto found = object_.find(key);
   try {
-    if (found != object_.end() && !found->is_null()) load(*found, member);
+    constexpr bool may_be_missing = requires { member.reset(); } || requires { member.emplace_back(); };
+    if (found != object_.end() && !found->is_null()) {
+      load(*found, member);
+    } else if (!may_be_missing) {
+      throw InputError{"it is missing"};
+    }
   } catch (const InputError& error) {
     throw InputError{"{}: {}", key, error.what()};
   } catch (const Json::exception&) {
@@ -173,9 +178,9 @@ model::Profile profile_of(const Json& json) {
   model::Profile profile;
   load(json, profile.total);
   std::optional<int> status;
-  CpuTime command_cpu;
+  std::optional<CpuTime> command_cpu;
   Fields{json}("runs", profile.runs)("exit_status", status)("command_cpu_ns", command_cpu);
-  if (status) profile.command = {.cpu = command_cpu, .exit_status = *status};
+  if (status) profile.command = {.cpu = command_cpu.value_or(CpuTime{}), .exit_status = *status};
   return profile;
 }
 
@@ -194,7 +199,7 @@ std::vector<model::Profile> read(input::Stream& stream) {
     throw InputError{"it is larger than {} MiB, the limit for a profile", size_limit >> 20U};
   std::vector<model::Profile> profiles;
   try {
-    const std::string_view first_line = text.substr(0, text.find('\n'));
+    const std::string_view first_line = text.substr(0, text.find_first_of("\r\n"));
     const bool one_a_line = first_line.find("\"schema\"") != std::string_view::npos &&
                             first_line.find("\"runs\"") != std::string_view::npos;
     if (!one_a_line) return {profile_of(parse(text))};
