@@ -44,17 +44,15 @@ class OwnJvmLog : public RunLog {
   void add_to(std::vector<model::Run>& runs, int command_pid) override {
     const auto live = std::ranges::find_if(runs, [&](const model::Run& run) { return run.subject.pid == command_pid; });
     if (live == runs.end()) return;
-    const auto leave_out_ours = [this](std::optional<std::vector<std::string>>& words) {
-      if (words)
-        std::erase_if(*words, [this](const std::string& word) { return std::ranges::count(options_, word) > 0; });
-    };
-    leave_out_ours(live->subject.arguments);
-    leave_out_ours(live->subject.options);
+    model::Subject& subject = live->subject;
+    subject.arguments = without_ours(subject.arguments.value_or(std::vector<std::string>{}));
+    subject.options = without_ours(subject.options.value_or(std::vector<std::string>{}));
     read(command_pid, 1);
     attempt([&] { reader_.end_run(); });
     std::vector<analysis::RecordedRun> logged = builder_.take_runs();
     if (!failure_ && logged.size() == 1) return add_injected_log(*live, std::move(logged.front().run), injected_, true);
-    if (!live->cpu || !live->cpu->gc) return;
+    // A JVM that did not start has its own note.
+    if (!live->cpu.value_or(model::Cpu{}).gc) return;
     live->warnings.push_back(
         {"log_unusable",
          "Phases are unknown: " +
@@ -62,6 +60,11 @@ class OwnJvmLog : public RunLog {
   }
 
  private:
+  std::vector<std::string> without_ours(std::vector<std::string> words) const {
+    for (const std::string& option : options_) std::erase(words, option);
+    return words;
+  }
+
   void attempt(const std::function<void()>& action) {
     try {
       if (!failure_) action();
