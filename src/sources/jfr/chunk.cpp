@@ -146,12 +146,22 @@ void ChunkDecoder::read_pools(Cursor event) {
   }
 }
 
-model::Name ChunkDecoder::name_of(const Text& text) {
-  if (text.key) return pooled_name(string_type_, *text.key);
+model::Name ChunkDecoder::name_of(std::string_view text) {
   // Shenandoah indents the names of its phases.
-  const std::size_t first = text.text.find_first_not_of(' ');
-  if (first == std::string::npos) return nullptr;
-  return names_.intern(std::string_view{text.text}.substr(first, text.text.find_last_not_of(' ') + 1 - first));
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  if (text.empty()) return nullptr;
+  // Millions of events repeat a few names.
+  model::Name& recent =
+      recent_names_[((text.size() * 31) + (static_cast<unsigned char>(text.front()) * std::size_t{7}) +
+                     static_cast<unsigned char>(text.back())) %
+                    recent_names_.size()];
+  if (!recent || *recent != text) recent = names_.intern(text);
+  return recent;
+}
+
+model::Name ChunkDecoder::name_of(const Text& text) {
+  return text.key ? pooled_name(string_type_, *text.key) : name_of(std::string_view{text.text});
 }
 
 model::Name ChunkDecoder::pooled_name(std::uint64_t type, std::uint64_t key) {
@@ -163,7 +173,9 @@ model::Name ChunkDecoder::pooled_name(std::uint64_t type, std::uint64_t key) {
 }
 
 model::Name ChunkDecoder::read_name(Cursor& event, const Field& field) {
-  return field.is_pooled ? pooled_name(field.type->id, event.integer()) : name_of(read_text(event));
+  if (field.is_pooled) return pooled_name(field.type->id, event.integer());
+  const auto plain = take_utf8(event);
+  return plain ? name_of(*plain) : name_of(read_text(event));
 }
 
 Record ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& header) {
@@ -204,12 +216,17 @@ std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const He
   // The header's offsets are stale in a chunk that was not finished, so the events themselves are searched.
   std::optional<Cursor> metadata;
   std::vector<Cursor> checkpoints;
+  std::size_t events = 0;
   const std::size_t end = for_each_event(chunk, header.compressed, [&](std::uint64_t type, Cursor event) {
+    ++events;
     if (type == format::metadata_type) metadata = event;
     if (type == format::checkpoint_type) checkpoints.push_back(event);
   });
   if (metadata) attempt([&] { read_metadata(*metadata); });
   if (types_.all().empty()) return damage.value_or("it ends before the description of its events");
+  // Growing by copying would cost more than decoding does.
+  constexpr std::size_t smallest_wanted_event = 10;
+  records.reserve(records.size() + std::min(events, chunk.size() / smallest_wanted_event));
   if (header.finished) pools_.clear();
   for (const Cursor& checkpoint : checkpoints) attempt([&] { read_pools(checkpoint); });
 

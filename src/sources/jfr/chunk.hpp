@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -46,8 +47,10 @@ class ChunkDecoder {
   model::Name read_name(Cursor& event, const Field& field);
   model::Name pooled_name(std::uint64_t type, std::uint64_t key);
   model::Name name_of(const Text& text);
+  model::Name name_of(std::string_view text);
 
   model::Names& names_;
+  std::array<model::Name, 512> recent_names_{};
   Types types_;
   std::string metadata_bytes_;
   std::unordered_map<std::uint64_t, Plan> plans_;

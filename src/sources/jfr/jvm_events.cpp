@@ -108,25 +108,25 @@ void JvmEvents::add_one(const Record& record, const Header& header) {
 }
 
 void JvmEvents::add(std::vector<Record>& records, const Header& header) {
-  std::vector<Record> phases = std::move(orphans_);
-  std::erase_if(phases, [](const Record& record) { return record.flag; });
-  // An event waits for its parent for one chunk.
-  for (Record& orphan : phases) orphan.flag = true;
+  std::vector<Record> others;
   causes_.clear();
   for (Record& record : records) {
     if (record.what == What::collection) causes_[record.id] = record.note;
-    if (!is_phase(record)) continue;
-    if (!record.name) record.name = names_.intern("?");
-    phases.push_back(record);
+    if (is_phase(record) && !record.name) record.name = names_.intern("?");
+    if (!is_phase(record) || record.what == What::pause) others.push_back(record);
   }
-  orphans_ = nest_phases(std::move(phases), [&](const Record& root, std::span<const model::PhaseRow> rows) {
+  std::erase_if(records, std::not_fn(is_phase));
+  // An event waits for its parent for one chunk.
+  for (Record& orphan : orphans_) {
+    if (!std::exchange(orphan.flag, true)) records.push_back(orphan);
+  }
+  orphans_ = nest_phases(records, [&](const Record& root, std::span<const model::PhaseRow> rows) {
     sink_.on_phases(header.stamp(root.end()), rows, model::RowSource::lines);
   });
 
   // Each thread's events reach the file in batches.
-  std::erase_if(records, [](const Record& record) { return is_phase(record) && record.what != What::pause; });
-  std::ranges::stable_sort(records, {}, [](const Record& record) { return std::tuple{record.end(), record.what}; });
-  for (const Record& record : records) add_one(record, header);
+  std::ranges::stable_sort(others, {}, [](const Record& record) { return std::tuple{record.end(), record.what}; });
+  for (const Record& record : others) add_one(record, header);
 }
 
 void JvmEvents::finish(model::RunFacts& facts) const {

@@ -1,13 +1,14 @@
 #include "sources/jfr/phase_nesting.hpp"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
+#include <utility>
 
 namespace gcmeter::sources::jfr {
 namespace {
 
 constexpr std::size_t deepest = 16;
+constexpr std::int64_t most_workers = 2048;
 
 bool encloses(const Record& outer, const Record& inner) {
   return outer.id == inner.id && outer.start <= inner.start && inner.end() <= outer.end();
@@ -27,14 +28,18 @@ class Tree {
     while (open_.size() > 1 && (!encloses(*open_.back().record, record) || open_.size() == deepest)) close_last();
     if (record.what != What::worker) return add_phase(record);
 
-    // G1 times each kind of root inside the worker's time for all of them.
+    if (record.worker < 0 || record.worker >= most_workers) return;
+    const auto worker = static_cast<std::size_t>(record.worker);
     Open& phase = open_.back();
-    std::int64_t& busy_until = phase.busy_until[record.worker];
+    if (phase.busy_until.size() <= worker) phase.busy_until.resize(worker + 1);
     auto part = std::ranges::find(phase.parts, record.name, &Part::name);
     if (part == phase.parts.end()) part = phase.parts.insert(part, {record.name});
+    // G1 times each kind of root inside the worker's time for all of them.
+    std::int64_t& busy_until = phase.busy_until[worker];
     part->nested |= record.end() <= busy_until && record.start < busy_until;
     busy_until = std::max(busy_until, record.end());
-    part->times[record.worker] += WallTime::from_ns(record.duration);
+    if (part->times.size() <= worker) part->times.resize(phase.busy_until.size());
+    part->times[worker] = part->times[worker].value_or(WallTime{}) + WallTime::from_ns(record.duration);
   }
 
   void finish(const std::function<void(const Record&, std::span<const model::PhaseRow>)>& visit) {
@@ -48,12 +53,12 @@ class Tree {
   struct Part {
     model::Name name;
     bool nested = false;
-    std::map<std::int64_t, WallTime> times{};
+    std::vector<std::optional<WallTime>> times{};
   };
   struct Open {
     const Record* record;
     std::vector<Part> parts{};
-    std::map<std::int64_t, std::int64_t> busy_until{};
+    std::vector<std::int64_t> busy_until{};
   };
 
   Kind kind() const { return root_->what == What::pause ? Kind::pause : Kind::concurrent; }
@@ -67,7 +72,9 @@ class Tree {
   void close_last() {
     for (const Part& part : open_.back().parts) {
       core::WorkerRound round;
-      for (const auto& [worker, time] : part.times) round.add({time});
+      for (const auto& time : part.times) {
+        if (time) round.add({*time});
+      }
       rows_.push_back({.name = part.name,
                        .depth = open_.size(),
                        .kind = kind(),
@@ -82,20 +89,42 @@ class Tree {
   std::vector<model::PhaseRow> rows_;
 };
 
+/// By collection, and then outer before inner. Events come in runs of one collection, so only the runs need a full
+/// sort.
+std::vector<const Record*> in_order(std::span<const Record> phases) {
+  std::vector<std::pair<std::int64_t, std::span<const Record>>> runs;
+  for (auto first = phases.begin(), last = first; first != phases.end(); first = last) {
+    last = std::find_if(first, phases.end(), [&](const Record& record) { return record.id != first->id; });
+    runs.emplace_back(first->id, std::span{first, last});
+  }
+  std::ranges::sort(runs, {}, [](const auto& run) { return run.first; });
+
+  std::vector<const Record*> ordered;
+  ordered.reserve(phases.size());
+  std::ptrdiff_t collection_start = 0;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    for (const Record& record : runs[i].second) ordered.push_back(&record);
+    if (i + 1 < runs.size() && runs[i + 1].first == runs[i].first) continue;
+    std::sort(ordered.begin() + std::exchange(collection_start, std::ssize(ordered)), ordered.end(),
+              [](const Record* a, const Record* b) {
+                return std::tie(a->start, b->duration, a->what) < std::tie(b->start, a->duration, b->what);
+              });
+  }
+  return ordered;
+}
+
 }  // namespace
 
-std::vector<Record> nest_phases(std::vector<Record> phases,
+std::vector<Record> nest_phases(std::span<const Record> phases,
                                 const std::function<void(const Record&, std::span<const model::PhaseRow>)>& visit) {
-  std::ranges::sort(phases, {}, [](const Record& record) {
-    return std::tuple{record.id, record.start, -record.duration, record.what};
-  });
   std::vector<Record> orphans;
   Tree pause;
   Tree concurrent;
   const auto holds = [](const Tree& tree, const Record& record) {
     return tree.root() != nullptr && encloses(*tree.root(), record);
   };
-  for (const Record& record : phases) {
+  for (const Record* next : in_order(phases)) {
+    const Record& record = *next;
     if (record.what == What::pause) {
       pause.finish(visit);
       pause.begin(record);

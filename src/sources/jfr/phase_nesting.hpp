@@ -12,7 +12,7 @@ namespace gcmeter::sources::jfr {
 /// A JVM's phase events do not name their parents, so they are nested by collection and time. `visit` gets the rows of
 /// each pause and outermost concurrent phase. Returns the events that lie in none, whose parent may be in the next
 /// chunk.
-std::vector<Record> nest_phases(std::vector<Record> phases,
+std::vector<Record> nest_phases(std::span<const Record> phases,
                                 const std::function<void(const Record&, std::span<const model::PhaseRow>)>& visit);
 
 }  // namespace gcmeter::sources::jfr

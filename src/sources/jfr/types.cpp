@@ -121,16 +121,6 @@ Text read_text(Cursor& cursor) {
   return result;
 }
 
-void skip_text(Cursor& cursor) {
-  Cursor ahead = cursor;
-  if (static_cast<Encoding>(ahead.big_endian(1)) == Encoding::utf8) {
-    ahead.take(ahead.count());
-    cursor = ahead;
-  } else {
-    read_text(cursor);
-  }
-}
-
 Types::Types(Cursor cursor) {
   TreeReader reader{cursor};
   const Element root = reader.element();
@@ -156,7 +146,7 @@ void skip_value(Cursor& cursor, const Type& type, int depth) {
       cursor.integer(type.width);
       break;
     case text:
-      skip_text(cursor);
+      if (!take_utf8(cursor)) read_text(cursor);
       break;
     case record:
       // A value that took no bytes could be repeated without end.

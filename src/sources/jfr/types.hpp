@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "formats/jfr.hpp"
 #include "sources/jfr/cursor.hpp"
 
 namespace gcmeter::sources::jfr {
@@ -16,7 +17,15 @@ struct Text {
   std::optional<std::uint64_t> key{};
 };
 Text read_text(Cursor& cursor);
-void skip_text(Cursor& cursor);
+
+/// Takes a string only if it is in UTF-8, which needs no copy.
+inline std::optional<std::string_view> take_utf8(Cursor& cursor) {
+  Cursor ahead = cursor;
+  if (static_cast<formats::jfr::StringEncoding>(ahead.big_endian(1)) != formats::jfr::StringEncoding::utf8)
+    return std::nullopt;
+  cursor = ahead;
+  return cursor.take(cursor.count());
+}
 
 struct Type;
 
