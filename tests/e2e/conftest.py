@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 
@@ -18,6 +19,15 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"
         report.longrepr = f"skipped in CI: {report.longrepr[2]}"
+
+
+@pytest.fixture(autouse=True)
+def time_limit():
+    """A test that hangs fails, and the others still run."""
+    signal.signal(signal.SIGALRM, lambda *_: pytest.fail("it hangs"))
+    signal.alarm(5 * harness.PATIENCE)
+    yield
+    signal.alarm(0)
 
 
 @pytest.fixture(autouse=True)

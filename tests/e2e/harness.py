@@ -50,6 +50,16 @@ def unshare(*options):
     return prefix
 
 
+def in_container(command):
+    """A JVM with pids and a /tmp of its own, into which its class path is copied."""
+    classes = command[command.index("-cp") + 1]
+    inside = [word if word != classes else "/proc/self/cwd" for word in command]
+    script = (
+        f'cd "{classes}" && mount -t tmpfs none /tmp && mkdir /tmp/in && cp *.class /tmp/in && cd /tmp/in && exec "$@"'
+    )
+    return [*unshare("--pid", "--fork", "--mount", "--mount-proc"), "sh", "-c", script, "-", *inside]
+
+
 def as_user(uid):
     need_root()
     return [need_tool("setpriv"), f"--reuid={uid}", f"--regid={uid}", "--clear-groups"]

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -12,12 +13,12 @@ from harness import (
     as_user,
     execute,
     gcmeter,
+    in_container,
     need_jdk,
     need_root,
     parse_profile,
     run,
     stat,
-    unshare,
     warnings,
 )
 
@@ -76,14 +77,15 @@ def test_another_jvms_file_in_its_place_is_not_believed(collected):
         assert_only_cpu_is_known(profile, "deleted")
 
 
-def test_a_fifo_in_its_place_does_not_block(collected):
-    path = kernel.counter_file(collected.pid)
-    path.unlink()
-    os.mkfifo(path)
-    try:
-        assert stat(collected.pid)["cpu"]["gc_ns"] > 0
-    finally:
+def test_a_fifo_in_its_place_does_not_block(java):
+    # Every JVM that starts would wait for a FIFO in the machine's own /tmp.
+    with Child(in_container(java("Scripted", collector="serial"))) as container:
+        container.do("gc")
+        [pid] = kernel.children(container.pid)
+        path = Path(f"/proc/{pid}/root{kernel.counter_file(pid)}")
         path.unlink()
+        os.mkfifo(path)
+        assert stat(pid)["cpu"]["gc_ns"] > 0
 
 
 @pytest.mark.parametrize("offset, reason", [(0, "CA FE C0 C0"), (32, "damaged"), (28, "damaged")])
@@ -105,16 +107,6 @@ def test_a_file_that_shrinks_while_it_is_watched(collected, public, size):
         assert parse_profile(watcher.stdout.readline())["pauses"] is None
     assert after["pauses"] is None
     assert "unusable" in warnings(after)["no_hsperfdata"]
-
-
-def in_container(command):
-    """With pids and a /tmp of its own. The class path is under the old /tmp, which stays the working directory."""
-    classes = command[command.index("-cp") + 1]
-    inside = [word if word != classes else "/proc/self/cwd" for word in command]
-    script = (
-        f'cd "{classes}" && mount -t tmpfs none /tmp && mkdir /tmp/in && cp *.class /tmp/in && cd /tmp/in && exec "$@"'
-    )
-    return [*unshare("--pid", "--fork", "--mount", "--mount-proc"), "sh", "-c", script, "-", *inside]
 
 
 def test_stat_of_a_jvm_in_other_namespaces(java):

@@ -130,7 +130,7 @@ def test_the_example_collector_agrees_with_the_kernel():
 
 
 def test_run_gives_the_figures_that_the_host_prints():
-    result = run([EXAMPLE, "--seconds", "0.5"])
+    result = run([EXAMPLE, "--seconds", "3"])
     printed = float(re.search(r"Garbage collection +([\d.]+)", result.stdout)[1])
     assert result.profile["cpu"]["gc_ns"] == pytest.approx(printed * 1e9, abs=MS)
     assert result.profile["cpu"]["bound"] == "exact"

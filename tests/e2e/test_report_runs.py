@@ -124,13 +124,13 @@ def test_a_recording_gives_back_the_librarys_statistics(tmp_path):
 
 
 def test_a_recording_gives_back_the_example_collectors_tables(tmp_path):
-    printed = output_of([BUILD / "bin/example-collector", "--seconds", "0.5", "--jfr", tmp_path / "gc.jfr"])
+    printed = output_of([BUILD / "bin/example-collector", "--seconds", "3", "--jfr", tmp_path / "gc.jfr"])
     text = gcmeter("report", tmp_path / "gc.jfr", "--all").stdout
     for row in (
         r"Garbage collection +[\d.]+",
         r"Pause Mark +\d+ +\S+ \w+",
         r"Concurrent Sweep +\d+ +\S+ \w+",
-        r"2 ms .*%",
+        r"2 ms \d+%, 5 ms.*%",
     ):
         assert re.search(row, text)[0].split() == re.search(row, printed)[0].split()
 
