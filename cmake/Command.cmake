@@ -15,8 +15,9 @@ foreach(library ncursesw tinfo)
   list(APPEND terminal_libraries ${GCMETER_LIB_${library}})
 endforeach()
 
-# fmt is used header-only: Debian has no static build of it.
-gcmeter_layer(model PUBLIC gcmeter_core tl::expected fmt::fmt-header-only)
+gcmeter_layer(model PUBLIC gcmeter_core tl::expected)
+# Only fmt's headers are taken. Its body is model/fmt.cpp.
+target_include_directories(gcmeter_model SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 gcmeter_layer(runtimes PUBLIC gcmeter_model)
 gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats
               PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${archive_libraries})
