@@ -21,8 +21,9 @@ namespace gcmeter {
 
 struct Options {
   std::uint32_t max_workers = 64;  ///< Worker ids are below this.
-  /// Threads that are in groups at once, and also those that are in GC operations at once.
-  std::uint32_t max_threads = 256;
+  /// Threads that are in groups at once, and also those that are in GC operations at once. By default it is as many as
+  /// the kernel allows. Their room is reserved as address space, and takes memory only as it is used.
+  std::uint32_t max_threads = UINT32_MAX;
   std::uint32_t max_open_cycles = 4;
 
   /// Publish counters for jstat, jcmd and gcmeter. One meter in a process can.

@@ -2,6 +2,9 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <latch>
+
 #include "puppet.hpp"
 
 namespace gcmeter {
@@ -42,6 +45,28 @@ TEST_F(CpuAccounting, OnlyTimeInTheGroupCounts) {
   EXPECT_EQ(usage.group(groups::gc_service), std::nullopt);
   EXPECT_GE(usage.process().value(), CpuTime{15ms});
   EXPECT_TRUE(usage.complete());
+}
+
+TEST(DefaultOptions, EveryThreadCounts) {
+  constexpr int threads = 1000;
+  Meter meter;
+  std::latch all_inside{threads};
+  std::atomic<std::int64_t> burnt_ns = 0;
+  {
+    std::vector<std::jthread> workers;
+    workers.reserve(threads);
+    for (int i = 0; i < threads; ++i) {
+      workers.emplace_back([&, i] {
+        const auto membership = meter.join(i % 2 == 0 ? groups::gc_parallel_workers : groups::vm);
+        const auto operation = meter.gc_operation();
+        all_inside.arrive_and_wait();
+        burnt_ns += cost_of([] { burn(200us); }).ns();
+      });
+    }
+  }
+  EXPECT_TRUE(meter.cpu_usage().complete());
+  EXPECT_EQ(meter.problems().over_limit, 0);
+  EXPECT_GE(meter.cpu_usage().gc_total().ns(), burnt_ns);
 }
 
 TEST_F(CpuAccounting, AThreadThatExitsWhileJoinedKeepsItsCpuAndFreesItsPlace) {

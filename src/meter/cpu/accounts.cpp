@@ -11,13 +11,13 @@ bool is_member(std::uint64_t state) {
   return state % 2 == 1;
 }
 
-/// The first slot that was free, now holding the clock.
-template <class Slots>
-auto claim(Slots& slots, clockid_t clock) {
-  return std::ranges::find_if(slots, [&](auto& slot) {
-    clockid_t free = 0;
-    return slot.clock == free && slot.clock.compare_exchange_strong(free, clock);
-  });
+/// Null if there is none. The table may grow meanwhile.
+template <class Slot, class Test>
+Slot* find_slot(const ThreadSlots<Slot>& slots, Test is_wanted) {
+  for (Slot& slot : slots) {
+    if (is_wanted(slot)) return &slot;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -25,10 +25,9 @@ auto claim(Slots& slots, clockid_t clock) {
 CpuAccounts::CpuAccounts(Recorder& recorder, Control& control, std::uint32_t max_threads)
     : recorder_{recorder},
       control_{control},
-      members_(max_threads),
-      operations_(max_threads),
+      members_{std::min(max_threads, most_threads())},
+      operations_{std::min(max_threads, most_threads())},
       process_start_ns_{read_process_start()} {
-  for (Member& member : members_) member.owner = this;
   // Without a key, a thread that exits while joined is like one that was enrolled.
   if (pthread_key_t key{}; ::pthread_key_create(&key, on_thread_exit) == 0) exit_key_ = key;
 }
@@ -42,8 +41,9 @@ void CpuAccounts::on_thread_exit(void* slot) {
   const std::uint64_t ticket = member.ticket;
   const clockid_t clock = member.clock;
   if (clock != clock_of(::pthread_self())) return;
-  member.owner->leave({.slot = static_cast<std::uint32_t>(&member - member.owner->members_.data()), .ticket = ticket});
-  member.owner->close_operation(clock);
+  CpuAccounts& owner = *member.owner;
+  owner.leave({.slot = static_cast<std::uint32_t>(&member - owner.members_.begin()), .ticket = ticket});
+  owner.close_operation(clock);
 }
 
 bool CpuAccounts::is_declared(GroupId group) {
@@ -53,9 +53,7 @@ bool CpuAccounts::is_declared(GroupId group) {
 }
 
 CpuAccounts::Member* CpuAccounts::find_member(clockid_t clock) {
-  const auto found = std::ranges::find_if(
-      members_, [&](const Member& member) { return member.clock == clock && is_member(member.state); });
-  return found == members_.end() ? nullptr : &*found;
+  return find_slot(members_, [&](const Member& member) { return member.clock == clock && is_member(member.state); });
 }
 
 OpenMembership CpuAccounts::join(GroupId group) {
@@ -75,8 +73,8 @@ OpenMembership CpuAccounts::enroll(GroupId group_id, std::optional<clockid_t> cl
   // This frees the slot of an exited thread that had the same id.
   if (Member* earlier = find_member(*clock)) sample(*earlier, control_.epoch() != 0);
 
-  const auto slot = claim(members_, *clock);
-  if (slot == members_.end()) {
+  Member* const slot = members_.claim(*clock);
+  if (!slot) {
     missed_a_thread_ = true;
     ++control_.over_limit;
     return {};
@@ -88,6 +86,7 @@ OpenMembership CpuAccounts::enroll(GroupId group_id, std::optional<clockid_t> cl
   }
   settle_operation(*clock, *since, std::nullopt);
   const std::uint64_t ticket = slot->state + 1;
+  slot->owner = this;
   slot->ticket = ticket;
   slot->since_ns = *since;
   slot->group = group;
@@ -159,8 +158,7 @@ void CpuAccounts::freeze() {
 }
 
 CpuAccounts::Operation* CpuAccounts::find_operation(clockid_t clock) {
-  const auto found = std::ranges::find_if(operations_, [&](const Operation& open) { return open.clock == clock; });
-  return found == operations_.end() ? nullptr : &*found;
+  return find_slot(operations_, [&](const Operation& open) { return open.clock == clock; });
 }
 
 OpenOperation CpuAccounts::begin_operation() {
@@ -172,14 +170,14 @@ OpenOperation CpuAccounts::begin_operation() {
     ++unreadable_clocks_;
     return {};
   }
-  const auto slot = claim(operations_, *clock);
-  if (slot == operations_.end()) {
+  Operation* const slot = operations_.claim(*clock);
+  if (!slot) {
     missed_a_thread_ = true;
     ++control_.over_limit;
     return {};
   }
   slot->epoch = epoch;
-  slot->settled_ns = *began;
+  slot->settled_ns = std::max<std::int64_t>(*began, 1);
   return {&recorder_, *clock};
 }
 
@@ -188,7 +186,8 @@ void CpuAccounts::settle_operation(clockid_t clock, std::int64_t until_ns, std::
   if (!open) return;
   std::int64_t from = open->settled_ns;
   do {
-    if (from >= until_ns || open->clock != clock || open->epoch != control_.epoch()) return;
+    if (from == Operation::inactive || from >= until_ns || open->clock != clock || open->epoch != control_.epoch())
+      return;
   } while (!open->settled_ns.compare_exchange_weak(from, until_ns));
   if (group && groups_[*group].gc) return;
   if (group) groups_[*group].operations_ns += until_ns - from;

@@ -6,13 +6,12 @@
 #include <atomic>
 #include <cstdint>
 #include <ctime>
-#include <limits>
 #include <optional>
-#include <vector>
 
 #include "gcmeter/scopes.hpp"
 #include "meter/control.hpp"
 #include "meter/cpu/group_table.hpp"
+#include "meter/cpu/thread_slots.hpp"
 
 namespace gcmeter::detail {
 
@@ -51,7 +50,7 @@ class CpuAccounts : Pinned {
     std::atomic<std::uint64_t> ticket = 0;   ///< `state` as the membership began.
     std::atomic<std::int64_t> since_ns = 0;  ///< The thread's clock at that moment.
     std::atomic<std::uint32_t> group = 0;
-    CpuAccounts* owner = nullptr;
+    std::atomic<CpuAccounts*> owner = nullptr;
 
     /// On the thread's clock. It is meaningless if `seen` is out of date.
     std::uint64_t charged_ns(std::uint64_t seen) const {
@@ -61,7 +60,7 @@ class CpuAccounts : Pinned {
 
   /// A thread's outermost GC operation. Entering or leaving a group settles it up to that moment.
   struct Operation {
-    static constexpr std::int64_t inactive = std::numeric_limits<std::int64_t>::max();
+    static constexpr std::int64_t inactive = 0;
     std::atomic<clockid_t> clock = 0;  ///< 0 while the slot is free.
     std::atomic<std::uint64_t> epoch = 0;
     std::atomic<std::int64_t> settled_ns = inactive;  ///< On the thread's clock.
@@ -81,8 +80,8 @@ class CpuAccounts : Pinned {
   Recorder& recorder_;
   Control& control_;
   GroupTable groups_;
-  std::vector<Member> members_;
-  std::vector<Operation> operations_;
+  ThreadSlots<Member> members_;
+  ThreadSlots<Operation> operations_;
   const pid_t pid_ = ::getpid();
   std::optional<pthread_key_t> exit_key_;
   std::optional<std::int64_t> process_start_ns_;

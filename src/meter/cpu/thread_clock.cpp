@@ -9,6 +9,11 @@
 #include "core/parse.hpp"
 
 namespace gcmeter::detail {
+namespace {
+
+constexpr pid_t largest_tid = 1 << 22;
+
+}  // namespace
 
 std::optional<clockid_t> clock_of(pthread_t thread) {
   clockid_t clock{};
@@ -17,7 +22,6 @@ std::optional<clockid_t> clock_of(pthread_t thread) {
 
 std::optional<clockid_t> clock_of_tid(pid_t tid) {
   // The kernel's encoding: the inverted id, above the bits for "one thread" and "scheduler time".
-  constexpr pid_t largest_tid = 1 << 22;
   if (tid <= 0 || tid > largest_tid) return std::nullopt;
   return static_cast<clockid_t>((~static_cast<std::uint32_t>(tid) << 3U) | 6U);
 }
@@ -28,6 +32,12 @@ std::optional<std::int64_t> read_clock(clockid_t clock) {
   if (::clock_gettime(clock, &time) == 0) return (std::int64_t{time.tv_sec} * 1'000'000'000) + time.tv_nsec;
   errno = error;
   return std::nullopt;
+}
+
+std::uint32_t most_threads() {
+  std::uint32_t limit = 0;
+  std::ifstream{"/proc/sys/kernel/threads-max"} >> limit;
+  return limit > 0 && limit < largest_tid ? limit : largest_tid;
 }
 
 std::optional<std::int64_t> read_process_start() {

@@ -18,6 +18,9 @@ std::optional<clockid_t> clock_of_tid(pid_t tid);
 /// In nanoseconds. It leaves `errno` as it was.
 std::optional<std::int64_t> read_clock(clockid_t clock);
 
+/// The most threads that the kernel lets a process have.
+std::uint32_t most_threads();
+
 /// When this process started, on CLOCK_BOOTTIME and to within a scheduler tick.
 std::optional<std::int64_t> read_process_start();
 
