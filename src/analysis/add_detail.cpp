@@ -74,6 +74,7 @@ void gather_worst_stops(model::Profile& profile) {
   worst.clear();
   WallTime earlier_runs;
   for (const model::Run& run : profile.runs) {
+    if (run.may_repeat) continue;
     // Without dates, runs are laid end to end.
     const WallTime offset =
         origin && run.start_time ? std::max(WallTime{*run.start_time - *origin}, WallTime{}) : earlier_runs;

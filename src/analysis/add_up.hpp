@@ -6,7 +6,8 @@
 
 namespace gcmeter::analysis {
 
-/// The profile of one or more runs. A total is unknown if any of its parts is, and the subject keeps only what all
+/// The profile of one or more runs. Pauses that a run lacks make their total a lower bound, and any other total is
+/// unknown if one of its parts is. Runs that `may_repeat` are left out, and the subject keeps only what all
 /// runs share. Wall time is summed, and peak RSS is that of the largest run.
 model::Profile add_up(std::vector<model::Run> runs);
 

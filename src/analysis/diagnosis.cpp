@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <tuple>
 
 #include "analysis/causes.hpp"
 #include "analysis/history.hpp"
@@ -196,10 +197,32 @@ void find_high_shares(Run& run) {
   }
 }
 
-void rank(std::vector<Finding>& findings) {
+void find_out_of_memory(Run& run) {
+  if (!run.out_of_memory) return;
+  const model::OutOfMemory failure = *run.out_of_memory;
+  const std::string when = failure.at ? " at " + time(*failure.at) : "";
+  const std::array evidence{
+      fmt::format(
+          "The JVM logged that an allocation failed{}. It threw OutOfMemoryError, which the program may have caught.",
+          when),
+      fmt::format("The collector's last resort made no room{}. The JVM then throws OutOfMemoryError, which the program "
+                  "may have caught.",
+                  when),
+      fmt::format("Collections made no room{}. The JVM may have thrown OutOfMemoryError, or had just enough. "
+                  "-XX:+ExitOnOutOfMemoryError would tell.",
+                  when)};
+  add(run, {"out_of_memory",
+            fmt::format("The program {} out of {}", failure.is_sure() ? "ran" : "may have run",
+                        failure.area == model::MemoryArea::heap ? "memory" : "Metaspace"),
+            evidence.at(static_cast<std::size_t>(failure.evidence)), runtimes::remedy_for_out_of_memory(failure.area)});
+}
+
+void rank(std::vector<Finding>& findings, const Run& run) {
+  const bool ran_out = run.out_of_memory && run.out_of_memory->is_sure();
   // A leak has cost nothing yet, and explains the others.
-  std::ranges::stable_sort(findings, std::greater{},
-                           [](const Finding& each) { return std::pair{each.code == "live_set_growing", each.cost}; });
+  std::ranges::stable_sort(findings, std::greater{}, [ran_out](const Finding& each) {
+    return std::tuple{each.code == "live_set_growing", ran_out && each.code == "out_of_memory", each.cost};
+  });
 }
 
 }  // namespace
@@ -212,23 +235,25 @@ void diagnose(Run& run) {
   if (run.cycle) {
     for (Stop& stop : run.cycle->stops) explain_stop(stop, run);
   }
+  find_out_of_memory(run);
   find_in_stops(run);
   find_slow_reach_in_sums(run);
   find_stalls(run);
   find_long_waits(run);
   find_high_shares(run);
-  rank(run.findings);
+  rank(run.findings, run);
 }
 
 void gather_findings(model::Profile& profile) {
   std::vector<Finding> all;
   for (std::size_t i = 0; i < profile.runs.size(); ++i) {
     const Run& run = profile.runs[i];
+    if (run.may_repeat && !run.out_of_memory) continue;
     const std::string which =
         run.subject.pid ? fmt::format("In process {}: ", *run.subject.pid) : fmt::format("In run {}: ", i + 1);
     for (const Finding& finding : run.findings) all.emplace_back(finding).evidence.insert(0, which);
   }
-  rank(all);
+  rank(all, profile.total);
   profile.total.findings.clear();
   for (Finding& finding : all) add(profile.total, std::move(finding));
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,22 +11,29 @@
 
 namespace gcmeter::analysis {
 
-/// What a gate needs of one file.
+/// What a gate needs of one run, which may be in several files.
 struct GateSample {
+  struct Figure {
+    model::Metric::Value value{};
+    std::string doubt{};            ///< Why the truth may be more. Empty if it cannot be.
+    bool is_like_for_like = false;  ///< The doubt is the same for every run that is measured in this way.
+  };
+
   GateSample(std::string name, const model::Profile& profile);
 
   std::string file;
-  model::Sample values;
-  int exit_status;
-  bool pauses_undercounted;
+  std::array<Figure, model::metrics.size()> figures;
+  std::optional<std::string> failure;  ///< What went wrong with the run.
+  bool may_have_failed;
   bool may_lack_a_jvm;
   std::string cpus;
   std::string jdk;
   std::string logging;
   model::Parameters parameters;
+  std::optional<std::int64_t> configuration;
 };
 
-/// It fails if a file lacks a metric, or is of a command that failed.
+/// It fails if a file lacks a metric, or is of a run that failed.
 Result<model::GateResult> judge(std::span<const GateSample> candidate, std::span<const GateSample> baseline,
                                 const model::GateRules& rules);
 

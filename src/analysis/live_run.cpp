@@ -67,6 +67,7 @@ std::optional<model::Safepoints> safepoints_in(const model::Counters& now,
 
 void add_stops(const model::Counters& now, const std::optional<model::Counters>& before, model::Run& run) {
   run.sources.push_back({model::SourceKind::hsperfdata});
+  run.fingerprint = runtimes::fingerprint_of(now, run.start_time);
   run.pauses = pauses_in(now, before);
   run.safepoints = safepoints_in(now, before);
   const bool uncounted = run.subject.collector == Collector::shenandoah || run.subject.collector == Collector::zgc;
@@ -139,6 +140,7 @@ model::Run counters_run(const model::Counters& counters) {
                  .start_time = runtimes::started_at(counters),
                  .wall = runtimes::uptime_of(counters)};
   run.subject.pid.reset();
+  run.fingerprint.jvm_start = run.start_time;
   run.subject.arguments.reset();
   if (is_library_host(saved)) {
     add_host_figures(saved, run);

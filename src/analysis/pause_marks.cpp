@@ -73,7 +73,11 @@ class Agreement {
   bool is_hopeless() const { return pairs_ > 32 && 3 * offsets_.size() < pairs_; }
 
   std::optional<bool> verdict() const {
-    return pairs_ == 0 ? std::nullopt : std::optional{3 * count_in_line(offsets_) > 2 * pairs_};
+    if (pairs_ == 0) return std::nullopt;
+    if (3 * count_in_line(offsets_) > 2 * pairs_) return true;
+    // A recording that begins inside a cycle starts it with another pause than the log does.
+    constexpr std::size_t fewest_to_part_runs = 4;
+    return same_timer_ || pairs_ >= fewest_to_part_runs ? std::optional{false} : std::nullopt;
   }
 
  private:

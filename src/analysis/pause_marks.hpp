@@ -20,6 +20,7 @@ class PauseMarks {
   void add(const model::PauseEvent& pause);
   /// Nothing if their pauses cannot tell. Two logs read the same timer, and a recording another.
   std::optional<bool> agree_with(const PauseMarks& other, bool same_timer) const;
+  std::size_t size() const { return marks_.size(); }
 
  private:
   bool are_among(const std::vector<Mark>& unnumbered) const;

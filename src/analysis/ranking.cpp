@@ -149,9 +149,9 @@ void add_notes(Comparison& comparison) {
   if (few_runs)
     notes.push_back(fmt::format("A difference needs {} runs of each to show.", model::fewest_runs_to_judge));
   if (logged.contains(false)) {
-    notes.push_back(
-        std::string{"JDK 8, and tools other than java, take no log from gcmeter. Their pauses come from counters."} +
-        (logged.size() > 1 ? " Only the others bore the cost of logging." : ""));
+    notes.push_back(std::string{"A JVM had no log, so its pauses come from counters. Only a command that is java gets "
+                                "one, unless --log-children is given."} +
+                    (logged.size() > 1 ? " Only the others bore the cost of logging." : ""));
   }
   if (!without_jvm.empty()) {
     notes.push_back(fmt::format("GC CPU was not measured in every run of {}. `gcmeter run` on the command says why.",

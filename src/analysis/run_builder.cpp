@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/exhaustion.hpp"
 #include "analysis/heap_figures.hpp"
 #include "analysis/missing_detail.hpp"
 #include "analysis/phase_tree.hpp"
@@ -22,15 +23,18 @@ struct RunBuilder::Open {
   std::optional<model::Pauses> pauses_for(const model::RunFacts& facts) const {
     const auto bound = facts.lost_events ? model::Bound::lower : model::Bound::exact;
     if (pause_times.count() > 0) return model::Pauses::of(pause_times, bound);
-    if (!saw_pauses && pause_sums) return model::Pauses{.total = pause_sums, .bound = bound, .max = longest_in_sums};
-    const bool none = saw_pauses || (facts.would_show_pauses && lines.empty() && tables.empty()) ||
+    if (pauses_so_far == 0 && pause_sums)
+      return model::Pauses{.total = pause_sums, .bound = bound, .max = longest_in_sums};
+    const bool none = pauses_so_far > 0 || (facts.would_show_pauses && lines.empty() && tables.empty()) ||
                       facts.subject.collector == Collector::epsilon;
     return none ? std::optional{model::Pauses::of(pause_times, bound)} : std::nullopt;
   }
 
   std::optional<model::Stalls> stalls_for(const model::RunFacts& facts) const {
-    if (pacing) return model::Stalls{.total = *pacing};
-    return stalls.count > 0 || facts.would_show_stalls ? std::optional{stalls} : std::nullopt;
+    if (!pacing && stalls.count == 0 && !facts.would_show_stalls) return std::nullopt;
+    model::Stalls all = pacing ? model::Stalls{.total = *pacing} : stalls;
+    if (facts.lost_events) all.bound = model::Bound::lower;
+    return all;
   }
 
   std::vector<model::Trigger> sorted_triggers() const {
@@ -43,10 +47,15 @@ struct RunBuilder::Open {
 
   RunClock clock;
   core::Distribution pause_times;
-  bool saw_pauses = false;  ///< Outside the window too.
   std::optional<WallTime> pause_sums;
   std::optional<WallTime> longest_in_sums;
+  std::int64_t pauses_so_far = 0;  ///< Outside the window too.
   PauseMarks marks;
+  PauseMarks collection_marks;
+  Sightings sightings;
+  RecordedRun::Fringe fringe;
+  Exhaustion exhaustion;
+  std::unique_ptr<model::RunTracer> tracer;
   StopList stops;
   model::Stalls stalls{.count = 0};
   std::optional<WorkerTime> pacing;
@@ -58,8 +67,8 @@ struct RunBuilder::Open {
   Trends trends;
 };
 
-RunBuilder::RunBuilder(const model::Query& query, Stamp origin)
-    : query_{query}, origin_{origin}, open_{std::make_unique<Open>(query_, origin_)} {}
+RunBuilder::RunBuilder(const model::Query& query, Stamp origin, const Landmarks* landmarks)
+    : query_{query}, origin_{origin}, landmarks_{landmarks}, open_{std::make_unique<Open>(query_, origin_)} {}
 
 RunBuilder::~RunBuilder() = default;
 
@@ -68,6 +77,11 @@ std::optional<WallTime> RunBuilder::trace_position(Stamp stamp) const {
   if (!open_->clock.has_origin()) throw InputError{"it has no time stamps, so --trace cannot be used"};
   const auto at = open_->clock.position(stamp);
   return at ? std::optional{*at + open_->clock.uptime_at_origin()} : std::nullopt;
+}
+
+model::RunTracer& RunBuilder::tracer() {
+  if (!open_->tracer) open_->tracer = query_.tracer->begin_run();
+  return *open_->tracer;
 }
 
 void RunBuilder::on_time(Stamp now) {
@@ -80,15 +94,23 @@ void RunBuilder::on_gap() {
 }
 
 void RunBuilder::on_pause(const model::PauseEvent& pause) {
-  open_->saw_pauses = true;
+  ++open_->pauses_so_far;
   open_->marks.add(pause);
-  if (!open_->clock.in_window(pause.end)) return;
+  if (landmarks_) {
+    landmarks_->look_at(pause, open_->sightings);
+    landmarks_->look_at(pause.end, pause.duration, open_->pauses_so_far, open_->sightings);
+  }
+  if (!open_->clock.in_window(pause.end)) {
+    if (open_->clock.is_near_an_edge(pause.end)) ++open_->fringe.pauses;
+    return;
+  }
   const auto end = open_->clock.position(pause.end);
   open_->clock.on_event(end, pause.duration);
   open_->pause_times.add(pause.duration.ns());
   open_->stops.add_pause(pause, end);
   open_->course.add_pause(end, pause.duration);
   open_->trends.add(pause, end);
+  open_->exhaustion.add(pause, end);
 }
 
 void RunBuilder::on_pause_sum(Stamp end, WallTime sum, WallTime longest) {
@@ -98,18 +120,22 @@ void RunBuilder::on_pause_sum(Stamp end, WallTime sum, WallTime longest) {
 }
 
 void RunBuilder::on_stop(const model::StopEvent& stop) {
-  if (!open_->clock.in_window(stop.end)) return;
+  if (!open_->clock.in_window(stop.end)) {
+    if (open_->clock.is_near_an_edge(stop.end)) ++open_->fringe.safepoints;
+    return;
+  }
+  open_->exhaustion.add_safepoint(stop.stopped);
   const auto end = open_->clock.position(stop.end);
   open_->clock.on_event(end, stop.stopped);
   open_->stops.add_safepoint(stop, end);
   open_->course.add_safepoint(end, stop.stopped);
-  if (const auto at = trace_position(stop.end)) query_.tracer->on_stop(*at, stop);
+  if (const auto at = trace_position(stop.end)) tracer().on_stop(*at, stop);
 }
 
 void RunBuilder::on_stall(Stamp end, WallTime duration) {
   if (!open_->clock.in_window(end)) return;
   open_->course.add_stall(open_->clock.position(end), duration);
-  if (const auto at = trace_position(end)) query_.tracer->on_stall(*at, duration);
+  if (const auto at = trace_position(end)) tracer().on_stall(*at, duration);
   model::Stalls& stalls = open_->stalls;
   stalls = {stalls.count.value_or(0) + 1, stalls.total + WorkerTime::from_ns(duration.ns()),
             std::max(stalls.max, std::optional{duration})};
@@ -121,11 +147,14 @@ void RunBuilder::on_pacing(Stamp end, WorkerTime delay) {
 
 void RunBuilder::on_phases(const model::PhasesEvent& phases) {
   using enum model::RowSource;
+  if (const auto rows = landmarks_ ? phases.from_root() : phases.rows.first(0);
+      !rows.empty() && rows[0].kind == Kind::concurrent && phases.source == lines)
+    landmarks_->look_at(phases.end, rows[0].net.value_or(WallTime{}), open_->pauses_so_far, open_->sightings);
   if (!open_->clock.in_window(phases.end)) return;
   if (phases.source != spans) (phases.source == tables ? open_->tables : open_->lines).add(phases.rows);
   if (phases.source == sums) return;
   open_->stops.add_phases(phases, open_->clock.position(phases.end));
-  if (const auto at = trace_position(phases.end)) query_.tracer->on_phases(*at, phases);
+  if (const auto at = trace_position(phases.end)) tracer().on_phases(*at, phases);
 }
 
 bool RunBuilder::wants_each_worker(std::int64_t gc_id) const {
@@ -137,16 +166,22 @@ void RunBuilder::on_collection(Stamp end, model::Name cause) {
 }
 
 void RunBuilder::on_heap(const model::HeapEvent& heap) {
+  if (heap.collects && heap.gc_id) open_->collection_marks.add({.end = heap.end, .gc_id = heap.gc_id});
   if (!open_->clock.in_window(heap.end)) return;
+  open_->exhaustion.add(heap);
   const auto end = open_->clock.position(heap.end);
   open_->heap.add(heap, end);
   open_->course.add_heap(end, heap);
   open_->trends.add(heap, end);
-  if (const auto at = trace_position(heap.end)) query_.tracer->on_heap(*at, heap);
+  if (const auto at = trace_position(heap.end)) tracer().on_heap(*at, heap);
 }
 
 void RunBuilder::on_flow(Stamp end, model::Flow flow, std::int64_t bytes) {
   if (open_->clock.in_window(end)) open_->heap.add(flow, bytes);
+}
+
+void RunBuilder::on_out_of_memory(Stamp now, model::MemoryArea area) {
+  if (open_->clock.in_window(now)) open_->exhaustion.add_logged(area, open_->clock.position(now));
 }
 
 void RunBuilder::on_run_end(model::RunFacts facts) {
@@ -177,7 +212,13 @@ void RunBuilder::on_run_end(model::RunFacts facts) {
   const WallTime shift = WallTime{} - open->clock.start();
   open->course.finish(run, shift);
   open->trends.finish(run, shift);
-  if (query_.tracer) run.trace = query_.tracer->on_run_end(run, open->clock.start() + open->clock.uptime_at_origin());
+  run.out_of_memory = open->exhaustion.finish(runtimes::jvm_of(run), shift);
+  run.fingerprint = open->clock.fingerprint();
+  // A log with dates alone has its first line soon after the start.
+  const bool start_is_guessed = !run.fingerprint.jvm_start && facts.has_its_start && query_.window.is_all();
+  if (start_is_guessed) run.fingerprint.jvm_start = run.start_time;
+  if (query_.tracer && !open->tracer) open->tracer = query_.tracer->begin_run();
+  if (open->tracer) run.trace = open->tracer->on_run_end(run, open->clock.start() + open->clock.uptime_at_origin());
   if (!open->stops.finish(run, shift)) {
     run.warnings.push_back(
         {"safepoints_incomplete", "Safepoints are left out: many pauses are in none of those that were recorded."});
@@ -190,9 +231,18 @@ void RunBuilder::on_run_end(model::RunFacts facts) {
     run.utilisation.clear();
     if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
   }
+  if (run.safepoints && facts.lost_events) run.safepoints->bound = model::Bound::lower;
   explain_missing_detail(facts, is_recording, run);
-  runs_.push_back({std::move(run), open->clock.jvm_start(), facts.has_its_start, std::move(open->marks), !is_recording,
-                   is_recording});
+  runs_.push_back({.run = std::move(run),
+                   .from = is_recording ? RecordedRun::From::recording : RecordedRun::From::log,
+                   .has_its_start = facts.has_its_start,
+                   .lost_events = facts.lost_events,
+                   .start_is_rough = is_recording || start_is_guessed,
+                   .marks = std::move(open->marks),
+                   .collection_marks = std::move(open->collection_marks),
+                   .sightings = std::move(open->sightings),
+                   .fringe = open->fringe,
+                   .last_stamp = open->clock.end()});
 }
 
 }  // namespace gcmeter::analysis

@@ -1,6 +1,7 @@
 #include "analysis/run_clock.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace gcmeter::analysis {
 
@@ -22,6 +23,14 @@ bool RunClock::is_between_edges(model::Stamp stamp) const {
   const WallTime at = position(stamp).value_or(last_);
   const auto to = edge(window_.to);
   return at >= edge(window_.from) && (!to || at < *to);
+}
+
+bool RunClock::is_near_an_edge(model::Stamp stamp) const {
+  constexpr std::int64_t near_ns = 20'000'000;
+  const WallTime at = position(stamp).value_or(last_);
+  return std::ranges::any_of(std::array{edge(window_.from), edge(window_.to)}, [at](std::optional<WallTime> each) {
+    return each && std::abs((at - *each).ns()) <= near_ns;
+  });
 }
 
 WallTime RunClock::clipped(WallTime position) const {
@@ -62,8 +71,14 @@ std::optional<std::chrono::system_clock::time_point> RunClock::start_time() cons
   return std::chrono::system_clock::time_point{std::chrono::nanoseconds{since_1970.ns()}};
 }
 
-std::optional<std::int64_t> RunClock::jvm_start() const {
-  return origin_.uptime && origin_.epoch ? std::optional{*origin_.epoch - *origin_.uptime} : std::nullopt;
+model::Fingerprint RunClock::fingerprint() const {
+  model::Fingerprint print;
+  if (!origin_.uptime) return print;
+  print.uptime_at_start = std::max(WallTime::from_ns(*origin_.uptime) + start(), WallTime{});
+  if (origin_.epoch > origin_.uptime)
+    print.jvm_start =
+        std::chrono::system_clock::time_point{std::chrono::nanoseconds{origin_.epoch.value_or(0) - *origin_.uptime}};
+  return print;
 }
 
 }  // namespace gcmeter::analysis

@@ -25,13 +25,16 @@ class RunClock {
   /// It throws `InputError` if the window needs a clock that the run lacks.
   bool in_window(model::Stamp stamp) const { return window_.is_all() || is_between_edges(stamp); }
 
+  /// Whether another clock might put the stamp on the other side of an edge of the window.
+  bool is_near_an_edge(model::Stamp stamp) const;
   bool misses_window() const { return !window_.is_all() && (!first_ || (covered_ == WallTime{} && !any_event_)); }
   /// The position at which the covered time starts.
   WallTime start() const;
+  /// Of the last stamp, from that start.
+  std::optional<WallTime> end() const { return first_ ? std::optional{last_ - start()} : std::nullopt; }
   std::optional<WallTime> wall() const;
   std::optional<std::chrono::system_clock::time_point> start_time() const;
-  /// In nanoseconds since 1970.
-  std::optional<std::int64_t> jvm_start() const;
+  model::Fingerprint fingerprint() const;
 
  private:
   std::optional<WallTime> edge(const std::optional<model::Window::Edge>& given) const;

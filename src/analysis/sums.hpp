@@ -25,6 +25,12 @@ std::optional<T> rise(const std::optional<T>& before, const std::optional<T>& af
   return *after - *before;
 }
 
+/// Keeps what is known.
+template <class T>
+void fill(std::optional<T>& known, const std::optional<T>& other) {
+  if (!known) known = other;
+}
+
 template <class T>
 void append_new(std::vector<T>& total, const std::vector<T>& part) {
   for (const T& item : part) {

@@ -8,7 +8,7 @@
 
 namespace gcmeter::app {
 
-/// Each file is one sample, and a folder stands for the files in it.
+/// Files are joined as `report` joins them, each run is one sample, and a folder stands for the files in it.
 Result<model::GateResult> check_files(std::span<const std::string> candidate, std::span<const std::string> baseline,
                                       const model::GateRules& rules);
 

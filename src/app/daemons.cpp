@@ -49,7 +49,7 @@ DaemonCheck::DaemonCheck() : cpu_before_{cpu_of_all()} {}
 
 std::optional<model::Warning> DaemonCheck::warning(const model::Profile& profile) const {
   if (!profile.command || !profile.total.wall) return std::nullopt;
-  const CpuTime own = profile.command->cpu;
+  const CpuTime own = profile.command->cpu.value_or(CpuTime{});
   const CpuTime threshold = std::max({least_work, own, CpuTime::from_ns(profile.total.wall->ns() / 20)});
 
   std::multimap<CpuTime, int, std::greater<>> busy;

@@ -1,6 +1,7 @@
 #include "app/descendants.hpp"
 
 #include <algorithm>
+#include <csignal>
 
 #include "analysis/library_host.hpp"
 #include "analysis/live_run.hpp"
@@ -11,8 +12,8 @@ namespace gcmeter::app {
 
 namespace proc = sources::proc;
 
-Descendants::Descendants(proc::Process self, std::span<const model::GroupRule> rules)
-    : self_{std::move(self)}, rules_{rules} {
+Descendants::Descendants(proc::Process self, std::span<const model::GroupRule> rules, const PrivateLogs* logs)
+    : self_{std::move(self)}, rules_{rules}, logs_{logs} {
   if (const auto inherited = self_.children()) {
     ignored_.insert(inherited->begin(), inherited->end());
   } else {
@@ -50,6 +51,16 @@ void Descendants::adopt_orphans() {
   adopt(self_.children().value_or(std::vector<int>{}));
 }
 
+bool Descendants::kill_children() const {
+  const auto is_killed = [this](int pid) { return !ignores(pid) && ::kill(pid, SIGKILL) == 0; };
+  return std::ranges::count_if(self_.children().value_or(std::vector<int>{}), is_killed) > 0;
+}
+
+void Descendants::follow_log(Node& node) const {
+  if (logs_ && !node.log && node.watch.identity().jvm)
+    node.log = logs_->follow(node.watch.identity(), node.watch.window_start());
+}
+
 void Descendants::poll(Node& node, Instant now) {
   if (!node.watch.sample()) {
     node.watch.read_final_cpu();
@@ -57,6 +68,7 @@ void Descendants::poll(Node& node, Instant now) {
     return;
   }
   node.next_sample = node.watch.next_sample();
+  follow_log(node);
   if (now < node.next_search) return;
   adopt(node.watch.children());
   // A script is searched at every sample. Searching a JVM opens a file for most of its threads.
@@ -76,7 +88,7 @@ Instant Descendants::poll() {
     if (!node.ended && now >= node.next_sample) poll(node, now);
     // A process stays until it is reaped, or its parent would report it as new.
     if (node.ended && node.watch.process().thread_count() == 0) {
-      record(node);
+      record(node, false);
       node.watch.close_counters();
       entry = nodes_.erase(entry);
       next_orphan_search_ = now;
@@ -88,6 +100,13 @@ Instant Descendants::poll() {
   for (const auto& [pid, node] : nodes_) {
     if (!node.ended) poll_due_ = std::min(poll_due_, node.next_sample);
   }
+  // One log that is behind is enough for this turn, and the turns go round.
+  for (auto entry = nodes_.upper_bound(last_behind_); entry != nodes_.end(); ++entry) {
+    if (!entry->second.log || !entry->second.log->poll()) continue;
+    last_behind_ = entry->first;
+    return poll_due_ = Clock::now();
+  }
+  if (std::exchange(last_behind_, 0) != 0) poll_due_ = Clock::now();
   return poll_due_;
 }
 
@@ -98,12 +117,19 @@ void Descendants::on_exit(int pid) {
   entry->second.ended = true;
 }
 
-model::Run* Descendants::record(const Node& node) {
+void Descendants::record(Node& node, bool is_running) {
   const model::Observation seen = node.watch.observe();
   if (node.ended) cpu_of_ended_ += seen.process_cpu;
-  if (!seen.identity.jvm && !analysis::is_library_host(seen) && !analysis::matches_any(rules_, seen.threads))
-    return nullptr;
-  return &runs_.emplace_back(analysis::live_run(seen, rules_));
+  if (!seen.identity.jvm && !analysis::is_library_host(seen) && !analysis::matches_any(rules_, seen.threads)) return;
+  model::Run& run = runs_.emplace_back(analysis::live_run(seen, rules_));
+  if (is_running) {
+    run.warnings.push_back(
+        {"still_running", fmt::format("Process {0} was still running when the command ended, and its figures stop "
+                                      "there. `gcmeter stat {0}` measures it from here.",
+                                      seen.identity.pid)});
+  }
+  follow_log(node);
+  if (node.log) logs_->add_to(run, *node.log, is_running);
 }
 
 void Descendants::warn_of_unseen(core::CpuTime command_cpu) {
@@ -119,15 +145,7 @@ void Descendants::warn_of_unseen(core::CpuTime command_cpu) {
 std::vector<model::Run> Descendants::finish(core::CpuTime command_cpu) {
   longest_delay_ = std::max(longest_delay_, Clock::now() - poll_due_);
   adopt_orphans();
-  for (auto& [pid, node] : nodes_) {
-    const bool running = !node.ended && node.watch.sample_fully();
-    model::Run* run = record(node);
-    if (!run || !running) continue;
-    run->warnings.push_back(
-        {"still_running", fmt::format("Process {0} was still running when the command ended, and its figures stop "
-                                      "there. `gcmeter stat {0}` measures it from here.",
-                                      pid)});
-  }
+  for (auto& [pid, node] : nodes_) record(node, !node.ended && node.watch.sample_fully());
   nodes_.clear();
   warn_of_unseen(command_cpu);
   std::ranges::sort(runs_, {}, &model::Run::start_time);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "app/private_logs.hpp"
 #include "app/process_watch.hpp"
 #include "model/profile.hpp"
 
@@ -14,8 +15,9 @@ namespace gcmeter::app {
 /// a thread in a user's group.
 class Descendants {
  public:
-  /// Children that exist already were inherited from the program that became gcmeter, and are left out.
-  Descendants(sources::proc::Process self, std::span<const model::GroupRule> rules);
+  /// Children that exist already were inherited from the program that became gcmeter, and are left out. `logs` may be
+  /// null.
+  Descendants(sources::proc::Process self, std::span<const model::GroupRule> rules, const PrivateLogs* logs);
 
   void ignore(int pid) { ignored_.insert(pid); }
   bool ignores(int pid) const { return ignored_.contains(pid); }
@@ -26,6 +28,9 @@ class Descendants {
 
   /// For a child of gcmeter that has ended and is not yet reaped.
   void on_exit(int pid);
+
+  /// Sends SIGKILL to the children of gcmeter, whose own children then take their place. False if there was none.
+  bool kill_children() const;
 
   /// Ends the watch. `command_cpu` is what the kernel charged to the command and all that it waited for. The runs are
   /// in order of their start.
@@ -42,17 +47,20 @@ class Descendants {
     Instant next_sample{};
     Instant next_search{};
     bool ended = false;
+    std::unique_ptr<FollowedLog> log{};
   };
 
   void add(int pid, std::optional<Instant> started);
   void adopt(const std::vector<int>& pids);
   void adopt_orphans();
   void poll(Node& node, Instant now);
-  model::Run* record(const Node& node);
+  void follow_log(Node& node) const;
+  void record(Node& node, bool is_running);
   void warn_of_unseen(core::CpuTime command_cpu);
 
   sources::proc::Process self_;
   std::span<const model::GroupRule> rules_;
+  const PrivateLogs* logs_;
   std::set<int> ignored_;
   std::map<int, Node> nodes_;
   Instant command_start_;
@@ -60,6 +68,7 @@ class Descendants {
   Instant poll_due_;
   Span longest_delay_{};
   core::CpuTime cpu_of_ended_;
+  int last_behind_ = 0;  ///< The pid whose log had more to read.
   std::size_t seen_ = 0;
   std::vector<model::Run> runs_;
   std::vector<model::Warning> warnings_;

@@ -3,8 +3,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <set>
+#include <filesystem>
 
+#include "analysis/add_log.hpp"
 #include "analysis/run_builder.hpp"
 #include "core/parse.hpp"
 #include "runtimes/hotspot_counters.hpp"
@@ -18,8 +19,6 @@ namespace input = sources::input;
 namespace proc = sources::proc;
 using sources::File;
 
-constexpr int most_rotated_files = 100;
-
 std::int64_t epoch_ns(std::chrono::system_clock::time_point time) {
   return std::chrono::nanoseconds{time.time_since_epoch()}.count();
 }
@@ -30,18 +29,13 @@ struct stat status_of(const File& file) {
   return info;
 }
 
-input::Input input_of(std::string name, std::shared_ptr<const File> file, std::uint64_t most = UINT64_MAX) {
-  const auto size = std::min(static_cast<std::uint64_t>(status_of(*file).st_size), most);
-  return {std::move(name), false, [file = std::move(file), size] {
-            return std::make_shared<input::Stream>(input::Stream::of_range(file, 0, size));
-          }};
-}
-
 /// How much its first part says: nothing if it is no GC log.
 std::optional<std::size_t> detail_of(const std::shared_ptr<const File>& file) {
   model::Names names;
   analysis::RunBuilder builder;
-  const std::array inputs{input_of("", file, 1U << 20U)};
+  const auto size = std::min<std::uint64_t>(static_cast<std::uint64_t>(status_of(*file).st_size), 1U << 20U);
+  const std::array inputs{
+      input::Input{"", false, [&] { return std::make_shared<input::Stream>(input::Stream::of_range(file, 0, size)); }}};
   try {
     sources::gclog::read_logs(inputs, builder, names);
   } catch (const InputError&) {
@@ -54,15 +48,14 @@ std::optional<std::size_t> detail_of(const std::shared_ptr<const File>& file) {
 
 }  // namespace
 
-Result<ExistingLog> ExistingLog::find(const proc::Process& process, const std::string& path,
-                                      const model::Query& query) {
+Result<ExistingLog> ExistingLog::find(const proc::Process& process, const std::string& path) {
   ExistingLog log;
-  log.query_ = query;
-  log.process_start_ = std::chrono::system_clock::now() - (std::chrono::steady_clock::now() - process.started());
-  log.path_ = path;
+  log.where_.since = std::chrono::system_clock::now() - (std::chrono::steady_clock::now() - process.started());
   if (!path.empty()) {
-    log.current_ = std::make_shared<const File>(File::open(path, O_RDONLY | O_NONBLOCK));
-    if (!*log.current_) return failure("{}: {}", path, sources::last_error());
+    log.where_.current = File::open(path, O_RDONLY | O_NONBLOCK);
+    if (!log.where_.current) return failure("{}: {}", path, sources::last_error());
+    log.where_.folder = File::open(std::filesystem::absolute(path).parent_path(), O_PATH);
+    log.where_.name = core::base_name(path);
     return log;
   }
   const auto written = proc::files_written(process);
@@ -76,8 +69,10 @@ Result<ExistingLog> ExistingLog::find(const proc::Process& process, const std::s
       detail = detail_of(std::make_shared<const File>(proc::open_in_root(process, name + ".0")));
     if (detail <= best) continue;
     best = detail;
-    log.path_ = name;
-    log.current_ = file;
+    log.where_.name = core::base_name(name);
+    log.where_.current = file->duplicate();
+    log.where_.folder =
+        proc::locate_below(process.directory().open_inside("root", O_PATH), name.substr(0, name.rfind('/')));
   }
   if (!best) {
     return failure(
@@ -85,61 +80,44 @@ Result<ExistingLog> ExistingLog::find(const proc::Process& process, const std::s
         "and --log FILE names one that is written elsewhere",
         process.pid());
   }
-  log.root_ = process.directory().open_inside("root", O_PATH);
   return log;
 }
 
-std::vector<input::Input> ExistingLog::open_files() const {
-  // JDK 8 calls them gc.log.0 and gc.log.1.current.
-  std::string stem = path_;
-  if (stem.ends_with(".current")) stem.erase(stem.rfind('.', stem.size() - 9));
-  std::vector<input::Input> inputs{input_of(path_, current_)};
-  std::set<ino_t> seen{status_of(*current_).st_ino};
-  const auto add = [&](const std::string& name) {
-    auto file =
-        std::make_shared<const File>(root_ ? proc::open_below(root_, name) : File::open(name, O_RDONLY | O_NONBLOCK));
-    const struct stat info = status_of(*file);
-    // Those of earlier runs are older than the process.
-    const bool is_ours = S_ISREG(info.st_mode) && info.st_mtime >= std::chrono::system_clock::to_time_t(process_start_);
-    if (is_ours && seen.insert(info.st_ino).second) inputs.push_back(input_of(name, std::move(file)));
-  };
-  add(stem);
-  for (int i = 0; i < most_rotated_files; ++i) {
-    for (const std::string& suffix : {fmt::format(".{}", i), fmt::format(".{:02}", i), fmt::format(".{}.current", i)})
-      add(stem + suffix);
-  }
-  return inputs;
+void ExistingLog::begin(const model::Observation& seen, const model::Query& query, bool for_a_later_window) {
+  const std::int64_t process_start = epoch_ns(where_.since);
+  const auto jvm_start = (seen.counters ? runtimes::started_at(*seen.counters) : std::nullopt).value_or(where_.since);
+  model::Query windowed = query;
+  // Nothing that the log holds so far is in the window.
+  if (for_a_later_window)
+    windowed.window.from = {epoch_ns(std::chrono::system_clock::now() + std::chrono::hours{24}), true};
+  log_ = std::make_unique<FollowedLog>(
+      sources::gclog::RotatingFile{std::move(where_)}, windowed,
+      model::Stamp{.uptime = process_start - epoch_ns(jvm_start), .epoch = process_start});
+  if (for_a_later_window) log_->catch_up();
 }
 
-void ExistingLog::add_to(model::Run& live, const model::Observation& seen) const {
-  const auto jvm_start = (seen.counters ? runtimes::started_at(*seen.counters) : std::nullopt).value_or(process_start_);
+void ExistingLog::open_window(std::chrono::system_clock::time_point start) {
+  log_->start_window_at({epoch_ns(start), true});
+}
+
+void ExistingLog::add_to(model::Run& live, const model::Observation& seen) {
   const bool is_whole_life = !seen.counters_before;
-  const std::int64_t from = epoch_ns(seen.start_time);
   live.activity.join_error = WallTime{std::chrono::milliseconds{20}};
-  model::Query query = query_;
-  if (!is_whole_life) query.window = {{{from, true}}, {{from + seen.wall.ns(), true}}};
-  try {
-    model::Names names;
-    analysis::RunBuilder builder{
-        query, {.uptime = epoch_ns(process_start_) - epoch_ns(jvm_start), .epoch = epoch_ns(process_start_)}};
-    sources::gclog::read_logs(open_files(), builder, names);
-    std::vector<analysis::RecordedRun> runs = builder.take_runs();
-    if (!builder.saw_a_run()) throw InputError{"{} has no GC data", core::base_name(path_)};
-    if (runs.empty()) return;
-    // The file that the JVM has open is this run's, even where it goes on from an earlier run's.
-    const std::optional<std::string> current{core::base_name(path_)};
-    std::size_t ours = runs.size() - 1;
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-      if (std::ranges::count(runs[i].run.sources, current, &model::Source::file) > 0) ours = i;
-    }
-    analysis::RecordedRun& log = runs[ours];
-    const auto& logged = log.run.subject.collector;
-    if (logged && live.subject.collector && logged != live.subject.collector)
-      throw InputError{"{} is another JVM's log", core::base_name(path_)};
-    analysis::add_log(live, std::move(log.run), log.has_its_start || !is_whole_life);
-  } catch (const InputError& error) {
-    live.warnings.push_back({"log_unusable", fmt::format("Phases are unknown: {}.", error.what())});
+  const model::Window::Edge end{epoch_ns(seen.start_time) + seen.wall.ns(), true};
+  auto logged = log_->finish(is_whole_life ? std::nullopt : std::optional{end});
+  if (!logged) return live.warnings.push_back({"log_unusable", fmt::format("Phases are unknown: {}.", logged.error())});
+  std::optional<analysis::RecordedRun>& log = *logged;
+  if (!log) {
+    // The log has nothing in the window, which the counters confirm or contradict.
+    if (live.pauses && live.pauses->count > 0)
+      live.warnings.push_back({"log_unusable", "Phases are unknown: the log has stopped growing, as on a full disk."});
+    return;
   }
+  if (const auto collector = log->run.subject.collector;
+      collector && live.subject.collector && collector != live.subject.collector)
+    return live.warnings.push_back({"log_unusable", "Phases are unknown: the log is another JVM's."});
+  log->has_its_start |= !is_whole_life;
+  analysis::add_log(live, std::move(*log));
 }
 
 }  // namespace gcmeter::app

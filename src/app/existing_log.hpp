@@ -1,12 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <string>
-#include <vector>
 
+#include "app/followed_log.hpp"
 #include "model/observation.hpp"
-#include "model/query.hpp"
-#include "model/result.hpp"
-#include "sources/input/inputs.hpp"
 #include "sources/proc/process.hpp"
 
 namespace gcmeter::app {
@@ -15,21 +13,20 @@ namespace gcmeter::app {
 class ExistingLog {
  public:
   /// With no path, it is looked for among the files that the process has open.
-  static Result<ExistingLog> find(const sources::proc::Process& process, const std::string& path,
-                                  const model::Query& query);
+  static Result<ExistingLog> find(const sources::proc::Process& process, const std::string& path);
 
-  /// Reads it and its rotated files, over the window that was observed.
-  void add_to(model::Run& live, const model::Observation& seen) const;
+  /// Reads what it and its rotated files hold so far. `seen` is the life of the process up to now.
+  void begin(const model::Observation& seen, const model::Query& query, bool for_a_later_window);
+  /// Once the later window has begun.
+  void open_window(std::chrono::system_clock::time_point start);
+  bool poll() { return log_->poll(); }
+  void add_to(model::Run& live, const model::Observation& seen);
 
  private:
   ExistingLog() = default;
-  std::vector<sources::input::Input> open_files() const;
 
-  model::Query query_;
-  std::string path_;
-  sources::File root_;  ///< The process's, unless the path is the user's.
-  std::shared_ptr<const sources::File> current_;
-  std::chrono::system_clock::time_point process_start_;
+  sources::gclog::RotatingFile::Where where_;
+  std::unique_ptr<FollowedLog> log_;
 };
 
 }  // namespace gcmeter::app

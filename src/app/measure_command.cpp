@@ -4,6 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <thread>
+
 #include "analysis/add_detail.hpp"
 #include "analysis/add_up.hpp"
 #include "analysis/sums.hpp"
@@ -22,6 +24,7 @@ namespace proc = sources::proc;
 
 struct Ending {
   model::Command command{};
+  core::CpuTime cpu{};
   Instant at{};
   std::int64_t peak_rss_bytes = 0;  ///< Of the largest process that was waited for.
 };
@@ -41,7 +44,7 @@ bool reap(int command_pid, Descendants& descendants, Ending& ending) {
     int status = 0;
     rusage usage{};
     ::wait4(child.si_pid, &status, 0, &usage);
-    if (!descendants.ignores(child.si_pid)) ending.command.cpu += cpu_of(usage);
+    if (!descendants.ignores(child.si_pid)) ending.cpu += cpu_of(usage);
     if (child.si_pid != command_pid) continue;
     command_ended = true;
     ending.at = Clock::now();
@@ -57,21 +60,41 @@ bool is_stopped(int pid) {
   return ::waitid(P_PID, static_cast<id_t>(pid), &child, WSTOPPED | WNOHANG | WNOWAIT) == 0 && child.si_pid != 0;
 }
 
-Ending watch_until_exit(int command_pid, Descendants& descendants, RunLog* log) {
-  SignalRelay relay{command_pid};
+/// Waits for each, so that their children become gcmeter's and are killed in turn.
+void kill_all(int command_pid, Descendants& descendants, Ending& ending) {
+  while (descendants.kill_children()) {
+    wait_for_signal(one_signal(SIGCHLD), Clock::now() + shortest_interval);
+    reap(command_pid, descendants, ending);
+  }
+}
+
+Ending watch_until_exit(int command_pid, Descendants& descendants, const PrivateLogs* logs,
+                        std::optional<int> abort_signal) {
+  SignalRelay relay{command_pid, [logs] {
+                      // The command dies with gcmeter, and has its log open until then.
+                      std::this_thread::sleep_for(std::chrono::milliseconds{500});
+                      if (logs) logs->clean_up();
+                    }};
   descendants.ignore(relay.witness_pid());
   const sigset_t signals = all_signals();
   Ending ending;
   bool ctrl_c = false;
+  bool was_told_to_end = false;
   while (true) {
-    if (log) log->poll(command_pid);
     const auto signal = wait_for_signal(signals, descendants.poll());
     if (!signal) continue;
+    if (signal->si_signo == abort_signal) {
+      ending = {.command = {.exit_status = 128 + SIGKILL}, .cpu = ending.cpu, .at = Clock::now()};
+      kill_all(command_pid, descendants, ending);
+      return ending;
+    }
     if (signal->si_signo != SIGCHLD) relay.on_signal(*signal);
     ctrl_c |= is_ctrl_c(signal);
+    was_told_to_end |= signal->si_signo == SIGTERM;
     if (reap(command_pid, descendants, ending)) {
       ctrl_c |= is_ctrl_c(wait_for_signal(one_signal(SIGINT), Instant{}));
       ending.command.interrupted_by_terminal = ctrl_c && ending.command.signal == SIGINT;
+      if (abort_signal && was_told_to_end) kill_all(command_pid, descendants, ending);
       return ending;
     }
     if (is_stopped(command_pid)) relay.on_command_stopped();
@@ -79,7 +102,7 @@ Ending watch_until_exit(int command_pid, Descendants& descendants, RunLog* log) 
 }
 
 model::Run without_jvm(std::span<const std::string> command, int pid, const Ending& ending) {
-  const core::CpuTime cpu = ending.command.cpu;
+  const core::CpuTime cpu = ending.cpu;
   return {
       .subject = {.runtime = model::Runtime::native,
                   .pid = pid,
@@ -98,30 +121,27 @@ model::Run without_jvm(std::span<const std::string> command, int pid, const Endi
 }  // namespace
 
 tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::string> command,
-                                                          std::span<const model::GroupRule> rules, Logging logging,
-                                                          const model::Query& query) {
+                                                          const Measurement& how) {
   auto self = proc::check_mount().and_then([] { return proc::Process::open(::getpid()); });
   if (!self) return tl::unexpected{LaunchError{own_failure, self.error()}};
   const auto own_cpus = self->identity().cpus;
-  Descendants descendants{std::move(*self), rules};
+  std::vector<std::string> logged_command{command.begin(), command.end()};
+  std::vector<model::Warning> log_warnings;
+  const auto logs = PrivateLogs::ask_for(logged_command, how.logging, how.query, log_warnings);
+  Descendants descendants{std::move(*self), how.rules, logs ? &*logs : nullptr};
   const DaemonCheck daemons;
 
   const auto start_time = std::chrono::system_clock::now();
   const Instant started = Clock::now();
-  std::vector<std::string> logged_command{command.begin(), command.end()};
-  std::vector<model::Warning> log_warnings;
-  std::unique_ptr<RunLog> log;
-  if (logging == Logging::own_jvm) log = log_own_jvm(logged_command, started, query, log_warnings);
-  if (logging >= Logging::children) log = log_children(started, query, logging == Logging::light, log_warnings);
   const auto pid = launch(logged_command);
   if (!pid) return tl::unexpected{pid.error()};
   descendants.add_command(*pid, started);
-  const Ending ending = watch_until_exit(*pid, descendants, log.get());
+  const Ending ending = watch_until_exit(*pid, descendants, logs ? &*logs : nullptr, how.abort_signal);
 
-  std::vector<model::Run> runs = descendants.finish(ending.command.cpu);
+  std::vector<model::Run> runs = descendants.finish(ending.cpu);
   // The kernel's peak has no gap between samples, but covers the command's children too.
   if (descendants.only_command() && !runs.empty()) runs.front().peak_rss_bytes = ending.peak_rss_bytes;
-  if (log) log->add_to(runs, *pid);
+  if (logs) logs->clean_up();
   model::Profile profile = analysis::add_up(std::move(runs));
   model::Run& total = profile.total;
   if (profile.runs.empty()) {
@@ -129,10 +149,11 @@ tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::s
     total.cpus = own_cpus;
   }
   profile.command = ending.command;
+  profile.command->cpu = ending.cpu;
   total.start_time = start_time;
   total.wall = core::WallTime{ending.at - started};
   analysis::gather_worst_stops(profile);
-  analysis::warn_of_empty_groups(rules, total);
+  analysis::warn_of_empty_groups(how.rules, total);
   analysis::append_new(total.warnings, descendants.warnings());
   if (!profile.runs.empty()) analysis::append_new(total.warnings, log_warnings);
   if (auto warning = daemons.warning(profile)) total.warnings.push_back(std::move(*warning));

@@ -20,7 +20,7 @@ struct Windows {
 };
 
 /// Measures a running process, and hands over a profile for each window. It ends early, with the part of the window
-/// that was measured, when the process ends or on SIGINT or SIGTERM.
+/// that was measured, when the process ends or on SIGINT, SIGTERM or SIGHUP.
 Result<void> measure_process(int pid, const Windows& windows, std::span<const model::GroupRule> rules,
                              const model::Query& query,
                              const std::function<Result<void>(const model::Profile&)>& on_profile);

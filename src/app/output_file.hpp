@@ -1,33 +1,40 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "model/result.hpp"
 
+namespace gcmeter::sources {
+class File;
+}
+
 namespace gcmeter::app {
 
-/// A file that is claimed before a measurement and written after it, so that a bad path costs no run. What the file
-/// held stays until the first write, and one that was created and never written is removed.
+/// A file that is claimed before a measurement and written after it, so that a bad path costs no run. A regular file
+/// is replaced in one step, so it has either its old content or all of the new. One that holds GC input never is.
 class OutputFile {
  public:
-  /// "-" is standard output.
-  static Result<OutputFile> claim(const std::string& path);
-
-  OutputFile(OutputFile&& other) noexcept;
-  OutputFile& operator=(OutputFile&&) = delete;
-  ~OutputFile();
+  /// "-" is standard output. Only a profile may replace a profile.
+  static Result<OutputFile> claim(const std::string& path, bool is_profile = false);
 
   Result<void> append(std::string_view text);
+  /// Puts what was appended in the file's place. From then on each `append` adds all its text to that file, or none.
+  Result<void> publish();
+  Result<void> write(std::string_view text) {
+    return append(text).and_then([this] { return publish(); });
+  }
 
  private:
-  OutputFile(std::string path, int descriptor, bool created);
-  Result<void> begin();
+  OutputFile() = default;
+  Result<void> check_content() const;
 
-  std::string path_;
-  int descriptor_;
-  bool created_;
-  bool begun_ = false;
+  std::string name_;
+  std::string target_;  ///< With links resolved. Empty for a stream, which is written directly.
+  bool is_profile_ = false;
+  bool is_published_ = false;
+  std::shared_ptr<sources::File> file_;  ///< A draft with no name, until it is published.
 };
 
 /// Writes all of `text`.

@@ -40,6 +40,8 @@ class ProcessWatch {
 
   std::vector<int> children() const;
   const sources::proc::Process& process() const { return process_; }
+  const model::Identity& identity() const { return identity_; }
+  Instant window_start() const { return window_start_; }
   std::size_t thread_count() const { return thread_count_; }
 
  private:

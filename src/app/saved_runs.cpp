@@ -34,13 +34,7 @@ Result<void> SavedRuns::add(std::size_t number, const model::Configuration& conf
   for (std::size_t run = configuration.samples.size() + 1; path.empty() || fs::exists(path, error); ++run)
     path = folder_ / fmt::format("{}-run{:02}{}.json", stem, run, configuration.failure ? ".failed" : "");
 
-  const fs::path draft = folder_ / fmt::format(".gcmeter-{}", ::getpid());
-  const auto written = OutputFile::claim(draft).and_then([&](OutputFile file) { return file.append(document); });
-  if (written) fs::rename(draft, path, error);
-  if (written && !error) return {};
-  const std::string why = written ? error.message() : written.error();
-  fs::remove(draft, error);
-  return failure("cannot save {}: {}", path.string(), why);
+  return OutputFile::claim(path).and_then([&](OutputFile file) { return file.write(document); });
 }
 
 }  // namespace gcmeter::app

@@ -26,7 +26,7 @@ bool is_from_terminal(const siginfo_t& signal) {
 }
 
 /// Answers each signal number with itself if that signal is pending, or else with its negative.
-[[noreturn]] void be_witness(int socket) {
+[[noreturn]] void be_witness(int socket, const std::function<void()>& clean_up) {
   // Under gcmeter's name, `pkill gcmeter` would look like a signal to the group.
   ::prctl(PR_SET_NAME, "signal-witness");
   std::memset(program_invocation_name, ' ', std::strlen(program_invocation_name));
@@ -36,12 +36,13 @@ bool is_from_terminal(const siginfo_t& signal) {
     const int answer = wait_for_signal(one_signal(signal), Instant{}) ? signal : -signal;
     if (::write(socket, &answer, sizeof answer) < 0) break;
   }
+  clean_up();
   ::_exit(0);
 }
 
 }  // namespace
 
-SignalRelay::SignalRelay(int command_pid) : command_pid_{command_pid} {
+SignalRelay::SignalRelay(int command_pid, const std::function<void()>& clean_up) : command_pid_{command_pid} {
   // Without a witness a signal to the group reaches the command twice, which is no reason to give up the run.
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
@@ -52,7 +53,7 @@ SignalRelay::SignalRelay(int command_pid) : command_pid_{command_pid} {
   witness_pid_ = ::fork();
   if (witness_pid_ != 0) return;
   ::close(ends[0]);
-  be_witness(ends[1]);
+  be_witness(ends[1], clean_up);
 }
 
 SignalRelay::~SignalRelay() {

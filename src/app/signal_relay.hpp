@@ -1,6 +1,7 @@
 #pragma once
 
 #include <csignal>
+#include <functional>
 #include <optional>
 
 #include "sources/file.hpp"
@@ -13,8 +14,8 @@ namespace gcmeter::app {
 /// an idle child, the witness, stands in the group and is asked whether it got the signal too.
 class SignalRelay {
  public:
-  /// All signals must be blocked.
-  explicit SignalRelay(int command_pid);
+  /// All signals must be blocked. If gcmeter is killed, the witness calls `clean_up`.
+  SignalRelay(int command_pid, const std::function<void()>& clean_up);
   SignalRelay(const SignalRelay&) = delete;
   SignalRelay& operator=(const SignalRelay&) = delete;
   ~SignalRelay();

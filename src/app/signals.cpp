@@ -23,6 +23,22 @@ void die_of_ctrl_c() {
   ::sigprocmask(SIG_UNBLOCK, &interrupt, nullptr);
 }
 
+BlockedSignals::BlockedSignals(bool wanted) {
+  const sigset_t everything = all_signals();
+  ::sigprocmask(SIG_BLOCK, wanted ? &everything : nullptr, &given_);
+}
+
+BlockedSignals::~BlockedSignals() {
+  // A write past `ulimit -f` has failed, and is reported as an error.
+  wait_for_signal(one_signal(SIGXFSZ), Instant{});
+  ::sigprocmask(SIG_SETMASK, &given_, nullptr);
+}
+
+bool is_ignored(int signal) {
+  struct sigaction given{};
+  return ::sigaction(signal, nullptr, &given) == 0 && given.sa_handler == SIG_IGN;
+}
+
 sigset_t all_signals() {
   sigset_t signals;
   ::sigfillset(&signals);

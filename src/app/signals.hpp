@@ -16,6 +16,21 @@ bool is_ctrl_c(const std::optional<siginfo_t>& signal);
 /// Returns where gcmeter leads its session, and so has no shell above it.
 void die_of_ctrl_c();
 
+/// Holds signals back while a file is half written.
+class BlockedSignals {
+ public:
+  explicit BlockedSignals(bool wanted = true);
+  BlockedSignals(const BlockedSignals&) = delete;
+  BlockedSignals& operator=(const BlockedSignals&) = delete;
+  ~BlockedSignals();
+
+ private:
+  sigset_t given_{};
+};
+
+/// As under nohup.
+bool is_ignored(int signal);
+
 sigset_t all_signals();
 sigset_t one_signal(int signal);
 

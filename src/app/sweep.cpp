@@ -7,10 +7,11 @@
 #include "analysis/ranking.hpp"
 #include "app/saved_runs.hpp"
 #include "app/trial.hpp"
-#include "sources/profile/reader.hpp"
 
 namespace gcmeter::app {
 namespace {
+
+constexpr int most_repeats = 2;
 
 class Sweep {
  public:
@@ -65,27 +66,29 @@ class Sweep {
   SweepEnd run_one(std::size_t index, std::int64_t round) {
     model::Configuration& configuration = comparison_.configurations[index];
     const Instant began = Clock::now();
-    const auto save = [&](model::Profile profile) {
-      profile.parameters = configuration.parameters;
-      return options_.to_json(profile);
-    };
     const auto tick = [&] { options_.on_progress(progress(index, round, Clock::now() - began)); };
-    const auto trial = run_trial(configuration.words, options_.timeout, {save, tick});
+    const Logging logging{options_.log_children ? Logging::Reach::children : Logging::Reach::command, true};
+    auto trial = run_trial(configuration.words, logging, options_.timeout, {options_.to_json, tick});
+    // A run in which gcmeter was held up is measured again, since one such run makes its figures unknown.
+    for (int again = 0; again < most_repeats && round >= 1 && trial && !trial->failure && trial->profile &&
+                        model::may_lack_a_jvm(trial->profile->total);
+         ++again)
+      trial = run_trial(configuration.words, logging, options_.timeout, {options_.to_json, tick});
     if (!trial) return {.error = trial.error()};
     if (trial->interrupted_by) return {.signal = trial->interrupted_by};
     spent_[index] = {spent_[index].runs + 1, spent_[index].time + (Clock::now() - began)};
     configuration.failure = trial->failure;
-    if (round < 1 || trial->document.empty()) return {};
-
-    const auto saved = saved_ ? saved_->add(index + 1, configuration, trial->document) : Result<void>{};
-    if (!trial->failure) add_sample(configuration, trial->document);
+    if (round < 1 || !trial->profile) return {};
+    model::Profile profile = std::move(trial->profile).value_or(model::Profile{});
+    profile.parameters = configuration.parameters;
+    profile.saved_by = {start_time_, static_cast<std::int64_t>(index) + 1};
+    if (configuration.failure && profile.command) profile.command->failure = configuration.failure->reason;
+    const auto saved = saved_ ? saved_->add(index + 1, configuration, options_.to_json(profile)) : Result<void>{};
+    if (!trial->failure) add_sample(configuration, profile.total);
     return saved ? SweepEnd{} : SweepEnd{.error = saved.error()};
   }
 
-  /// It is read back, so that what is compared is what was saved.
-  void add_sample(model::Configuration& configuration, std::string_view document) {
-    auto stream = sources::input::Stream::of_bytes(document);
-    const model::Run run = sources::profile::read(stream).front().total;
+  void add_sample(model::Configuration& configuration, const model::Run& run) {
     configuration.samples.push_back(model::sample_of(run));
     configuration.subject = run.subject;
     configuration.has_log = std::ranges::count(run.sources, model::SourceKind::gclog, &model::Source::kind) > 0;
@@ -97,6 +100,7 @@ class Sweep {
   const SweepOptions& options_;
   std::optional<SavedRuns> saved_;
   std::vector<Spent> spent_;
+  std::chrono::system_clock::time_point start_time_ = std::chrono::system_clock::now();
 };
 
 }  // namespace
@@ -107,7 +111,8 @@ Result<SweepEnd> sweep(model::Comparison& comparison, const SweepOptions& option
     auto claimed = SavedRuns::claim(*options.save_folder);
     if (!claimed) return tl::unexpected{claimed.error()};
     if (claimed->had_files())
-      comparison.notes.emplace_back("The folder of --save had files already. They are kept beside the new ones.");
+      comparison.notes.emplace_back(
+          "The folder of --save had files already. They are kept, and `gcmeter check` counts only the new ones.");
     saved = std::move(*claimed);
   }
   catch_interrupts();

@@ -21,6 +21,7 @@ struct SweepProgress {
 struct SweepOptions {
   std::optional<std::string> save_folder{};
   std::optional<Span> timeout{};
+  bool log_children = false;
   std::function<std::string(const model::Profile&)> to_json{};
   std::function<void(const SweepProgress&)> on_progress{};
 };

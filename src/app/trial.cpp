@@ -16,6 +16,7 @@
 #include "core/parse.hpp"
 #include "core/text.hpp"
 #include "sources/file.hpp"
+#include "sources/profile/reader.hpp"
 
 namespace gcmeter::app {
 namespace {
@@ -25,12 +26,15 @@ using sources::File;
 /// For a command to end after SIGTERM.
 constexpr Span grace = std::chrono::seconds{3};
 
+/// Tells a trial to kill its command at once. The kernel sends it when gcmeter itself is killed.
+int abort_signal() {
+  return SIGRTMAX;
+}
+
 sigset_t caught_signals() {
   sigset_t signals = one_signal(SIGCHLD);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    // As under nohup.
-    struct sigaction given{};
-    if (::sigaction(signal, nullptr, &given) != 0 || given.sa_handler != SIG_IGN) ::sigaddset(&signals, signal);
+    if (!is_ignored(signal)) ::sigaddset(&signals, signal);
   }
   return signals;
 }
@@ -73,22 +77,23 @@ class LastOutput {
 };
 
 /// Returns the command's exit status.
-int measure_in_child(std::span<const std::string> command, const File& output, const File& result,
-                     const TrialHooks& hooks) {
+int measure_in_child(std::span<const std::string> command, Logging logging, pid_t parent, const File& output,
+                     const File& result, const TrialHooks& hooks) {
   ::setsid();
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  ::prctl(PR_SET_PDEATHSIG, abort_signal());
+  if (::getppid() != parent) return own_failure;
   ::dup2(File::open("/dev/null").descriptor(), STDIN_FILENO);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(output.descriptor(), stream);
   const sigset_t signals = caught_signals();
   ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
   try {
-    auto profile = measure_command(command, {}, Logging::light, {});
+    auto profile = measure_command(command, {.logging = logging, .abort_signal = abort_signal()});
     if (!profile) {
       std::ignore = write_text(STDERR_FILENO, profile.error().message);
       return profile.error().status;
     }
     const int status = profile->command.value_or(model::Command{}).exit_status;
-    return write_text(result.descriptor(), hooks.save(std::move(*profile))) ? status : own_failure;
+    return write_text(result.descriptor(), hooks.to_json(*profile)) ? status : own_failure;
   } catch (const std::exception& error) {
     std::ignore = write_text(STDERR_FILENO, error.what());
     return own_failure;
@@ -106,6 +111,7 @@ Watch watch_child(pid_t child, const File& output, const File& signals, Instant 
   Watch watch;
   std::array<pollfd, 2> waits{{{output.descriptor(), POLLIN, 0}, {signals.descriptor(), POLLIN, 0}}};
   Instant next_tick;
+  int requests_to_end = 0;
   while (::waitpid(child, &watch.status, WNOHANG) == 0) {
     const Instant now = Clock::now();
     if (now >= next_tick) {
@@ -118,20 +124,25 @@ Watch watch_child(pid_t child, const File& output, const File& signals, Instant 
     signalfd_siginfo signal{};
     const bool interrupted = ::read(signals.descriptor(), &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD;
     if (!interrupted && Clock::now() < deadline) continue;
-    ::kill(-child, watch.timed_out || watch.interrupted_by ? SIGKILL : SIGTERM);
+    // The last is for a trial that has been stopped.
+    if (++requests_to_end == 2) {
+      ::kill(child, abort_signal());
+    } else {
+      ::kill(-child, requests_to_end == 1 ? SIGTERM : SIGKILL);
+    }
     if (interrupted) watch.interrupted_by = static_cast<int>(signal.ssi_signo);
     watch.timed_out |= !interrupted;
     deadline = Clock::now() + grace;
   }
-  // Whatever a launcher left would disturb the next run.
-  if (watch.timed_out || watch.interrupted_by) ::kill(-child, SIGKILL);
   watch.output.read(output);
   return watch;
 }
 
-std::optional<std::string> reason_of_failure(const Watch& watch) {
+std::optional<std::string> reason_of_failure(const Watch& watch, const std::optional<model::Profile>& profile) {
   const int status = WIFEXITED(watch.status) ? WEXITSTATUS(watch.status) : 128 + WTERMSIG(watch.status);
-  if (watch.output.out_of_memory()) return "out of memory";
+  if (watch.output.out_of_memory() ||
+      (profile && profile->total.out_of_memory && profile->total.out_of_memory->is_sure()))
+    return "out of memory";
   if (watch.timed_out) return "timed out";
   if (status == 128 + SIGKILL) return "killed, perhaps for lack of memory";
   return status == 0 ? std::nullopt : std::optional{fmt::format("exit status {}", status)};
@@ -145,7 +156,8 @@ void catch_interrupts() {
   ::sigprocmask(SIG_BLOCK, &signals, nullptr);
 }
 
-Result<Trial> run_trial(std::span<const std::string> command, std::optional<Span> timeout, const TrialHooks& hooks) {
+Result<Trial> run_trial(std::span<const std::string> command, Logging logging, std::optional<Span> timeout,
+                        const TrialHooks& hooks) {
   const sigset_t caught = caught_signals();
   while (const auto signal = wait_for_signal(caught, Instant{})) {
     if (signal->si_signo != SIGCHLD) return Trial{.interrupted_by = signal->si_signo};
@@ -156,17 +168,22 @@ Result<Trial> run_trial(std::span<const std::string> command, std::optional<Span
   File output_writer{ends[1]};
   const File signals{::signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK)};
   const File result{::memfd_create("profile", MFD_CLOEXEC)};
+  const pid_t parent = ::getpid();
   const pid_t child = has_pipe && signals && result ? ::fork() : -1;
   if (child < 0) return failure("cannot start a run: {}", sources::last_error());
-  if (child == 0) ::_exit(measure_in_child(command, output_writer, result, hooks));
+  if (child == 0) ::_exit(measure_in_child(command, logging, parent, output_writer, result, hooks));
   output_writer = {};
   ::fcntl(output.descriptor(), F_SETFL, O_NONBLOCK);
 
   const Watch watch = watch_child(child, output, signals, timeout ? Clock::now() + *timeout : Instant::max(), hooks);
   if (watch.interrupted_by) return Trial{.interrupted_by = watch.interrupted_by};
   ::lseek(result.descriptor(), 0, SEEK_SET);
-  Trial trial{.document = result.read_rest(SIZE_MAX).value_or("")};
-  if (auto reason = reason_of_failure(watch)) trial.failure = {std::move(*reason), watch.output.lines()};
+  Trial trial;
+  if (const std::string document = result.read_rest(SIZE_MAX).value_or(""); document.ends_with("}\n")) {
+    auto stream = sources::input::Stream::of_bytes(document);
+    trial.profile = std::move(sources::profile::read(stream).front());
+  }
+  if (auto reason = reason_of_failure(watch, trial.profile)) trial.failure = {std::move(*reason), watch.output.lines()};
   return trial;
 }
 

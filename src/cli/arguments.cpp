@@ -215,11 +215,12 @@ CLI::App* define_compare(CLI::App& program, CompareOptions& options) {
       ->option_text("NAME")
       ->allow_extra_args(false);
   add_time(*command, "--timeout", options.timeout, "A longer run fails");
+  command->add_flag("--log-children", options.log_children, "Add a GC log to JVMs behind a launcher too");
   command->add_option("--save", options.save, "Write each run's profile as it ends")->type_name("DIR");
   command->add_option("--json", options.json, "Write the result to FILE, or - for stdout")->type_name("FILE");
   command->add_option("--markdown", options.markdown, "The same, for a pull request")->type_name("FILE");
   command->add_option("--html", options.html, "The same, with plots")->type_name("FILE");
-  command->add_flag("--with-arguments", options.with_arguments, "Keep whole command lines in those files");
+  command->add_flag("--with-arguments", options.with_arguments, "Keep command lines and last output in those files");
   command->footer(R"(Examples:
   gcmeter compare -L gc Serial,G1,Z -L heap 256m,1g \
     'java -XX:+Use{gc}GC -Xmx{heap} -jar app.jar'

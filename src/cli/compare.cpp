@@ -113,6 +113,7 @@ Result<int> compare(const CompareOptions& options) {
   const auto end =
       app::sweep(*comparison, {.save_folder = options.save,
                                .timeout = options.timeout,
+                               .log_children = options.log_children,
                                .to_json =
                                    [&](const auto& profile) {
                                      return output::profile_json(profile, {.with_arguments = options.with_arguments});
@@ -125,11 +126,14 @@ Result<int> compare(const CompareOptions& options) {
   // An output that fails does not cost the others.
   int status = ended.error ? status_of(tl::unexpected{*ended.error}) : done;
   const auto keep = [&status](const Result<void>& written) { status = std::max(status, status_of(written)); };
-  if (json) keep(json->append(output::comparison_json(*comparison, options.with_arguments)));
-  if (markdown) keep(markdown->append(output::comparison_markdown(*comparison, options.with_arguments)));
-  if (html) keep(html->append(output::comparison_html(*comparison, options.with_arguments)));
-  if (options.json != "-" && options.markdown != "-" && options.html != "-")
+  if (json) keep(json->write(output::comparison_json(*comparison, options.with_arguments)));
+  if (markdown) keep(markdown->write(output::comparison_markdown(*comparison, options.with_arguments)));
+  if (html) keep(html->write(output::comparison_html(*comparison, options.with_arguments)));
+  if (options.json != "-" && options.markdown != "-" && options.html != "-") {
     keep(print(output::comparison_text(*comparison)));
+  } else {
+    std::ignore = app::write_text(STDERR_FILENO, output::failures_text(*comparison));
+  }
   if (ended.signal == SIGINT) app::die_of_ctrl_c();
   if (ended.signal) return 128 + *ended.signal;
   if (std::ranges::all_of(comparison->configurations, [](const auto& each) { return each.failure.has_value(); }))

@@ -81,6 +81,7 @@ struct CompareOptions {
   std::optional<std::string> json{};
   std::optional<std::string> markdown{};
   std::optional<std::string> html{};
+  bool log_children = false;
   bool with_arguments = false;
 };
 

@@ -13,19 +13,23 @@ namespace gcmeter::cli {
 Result<void> claim_files(std::initializer_list<NamedOutput> outputs, const std::vector<std::string>& inputs) {
   const auto is_same_file = [](const std::string& a, const std::string& b) {
     std::error_code ignored;
+    if (!std::filesystem::exists(a, ignored))
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(a, ignored), ignored) ==
+             std::filesystem::weakly_canonical(std::filesystem::absolute(b, ignored), ignored);
     return std::filesystem::equivalent(a, b, ignored) && std::filesystem::is_regular_file(a, ignored);
   };
   for (const NamedOutput& output : outputs) {
     if (!output.path) continue;
     const std::string& path = *output.path;
     for (const std::string& input : inputs) {
-      if (is_same_file(input, path)) return failure("{} would overwrite the input {}", output.option, input);
+      if (path != "-" && !input.empty() && is_same_file(input == "-" ? "/dev/stdin" : input, path))
+        return failure("{} would overwrite the input {}", output.option, input);
     }
     for (const NamedOutput& other : outputs) {
       if (other.file && other.path && (is_same_file(*other.path, path) || (path == "-" && other.path == path)))
         return failure("{} and {} cannot both write to {}", other.option, output.option, path);
     }
-    auto file = app::OutputFile::claim(path);
+    auto file = app::OutputFile::claim(path, output.is_profile);
     if (!file) return tl::unexpected{file.error()};
     output.file.emplace(std::move(*file));
   }
@@ -34,7 +38,7 @@ Result<void> claim_files(std::initializer_list<NamedOutput> outputs, const std::
 
 Result<std::unique_ptr<Outputs>> Outputs::claim(const OutputOptions& options, const std::vector<std::string>& inputs) {
   auto outputs = std::make_unique<Outputs>(options);
-  return claim_files({{"--json", options.json, outputs->json_},
+  return claim_files({{"--json", options.json, outputs->json_, true},
                       {"--html", options.html, outputs->html_},
                       {"--trace", options.trace, outputs->trace_}},
                      inputs)
@@ -55,14 +59,14 @@ model::Query Outputs::query(model::Window window) {
 Result<void> Outputs::write(const model::Profile& profile, bool one_of_many) {
   // A file that fails does not cost the others.
   if (tracer_) tracer_->finish(profile);
-  Result<void> result = traced_;
+  Result<void> result = traced_ && trace_ ? trace_->publish() : traced_;
   const auto keep = [&result](const Result<void>& written) {
     if (result) result = written;
   };
   if (json_)
-    keep(json_->append(
+    keep(json_->write(
         output::profile_json(profile, {.one_line = one_of_many, .with_arguments = options_.with_arguments})));
-  if (html_) keep(html_->append(output::profile_html(profile, options_.with_arguments)));
+  if (html_) keep(html_->write(output::profile_html(profile, options_.with_arguments)));
   return result;
 }
 

@@ -15,6 +15,7 @@ struct NamedOutput {
   std::string_view option;
   const std::optional<std::string>& path;
   std::optional<app::OutputFile>& file;
+  bool is_profile = false;
 };
 
 /// Opens each file. It refuses to overwrite one of the inputs, or to give two options the same file.

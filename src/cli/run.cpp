@@ -19,9 +19,10 @@ int execute(const RunOptions& options) {
     complain(ready.error());
     return app::own_failure;
   }
-  app::Logging logging = options.log_children ? app::Logging::children : app::Logging::own_jvm;
-  if (options.no_log) logging = app::Logging::none;
-  auto profile = app::measure_command(options.command, options.groups, logging, (*outputs)->query());
+  using Reach = app::Logging::Reach;
+  app::Logging logging{options.log_children ? Reach::children : Reach::command};
+  if (options.no_log) logging.reach = Reach::none;
+  auto profile = app::measure_command(options.command, {options.groups, logging, (*outputs)->query()});
   if (!profile) {
     complain(profile.error().message);
     return profile.error().status;

@@ -47,6 +47,13 @@ void Distribution::add(std::int64_t ns) {
   count_.add(1, access_);
 }
 
+void Distribution::add_zeros(std::int64_t count) {
+  if (count <= 0) return;
+  bucket(0).add(count, access_);
+  min_.lower_to(0);
+  count_.add(count, access_);
+}
+
 void Distribution::add(const Distribution& other) {
   for (std::size_t i = 0; i < other.buckets_.size(); ++i)
     bucket(other.first_bucket_ + i).add(other.buckets_[i].get(), access_);

@@ -19,6 +19,7 @@ class Distribution {
 
   /// A negative time counts as zero.
   void add(std::int64_t ns);
+  void add_zeros(std::int64_t count);
 
   /// For exclusive access.
   void add(const Distribution& other);

@@ -57,6 +57,7 @@ struct PauseEvent {
   Name failure = nullptr;
   bool is_full = false;
   std::optional<PauseCpu> cpu{};
+  std::optional<std::int64_t> failed_request{};  ///< The bytes that an allocation is waiting for.
 };
 
 /// A safepoint. The pauses inside it come before it.
@@ -148,6 +149,8 @@ class EventSink {
   virtual void on_heap(const HeapEvent& heap) = 0;
   virtual void on_flow(Stamp end, Flow flow, std::int64_t bytes) = 0;
 
+  /// The JVM said that an allocation failed for good.
+  virtual void on_out_of_memory(Stamp now, MemoryArea area) = 0;
   /// Any event after this is another run's.
   virtual void on_run_end(RunFacts facts) = 0;
 };

@@ -31,6 +31,8 @@ struct BudgetResult {
   std::string worst_file{};
   std::size_t runs = 0;
   std::size_t runs_over = 0;
+  bool worst_is_lower_bound = false;
+  std::vector<std::string> doubts{};  ///< Why values within the budget decide nothing.
 };
 
 struct IncreaseResult {
@@ -44,6 +46,7 @@ struct IncreaseResult {
   Estimate ratio{};
   /// For each side, where it is inconclusive. Unset if it is more than `most_runs_advised`.
   std::optional<std::size_t> runs_to_decide{};
+  std::vector<std::string> doubts{};  ///< Why the interval decides nothing.
 };
 inline constexpr std::size_t most_runs_advised = 1000;
 
@@ -51,6 +54,7 @@ struct GateResult {
   Verdict verdict = Verdict::pass;
   std::vector<IncreaseResult> increases{};
   std::vector<BudgetResult> budgets{};
+  std::vector<std::string> doubts{};  ///< Why nothing passes, whatever its figures.
   std::vector<std::string> warnings{};
 };
 

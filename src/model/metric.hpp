@@ -20,6 +20,19 @@ struct Metric {
   Unit unit;
   std::string_view needs;  ///< Where the figure comes from, for one who lacks it.
   Value (*of)(const Run&);
+  /// Whether the truth may be more than the run's value.
+  bool (*is_lower_bound)(const Run&) = [](const Run&) { return false; };
+
+  static bool lacks_gc_cpu(const Run& run) { return run.cpu && run.cpu->bound == Bound::lower; }
+  static bool lacks_pause_time(const Run& run) { return run.pauses && run.pauses->bound_of_totals() == Bound::lower; }
+  static bool lacks_pauses(const Run& run) { return run.pauses && run.pauses->bound == Bound::lower; }
+  static bool lacks_stopped_time(const Run& run) {
+    return run.safepoints && run.safepoints->bound_of_totals() == Bound::lower;
+  }
+  static bool lacks_stalls(const Run& run) { return run.stalls && run.stalls->bound == Bound::lower; }
+
+  /// A lower bound of GC CPU comes from how a runtime is measured, so it leaves out the same in each of its runs.
+  bool is_gc_cpu() const { return is_lower_bound == lacks_gc_cpu; }
 
   template <class Tag>
   static Value value(std::optional<Duration<Tag>> time) {
@@ -37,22 +50,23 @@ inline constexpr auto metrics = std::to_array<Metric>({
     {"cpu", "Process CPU", Metric::Unit::ns, "a profile from run, stat or compare",
      [](const Run& run) { return run.cpu ? Metric::Value{run.cpu->process.ns()} : std::nullopt; }},
     {"gc_cpu", "GC CPU", Metric::Unit::ns, "a profile of a JVM or a library host from run, stat or compare",
-     [](const Run& run) { return run.cpu ? Metric::value(run.cpu->gc) : std::nullopt; }},
+     [](const Run& run) { return run.cpu ? Metric::value(run.cpu->gc) : std::nullopt; }, Metric::lacks_gc_cpu},
     {"gc_share", "GC share of CPU", Metric::Unit::share,
      "a profile of a JVM or a library host from run, stat or compare",
-     [](const Run& run) {
-       return run.cpu && run.cpu->gc ? core::ratio(*run.cpu->gc, run.cpu->process) : std::nullopt;
-     }},
+     [](const Run& run) { return run.cpu && run.cpu->gc ? core::ratio(*run.cpu->gc, run.cpu->process) : std::nullopt; },
+     Metric::lacks_gc_cpu},
     {"pause_total", "Pause total", Metric::Unit::ns, "a log with pauses, or counters of them",
-     [](const Run& run) { return Metric::of_pauses(run, &Pauses::total); }},
+     [](const Run& run) { return Metric::of_pauses(run, &Pauses::total); }, Metric::lacks_pause_time},
     {"pause_max", "Longest pause", Metric::Unit::ns, "a log with pauses, or a recording",
-     [](const Run& run) { return Metric::of_pauses(run, &Pauses::max); }},
+     [](const Run& run) { return Metric::of_pauses(run, &Pauses::max); }, Metric::lacks_pauses},
     {"pause_p99", "Pause p99", Metric::Unit::ns, "a log with pauses, or a recording",
-     [](const Run& run) { return Metric::of_pauses(run, &Pauses::p99); }},
+     [](const Run& run) { return Metric::of_pauses(run, &Pauses::p99); }, Metric::lacks_pauses},
     {"stopped", "Stopped time", Metric::Unit::ns, "a log with safepoints, or counters",
-     [](const Run& run) { return run.safepoints ? Metric::value(run.safepoints->stopped) : std::nullopt; }},
+     [](const Run& run) { return run.safepoints ? Metric::value(run.safepoints->stopped) : std::nullopt; },
+     Metric::lacks_stopped_time},
     {"stalled", "Stalls", Metric::Unit::ns, "a log of ZGC, Shenandoah's pacing, or a library host that reports stalls",
-     [](const Run& run) { return run.stalls ? Metric::Value{run.stalls->total.ns()} : std::nullopt; }},
+     [](const Run& run) { return run.stalls ? Metric::Value{run.stalls->total.ns()} : std::nullopt; },
+     Metric::lacks_stalls},
     {"peak_rss", "Peak RSS", Metric::Unit::bytes, "a profile from run, stat or compare",
      [](const Run& run) -> Metric::Value { return run.peak_rss_bytes; }},
 });
@@ -64,15 +78,21 @@ constexpr std::size_t metric_index(std::string_view name) {
 
 /// Whether the figures of a command may lack one of its JVMs.
 inline bool may_lack_a_jvm(const Run& run) {
-  return std::ranges::count(run.warnings, "process_missed", &Warning::code) > 0;
+  return std::ranges::any_of(run.warnings, [](const Warning& each) {
+    return each.code == "process_missed" || each.code == "children_unknown";
+  });
 }
 
-/// A run's value of each metric.
+/// A run's value of each metric, where that can be ranked.
 using Sample = std::array<Metric::Value, metrics.size()>;
 
 inline Sample sample_of(const Run& run) {
   Sample sample;
-  std::ranges::transform(metrics, sample.begin(), [&](const Metric& metric) { return metric.of(run); });
+  std::ranges::transform(metrics, sample.begin(), [&](const Metric& metric) {
+    const bool is_partial =
+        (metric.is_lower_bound(run) && !metric.is_gc_cpu()) || (may_lack_a_jvm(run) && metric.name != "wall");
+    return is_partial ? std::nullopt : metric.of(run);
+  });
   return sample;
 }
 

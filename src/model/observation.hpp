@@ -56,6 +56,7 @@ struct Identity {
   int pid = 0;
   std::optional<unsigned> uid{};
   std::vector<std::string> arguments{};
+  std::string executable{};  ///< Without its folder.
   /// The options in JAVA_TOOL_OPTIONS and JDK_JAVA_OPTIONS, which arguments override, and in _JAVA_OPTIONS, which
   /// overrides arguments.
   std::string options_before{};

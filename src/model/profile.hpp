@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <csignal>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,6 +32,7 @@ struct Source {
   SourceKind kind{};
   std::optional<std::string> file{};      ///< Without its folder.
   std::optional<std::string> injected{};  ///< The logging that gcmeter turned on.
+  std::string path{};                     ///< Tells files of one name apart. It is not saved.
   bool operator==(const Source&) const = default;
 };
 
@@ -81,6 +83,9 @@ struct Pauses {
   std::optional<WallTime> p50{};
   std::optional<WallTime> p99{};
   std::optional<core::Distribution> distribution{};  ///< For adding runs up. It is not saved.
+  std::optional<Bound> totals_bound{};               ///< Of `count` and `total`, where it is not `bound`.
+
+  Bound bound_of_totals() const { return totals_bound.value_or(bound); }
 
   static Pauses of(const core::Distribution& times, Bound bound) {
     const auto all = times.summary<WallTime>();
@@ -94,6 +99,7 @@ struct Stalls {
   std::optional<std::int64_t> count{};
   WorkerTime total{};
   std::optional<WallTime> max{};
+  std::optional<Bound> bound{};  ///< Unset if it is exact.
 };
 
 struct Safepoints {
@@ -102,6 +108,42 @@ struct Safepoints {
   std::optional<WallTime> reach{};
   std::optional<WallTime> max_stopped{};
   std::optional<WallTime> max_reach{};
+  std::optional<Bound> bound{};         ///< Unset if it is exact.
+  std::optional<Bound> totals_bound{};  ///< Of `count`, `stopped` and `reach`, where it is not `bound`.
+
+  Bound bound_of_totals() const { return totals_bound.value_or(bound.value_or(Bound::exact)); }
+};
+
+enum class MemoryArea : std::uint8_t { heap, metaspace };
+
+/// The first sign that an allocation failed for good, so that the program got an OutOfMemoryError.
+struct OutOfMemory {
+  /// Strongest first.
+  enum class Evidence : std::uint8_t {
+    logged,
+    inferred,  ///< The collector's last resort made no room.
+    possible,  ///< A run that only just had enough looks the same.
+  };
+
+  MemoryArea area{};
+  Evidence evidence{};
+  std::optional<WallTime> at{};
+
+  bool is_sure() const { return evidence != Evidence::possible; }
+};
+
+/// What tells one life of a JVM from another, in a file that has no list of its pauses.
+struct Fingerprint {
+  /// The last collection that the counters saw.
+  struct LastPause {
+    WallTime uptime{};  ///< At its start.
+    WallTime duration{};
+    std::optional<std::int64_t> number{};  ///< From 1, where the counters count pauses exactly.
+  };
+
+  std::optional<std::chrono::system_clock::time_point> jvm_start{};
+  std::optional<WallTime> uptime_at_start{};  ///< Of the time that the run's figures cover.
+  std::optional<LastPause> last_pause{};
 };
 
 struct Warning {
@@ -144,6 +186,9 @@ struct Run {
   std::vector<PauseBin> pause_histogram{};
   std::optional<Timeline> timeline{};  ///< Only in `runs`.
   std::vector<Finding> findings{};     ///< Costliest first.
+  std::optional<OutOfMemory> out_of_memory{};
+  Fingerprint fingerprint{};  ///< Only in `runs`.
+  bool may_repeat = false;    ///< It may be another of the profile's runs once more, and is left out of the sums.
 
   // These are not saved.
   bool legacy_log = false;
@@ -154,14 +199,26 @@ struct Run {
 
 /// The command that `gcmeter run` started, launchers and all.
 struct Command {
-  CpuTime cpu{};        ///< Its own, and that of the descendants that were waited for.
-  int exit_status = 0;  ///< 128 + N after signal N.
+  std::optional<CpuTime> cpu{};  ///< Its own, and that of the descendants that were waited for.
+  int exit_status = 0;           ///< 128 + N after signal N.
   std::optional<int> signal{};
   bool interrupted_by_terminal = false;  ///< The signal was that of Ctrl-C.
+  std::optional<std::string> failure{};  ///< Why `compare` did not count the run.
+
+  /// A server is measured until it is told to stop, which is no failure.
+  bool failed() const {
+    return failure || (exit_status != 0 && exit_status != 128 + SIGTERM && exit_status != 128 + SIGINT);
+  }
 };
 
 /// The names and values of `compare -L`.
 using Parameters = std::vector<std::pair<std::string, std::string>>;
+
+/// The call of `compare` that saved a profile.
+struct SavedBy {
+  std::chrono::system_clock::time_point start_time{};
+  std::int64_t configuration = 0;  ///< From 1.
+};
 
 struct Profile {
   Run total{};
@@ -169,6 +226,7 @@ struct Profile {
   std::optional<Command> command{};
   bool was_saved = false;  ///< Some of it was read from a profile.
   std::optional<Parameters> parameters{};
+  std::optional<SavedBy> saved_by{};
 };
 
 }  // namespace gcmeter::model

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "model/events.hpp"
@@ -9,17 +10,25 @@
 
 namespace gcmeter::model {
 
-/// Gets each event in the window as it is read, with the position of its end. Positions may be negative.
-class Tracer {
+/// Gets each event of one run that is in the window, with the position of its end. Positions may be negative.
+class RunTracer {
  public:
-  virtual ~Tracer() = default;
+  virtual ~RunTracer() = default;
 
   virtual void on_stop(WallTime end, const StopEvent& stop) = 0;
   virtual void on_phases(WallTime end, const PhasesEvent& phases) = 0;
   virtual void on_stall(WallTime end, WallTime duration) = 0;
   virtual void on_heap(WallTime end, const HeapEvent& heap) = 0;
-  /// Any event after this is another run's. `start` is the position at which this one starts.
+  /// `start` is the position at which the run starts.
   virtual TracePlace on_run_end(const Run& run, WallTime start) = 0;
+};
+
+class Tracer {
+ public:
+  virtual ~Tracer() = default;
+
+  /// Any number of runs may be open at once.
+  virtual std::unique_ptr<RunTracer> begin_run() = 0;
 };
 
 /// What is wanted from logs and recordings.

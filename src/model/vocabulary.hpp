@@ -19,6 +19,14 @@ constexpr auto words_for(Bound /*unused*/) {
 constexpr auto words_for(SourceKind /*unused*/) {
   return std::to_array<std::string_view>({"proc", "hsperfdata", "gclog", "jfr"});
 }
+constexpr auto words_for(MemoryArea /*unused*/) {
+  return std::to_array<std::string_view>({"heap", "metaspace"});
+}
+
+constexpr auto words_for(OutOfMemory::Evidence /*unused*/) {
+  return std::to_array<std::string_view>({"logged", "inferred", "possible"});
+}
+
 constexpr auto words_for(Kind /*unused*/) {
   return std::to_array<std::string_view>({"pause", "concurrent"});
 }

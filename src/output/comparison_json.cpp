@@ -38,7 +38,7 @@ Json metric_json(const model::Configuration& configuration, const model::Ranking
   return object;
 }
 
-Json configuration_json(const Comparison& comparison, std::size_t index) {
+Json configuration_json(const Comparison& comparison, std::size_t index, bool with_arguments) {
   const model::Configuration& each = comparison.configurations[index];
   Json object;
   object["label"] = each.label;
@@ -51,8 +51,9 @@ Json configuration_json(const Comparison& comparison, std::size_t index) {
     object["overhead"][std::string{overhead.metric->name}] = json(overhead.factors[index], "factor");
   object["runs"] = each.samples.size();
   object["heap_bytes"] = or_null(each.heap_bytes);
-  object["failure"] =
-      each.failure ? Json{{"reason", each.failure->reason}, {"last_output", each.failure->last_output}} : Json{};
+  object["failure"] = each.failure ? Json{{"reason", each.failure->reason},
+                                          {"last_output", with_arguments ? each.failure->last_output : ""}}
+                                   : Json{};
   return object;
 }
 
@@ -67,7 +68,7 @@ Json document_of(const Comparison& comparison, bool with_arguments) {
     document["commands"].push_back(
         {{"label", comparison.commands[i].label}, {"text", command_text(comparison, i, with_arguments)}});
   for (std::size_t i = 0; i < comparison.configurations.size(); ++i)
-    document["configurations"].push_back(configuration_json(comparison, i));
+    document["configurations"].push_back(configuration_json(comparison, i, with_arguments));
   for (const model::Ranking& ranking : comparison.rankings) {
     Json& metric = document["metrics"][std::string{ranking.metric->name}];
     metric["title"] = ranking.metric->title;

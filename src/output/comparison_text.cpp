@@ -134,16 +134,23 @@ std::string markdown(const Table& table) {
 
 }  // namespace
 
+std::string failures_text(const Comparison& comparison) {
+  std::string text;
+  for (const model::Configuration& each : comparison.configurations) {
+    if (each.failure)
+      text += '\n' + wrap("", each.label + " failed: " + each.failure->reason) + indented(each.failure->last_output);
+  }
+  return text;
+}
+
 std::string comparison_text(const Comparison& comparison) {
   std::string text = wrap("", plan_text(comparison));
   for (const Comparison::Command& command : comparison.commands)
     text += core::printable(fmt::format("{}: {}", command.label, command.text)) + '\n';
   std::size_t label_width = 20;
-  for (const model::Configuration& each : comparison.configurations) {
+  for (const model::Configuration& each : comparison.configurations)
     label_width = std::max(label_width, core::columns(each.label) + 2);
-    if (each.failure)
-      text += '\n' + wrap("", each.label + " failed: " + each.failure->reason) + indented(each.failure->last_output);
-  }
+  text += failures_text(comparison);
   for (const Table& table : tables_of(comparison)) text += plain_text(table, label_width);
   text += '\n';
   for (const std::string& note : closing_notes(comparison)) text += wrap("Note: ", note);
@@ -157,7 +164,7 @@ std::string comparison_markdown(const Comparison& comparison, bool with_argument
   for (const model::Configuration& each : comparison.configurations) {
     if (each.failure)
       text += fmt::format("\n**Failed:** {}: {}\n\n{}", markdown(each.label), each.failure->reason,
-                          indented(each.failure->last_output));
+                          with_arguments ? indented(each.failure->last_output) : "");
   }
   for (const Table& table : tables_of(comparison)) text += markdown(table);
   for (const std::string& note : closing_notes(comparison)) text += '\n' + markdown(note) + '\n';

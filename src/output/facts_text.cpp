@@ -15,8 +15,8 @@ using core::size_text;
 using model::Run;
 
 template <class Tag>
-std::string time(Duration<Tag> duration) {
-  return core::duration_text(duration.ns());
+std::string time(Duration<Tag> duration, std::optional<model::Bound> bound = std::nullopt) {
+  return (bound == model::Bound::lower ? "at least " : "") + core::duration_text(duration.ns());
 }
 
 /// The first few of a list, and how many more there are.
@@ -50,33 +50,35 @@ std::string lasting(WallTime total, const Run& run, const TextDetail& detail) {
 std::string pauses_fact(const Run& run, const TextDetail& detail) {
   if (!run.pauses || !run.pauses->total) return fact("Pauses", "unknown");
   const model::Pauses& pauses = *run.pauses;
-  if (pauses.count == 0 && pauses.bound == model::Bound::exact) return fact("Pauses", "none");
+  if (pauses.count == 0 && pauses.bound_of_totals() == model::Bound::exact) return fact("Pauses", "none");
   const std::string text =
-      fact("Pauses", fmt::format("{} {}, {}", leaning(pauses.bound),
+      fact("Pauses", fmt::format("{} {}, {}", leaning(pauses.bound_of_totals()),
                                  pauses.count ? std::to_string(*pauses.count) : "an unknown number",
                                  lasting(pauses.total.value_or(WallTime{}), run, detail)));
   const std::string quantiles =
-      pauses.p50 && pauses.p99 ? fmt::format("p50 {}, p99 {}, ", time(*pauses.p50), time(*pauses.p99)) : "";
-  return pauses.max ? text + fact("", quantiles + "max " + time(*pauses.max)) : text;
+      pauses.p50 && pauses.p99
+          ? fmt::format("p50 {}, p99 {}, ", time(*pauses.p50, pauses.bound), time(*pauses.p99, pauses.bound))
+          : "";
+  return pauses.max ? text + fact("", quantiles + "max " + time(*pauses.max, pauses.bound)) : text;
 }
 
 std::string safepoints_fact(const Run& run, const TextDetail& detail) {
   if (!run.safepoints) return fact("Safepoints", "unknown");
   const model::Safepoints& all = *run.safepoints;
   if (all.count == 0) return fact("Safepoints", "none");
-  std::string text = std::to_string(all.count);
+  std::string text = fmt::format("{} {}", leaning(all.bound_of_totals()), all.count);
   if (all.stopped) text += ", " + lasting(*all.stopped, run, detail);
-  if (all.max_stopped) text += ", max " + time(*all.max_stopped);
+  if (all.max_stopped) text += ", max " + time(*all.max_stopped, all.bound);
   if (!all.reach) return fact("Safepoints", text);
-  return fact("Safepoints", text) +
-         fact("", time(*all.reach) + " of that to reach them" + (all.max_reach ? ", max " + time(*all.max_reach) : ""));
+  return fact("Safepoints", text) + fact("", time(*all.reach) + " of that to reach them" +
+                                                 (all.max_reach ? ", max " + time(*all.max_reach, all.bound) : ""));
 }
 
 std::string stalls_fact(const model::Stalls& stalls) {
-  if (!stalls.count) return fact("Stalls", time(stalls.total) + " of pacing, summed over threads");
-  if (stalls.count == 0) return fact("Stalls", "none");
-  return fact("Stalls", fmt::format("{}, lasting {} summed over threads{}", *stalls.count, time(stalls.total),
-                                    stalls.max ? ", max " + time(*stalls.max) : ""));
+  if (!stalls.count) return fact("Stalls", time(stalls.total, stalls.bound) + " of pacing, summed over threads");
+  if (stalls.count == 0) return fact("Stalls", stalls.bound ? "none in the part that was seen" : "none");
+  return fact("Stalls", fmt::format("{} {}, lasting {} summed over threads{}", leaning(stalls.bound), *stalls.count,
+                                    time(stalls.total), stalls.max ? ", max " + time(*stalls.max, stalls.bound) : ""));
 }
 
 std::string triggers_fact(const Run& run, const TextDetail& detail) {

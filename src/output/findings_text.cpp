@@ -9,6 +9,8 @@
 namespace gcmeter::output {
 
 std::string all_clear(const model::Run& run) {
+  if (run.pauses && run.pauses->bound == model::Bound::lower && run.pauses->max)
+    return "Nothing stands out in the stops that were seen, which may not be all.";
   if (run.worst_stops.empty()) {
     if (run.pauses && run.pauses->count == 0) return "Nothing stands out.";
     const bool has_sums = run.pauses || (run.cpu && run.cpu->gc);

@@ -15,6 +15,11 @@ class Object {
  public:
   template <class T>
   Object& operator()(const char* key, const T& value);
+  /// For a property that is left out where it has no value.
+  template <class T>
+  Object& if_set(const char* key, const std::optional<T>& value) {
+    return value ? (*this)(key, *value) : *this;
+  }
   operator Json() { return std::move(json_); }
 
  private:
@@ -65,16 +70,36 @@ Json json(const model::Cpu& cpu) {
 
 Json json(const model::Pauses& pauses) {
   return Object{}("count", pauses.count)("total_ns", pauses.total)("max_ns", pauses.max)("p50_ns", pauses.p50)(
-      "p99_ns", pauses.p99)("bound", pauses.bound);
+             "p99_ns", pauses.p99)("bound", pauses.bound)
+      .if_set("totals_bound", pauses.totals_bound);
 }
 
 Json json(const model::Safepoints& all) {
   return Object{}("count", all.count)("stopped_ns", all.stopped)("reach_ns", all.reach)(
-      "max_stopped_ns", all.max_stopped)("max_reach_ns", all.max_reach);
+             "max_stopped_ns", all.max_stopped)("max_reach_ns", all.max_reach)
+      .if_set("bound", all.bound)
+      .if_set("totals_bound", all.totals_bound);
 }
 
 Json json(const model::Stalls& stalls) {
-  return Object{}("count", stalls.count)("total_ns", stalls.total)("max_ns", stalls.max);
+  return Object{}("count", stalls.count)("total_ns", stalls.total)("max_ns", stalls.max).if_set("bound", stalls.bound);
+}
+
+Json json(const model::OutOfMemory& failure) {
+  return Object{}("area", failure.area)("evidence", failure.evidence)("at_ns", failure.at);
+}
+
+Json json(const model::Fingerprint::LastPause& pause) {
+  return Object{}("uptime_ns", pause.uptime)("duration_ns", pause.duration)("number", pause.number);
+}
+
+Json json(const model::Fingerprint& print) {
+  return Object{}("jvm_start_time", print.jvm_start)("uptime_at_start_ns", print.uptime_at_start)("last_pause",
+                                                                                                  print.last_pause);
+}
+
+Json json(const model::SavedBy& call) {
+  return Object{}("start_time", call.start_time)("configuration", call.configuration);
 }
 
 Json json(const Utilisation& worst) {
@@ -200,6 +225,7 @@ void add_figures(Object& object, const model::Run& run, JsonStyle style) {
       "pauses", run.pauses)("safepoints", run.safepoints)("stalls", run.stalls)("utilisation", run.utilisation)(
       "triggers", run.triggers)("heap", run.heap)("phases", run.phases)("worst_stops", run.worst_stops)(
       "quota", run.quota)("pause_histogram", run.pause_histogram)("findings", run.findings)("warnings", run.warnings);
+  object.if_set("out_of_memory", run.out_of_memory);
 }
 
 }  // namespace
@@ -216,10 +242,12 @@ std::string profile_json(const model::Profile& profile, JsonStyle style) {
     for (const auto& [name, value] : *profile.parameters) parameters(name.c_str(), value);
     document("parameters", parameters.operator Json());
   }
+  document.if_set("saved_by", profile.saved_by);
   add_figures(document, profile.total, style);
   const auto& command = profile.command;
   document("exit_status", command ? json(command->exit_status) : Json{})("command_cpu_ns",
                                                                          command ? json(command->cpu) : Json{});
+  if (command) document.if_set("failure", command->failure);
   Json runs = Json::array();
   const std::size_t points =
       std::max<std::size_t>(style.timeline_points / std::max<std::size_t>(profile.runs.size(), 1), 20);
@@ -227,6 +255,8 @@ std::string profile_json(const model::Profile& profile, JsonStyle style) {
     Object object;
     add_figures(object, run, style);
     object("timeline", run.timeline ? std::optional{model::thinned(*run.timeline, points)} : std::nullopt);
+    if (run.fingerprint.jvm_start || run.fingerprint.uptime_at_start) object("fingerprint", run.fingerprint);
+    if (run.may_repeat) object("may_repeat", true);
     runs.push_back(object.operator Json());
   }
   return document("runs", runs)

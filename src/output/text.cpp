@@ -81,10 +81,12 @@ std::string runs_list(const std::vector<Run>& runs) {
 
 std::string command_text(const model::Command& command, const Run& total) {
   std::string text;
-  const core::CpuTime elsewhere = command.cpu - (total.cpu ? total.cpu->process : core::CpuTime{});
-  if (elsewhere.ns() > command.cpu.ns() / 100) {
+  const core::CpuTime whole = command.cpu.value_or(core::CpuTime{});
+  const core::CpuTime elsewhere = whole - (total.cpu ? total.cpu->process : core::CpuTime{});
+  if (elsewhere.ns() > whole.ns() / 100) {
     text += fact("Other CPU", duration_text(elsewhere.ns()) + " in launchers, other programs and exiting");
   }
+  if (command.failure) text += fact("Failed", *command.failure);
   if (command.signal)
     return text + fact("Ended by", fmt::format("signal {} ({})", *command.signal, ::strsignal(*command.signal)));
   return command.exit_status == 0 ? text : text + fact("Exit status", std::to_string(command.exit_status));
@@ -105,11 +107,14 @@ std::string profile_text(const model::Profile& profile, bool all) {
     } else {
       text += runs_list(runs) + '\n';
     }
+    const bool is_one_command = profile.command && profile.command->cpu;
     const bool jvms = total.subject.runtime == model::Runtime::hotspot;
     std::string_view noun = jvms ? "JVMs" : "processes";
-    if (!profile.command) noun = "runs";
-    text += section(fmt::format("All {} {}", runs.size(), noun), total,
-                    {.all = all, .stops_may_overlap = profile.command.has_value()});
+    if (!is_one_command) noun = "runs";
+    const auto summed = std::ranges::count(runs, false, &Run::may_repeat);
+    text += section(fmt::format("{} {} {}", summed == std::ssize(runs) ? "All" : fmt::format("{} of the", summed),
+                                runs.size(), noun),
+                    total, {.all = all, .stops_may_overlap = is_one_command});
   }
   if (profile.command) text += command_text(*profile.command, total);
   text += phases_paragraph(total, all ? std::nullopt : std::optional<std::size_t>{total.cpu ? 8 : 16});

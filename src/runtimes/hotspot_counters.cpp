@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -136,6 +137,20 @@ std::vector<LastPause> last_pauses(const model::Counters& counters) {
     if (start && end && *end > *start) pauses.push_back({*end, *end - *start});
   }
   return pauses;
+}
+
+model::Fingerprint fingerprint_of(const model::Counters& counters,
+                                  std::optional<std::chrono::system_clock::time_point> window_start) {
+  model::Fingerprint print{.jvm_start = started_at(counters)};
+  if (print.jvm_start && window_start)
+    print.uptime_at_start = std::max(WallTime{*window_start - *print.jvm_start}, WallTime{});
+  const std::vector<LastPause> lasts = last_pauses(counters);
+  if (lasts.empty()) return print;
+  const LastPause last = std::ranges::max(lasts, {}, &LastPause::end);
+  const auto pauses = pauses_of(counters);
+  print.last_pause = {last.end - last.duration, last.duration,
+                      pauses && pauses->bound == model::Bound::exact ? pauses->count : std::nullopt};
+  return print;
 }
 
 std::optional<model::Safepoints> safepoints_of(const model::Counters& counters) {

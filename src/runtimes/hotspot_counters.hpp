@@ -35,6 +35,10 @@ struct LastPause {
 /// That of each kind of collection which is not under way. They are pauses only where `pauses_of` counts them.
 std::vector<LastPause> last_pauses(const model::Counters& counters);
 
+/// `window_start` is where the figures of the run begin.
+model::Fingerprint fingerprint_of(const model::Counters& counters,
+                                  std::optional<std::chrono::system_clock::time_point> window_start);
+
 /// Safepoints of every kind since the JVM started.
 std::optional<model::Safepoints> safepoints_of(const model::Counters& counters);
 

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <iterator>
 #include <ranges>
 
 #include "core/parse.hpp"
+#include "runtimes/heap_counters.hpp"
+#include "runtimes/hotspot_counters.hpp"
 
 namespace gcmeter::runtimes {
 namespace {
@@ -35,8 +38,70 @@ constexpr auto gc_words = std::to_array<std::string_view>(
      "PreTouch", "LargePages", "HugePages",   "NUMA",       "Compressed", "CompactObject", "ActiveProcessorCount",
      "SoftRef",  "RefProc",    "AdaptiveSize"});
 
-void append_words(std::vector<std::string>& words, std::string_view text) {
-  for (auto word = core::take_word(text); !word.empty(); word = core::take_word(text)) words.emplace_back(word);
+/// As the JVM splits JAVA_TOOL_OPTIONS: at white space outside quotes.
+std::vector<std::string> split_variable(std::string_view text) {
+  std::vector<std::string> words;
+  char quote = 0;
+  bool in_word = false;
+  for (const char c : text) {
+    const bool parts_words = quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0;
+    if (!parts_words && !in_word) words.emplace_back();
+    in_word = !parts_words;
+    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else if (in_word) {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
+/// Nothing if the counters do not show whether the option is in effect.
+std::optional<bool> is_in_effect(std::string_view option, const model::Counters& counters) {
+  const auto collector = collector_of(counters);
+  for (const auto& [name, selected] : selectors) {
+    if (collector && option.starts_with("-XX:+") && option.substr(5) == name)
+      return collector == selected || (collector == cms && name == "UseParNewGC");
+  }
+  const auto most = heap_of(counters, collector).max;
+  const auto asked = option.starts_with("-Xmx") ? core::to_bytes(option.substr(4)) : std::nullopt;
+  if (!most || !asked) return std::nullopt;
+  // The JVM rounds a heap up to whole regions or pages.
+  constexpr std::int64_t rounding = 32 << 20;
+  return *most >= *asked - (*asked / 8) && *most <= *asked + rounding;
+}
+
+/// HotSpot publishes its options joined by spaces, so the words of a value look like options. Those that are `known`
+/// from the command line are taken whole. After a value of unknown length, the counters have the last word.
+std::vector<std::string> split_published(std::string_view text, std::span<const std::string> known,
+                                         const model::Counters& counters) {
+  std::vector<std::string> options;
+  bool after_value = false;
+  bool value_has_words = false;
+  while (!text.empty()) {
+    const auto whole = std::ranges::find_if(known, [&](const std::string& option) {
+      return text.starts_with(option) && (text.size() == option.size() || text[option.size()] == ' ');
+    });
+    const std::string_view word = text.substr(0, whole != known.end() ? whole->size() : text.find(' '));
+    text.remove_prefix(std::min(text.size(), word.size() + 1));
+    if (whole != known.end()) after_value = value_has_words = false;
+    if (!after_value || is_in_effect(word, counters).value_or(!value_has_words)) options.emplace_back(word);
+    const std::size_t equals = word.find('=');
+    if (whole != known.end()) continue;
+    if (equals != std::string_view::npos && (!word.starts_with("-X") || word.starts_with("-XX:On"))) {
+      after_value = true;
+      value_has_words = word.substr(equals + 1).starts_with("-X") || word.substr(equals + 1).starts_with("-D");
+    }
+    value_has_words |= after_value && !word.starts_with('-');
+  }
+  return options;
+}
+
+/// A process may rewrite its first argument into a title, which can hold all of its command line.
+std::string program_name(const model::Identity& identity) {
+  const std::string_view first = identity.arguments.front();
+  const bool is_path = first.find_first_of(" \t\n:=@") == std::string_view::npos;
+  return is_path ? std::string{core::base_name(first)} : identity.executable;
 }
 
 struct CommandLine {
@@ -101,7 +166,7 @@ bool is_gc_option(std::string_view option) {
 JavaCommand::JavaCommand(const model::Identity& identity, const std::optional<model::Counters>& counters) {
   CommandLine line;
   if (!identity.arguments.empty()) {
-    name_ = core::base_name(identity.arguments.front());
+    name_ = program_name(identity);
     const auto rest = std::span{identity.arguments}.subspan(1);
     line = name_ == "java" ? parse_java(rest) : parse_tool(rest);
   }
@@ -114,15 +179,20 @@ JavaCommand::JavaCommand(const model::Identity& identity, const std::optional<mo
     name_ = core::base_name(main);
   }
 
+  options_ = split_variable(identity.options_before);
+  std::ranges::move(line.options, std::back_inserter(options_));
+  std::ranges::move(split_variable(identity.options_after), std::back_inserter(options_));
+
+  const auto text = counters ? counters->text("java.rt.vmArgs") : std::nullopt;
+  if (!counters || !text) return;
   // HotSpot cuts a published string to this length, and the options at the end are the ones that win.
   constexpr std::size_t published_limit = 1024;
-  const auto published = counters ? counters->text("java.rt.vmArgs") : std::nullopt;
-  if (published) append_words(options_, *published);
-  if (published && published->size() < published_limit) return;
-  if (published && !options_.empty()) options_.pop_back();
-  append_words(options_, identity.options_before);
-  std::ranges::move(line.options, std::back_inserter(options_));
-  append_words(options_, identity.options_after);
+  std::vector<std::string> published = split_published(*text, options_, *counters);
+  if (text->size() >= published_limit) {
+    if (!published.empty()) published.pop_back();
+    std::ranges::move(options_, std::back_inserter(published));
+  }
+  options_ = std::move(published);
 }
 
 std::optional<bool> JavaCommand::flag(std::string_view name) const {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/result.hpp"
 #include "runtimes/java_command.hpp"
 
 /// The options that make a JVM write the log that gcmeter wants.
@@ -18,16 +19,30 @@ inline std::string_view log_selectors(const JavaCommand& command, bool each_work
                      : "gc*=info,gc+phases=debug,safepoint=info";
 }
 
-/// The least that has every collector's pauses. ZGC logs its own as phases.
-inline constexpr std::string_view light_log_selectors = "gc=info,gc+phases=info,safepoint=info";
+/// The least that has every collector's pauses, and failed allocations. ZGC logs its pauses as phases.
+inline constexpr std::string_view light_log_selectors = "gc=info,gc+phases=info,gc+metaspace*=info,safepoint=info";
+
+/// A log of at most `files` + 1 files, each of about `file_bytes`.
+struct Rotation {
+  std::int64_t files = 0;
+  std::int64_t file_bytes = 0;
+};
 
 /// Its stamps are on CLOCK_MONOTONIC.
-inline std::string unified_log_option(std::string_view selectors, const std::string& path, std::string_view rotation) {
-  return "-Xlog:" + std::string{selectors} + ":file=" + path + ":timenanos,pid,level,tags:" + std::string{rotation};
+inline std::string unified_log_option(std::string_view selectors, const std::string& path, Rotation rotation) {
+  return fmt::format("-Xlog:{}:file={}:timenanos,level,tags:filecount={},filesize={}", selectors, path, rotation.files,
+                     rotation.file_bytes);
 }
 
-inline std::vector<std::string> legacy_log_options() {
-  return {"-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"};
+inline constexpr std::array<std::string_view, 2> legacy_log_detail{"-XX:+PrintGCDetails",
+                                                                   "-XX:+PrintGCApplicationStoppedTime"};
+
+inline std::vector<std::string> legacy_log_options(const std::string& path, Rotation rotation) {
+  std::vector<std::string> options{legacy_log_detail.begin(), legacy_log_detail.end()};
+  options.insert(options.end(), {"-Xloggc:" + path, "-XX:+UseGCLogFileRotation",
+                                 fmt::format("-XX:NumberOfGCLogFiles={}", rotation.files),
+                                 fmt::format("-XX:GCLogFileSize={}", rotation.file_bytes)});
+  return options;
 }
 
 /// JDK 8 has one GC log, so a second -Xloggc would take the user's lines away.

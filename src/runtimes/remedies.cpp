@@ -170,10 +170,18 @@ std::string remedy_for_failure(const Jvm& jvm) {
   return "The heap ran out during a collection. Raise -Xmx, or " + earlier_cycles(jvm) + '.';
 }
 
+/// Never -XX:+DisableExplicitGC: the JDK frees direct buffers through that call, and without it they run out.
 std::string remedy_for_explicit_gc(const Jvm& jvm) {
-  return std::string{"Remove the call of System.gc(), or add "} + (jvm.collector == g1 || jvm.collector == cms
-                                                                       ? "-XX:+ExplicitGCInvokesConcurrent."
-                                                                       : "-XX:+DisableExplicitGC.");
+  const bool can_be_concurrent = jvm.collector == g1 || jvm.collector == cms;
+  return std::string{"Remove the call of System.gc()"} +
+         (can_be_concurrent ? ", or add -XX:+ExplicitGCInvokesConcurrent." : ".") +
+         " If the JDK makes it to free direct buffers, raise -XX:MaxDirectMemorySize.";
+}
+
+std::string remedy_for_out_of_memory(model::MemoryArea area) {
+  return area == model::MemoryArea::metaspace
+             ? "Raise -XX:MaxMetaspaceSize, or look for class loaders that are never freed."
+             : "Raise -Xmx, or find what fills the heap with -XX:+HeapDumpOnOutOfMemoryError.";
 }
 
 std::string remedy_for_stalls(const Jvm& jvm) {

@@ -32,6 +32,7 @@ std::string remedy_for_work(const Jvm& jvm, const model::Stop::Pause& pause, std
 
 std::string remedy_for_failure(const Jvm& jvm);
 std::string remedy_for_explicit_gc(const Jvm& jvm);
+std::string remedy_for_out_of_memory(model::MemoryArea area);
 std::string remedy_for_stalls(const Jvm& jvm);
 std::string remedy_for_full_heap(const Jvm& jvm);
 std::string remedy_for_growth(const Jvm& jvm);

@@ -18,6 +18,13 @@ constexpr bool is_requested(std::string_view trigger) {
          trigger.starts_with("JvmtiEnv") || trigger.starts_with("WhiteBox");
 }
 
+/// Whether the collection was for want of room in the heap.
+constexpr bool is_for_the_heap(std::string_view trigger) {
+  return trigger.starts_with("Allocation Failure") || trigger == "Ergonomics" || trigger == "G1 Evacuation Pause" ||
+         trigger == "G1 Compaction Pause" || trigger == "G1 Humongous Allocation" ||
+         trigger == "G1 Preventive Collection";
+}
+
 constexpr bool is_gc_operation(std::string_view operation) {
   constexpr auto prefixes = std::to_array<std::string_view>(
       {"G1", "CGC_", "CMS_", "GenCollect", "ParallelGC", "ParallelCollect", "Serial", "Shenandoah", "CollectFor",

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 #include <thread>
 
@@ -45,6 +46,15 @@ std::optional<std::string> File::read_rest(std::size_t limit) const {
   }
   content.resize(filled);
   return content;
+}
+
+std::vector<std::string> File::entries() const {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry{"/proc/self/fd/" + std::to_string(descriptor_), error}, end;
+       !error && entry != end; entry.increment(error))
+    names.push_back(entry->path().filename());
+  return names;
 }
 
 bool File::can_be_kept() const {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace gcmeter::sources {
 
@@ -29,6 +30,8 @@ class File {
   /// Opens a path relative to this directory.
   File open_inside(const std::string& path, int flags = O_RDONLY) const;
 
+  File duplicate() const { return File{::fcntl(descriptor_, F_DUPFD_CLOEXEC, 0)}; }
+
   explicit operator bool() const { return descriptor_ >= 0; }
   int descriptor() const { return descriptor_; }
   /// Descriptors are handed out lowest first, so a high one means that few are left.
@@ -38,6 +41,8 @@ class File {
   std::optional<std::string_view> read_start(std::span<char> buffer) const;
   /// Reads from the current position to the end, or until `limit` bytes have come.
   std::optional<std::string> read_rest(std::size_t limit) const;
+  /// The names in this directory, without "." and "..".
+  std::vector<std::string> entries() const;
 
  private:
   int descriptor_ = -1;

@@ -143,6 +143,11 @@ def phases(profile):
     return {tuple(phase["path"]): phase for phase in profile["phases"]}
 
 
+def private_logs(pid):
+    """The files of gcmeter's log of that JVM."""
+    return [path for folder in ("/dev/shm", "/tmp") for path in Path(folder).glob(f"gcmeter-log-*-{pid}.log*")]
+
+
 def sample(name):
     """The bytes of a log or recording in tests/data."""
     [path] = ROOT.glob(f"tests/data/*/{name}.gz")

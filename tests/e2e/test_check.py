@@ -2,10 +2,11 @@
 
 import json
 import re
+import shlex
 
 import pytest
 
-from harness import MS, ROOT, gcmeter, sample
+from harness import MS, ROOT, gcmeter, report, run, sample, warnings
 
 PROFILE = ROOT / "tests/data/formats/profile-1.json"
 STEADY = [98, 100, 102, 99, 101]
@@ -23,6 +24,10 @@ def side(tmp_path):
         return [f"--{name}", *sorted((tmp_path / name).iterdir())]
 
     return write
+
+
+def within(budget, *files):
+    return gcmeter("check", "--candidate", *files, "--max", budget)
 
 
 def gate(*arguments):
@@ -95,14 +100,99 @@ def test_a_side_of_unlike_runs_gets_a_warning(side):
     assert "candidate's wall varies 50-fold" in result.stderr and "geometric means" in result.stdout
 
 
-def test_rotated_files_get_a_warning(tmp_path):
+def test_rotated_files_are_one_run_and_other_logs_are_not(tmp_path):
     log = sample("jdk25-g1.log")
     middle = log.rindex(b"\n", 0, log.index(b"GC(5)")) + 1
     (tmp_path / "gc.log.0").write_bytes(log[:middle])
-    (tmp_path / "gc.log").write_bytes(log[middle:])
-    assert "parts of one run" in gcmeter("check", "--candidate", tmp_path, "--max", "pause_total=1h").stderr
+    (tmp_path / "gc.log.1").write_bytes(log[middle:])
+    (tmp_path / "gc.log").touch()
+    whole = report(*tmp_path.iterdir())["pauses"]["total_ns"]
+    assert all(report(tmp_path / name)["pauses"]["total_ns"] < whole - 1 for name in ("gc.log.0", "gc.log.1"))
+    assert within(f"pause_total={whole - 1}ns", tmp_path).returncode == 1
+    assert within(f"pause_total={whole}ns", tmp_path).returncode == 0
+    (tmp_path / "other.log").write_bytes(sample("jdk11-serial.log"))
+    worst = max(whole, report(tmp_path / "other.log")["pauses"]["total_ns"])
+    assert within(f"pause_total={worst}ns", tmp_path).returncode == 0
+
+
+def test_a_log_with_no_data_is_not_passed_over(tmp_path):
+    (tmp_path / "1.log").write_bytes(sample("jdk25-g1.log"))
+    (tmp_path / "2.log").touch()
+    assert "no GC data in" in within("pause_max=1s", tmp_path).stderr
+
+
+def test_a_run_that_failed_stays_failed_when_it_is_joined(side, tmp_path):
+    [_, failed] = side("candidate", [100], exit_status=1)
     (tmp_path / "gc.log").write_bytes(sample("jdk11-serial.log"))
-    assert gcmeter("check", "--candidate", tmp_path, "--max", "pause_total=1h").stderr == ""
+    gcmeter("report", failed, tmp_path / "gc.log", "--json", tmp_path / "joined.json")
+    result = within("pause_max=1h", tmp_path / "joined.json")
+    assert result.returncode == 2 and "status 1" in result.stderr
+
+
+def test_a_run_that_timed_out_is_no_pass(tmp_path):
+    gcmeter("compare", "-r", 1, "-w", 0, "--timeout", "100ms", "--save", tmp_path / "runs", "sleep 600")
+    [saved] = (tmp_path / "runs").iterdir()
+    assert "timed out" in within("wall=1h", saved.rename(tmp_path / "renamed.json")).stderr
+
+
+def test_a_lower_bound_can_fail_but_not_pass(side):
+    pauses = json.loads(PROFILE.read_text())["pauses"] | {"bound": "lower", "total_ns": 50 * MS}
+    [_, path] = side("candidate", [100], pauses=pauses)
+    assert within("pause_total=49ms", path).returncode == 1
+    result = within("pause_total=51ms", path)
+    assert result.returncode == 3 and "at least 50.0 ms" in result.stdout
+    assert within("wall=1s", path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "cut, factor, status", [("candidate", 1, 3), ("candidate", 2, 1), ("baseline", 1, 0), ("baseline", 2, 3)]
+)
+def test_a_side_of_lower_bounds_decides_only_one_way(side, cut, factor, status):
+    def pauses(name, total):
+        bound = "lower" if name == cut else "exact"
+        return json.loads(PROFILE.read_text())["pauses"] | {"bound": bound, "total_ns": total * MS}
+
+    sides = side("baseline", STEADY, pauses=pauses("baseline", 50))
+    sides += side("candidate", STEADY, pauses=pauses("candidate", 50 * factor))
+    assert gcmeter("check", *sides, "--metric", "pause_total", "--max-increase", "20%").returncode == status
+
+
+def test_copies_of_a_profile_are_one_run(side):
+    result = gate(*side("baseline", STEADY), *side("candidate", [100] * 5))
+    assert result.returncode == 3 and "1 run\n" in result.stdout
+
+
+def test_only_the_latest_comparison_in_a_folder_counts(tmp_path):
+    def save(folder, seconds):
+        gcmeter("compare", "-r", 3, "-w", 0, "--save", tmp_path / folder, f"sleep {seconds}")
+
+    save("runs", 0.5)
+    save("runs", 0)
+    result = within("wall=490ms", tmp_path / "runs")
+    assert result.returncode == 0 and "3 of the runs" in result.stderr
+    save("more", 0.5)
+    assert "3 of 6 runs" in " ".join(within("wall=490ms", tmp_path / "runs", tmp_path / "more").stdout.split())
+
+
+def test_configurations_are_not_pooled(tmp_path):
+    gcmeter("compare", "-r", 3, "-w", 0, "--save", tmp_path, "true", "sleep 0.01")
+    result = gate("--baseline", tmp_path, "--candidate", tmp_path)
+    assert result.returncode == 2 and "mixes configurations" in result.stderr
+
+
+def test_a_jvm_without_a_log_makes_the_longest_pause_a_bound(java, tmp_path):
+    script = "; ".join(shlex.join(java("Churn", "300mb", "2", "16", release=release)) for release in (8, 17))
+    profile = run(["sh", "-ec", script], "--log-children").profile
+    unlogged, logged = profile["runs"]
+    longest = logged["pauses"]["max_ns"]
+    assert (profile["pauses"]["max_ns"], profile["pauses"]["bound"]) == (longest, "lower")
+    for pauses in (profile["pauses"], profile["pauses"] | {"max_ns": None}):
+        (tmp_path / "build.json").write_text(json.dumps(profile | {"pauses": pauses}))
+        assert within(f"pause_max={longest - 1}ns", tmp_path / "build.json").returncode == 1
+        result = within("pause_max=1h", tmp_path / "build.json")
+        assert result.returncode == 3
+    named = f"Churn (pid {unlogged['subject']['pid']})" in " ".join(result.stdout.split())
+    assert named or "process_missed" in warnings(profile)
 
 
 def test_sides_that_differ_get_warnings(side):

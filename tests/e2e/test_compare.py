@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from browser import Page
-from harness import GCMETER, Child, gcmeter, parse_profile, wait_until
+from harness import GCMETER, Child, gcmeter, parse_profile, private_logs, wait_until
 
 
 def compare(*arguments, **options):
@@ -36,7 +36,9 @@ def test_collectors_and_heaps_behind_a_launcher(java, tmp_path, tab):
     command = template(java, "-Dsecret=hunter2", "Churn", "300mb", "1", "16") + " && true"
     files = [word for kind in ("markdown", "html") for word in (f"--{kind}", tmp_path / f"out.{kind}")]
     lists = ["-L", "gc", "Serial,Z,Shenandoah", "-L", "heap", "96m,192m,8m"]
-    result = compare("-r", 3, "-w", 0, *lists, "--save", tmp_path / "runs", *files, "--timeout", "20s", command)
+    result = compare(
+        "-r", 3, "-w", 0, *lists, "--save", tmp_path / "runs", *files, "--timeout", "20s", "--log-children", command
+    )
 
     profiles = saved(tmp_path / "runs")
     remainders = []
@@ -113,6 +115,48 @@ def test_ctrl_c_keeps_the_finished_runs_and_ends_the_command(tmp_path):
     assert "3 runs of each" in text and "interrupted" in text and "Wall time" in text
     assert len(saved(tmp_path / "runs")) == 3
     assert not Path("/proc", (tmp_path / "pid").read_text().strip()).exists()
+
+
+def test_the_command_gets_the_environment_that_it_would_have(java, tmp_path):
+    first_line = f"{shlex.quote(java()[0])} -version 2>&1 | head -n 1 >seen; env >>seen"
+    compare("-r", 1, "-w", 0, first_line, cwd=tmp_path)
+    assert "version" in (tmp_path / "seen").read_text().splitlines()[0]
+    assert "JAVA_OPTIONS" not in (tmp_path / "seen").read_text()
+
+
+@pytest.mark.parametrize("release", [8, 17])
+def test_a_command_that_is_java_gets_a_log(java, release):
+    result = compare("-r", 1, "-w", 0, shlex.join(java("Churn", "200mb", "1", "8", release=release)))
+    assert result["configurations"][0]["metrics"]["pause_max"]["mean"] > 0
+
+
+def test_a_run_that_catches_its_lack_of_memory_fails(java):
+    result = compare("-r", 1, "-w", 0, "true", shlex.join(java("Exhaust", "caught")))
+    assert result["configurations"][1]["failure"]["reason"] == "out of memory"
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGHUP])
+def test_no_signal_leaves_a_jvm_or_a_file(java, tmp_path, number):
+    command = f"setsid {shlex.join(java('Churn', '600s', '1', '8'))} & echo $! >draft; mv draft pid; wait"
+    with Child([GCMETER, "compare", "--log-children", "--json", "out", command], ready=False, cwd=tmp_path) as child:
+        wait_until((tmp_path / "pid").exists)
+        pid = int((tmp_path / "pid").read_text())
+        wait_until(lambda: private_logs(pid))
+        child.send_signal(number)
+        child.wait()
+        wait_until(lambda: not Path(f"/proc/{pid}").exists() and not private_logs(pid))
+    assert set(os.listdir(tmp_path)) == ({"pid"} if number == signal.SIGKILL else {"pid", "out"})
+
+
+@pytest.mark.parametrize("options, kept", [([], False), (["--with-arguments"], True)])
+def test_the_output_of_a_failure_stays_in_the_terminal(java, tmp_path, options, kept):
+    files = ["--markdown", "out.md", "--html", "out.html", "--json", "-", "--save", "runs", *options]
+    secret = os.environ | {"JAVA_TOOL_OPTIONS": "-DdbPassword=hunter2"}
+    result = gcmeter("compare", "-r", 1, "-w", 0, *files, "true", shlex.join(java("Missing")), cwd=tmp_path, env=secret)
+    assert "hunter2" in result.stderr
+    for text in (result.stdout, (tmp_path / "out.md").read_text(), (tmp_path / "out.html").read_text()):
+        assert ("hunter2" in text) == kept
+    assert not any("hunter2" in path.read_text() for path in (tmp_path / "runs").iterdir())
 
 
 def test_saving_replaces_no_file(tmp_path):

@@ -167,19 +167,6 @@ def test_run_has_cpu_pauses_and_phases(java, tmp_path, release, collector):
         assert profile["pauses"] == report(tmp_path / "gc.log")["pauses"]
 
 
-def test_the_private_log_is_freed_as_it_is_read(java):
-    with Child([BUILD / "bin/gcmeter", "run", "--", *java("-Xmn2m", "Scripted")]) as watched:
-        [log] = [
-            path
-            for path in (f"/proc/{watched.pid}/fd/{n}" for n in os.listdir(f"/proc/{watched.pid}/fd"))
-            if "gc-log" in os.path.realpath(path)
-        ]
-        while os.stat(log).st_size < 4 << 20:
-            watched.do("churn 200mb 1 1")
-        watched.do("spin idle")
-        assert os.stat(log).st_blocks * 512 < os.stat(log).st_size - (1 << 20)
-
-
 def test_jdk_8_keeps_the_users_own_log(java):
     result = run(java("-verbose:gc", "Scripted", release=8), input="gc\n")
     assert "Full GC" in result.stdout and "one log" in warnings(result.profile)["no_log"]

@@ -42,7 +42,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size % 5 == 0) query.window.from = {.ns = 300'000'000};
   try {
     if (format_of(*inputs.front().open()) != format_named(FORMAT)) return -1;
-    const auto profile = gcmeter::app::report_inputs(inputs, query);
+    const auto profile = combine(gcmeter::app::read_inputs(inputs, query));
     tracer.finish(profile);
     std::string text = gcmeter::output::profile_text(profile, size % 2 == 0);
     for (const auto& stop : profile.total.worst_stops) text += gcmeter::output::stop_text(stop, profile.total);

@@ -17,6 +17,8 @@ public final class Scripted {
                 Churn.main(words[1].split(" "));
             } else if (words[0].equals("gc")) {
                 System.gc();
+            } else if (words[0].equals("sleep")) {
+                Thread.sleep(Long.parseLong(words[1]));
             } else if (words[0].equals("spin")) {
                 spinAs(words[1]);
             } else if (words[0].equals("start")) {

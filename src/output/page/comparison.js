@@ -157,7 +157,7 @@ function drawComparison(data) {
             "article",
             { class: "card finding" },
             html("h3", {}, `${label} failed: ${failure.reason}`),
-            html("pre", {}, failure.last_output),
+            failure.last_output ? html("pre", {}, failure.last_output) : "",
           ),
         ]
       : [],

@@ -90,22 +90,22 @@ function keyFigures(run, wall) {
     tile(
       "Paused",
       duration(pauses?.total_ns),
-      `${leaning(pauses?.bound)}${count(pauses?.count ?? null)} pauses${ofWall(pauses?.total_ns)}`,
+      `${leaning(pauses?.totals_bound ?? pauses?.bound)}${count(pauses?.count ?? null)} pauses${ofWall(pauses?.total_ns)}`,
     ),
     tile(
       "Longest pause",
-      pauses?.count === 0 ? "none" : duration(pauses?.max_ns),
+      pauses?.count === 0 ? "none" : `${pauses?.max_ns ? leaning(pauses.bound) : ""}${duration(pauses?.max_ns)}`,
       pauses?.p50_ns ? `p50 ${duration(pauses.p50_ns)}, p99 ${duration(pauses.p99_ns)}` : "",
     ),
     tile(
       "Stopped",
       duration(safepoints?.stopped_ns),
-      `${count(safepoints?.count ?? null)} safepoints, ${duration(safepoints?.reach_ns)} to reach them`,
+      `${leaning(safepoints?.totals_bound ?? safepoints?.bound)}${count(safepoints?.count ?? null)} safepoints, ${duration(safepoints?.reach_ns)} to reach them`,
     ),
     stalls &&
       tile(
         "Stalled",
-        duration(stalls.total_ns),
+        `${leaning(stalls.bound)}${duration(stalls.total_ns)}`,
         stalls.count === null ? "pacing, summed over threads" : `${count(stalls.count)} stalls, summed over threads`,
       ),
     tile(

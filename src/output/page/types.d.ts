@@ -86,9 +86,17 @@ interface Run {
   cpus: Amount;
   peak_rss_bytes: Amount;
   cpu: { process_ns: number; gc_ns: Amount; bound: string | null; groups: CpuGroup[] } | null;
-  pauses: { count: Amount; total_ns: Amount; max_ns: Amount; p50_ns: Amount; p99_ns: Amount; bound: string } | null;
-  safepoints: { count: number; stopped_ns: Amount; reach_ns: Amount } | null;
-  stalls: { count: Amount; total_ns: number; max_ns: Amount } | null;
+  pauses: {
+    count: Amount;
+    total_ns: Amount;
+    max_ns: Amount;
+    p50_ns: Amount;
+    p99_ns: Amount;
+    bound: string;
+    totals_bound?: string;
+  } | null;
+  safepoints: { count: number; stopped_ns: Amount; reach_ns: Amount; bound?: string; totals_bound?: string } | null;
+  stalls: { count: Amount; total_ns: number; max_ns: Amount; bound?: string } | null;
   heap: { after_mean_bytes: number; after_max_bytes: number; allocated_bytes_per_second: Amount } | null;
   quota: { cpus: number } | null;
   utilisation: { window_ns: number; minimum: number }[];

@@ -54,7 +54,8 @@ bool LegacyParser::add_header(std::string_view line) {
     model::Identity identity{.arguments = {"java"}};
     for (auto word = core::take_word(line); !word.empty() && identity.arguments.size() < 1000;
          word = core::take_word(line)) {
-      identity.arguments.emplace_back(word);
+      // The others are words of a value, as in -XX:OnError=kill -9 %p.
+      if (word.starts_with("-XX:")) identity.arguments.emplace_back(word);
     }
     const runtimes::JavaCommand command{identity, std::nullopt};
     run_.facts.subject.options = command.gc_options();
@@ -93,6 +94,7 @@ bool LegacyParser::add_g1_detail(std::string_view line) {
   const auto eden = change_of("Eden: ");
   const auto survivors = change_of("Survivors: ");
   const auto heap = change_of("Heap: ");
+  if (const std::size_t at = line.find("Metaspace: "); at != nowhere) add_metaspace(line.substr(at));
   if (!contains(line, ")]") || !eden || !survivors || !heap) return true;
   pause->heap = heap;
   if (contains(*pause->event.name, "(young)")) {
@@ -163,7 +165,7 @@ void LegacyParser::close_pause(const Record& record, WallTime duration) {
   last_pause_stamp_ = record.start.stamp.uptime.value_or(0);
   run_.note_line(record.start.stamp);
   run_.note_line(pause.event.end);
-  run_.last_gc_id = std::max(run_.last_gc_id, record.start.gc_id);
+  if (record.start.gc_id) run_.note_collection_id(*record.start.gc_id);
   run_.hold_pause(std::move(pause));
   g1_rows_.clear();
   abandon();
@@ -215,6 +217,18 @@ void LegacyParser::close(std::string_view text) {
   }
 }
 
+// [Metaspace: 8193K->8193K(1058816K)]
+void LegacyParser::add_metaspace(std::string_view text) {
+  constexpr std::string_view last_resort = "Last ditch collection";
+  const Record* pause = open_pause();
+  const PauseRecord* held = run_.held_pause();
+  const bool is_last_resort =
+      pause ? contains(pause->title, last_resort)
+            : held != nullptr && held->event.trigger != nullptr && *held->event.trigger == last_resort;
+  if (const auto change = find_change(text); is_last_resort && change && change->after >= change->before)
+    run_.sink.on_out_of_memory(run_.now, model::MemoryArea::metaspace);
+}
+
 void LegacyParser::add_text(std::string_view text) {
   if (const std::size_t at = text.find(stopped_line); at != nowhere) {
     std::string_view before = text.substr(0, at);
@@ -224,6 +238,7 @@ void LegacyParser::add_text(std::string_view text) {
     run_.on_stopped_line(text.substr(at), stamp ? stamp : run_.now, nullptr);
   }
   if (open_.empty()) return;
+  if (text.starts_with("Metaspace: ")) add_metaspace(text);
   if (text.starts_with("Times: user=")) return run_.on_cpu_times(text, "user=", "sys=", "real=");
   if (const std::string_view failure = legacy::failure_in(text); !failure.empty())
     failure_ = run_.names.intern(failure);

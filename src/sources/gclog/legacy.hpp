@@ -41,6 +41,7 @@ class LegacyParser {
 
   bool add_header(std::string_view line);
   bool add_g1_detail(std::string_view line);
+  void add_metaspace(std::string_view text);
   void add_text(std::string_view text);
   void open(std::string_view text, LegacyStamp stamp);
   void close(std::string_view text);

@@ -25,7 +25,8 @@ void LogRun::note_line(model::Stamp stamp, bool may_be_first) {
   ++lines_noted;
   if (noted_file_ != place.file.data()) {
     noted_file_ = place.file.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): it is only compared.
-    facts.sources.push_back({model::SourceKind::gclog, std::string{core::base_name(place.file)}});
+    facts.sources.push_back(
+        {model::SourceKind::gclog, std::string{core::base_name(place.file)}, std::nullopt, std::string{place.file}});
   }
   if (!stamp || (stamp.uptime == now.uptime && stamp.epoch == now.epoch)) return;
   // JDK 8's header has no stamp, and is also at the top of a file from the middle of a run.
@@ -40,11 +41,24 @@ void LogRun::note_line(model::Stamp stamp, bool may_be_first) {
 
 void LogRun::not_understood() {
   if (unread_lines_++ == 0) first_unread_ = fmt::format("{}:{}", core::base_name(place.file), place.line);
+  unread_since_pause_ = has_events;
+}
+
+void LogRun::note_collection_id(std::int64_t id) {
+  // A few collections in a row may log nothing at the level that was chosen.
+  constexpr std::int64_t most_silent = 8;
+  if (last_gc_id && id > *last_gc_id + most_silent && last_pause_end_ && !first_gap_ && !facts.lost_events)
+    first_gap_ = fmt::format("Collections {} to {} are missing before {}:{}", *last_gc_id + 1, id - 1,
+                             core::base_name(place.file), place.line);
+  last_gc_id = std::max(last_gc_id.value_or(id), id);
 }
 
 void LogRun::hold_pause(PauseRecord pause) {
   release_pause();
   has_events = true;
+  // A record that is cut off at either end of a log is outside the time that the log covers.
+  facts.lost_events |= unread_since_pause_;
+  pause.event.failed_request = std::exchange(failed_request, std::nullopt);
   if (pause.event.end.uptime) last_pause_end_ = pause.event.end.uptime;
   held_ = std::move(pause);
 }
@@ -125,6 +139,10 @@ void LogRun::finish() {
          fmt::format("{} line{} like GC output could not be understood, the first at {}. A line that is cut off, or "
                      "mixed with other output, looks so.",
                      unread_lines_, unread_lines_ == 1 ? "" : "s", first_unread_)});
+  }
+  if (first_gap_) {
+    facts.lost_events = true;
+    facts.warnings.push_back({"events_lost", *first_gap_ + ", as when a disk was full or the log was filtered."});
   }
   facts.has_gc_data = has_events || facts.would_show_pauses || last_gc_id || facts.cpu;
   facts.has_its_start = announced;

@@ -40,6 +40,8 @@ class LogRun {
   /// Notes a line that is the JVM's, and its stamp if it has one.
   void note_line(model::Stamp stamp, bool may_be_first = false);
   void not_understood();
+  /// Notices collections that the log lacks.
+  void note_collection_id(std::int64_t id);
   /// Whether the last such line was in the file of this very string.
   bool has_line_of(const std::string& file) const { return noted_file_ == file.data(); }
 
@@ -68,10 +70,11 @@ class LogRun {
   Place place;
   model::RunFacts facts;
   CollectorGuess collector;
-  model::Stamp now;                        ///< The latest.
-  std::optional<std::int64_t> last_gc_id;  ///< The highest.
-  model::Name last_trigger = nullptr;      ///< Shenandoah logs it before a cycle.
-  bool announced = false;                  ///< Its first lines were seen.
+  model::Stamp now;                            ///< The latest.
+  std::optional<std::int64_t> last_gc_id;      ///< The highest.
+  model::Name last_trigger = nullptr;          ///< Shenandoah logs it before a cycle.
+  std::optional<std::int64_t> failed_request;  ///< Shenandoah logs its size before the pause.
+  bool announced = false;                      ///< Its first lines were seen.
   bool has_events = false;
   std::size_t lines_noted = 0;
 
@@ -81,6 +84,8 @@ class LogRun {
   const char* noted_file_ = nullptr;
   std::size_t unread_lines_ = 0;
   std::string first_unread_;
+  bool unread_since_pause_ = false;
+  std::optional<std::string> first_gap_;
 };
 
 /// Makes the rows from `first` on the children of a new row.

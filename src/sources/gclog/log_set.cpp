@@ -137,6 +137,7 @@ class SetReader {
     const auto next_id = starts_[file].gc_id;
     if (!next_id || !run.last_gc_id || *next_id <= *run.last_gc_id + 2) return;
     run.sink.on_gap();
+    run.facts.lost_events = true;
     run.facts.warnings.push_back(
         {"file_missing",
          fmt::format("Collections {} to {} are in none of the files: one is missing before {}. Wall time "
@@ -162,7 +163,7 @@ class SetReader {
   /// A file may end in mid-line. The next has that line again, or the rest of it, or neither.
   void add_at_seam(std::string_view line, Place place, bool is_cut, bool overlaps) {
     if (overlaps && is_cut && line.size() <= tail_.size()) return;
-    if (overlaps) tail_.clear();
+    if (overlaps || line.starts_with(tail_)) tail_.clear();
     if (stamp_of(line).stamp || line.starts_with("GC(") || is_file_header(line)) add_tail();
     if (tail_.empty()) tail_place_ = {place.file, place.line};
     tail_ += line;

@@ -107,6 +107,11 @@ bool ShenandoahLines::add_row(std::string_view text, std::size_t indent) {
 
 bool ShenandoahLines::add(std::string_view text, std::size_t indent) {
   if (text.starts_with("Trigger")) return add_trigger(text);
+  if (take(text, "Failed to allocate Shared, ")) {
+    // Failed to allocate Shared, 128M
+    run_.failed_request = take_size(text);
+    return true;
+  }
   if (text.starts_with("All times are wall-clock times")) {
     run_.collector.settle(model::Collector::shenandoah);
     run_.has_events = true;

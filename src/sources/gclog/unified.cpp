@@ -97,8 +97,14 @@ bool UnifiedParser::add_message(const UnifiedLine& line) {
   std::string_view text = line.text;
   if (is_stall(text)) {
     add_stall(line);
+  } else if (text.starts_with("Out Of Memory (") && line.shape == shape_) {
+    // Out Of Memory (main)
+    run_.sink.on_out_of_memory(line.stamp, model::MemoryArea::heap);
+  } else if (text.starts_with("Metaspace (") && contains(text, ") allocation failed for size")) {
+    // Metaspace (data) allocation failed for size 25
+    run_.sink.on_out_of_memory(line.stamp, model::MemoryArea::metaspace);
   } else if (line.gc_id) {
-    run_.last_gc_id = std::max(run_.last_gc_id, line.gc_id);
+    run_.note_collection_id(*line.gc_id);
     cycles_.add(line);
   } else if (text.starts_with("Safepoint \"")) {
     add_safepoint(line);

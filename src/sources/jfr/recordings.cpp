@@ -95,7 +95,7 @@ class Reader {
       end_run();
     }
     if (!run_) run_ = std::make_unique<Run>(Run{JvmEvents{sink_, names_}, HostEvents{sink_}, header});
-    const model::Source source{model::SourceKind::jfr, std::string{core::base_name(file)}};
+    const model::Source source{model::SourceKind::jfr, std::string{core::base_name(file)}, std::nullopt, file};
     if (run_->facts.sources.empty() || run_->facts.sources.back() != source) run_->facts.sources.push_back(source);
     if (known) return;
     if (run_->end_ns > 0 && header.start_ns > run_->end_ns + (1000 * millisecond) + drift) sink_.on_gap();

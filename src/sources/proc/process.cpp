@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <cstring>
 #include <ctime>
 #include <filesystem>
@@ -149,12 +150,22 @@ std::optional<core::CpuTime> Process::cpu() const {
   return ticks ? std::optional{ticks->cpu} : std::nullopt;
 }
 
+std::string Process::executable_name() const {
+  std::array<char, PATH_MAX> buffer;
+  const ssize_t size = ::readlinkat(directory_.descriptor(), "exe", buffer.data(), buffer.size());
+  if (size > 0) return std::string{core::base_name({buffer.data(), static_cast<std::size_t>(size)})};
+  // Of another user's process only the names can be read, and a title replaces those too.
+  const std::string name = thread_name(pid_).value_or("");
+  return name.substr(0, name.find_first_of(" :=@"));
+}
+
 model::Identity Process::identity() const {
   const auto environment = read_strings(directory_.open_inside("environ"));
   return {
       .pid = pid_,
       .uid = status().uid,
       .arguments = read_strings(directory_.open_inside("cmdline")),
+      .executable = executable_name(),
       .options_before = variable(environment, "JAVA_TOOL_OPTIONS=") + ' ' + variable(environment, "JDK_JAVA_OPTIONS="),
       .options_after = variable(environment, "_JAVA_OPTIONS="),
       .cpus = allowed_cpus(pid_),

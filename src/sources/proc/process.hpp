@@ -66,6 +66,7 @@ class Process {
   static std::optional<Process> open_any(int pid);
   Process(int pid, File directory) : pid_{pid}, directory_{std::move(directory)} {}
   std::optional<Stat> stat() const;
+  std::string executable_name() const;
 
   int pid_;
   File directory_;

@@ -35,12 +35,16 @@ std::string_view below_root(const Process& process, std::string_view path) {
 
 }  // namespace
 
-File open_below(const File& root, std::string_view absolute_path) {
+File locate_below(const File& root, std::string_view absolute_path) {
   File place = root.open_inside(".", O_PATH);
   while (place && !absolute_path.empty()) {
     place = place.open_inside(std::string{core::take_word(absolute_path, "/")}, O_PATH | O_NOFOLLOW);
   }
-  return reopen_regular(place);
+  return place;
+}
+
+File open_below(const File& root, std::string_view absolute_path) {
+  return reopen_regular(locate_below(root, absolute_path));
 }
 
 File open_in_root(const Process& process, std::string_view absolute_path) {

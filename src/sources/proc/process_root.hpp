@@ -15,6 +15,8 @@ File open_in_root(const Process& process, std::string_view absolute_path);
 
 /// The same below a root that is open, which outlives its process.
 File open_below(const File& root, std::string_view absolute_path);
+/// A handle that only names the place, such as a folder.
+File locate_below(const File& root, std::string_view absolute_path);
 
 /// The regular files that it has open for writing, opened for reading, by their paths. Nothing without permission.
 std::optional<std::map<std::string, std::shared_ptr<const File>>> files_written(const Process& process);

@@ -90,15 +90,27 @@ void load(const Json& json, model::Cpu& to) {
   Fields{json}("process_ns", to.process)("gc_ns", to.gc)("bound", to.bound)("groups", to.groups);
 }
 void load(const Json& json, model::Pauses& to) {
-  Fields{json}("count", to.count)("total_ns", to.total)("max_ns", to.max)("p50_ns", to.p50)("p99_ns", to.p99)("bound",
-                                                                                                              to.bound);
+  Fields{json}("count", to.count)("total_ns", to.total)("max_ns", to.max)("p50_ns", to.p50)("p99_ns", to.p99)(
+      "bound", to.bound)("totals_bound", to.totals_bound);
 }
 void load(const Json& json, model::Safepoints& to) {
   Fields{json}("count", to.count)("stopped_ns", to.stopped)("reach_ns", to.reach)("max_stopped_ns", to.max_stopped)(
-      "max_reach_ns", to.max_reach);
+      "max_reach_ns", to.max_reach)("bound", to.bound)("totals_bound", to.totals_bound);
 }
 void load(const Json& json, model::Stalls& to) {
-  Fields{json}("count", to.count)("total_ns", to.total)("max_ns", to.max);
+  Fields{json}("count", to.count)("total_ns", to.total)("max_ns", to.max)("bound", to.bound);
+}
+void load(const Json& json, model::OutOfMemory& to) {
+  Fields{json}("area", to.area)("evidence", to.evidence)("at_ns", to.at);
+}
+void load(const Json& json, model::Fingerprint::LastPause& to) {
+  Fields{json}("uptime_ns", to.uptime)("duration_ns", to.duration)("number", to.number);
+}
+void load(const Json& json, model::Fingerprint& to) {
+  Fields{json}("jvm_start_time", to.jvm_start)("uptime_at_start_ns", to.uptime_at_start)("last_pause", to.last_pause);
+}
+void load(const Json& json, model::SavedBy& to) {
+  Fields{json}("start_time", to.start_time)("configuration", to.configuration);
 }
 void load(const Json& json, Utilisation& to) {
   Fields{json}("window_ns", to.window)("minimum", to.minimum);
@@ -147,13 +159,20 @@ void load(const Json& json, model::Stop::Pause& to) {
       "failure", to.failure)("cpu", to.cpu)("phases", to.phases);
   if (to.phases.size() > most_steps) throw InputError{"a pause has more than {} phases", most_steps};
 }
+/// Release 0.1 saved advice that can make a program run out of direct memory.
+void withdraw_harmful_advice(std::string& remedy) {
+  constexpr std::string_view harmful = ", or add -XX:+DisableExplicitGC";
+  if (const std::size_t at = remedy.find(harmful); at != std::string::npos) remedy.erase(at, harmful.size());
+}
 void load(const Json& json, model::Stop& to) {
   Fields{json}("operation", to.operation)("start_ns", to.start)("stopped_ns", to.stopped)("reach_ns", to.reach)(
       "cause", to.cause)("trigger", to.trigger)("evidence", to.evidence)("remedy", to.remedy)("run", to.run)(
       "scheduling", to.scheduling)("pauses", to.pauses);
+  if (to.remedy) withdraw_harmful_advice(*to.remedy);
 }
 void load(const Json& json, model::Finding& to) {
   Fields{json}("code", to.code)("title", to.title)("evidence", to.evidence)("remedy", to.remedy)("cost_ns", to.cost);
+  withdraw_harmful_advice(to.remedy);
 }
 void load(const Json& json, model::Quota& to) {
   Fields{json}("cpus", to.cpus)("throttled_ns", to.throttled);
@@ -186,6 +205,11 @@ void load(const Json& json, model::Run& to) {
       "safepoints", to.safepoints)("stalls", to.stalls)("utilisation", to.utilisation)("triggers", to.triggers)(
       "heap", to.heap)("phases", to.phases)("worst_stops", to.worst_stops)("quota", to.quota)(
       "pause_histogram", to.pause_histogram)("findings", to.findings)("timeline", to.timeline)("warnings", to.warnings);
+  std::optional<model::Fingerprint> fingerprint;
+  std::optional<bool> may_repeat;
+  Fields{json}("out_of_memory", to.out_of_memory)("fingerprint", fingerprint)("may_repeat", may_repeat);
+  to.fingerprint = fingerprint.value_or(model::Fingerprint{});
+  to.may_repeat = may_repeat.value_or(false);
 }
 
 template <class T>
@@ -228,14 +252,16 @@ model::Profile profile_of(const Json& json) {
   load(json, profile.total);
   std::optional<int> status;
   std::optional<CpuTime> command_cpu;
-  Fields{json}("runs", profile.runs)("exit_status", status)("command_cpu_ns", command_cpu);
+  std::optional<std::string> failure;
+  Fields{json}("runs", profile.runs)("exit_status", status)("command_cpu_ns", command_cpu)("failure", failure)(
+      "saved_by", profile.saved_by);
   if (const auto given = json.find("parameters"); given != json.end() && given->is_object()) {
     auto& parameters = profile.parameters.emplace();
     for (const auto& item : given->items())
       parameters.emplace_back(item.key(),
                               item.value().is_string() ? item.value().get<std::string>() : item.value().dump());
   }
-  if (status) profile.command = {.cpu = command_cpu.value_or(CpuTime{}), .exit_status = *status};
+  if (status) profile.command = {.cpu = command_cpu, .exit_status = *status, .failure = failure};
   return profile;
 }
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "model/events.hpp"
+
+namespace gcmeter::analysis {
+
+/// Which landmarks of one summary a log or recording has.
+struct Sighting {
+  std::set<const model::Stop::Pause*> passed{};  ///< It has that collection.
+  std::set<const model::Stop::Pause*> found{};   ///< And a pause of the very same length in it.
+  std::set<std::int64_t> last_pause_at{};        ///< How many pauses it had at each event that fits the last pause.
+};
+/// By the number of the summary.
+using Sightings = std::map<std::size_t, Sighting>;
+
+/// The few single pauses that profiles and counters know, to be looked for as logs and recordings are read.
+class Landmarks {
+ public:
+  /// The run's worst stops must stay in place while this is in use.
+  void add(std::size_t number, const model::Run& summary);
+
+  void look_at(const model::PauseEvent& pause, Sightings& sightings) const;
+  /// For a pause or a concurrent phase, which Shenandoah's counters do not tell apart.
+  void look_at(model::Stamp end, WallTime duration, std::int64_t pauses_so_far, Sightings& sightings) const;
+
+ private:
+  struct Worst {
+    std::size_t summary;
+    const model::Stop::Pause* pause;
+  };
+  struct Last {
+    std::size_t summary;
+    WallTime duration;
+  };
+
+  std::multimap<std::int64_t, Worst> by_id_;
+  std::multimap<WallTime, Worst> by_duration_;
+  std::multimap<std::int64_t, Last> by_uptime_;
+  std::multimap<std::int64_t, Last> by_date_;
+};
+
+}  // namespace gcmeter::analysis

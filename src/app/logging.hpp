@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+namespace gcmeter::app {
+
+/// Which JVMs of a command gcmeter gives a log.
+struct Logging {
+  enum class Reach : std::uint8_t {
+    none,
+    command,   ///< The command, if it is `java`, and JVMs to which that passes its options.
+    children,  ///< Every JVM from JDK 9 that a `java` launcher starts, through JDK_JAVA_OPTIONS.
+  };
+
+  Reach reach = Reach::command;
+  bool light = false;  ///< With little but pauses.
+};
+
+}  // namespace gcmeter::app

@@ -1,0 +1,45 @@
+"""A lack of memory is found from the collector's own evidence, though the program hides it."""
+
+import pytest
+
+import jdks
+from harness import gcmeter, output_of, report, run
+
+COLLECTING = [case for case in jdks.MATRIX if case[1] != "epsilon"]
+
+
+def area_of(profile):
+    return profile.get("out_of_memory", {}).get("area")
+
+
+@pytest.mark.parametrize("release, collector", COLLECTING)
+def test_it_is_found_when_it_happens_and_only_then(java, release, collector):
+    def measure(*arguments):
+        result = run(java("-Xmx64m", *arguments, release=release, collector=collector))
+        assert result.returncode == 0
+        codes = [finding["code"] for finding in result.profile["findings"]]
+        return "ran out" in result.stdout, area_of(result.profile), "out_of_memory" in codes
+
+    assert measure("Exhaust", "caught") == (True, "heap", True)
+    assert measure("Exhaust", "huge") == (True, "heap", True)
+    assert measure("-XX:MaxMetaspaceSize=12m", "Exhaust", "metaspace") == (True, "metaspace", True)
+    assert measure("Exhaust", "tight", "16") == (False, None, False)
+
+
+@pytest.mark.parametrize("collector", ["serial", "parallel", "g1"])
+def test_a_cache_that_is_cleared_as_a_last_resort_is_no_failure(java, collector):
+    result = run(java("-Xmx64m", "Exhaust", "soft", collector=collector))
+    assert (result.stdout, area_of(result.profile)) == ("", None)
+    assert any("Full" in phase["path"][0] for phase in result.profile["phases"])
+
+
+@pytest.mark.parametrize("collector", ["serial", "parallel", "g1", "zgc", "shenandoah"])
+def test_a_thread_that_died_of_it_is_no_pass(java, tmp_path, collector):
+    output_of(java("-Xmx64m", "-Xlog:gc:file=gc.log", "Exhaust", "thread", collector=collector), cwd=tmp_path)
+    assert report(tmp_path / "gc.log")["out_of_memory"]["area"] == "heap"
+    gcmeter("report", tmp_path / "gc.log", "--json", tmp_path / "saved.json")
+    for name in ("gc.log", "saved.json"):
+        result = gcmeter("check", "--candidate", tmp_path / name, "--max", "wall=1h")
+        # Without safepoints, Serial's last resort looks like any other full collection.
+        assert result.returncode in ((2, 3) if collector in ("serial", "shenandoah") else (2,))
+        assert "out of memory" in " ".join((result.stdout + result.stderr).split())
