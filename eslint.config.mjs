@@ -4,7 +4,7 @@ export default [
   { ignores: ["build/"] },
   js.configs.recommended,
   {
-    files: ["src/output/page/**/*.js"],
+    files: ["src/output/html/page/**/*.js"],
     languageOptions: { sourceType: "script" },
     // The scripts share one global scope, whose names the type checker knows.
     rules: {

@@ -15,6 +15,8 @@ foreach(library ncursesw tinfo)
   list(APPEND terminal_libraries ${GCMETER_LIB_${library}})
 endforeach()
 
+# Each of these has a large library to itself.
+set_source_files_properties(src/model/fmt.cpp src/cli/arguments/parse.cpp src/app/fleet/http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 gcmeter_layer(model PUBLIC gcmeter_core tl::expected)
 # Only fmt's headers are taken. Its body is model/fmt.cpp.
 target_include_directories(gcmeter_model SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -22,16 +24,22 @@ gcmeter_layer(runtimes PUBLIC gcmeter_model)
 gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats
               PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${archive_libraries})
 # The parsers compare with many short literals. Past its default budget GCC calls strlen and memcmp for each.
-file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/gclog/*.cpp)
-set_source_files_properties(${log_parsers} PROPERTIES COMPILE_OPTIONS
+file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/hotspot_log/*.cpp)
+set_source_files_properties(${log_parsers} ${PROJECT_BINARY_DIR}/unity/gcmeter_sources/sources_hotspot_log_all.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400;--param=early-inlining-insns=100>")
 gcmeter_layer(analysis PUBLIC gcmeter_model gcmeter_runtimes PRIVATE Boost::headers)
+include(cmake/Findings.cmake)
 gcmeter_layer(output PUBLIC gcmeter_model PRIVATE nlohmann_json::nlohmann_json ${terminal_libraries})
 include(cmake/Page.cmake)
 gcmeter_layer(app PUBLIC gcmeter_model PRIVATE gcmeter_sources gcmeter_analysis Boost::headers)
 gcmeter_layer(cli PUBLIC gcmeter_app gcmeter_output PRIVATE CLI11::CLI11)
-set_source_files_properties(src/cli/arguments.cpp src/cli/manual.cpp src/output/metrics.cpp
-                            PROPERTIES COMPILE_DEFINITIONS GCMETER_VERSION="${PROJECT_VERSION}")
+foreach(layer cli output)
+  target_compile_definitions(gcmeter_${layer} PRIVATE GCMETER_VERSION="${PROJECT_VERSION}")
+endforeach()
+# Time is spent in reading input and adding it up. The other layers are optimised for size, which is quicker to compile.
+foreach(layer model runtimes output app cli)
+  target_compile_options(gcmeter_${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
+endforeach()
 
 add_executable(gcmeter_command src/main.cpp)
 set_target_properties(gcmeter_command PROPERTIES OUTPUT_NAME gcmeter)

@@ -1,7 +1,12 @@
-# The manual page and the shell completions.
+# What is generated from the command's own definitions. Kinds of note register themselves, so all layers are linked whole.
+gcmeter_layer(describe PUBLIC gcmeter_cli gcmeter_analysis PRIVATE nlohmann_json::nlohmann_json Boost::headers)
+target_compile_options(gcmeter_describe PRIVATE -O0)
 add_executable(gcmeter-describe src/describe.cpp)
 set_target_properties(gcmeter-describe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(gcmeter-describe PRIVATE gcmeter_cli)
+target_link_libraries(gcmeter-describe PRIVATE gcmeter_describe)
+target_link_options(gcmeter-describe PRIVATE LINKER:--whole-archive
+                    $<TARGET_FILE:gcmeter_app> $<TARGET_FILE:gcmeter_analysis> $<TARGET_FILE:gcmeter_sources>
+                    $<TARGET_FILE:gcmeter_runtimes> LINKER:--no-whole-archive)
 
 # gcmeter_describe(WHAT FILE DESTINATION)
 function(gcmeter_describe what file destination)

@@ -2,12 +2,12 @@
 find_path(GCMETER_DYGRAPHS dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
 find_file(GCMETER_DYGRAPHS_LICENCE copyright PATHS /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED)
 
-set(page_source "#include \"output/page_assets.hpp\"\nusing namespace std::string_view_literals;\n")
+set(page_source "#include \"output/html/page_assets.hpp\"\nusing namespace std::string_view_literals;\n")
 
 # gcmeter_embed(NAME PREFIX FILE...)
 function(gcmeter_embed name text)
   foreach(file IN LISTS ARGN)
-    cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src/output/page)
+    cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src/output/html/page)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(READ ${file} content)
     string(APPEND text "${content}\n")

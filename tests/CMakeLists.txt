@@ -2,8 +2,10 @@ include(GoogleTest)
 
 # gcmeter_gtest(NAME FOLDER LABEL LIBRARY...)
 function(gcmeter_gtest name folder label)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${name} ${sources})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${name})
+  gcmeter_unity(${name} ${CMAKE_CURRENT_SOURCE_DIR} ${sources})
+  target_include_directories(${name} PRIVATE .)
   # Optimising test code doubles the time to build it.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main ${ARGN})

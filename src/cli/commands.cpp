@@ -4,8 +4,8 @@
 
 #include <tuple>
 
-#include "app/launch.hpp"
-#include "app/output_file.hpp"
+#include "app/files/output_file.hpp"
+#include "app/launch/launch.hpp"
 #include "core/text.hpp"
 
 namespace gcmeter::cli {

@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "cli/commands.hpp"
-#include "output/html.hpp"
-#include "output/json.hpp"
+#include "output/export/json.hpp"
+#include "output/html/html.hpp"
 
 namespace gcmeter::cli {
 

@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
-#include "app/output_file.hpp"
+#include "app/files/output_file.hpp"
 #include "cli/options.hpp"
 #include "model/query.hpp"
-#include "output/trace.hpp"
+#include "output/export/trace.hpp"
 
 namespace gcmeter::cli {
 

@@ -11,7 +11,7 @@ namespace gcmeter::core {
 namespace {
 
 constexpr std::size_t width = 80;
-constexpr std::size_t label_width = 32;
+constexpr std::size_t phase_label_width = 32;
 constexpr std::size_t cell_width = 8;
 
 template <class Tag>
@@ -27,10 +27,10 @@ std::string summary_line(std::size_t depth, std::string_view label, const std::o
 }
 
 std::string each_worker(const std::vector<std::optional<WorkerFigures>>& workers) {
-  constexpr std::size_t per_line = (width - label_width) / cell_width;
+  constexpr std::size_t per_line = (width - phase_label_width) / cell_width;
   std::string text;
   for (std::size_t i = 0; i < workers.size(); ++i) {
-    if (i % per_line == 0) text += align_left(i == 0 ? "    each worker" : "", label_width);
+    if (i % per_line == 0) text += align_left(i == 0 ? "    each worker" : "", phase_label_width);
     const auto& worker = workers[i];
     text += align_right(worker ? cell(worker->time) : "-", cell_width);
     if (i % per_line == per_line - 1 || i + 1 == workers.size()) text += '\n';
@@ -43,8 +43,9 @@ std::string each_worker(const std::vector<std::optional<WorkerFigures>>& workers
 std::string table_line(std::size_t depth, std::string_view label, std::initializer_list<std::string> cells) {
   const std::string indented = std::string(2 * std::min<std::size_t>(depth, 8), ' ') + printable(label);
   // Phases often differ only at the end of their names, so a long one gets a line of its own.
-  std::string text = columns(indented) > label_width ? shorten(indented, width) + '\n' + std::string(label_width, ' ')
-                                                     : align_left(indented, label_width);
+  std::string text = columns(indented) > phase_label_width
+                         ? shorten(indented, width) + '\n' + std::string(phase_label_width, ' ')
+                         : align_left(indented, phase_label_width);
   for (const std::string& cell : cells) text += ' ' + align_right(cell, cell_width - 1);
   return text.erase(text.find_last_not_of(' ') + 1) + '\n';
 }

@@ -4,6 +4,15 @@
 
 namespace gcmeter::core {
 
+MinimumUtilisation::MinimumUtilisation(const MinimumUtilisation& other)
+    : pauses_{other.pauses_.load()}, most_paused_{other.most_paused_} {
+  for (std::size_t i = 0; i < recent_.size(); ++i) {
+    recent_[i].number.store(other.recent_[i].number, std::memory_order_relaxed);
+    recent_[i].start.store(other.recent_[i].start, std::memory_order_relaxed);
+    recent_[i].end.store(other.recent_[i].end, std::memory_order_relaxed);
+  }
+}
+
 void MinimumUtilisation::add_pause(std::int64_t start_ns, std::int64_t end_ns) {
   const std::uint64_t newest = ++pauses_;
   Pause& added = recent_[newest % recent_.size()];

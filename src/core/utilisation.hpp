@@ -14,6 +14,12 @@ namespace gcmeter::core {
 /// Any threads may add at once. It is exact up to 1,024 pauses in 100 ms, and looks no further back than that many.
 class MinimumUtilisation {
  public:
+  MinimumUtilisation() = default;
+  /// No thread may be adding to `other`.
+  MinimumUtilisation(const MinimumUtilisation& other);
+  MinimumUtilisation& operator=(const MinimumUtilisation&) = delete;
+  ~MinimumUtilisation() = default;
+
   /// Pauses come in order of their ends, on any one clock. Where they overlap, the time counts once.
   void add_pause(std::int64_t start_ns, std::int64_t end_ns);
 

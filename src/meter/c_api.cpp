@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cerrno>
+#include <cstddef>
 #include <cstring>
 #include <new>
 #include <stdexcept>
@@ -53,14 +54,26 @@ gcmeter_id declared(const Declare& declare) noexcept {
   return guarded(GCMETER_NO_ID, [&] { return static_cast<gcmeter_id>(declare()); });
 }
 
-/// A release that appends a field must go on accepting these sizes. None of the structs ends in padding, so a new field
-/// always changes the size.
+/// Where each struct ended in the release that brought it, which is the least that a caller may give. None of the
+/// structs ends in padding, so a new field always changes the size.
 template <class Sized>
-constexpr std::size_t first_size = sizeof(Sized);
+constexpr std::size_t first_size = 0;
+template <>
+constexpr std::size_t first_size<gcmeter_phase_options> =
+    offsetof(gcmeter_phase_options, part_count) + sizeof(std::size_t);
+template <>
+constexpr std::size_t first_size<gcmeter_options> = offsetof(gcmeter_options, jfr_max_bytes) + sizeof(std::uint64_t);
+template <>
+constexpr std::size_t first_size<gcmeter_cpu> = offsetof(gcmeter_cpu, gc_total) + sizeof(std::int64_t);
+template <>
+constexpr std::size_t first_size<gcmeter_summary> = offsetof(gcmeter_summary, max) + sizeof(std::int64_t);
+template <>
+constexpr std::size_t first_size<gcmeter_problems> = offsetof(gcmeter_problems, jfr_errno) + sizeof(int);
 
 /// Fields of a newer header are refused unless they are zero.
 template <class Sized>
 Sized read_sized(const Sized& given) {
+  static_assert(first_size<Sized> > 0);
   const std::string_view bytes{reinterpret_cast<const char*>(&given), given.size};
   if (given.size < first_size<Sized> || bytes.find_first_not_of('\0', sizeof given) != std::string_view::npos) {
     throw std::invalid_argument{"size"};
@@ -73,6 +86,7 @@ Sized read_sized(const Sized& given) {
 /// `size` then says how much was filled.
 template <class Sized>
 bool write_sized(Sized* wanted, Sized whole) {
+  static_assert(first_size<Sized> > 0);
   if (!wanted || wanted->size < first_size<Sized>) return false;
   whole.size = std::min(wanted->size, sizeof whole);
   std::memcpy(wanted, &whole, whole.size);

@@ -8,6 +8,7 @@
 
 #include "core/time.hpp"
 #include "gcmeter/figures.hpp"
+#include "model/field.hpp"
 
 /// The parts of a profile that only logs and recordings can fill.
 namespace gcmeter::model {
@@ -17,6 +18,12 @@ struct WorkerSpread {
   WallTime min{};
   WallTime mean{};
   WallTime max{};
+
+  static void fields(auto& field) {
+    field(&WorkerSpread::min, {"min_ns"});
+    field(&WorkerSpread::mean, {"mean_ns"});
+    field(&WorkerSpread::max, {"max_ns"});
+  }
 };
 
 /// A row of the phase tree. A row of workers has `workers` and `spread`, and no wall times.
@@ -33,6 +40,23 @@ struct Phase {
   std::optional<WorkerTime> workers{};
   std::optional<WorkerSpread> spread{};
   std::optional<std::int64_t> items{};
+
+  static void fields(auto& field) {
+    field(&Phase::path, {"path", Sum::by_hand});
+    field(&Phase::kind, {"kind", Sum::by_hand});
+    field(&Phase::count, {"count", Sum::add});
+    field(&Phase::total, {"total_ns", Sum::add, "Net time."});
+    field(&Phase::max, {"max_ns", Sum::largest});
+    field(&Phase::p50, {"p50_ns"});
+    field(&Phase::p99, {"p99_ns"});
+    field(&Phase::gross, {"gross_ns", Sum::add, "With reaching and leaving the safepoint."});
+    field(&Phase::other, {"other_ns", Sum::add, "What its children leave of total_ns."});
+    field(&Phase::workers, {"worker_ns", Sum::add, "Wall time summed over workers."});
+    field(&Phase::spread, {"per_worker", Sum::by_hand,
+                           "Only in a row of workers, whose total_ns is null: the quickest, average and slowest, "
+                           "averaged over samples."});
+    field(&Phase::items, {"items", Sum::add, "Work items, or attempts at termination."});
+  }
 };
 
 /// Puts a row after the last one, from `first` on, that is its parent or under that. Without one it goes last.
@@ -46,10 +70,24 @@ inline void insert_in_tree_order(std::vector<Phase>& list, std::size_t first, Ph
   list.insert(last == limit ? list.end() : last.base(), std::move(row));
 }
 
+template <>
+struct FieldsOf<Utilisation> {
+  static constexpr bool exists = true;
+  static void visit(auto& field) {
+    field(&Utilisation::window, {"window_ns"});
+    field(&Utilisation::minimum, {"minimum"});
+  }
+};
+
 /// What started collections, and how many.
 struct Trigger {
   std::string name{};
   std::int64_t count = 0;
+
+  static void fields(auto& field) {
+    field(&Trigger::name, {"name"});
+    field(&Trigger::count, {"count"});
+  }
 };
 
 inline void sort_triggers(std::vector<Trigger>& triggers) {
@@ -68,6 +106,17 @@ struct Heap {
   std::optional<std::int64_t> capacity{};  ///< The largest.
   std::optional<std::int64_t> allocation_rate{};
   std::optional<std::int64_t> promotion_rate{};
+
+  static void fields(auto& field) {
+    field(&Heap::collections, {"collections", Sum::add});
+    field(&Heap::after_min, {"after_min_bytes", Sum::smallest});
+    field(&Heap::after_mean, {"after_mean_bytes", Sum::by_hand});
+    field(&Heap::after_max, {"after_max_bytes", Sum::largest});
+    field(&Heap::after_last, {"after_last_bytes"});
+    field(&Heap::capacity, {"capacity_bytes", Sum::largest, "The largest."});
+    field(&Heap::allocation_rate, {"allocated_bytes_per_second"});
+    field(&Heap::promotion_rate, {"promoted_bytes_per_second"});
+  }
 };
 
 }  // namespace gcmeter::model

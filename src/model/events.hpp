@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -118,13 +119,16 @@ struct RunFacts {
   std::optional<Cpu> cpu{};
   bool has_gc_data = true;  ///< Otherwise it is no run at all.
   bool has_its_start = false;
+  bool is_recording = false;
   bool legacy_log = false;
+  bool has_times = false;
   bool would_show_pauses = false;  ///< So that none seen means none happened.
   bool would_show_stalls = false;
   bool lost_events = false;
   std::vector<Warning> warnings{};
 };
 
+/// Takes the events of one run.
 class EventSink {
  public:
   virtual ~EventSink() = default;
@@ -151,8 +155,17 @@ class EventSink {
 
   /// The JVM said that an allocation failed for good.
   virtual void on_out_of_memory(Stamp now, MemoryArea area) = 0;
-  /// Any event after this is another run's.
+  /// It is the last call.
   virtual void on_run_end(RunFacts facts) = 0;
+};
+
+/// Gives a reader a sink for each run that it meets. Any number may be open, since one file can interleave several
+/// JVMs.
+class RunSinks {
+ public:
+  virtual ~RunSinks() = default;
+
+  virtual std::unique_ptr<EventSink> begin_run() = 0;
 };
 
 }  // namespace gcmeter::model

@@ -23,13 +23,17 @@ struct Metric {
   /// Whether the truth may be more than the run's value.
   bool (*is_lower_bound)(const Run&) = [](const Run&) { return false; };
 
-  static bool lacks_gc_cpu(const Run& run) { return run.cpu && run.cpu->bound == Bound::lower; }
-  static bool lacks_pause_time(const Run& run) { return run.pauses && run.pauses->bound_of_totals() == Bound::lower; }
-  static bool lacks_pauses(const Run& run) { return run.pauses && run.pauses->bound == Bound::lower; }
-  static bool lacks_stopped_time(const Run& run) {
-    return run.safepoints && run.safepoints->bound_of_totals() == Bound::lower;
+  /// A bound that this release does not know may be anything.
+  static bool may_be_more(std::optional<Bound> bound) {
+    return bound && bound != Bound::exact && bound != Bound::upper;
   }
-  static bool lacks_stalls(const Run& run) { return run.stalls && run.stalls->bound == Bound::lower; }
+  static bool lacks_gc_cpu(const Run& run) { return run.cpu && may_be_more(run.cpu->bound); }
+  static bool lacks_pause_time(const Run& run) { return run.pauses && may_be_more(run.pauses->bound_of_totals()); }
+  static bool lacks_pauses(const Run& run) { return run.pauses && may_be_more(run.pauses->bound); }
+  static bool lacks_stopped_time(const Run& run) {
+    return run.safepoints && may_be_more(run.safepoints->bound_of_totals());
+  }
+  static bool lacks_stalls(const Run& run) { return run.stalls && may_be_more(run.stalls->bound); }
 
   /// A lower bound of GC CPU comes from how a runtime is measured, so it leaves out the same in each of its runs.
   bool is_gc_cpu() const { return is_lower_bound == lacks_gc_cpu; }
@@ -78,9 +82,7 @@ constexpr std::size_t metric_index(std::string_view name) {
 
 /// Whether the figures of a command may lack one of its JVMs.
 inline bool may_lack_a_jvm(const Run& run) {
-  return std::ranges::any_of(run.warnings, [](const Warning& each) {
-    return each.code == "process_missed" || each.code == "children_unknown";
-  });
+  return any_note(run.warnings, &NoteTraits::may_hide_a_jvm);
 }
 
 /// A run's value of each metric, where that can be ranked.

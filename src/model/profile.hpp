@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <cstdint>
@@ -7,156 +8,14 @@
 #include <string>
 #include <vector>
 
-#include "core/distribution.hpp"
-#include "core/time.hpp"
-#include "model/collector.hpp"
 #include "model/detail.hpp"
+#include "model/figures.hpp"
+#include "model/note.hpp"
 #include "model/stop.hpp"
 #include "model/timeline.hpp"
 
 /// The profile, as schema/profile.schema.json describes it. An empty optional is a figure that is unknown.
 namespace gcmeter::model {
-
-using core::CpuTime;
-using core::WallTime;
-using core::WorkerTime;
-
-enum class Runtime : std::uint8_t { hotspot, native, boehm };
-
-/// Which way a figure leans: with `upper`, the truth is at most the figure.
-enum class Bound : std::uint8_t { exact, upper, lower };
-
-enum class SourceKind : std::uint8_t { proc, hsperfdata, gclog, jfr };
-
-struct Source {
-  SourceKind kind{};
-  std::optional<std::string> file{};      ///< Without its folder.
-  std::optional<std::string> injected{};  ///< The logging that gcmeter turned on.
-  std::string path{};                     ///< Tells files of one name apart. It is not saved.
-  bool operator==(const Source&) const = default;
-};
-
-struct Subject {
-  std::optional<Runtime> runtime{};
-  std::optional<std::string> version{};
-  std::optional<Collector> collector{};
-  std::optional<bool> generational{};
-  std::optional<int> pid{};
-  std::optional<std::string> name{};
-  std::optional<std::vector<std::string>> options{};    ///< Heap and collector options only.
-  std::optional<std::vector<std::string>> arguments{};  ///< The whole command line, which may hold secrets.
-};
-
-struct CpuGroup {
-  std::string name{};
-  bool gc = false;
-  CpuTime cpu{};
-  std::optional<WorkerTime> run_queue{};
-  std::optional<std::int64_t> threads{};
-};
-
-/// The groups sum to `process`, and where `gc` is known the GC groups sum to it.
-struct Cpu {
-  CpuTime process{};
-  std::optional<CpuTime> gc{};
-  std::optional<Bound> bound{};
-  std::vector<CpuGroup> groups{};
-};
-
-/// How long the GC threads were ready to run and had no CPU.
-inline std::optional<WorkerTime> gc_run_queue(const Cpu& cpu) {
-  if (!cpu.gc) return std::nullopt;
-  WorkerTime total;
-  for (const CpuGroup& group : cpu.groups) {
-    if (!group.gc) continue;
-    if (!group.run_queue) return std::nullopt;
-    total += *group.run_queue;
-  }
-  return total;
-}
-
-struct Pauses {
-  std::optional<std::int64_t> count{};
-  std::optional<WallTime> total{};
-  Bound bound = Bound::exact;
-  std::optional<WallTime> max{};
-  std::optional<WallTime> p50{};
-  std::optional<WallTime> p99{};
-  std::optional<core::Distribution> distribution{};  ///< For adding runs up. It is not saved.
-  std::optional<Bound> totals_bound{};               ///< Of `count` and `total`, where it is not `bound`.
-
-  Bound bound_of_totals() const { return totals_bound.value_or(bound); }
-
-  static Pauses of(const core::Distribution& times, Bound bound) {
-    const auto all = times.summary<WallTime>();
-    if (!all) return {.count = 0, .total = WallTime{}, .bound = bound, .distribution = times};
-    return {all->count, all->total, bound, all->max, all->p50, all->p99, times};
-  }
-};
-
-/// Waits of application threads for memory.
-struct Stalls {
-  std::optional<std::int64_t> count{};
-  WorkerTime total{};
-  std::optional<WallTime> max{};
-  std::optional<Bound> bound{};  ///< Unset if it is exact.
-};
-
-struct Safepoints {
-  std::int64_t count = 0;
-  std::optional<WallTime> stopped{};  ///< Includes `reach`.
-  std::optional<WallTime> reach{};
-  std::optional<WallTime> max_stopped{};
-  std::optional<WallTime> max_reach{};
-  std::optional<Bound> bound{};         ///< Unset if it is exact.
-  std::optional<Bound> totals_bound{};  ///< Of `count`, `stopped` and `reach`, where it is not `bound`.
-
-  Bound bound_of_totals() const { return totals_bound.value_or(bound.value_or(Bound::exact)); }
-};
-
-enum class MemoryArea : std::uint8_t { heap, metaspace };
-
-/// The first sign that an allocation failed for good, so that the program got an OutOfMemoryError.
-struct OutOfMemory {
-  /// Strongest first.
-  enum class Evidence : std::uint8_t {
-    logged,
-    inferred,  ///< The collector's last resort made no room.
-    possible,  ///< A run that only just had enough looks the same.
-  };
-
-  MemoryArea area{};
-  Evidence evidence{};
-  std::optional<WallTime> at{};
-
-  bool is_sure() const { return evidence != Evidence::possible; }
-};
-
-/// What tells one life of a JVM from another, in a file that has no list of its pauses.
-struct Fingerprint {
-  /// The last collection that the counters saw.
-  struct LastPause {
-    WallTime uptime{};  ///< At its start.
-    WallTime duration{};
-    std::optional<std::int64_t> number{};  ///< From 1, where the counters count pauses exactly.
-  };
-
-  std::optional<std::chrono::system_clock::time_point> jvm_start{};
-  std::optional<WallTime> uptime_at_start{};  ///< Of the time that the run's figures cover.
-  std::optional<LastPause> last_pause{};
-};
-
-struct Warning {
-  std::string code{};
-  std::string message{};  ///< The reason and the remedy.
-  bool operator==(const Warning&) const = default;
-};
-
-/// The CPU limit of the process's cgroup.
-struct Quota {
-  double cpus = 0;
-  std::optional<WorkerTime> throttled{};  ///< Summed over CPUs, and for all of the cgroup's processes.
-};
 
 /// Where a trace has the events of a run.
 struct TracePlace {
@@ -193,9 +52,70 @@ struct Run {
   // These are not saved.
   bool legacy_log = false;
   Activity activity{};
+  Trends trends{};
   std::optional<Cycle> cycle{};
   std::optional<TracePlace> trace{};
+
+  /// Those that the top level of a profile has too.
+  static void figures(auto& field) {
+    field(&Run::subject,
+          {"subject", Sum::by_field, Join::always, "At the top level, a property is null where the runs differ."});
+    field(&Run::sources, {"sources", Sum::each_once, Join::by_hand});
+    field(&Run::start_time, {"start_time", Sum::smallest, Join::by_hand});
+    field(&Run::wall, {"wall_ns", Sum::add, Join::by_hand});
+    field(&Run::cpus, {"cpus", Sum::same, Join::always, "CPUs that the process may run on."});
+    field(&Run::peak_rss_bytes,
+          {"peak_rss_bytes", Sum::largest, "Since the process started. At the top level, that of the largest run."});
+    field(&Run::cpu, {"cpu", Sum::by_hand});
+    field(&Run::pauses, {"pauses", Sum::by_hand, Join::by_hand, "Completed, outermost stop-the-world GC operations."});
+    field(&Run::safepoints, {"safepoints", Sum::by_hand, "Stops of every kind, not only those for GC."});
+    field(&Run::stalls,
+          {"stalls", Sum::by_hand,
+           "Waits of application threads for memory, summed over threads. Shenandoah's pacing has only a total."});
+    field(&Run::utilisation,
+          {"utilisation", Sum::by_hand,
+           "Minimum mutator utilisation: the least share of any window of this length that the application had."});
+    field(&Run::triggers, {"triggers", Sum::by_hand, "What started collections, most frequent first."});
+    field(&Run::heap, {"heap", Sum::by_hand,
+                       "Heap in use after each collection, and rates between the first collection and the last."});
+    field(&Run::phases, {"phases", Sum::by_hand, "In tree order."});
+    field(&Run::worst_stops, {"worst_stops", Sum::by_hand, Join::by_hand, "The 20 longest, longest first."});
+    field(&Run::quota,
+          {"quota", "The tightest CPU limit of the process's cgroup, and its throttling, summed over CPUs."});
+    field(&Run::pause_histogram,
+          {"pause_histogram", Sum::by_hand, "How many pauses took from from_ns to less than to_ns."});
+    field(&Run::findings, {"findings", Sum::by_hand, Join::by_hand, "Weightiest first."});
+    field(&Run::warnings, {"warnings", Sum::each_once, Join::by_hand});
+    field(&Run::out_of_memory, {"out_of_memory", Sum::by_hand, Join::by_hand, Presence::if_set,
+                                "The first sign that an allocation failed for good."});
+  }
+  static void fields(auto& field) {
+    figures(field);
+    field(&Run::timeline,
+          {"timeline", Join::by_hand,
+           "Only in runs. Each list is thinned, and is empty if it was not measured or had no events."});
+    field(&Run::fingerprint, {"fingerprint", Sum::by_hand, Join::by_hand, Presence::if_set,
+                              "Only in runs: what tells this life of a JVM from another."});
+    field(&Run::may_repeat, {"may_repeat", Sum::by_hand, Join::by_hand, Presence::if_set,
+                             "Only in runs: it may be another of them once more, and is left out of the sums."});
+  }
 };
+
+inline bool has_single_pauses(const Run& run) {
+  return run.pauses && run.pauses->count && run.pauses->max;
+}
+
+inline bool has_pauses_and_safepoints(const Run& run) {
+  return run.pauses && run.safepoints;
+}
+
+inline bool has_stopped_time(const Run& run) {
+  return run.safepoints && run.safepoints->stopped;
+}
+
+inline bool has_workers(const Run& run) {
+  return std::ranges::any_of(run.phases, [](const Phase& phase) { return phase.spread.has_value(); });
+}
 
 /// The command that `gcmeter run` started, launchers and all.
 struct Command {
@@ -212,12 +132,17 @@ struct Command {
 };
 
 /// The names and values of `compare -L`.
-using Parameters = std::vector<std::pair<std::string, std::string>>;
+using Parameters = Named<std::string>;
 
 /// The call of `compare` that saved a profile.
 struct SavedBy {
   std::chrono::system_clock::time_point start_time{};
   std::int64_t configuration = 0;  ///< From 1.
+
+  static void fields(auto& field) {
+    field(&SavedBy::start_time, {"start_time"});
+    field(&SavedBy::configuration, {"configuration"});
+  }
 };
 
 struct Profile {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/time.hpp"
+#include "model/facts.hpp"
 
 /// Single stops in detail, and what is concluded from a run.
 namespace gcmeter::model {
@@ -25,6 +26,11 @@ enum class Cause : std::uint8_t {
 struct WorkerShare {
   std::int64_t worker = 0;
   WallTime duration{};
+
+  static void fields(auto& field) {
+    field(&WorkerShare::worker, {"worker"});
+    field(&WorkerShare::duration, {"duration_ns"});
+  }
 };
 
 /// What the workers did in one part of a phase.
@@ -37,6 +43,15 @@ struct StepWorkers {
   std::vector<WorkerShare> each{};  ///< Empty if the source has only the summary.
 
   WallTime mean() const { return WallTime::from_ns(count > 0 ? sum.ns() / count : 0); }
+
+  static void fields(auto& field) {
+    field(&StepWorkers::count, {"count"});
+    field(&StepWorkers::sum, {"sum_ns"});
+    field(&StepWorkers::min, {"min_ns"});
+    field(&StepWorkers::max, {"max_ns"});
+    field(&StepWorkers::nested, {"nested", "Its time is also in another row of workers."});
+    field(&StepWorkers::each, {"each", "Empty if the source has only the summary."});
+  }
 };
 
 /// A row of one pause's or cycle's tree. It has a duration or workers.
@@ -49,6 +64,14 @@ struct Step {
 
   WallTime time() const { return workers ? workers->mean() : duration.value_or(WallTime{}); }
   bool is_termination() const { return workers && name.find("Terminat") != std::string::npos; }
+
+  static void fields(auto& field) {
+    field(&Step::name, {"name"});
+    field(&Step::depth, {"depth"});
+    field(&Step::duration, {"duration_ns"});
+    field(&Step::workers, {"workers"});
+    field(&Step::usual_share, {"usual_share", "Its share of the run's other pauses of the same name."});
+  }
 };
 
 /// The CPU time of the whole process during a pause, which HotSpot gives in steps of 10 ms.
@@ -56,6 +79,12 @@ struct PauseCpu {
   CpuTime user{};
   CpuTime system{};
   std::optional<std::int64_t> workers{};
+
+  static void fields(auto& field) {
+    field(&PauseCpu::user, {"user_ns"});
+    field(&PauseCpu::system, {"system_ns"});
+    field(&PauseCpu::workers, {"workers"});
+  }
 };
 
 /// What the kernel counted between the two samples that enclose a stop, for the threads that work in pauses.
@@ -66,6 +95,15 @@ struct Scheduling {
   CpuTime cpu{};
   std::optional<WorkerTime> run_queue{};
   std::optional<WorkerTime> throttled{};  ///< Of the cgroup, summed over CPUs.
+
+  static void fields(auto& field) {
+    field(&Scheduling::window, {"window_ns"});
+    field(&Scheduling::shared, {"shared", "Another of the worst stops is in the window."});
+    field(&Scheduling::workers, {"workers"});
+    field(&Scheduling::cpu, {"cpu_ns"});
+    field(&Scheduling::run_queue, {"run_queue_ns"});
+    field(&Scheduling::throttled, {"throttled_ns", "Of the cgroup, summed over CPUs."});
+  }
 };
 
 /// One safepoint, or one pause where safepoints are not known.
@@ -78,6 +116,17 @@ struct Stop {
     std::optional<std::string> failure{};  ///< Such as an evacuation failure.
     std::optional<PauseCpu> cpu{};
     std::vector<Step> phases{};  ///< Those that took at least 1% of it.
+
+    static void fields(auto& field) {
+      field(&Pause::gc_id, {"gc_id"});
+      field(&Pause::duration, {"duration_ns"});
+      field(&Pause::name, {"name"});
+      field(&Pause::trigger, {"trigger"});
+      field(&Pause::failure, {"failure", "Such as an evacuation failure."});
+      field(&Pause::cpu, {"cpu", "Of the whole process, as the log gives it, in steps of 10 ms."});
+      field(&Pause::phases,
+            {"phases", "In tree order: those that took 1% of the pause or more. Each has a duration or workers."});
+    }
   };
 
   std::optional<std::string> operation{};
@@ -99,6 +148,22 @@ struct Stop {
   }
   bool has_failure() const {
     return std::ranges::any_of(pauses, [](const Pause& pause) { return pause.failure.has_value(); });
+  }
+
+  static void fields(auto& field) {
+    field(&Stop::operation, {"operation"});
+    field(&Stop::start, {"start_ns"});
+    field(&Stop::stopped, {"stopped_ns"});
+    field(&Stop::reach, {"reach_ns"});
+    field(&Stop::cause, {"cause"});
+    field(&Stop::trigger, {"trigger", "What started its pauses, and what failed in them."});
+    field(&Stop::evidence, {"evidence", "Sentences for people. Their wording may change."});
+    field(&Stop::remedy, {"remedy"});
+    field(&Stop::run, {"run", "Its index in runs, at the top level of a profile of several."});
+    field(&Stop::scheduling,
+          {"scheduling",
+           "What the kernel counted for the threads that work in pauses, between the samples around the stop."});
+    field(&Stop::pauses, {"pauses"});
   }
 };
 inline constexpr std::size_t worst_stops_kept = 20;
@@ -123,6 +188,16 @@ struct Finding {
   std::string evidence{};
   std::string remedy{};
   WallTime cost{};  ///< The time that it took from the application, by which findings are ranked.
+  Facts facts{};
+
+  static void fields(auto& field) {
+    field(&Finding::code, {"code"});
+    field(&Finding::title, {"title"});
+    field(&Finding::evidence, {"evidence"});
+    field(&Finding::remedy, {"remedy"});
+    field(&Finding::cost, {"cost_ns", "The time by which it is ranked; 0 if it has none."});
+    field(&Finding::facts, {"facts", Presence::if_set, "The figures behind its evidence."});
+  }
 };
 
 }  // namespace gcmeter::model

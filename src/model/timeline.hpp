@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/time.hpp"
+#include "model/field.hpp"
 
 /// A run over time, in a bounded number of points. Positions count from the start of the run.
 namespace gcmeter::model {
@@ -25,6 +26,13 @@ struct Spike {
     count += other.count;
     total += other.total;
   }
+
+  static void fields(auto& field) {
+    field(&Spike::at, {"at_ns", "When the longest of the interval ended."});
+    field(&Spike::max, {"max_ns"});
+    field(&Spike::count, {"count"});
+    field(&Spike::total, {"total_ns"});
+  }
 };
 
 /// The collections of one interval, in bytes.
@@ -37,6 +45,13 @@ struct HeapPoint {
   void absorb(const HeapPoint& other) {
     *this = {std::max(at, other.at), std::max(before, other.before), std::min(after, other.after),
              std::max(capacity, other.capacity)};
+  }
+
+  static void fields(auto& field) {
+    field(&HeapPoint::at, {"at_ns"});
+    field(&HeapPoint::before, {"before_bytes", "The most of the interval."});
+    field(&HeapPoint::after, {"after_bytes", "The least of the interval."});
+    field(&HeapPoint::capacity, {"capacity_bytes"});
   }
 };
 
@@ -87,6 +102,11 @@ class Series {
 struct CpuPoint {
   WallTime at{};
   std::vector<CpuTime> groups{};
+
+  static void fields(auto& field) {
+    field(&CpuPoint::at, {"at_ns"});
+    field(&CpuPoint::groups, {"cpu_ns", "Since the start, for each of cpu_groups."});
+  }
 };
 
 /// An empty list is one that was not measured, or had no events.
@@ -97,6 +117,15 @@ struct Timeline {
   std::vector<HeapPoint> heap{};
   std::vector<std::string> cpu_groups{};
   std::vector<CpuPoint> cpu{};
+
+  static void fields(auto& field) {
+    field(&Timeline::pauses, {"pauses"});
+    field(&Timeline::safepoints, {"safepoints"});
+    field(&Timeline::stalls, {"stalls"});
+    field(&Timeline::heap, {"heap"});
+    field(&Timeline::cpu_groups, {"cpu_groups"});
+    field(&Timeline::cpu, {"cpu"});
+  }
 };
 
 inline constexpr std::size_t points_in_a_profile = 200;
@@ -130,6 +159,12 @@ struct PauseBin {
   WallTime from{};
   WallTime to{};
   std::int64_t count = 0;
+
+  static void fields(auto& field) {
+    field(&PauseBin::from, {"from_ns"});
+    field(&PauseBin::to, {"to_ns"});
+    field(&PauseBin::count, {"count"});
+  }
 };
 
 inline void add_to_histogram(std::vector<PauseBin>& bins, const PauseBin& addition) {
@@ -137,6 +172,22 @@ inline void add_to_histogram(std::vector<PauseBin>& bins, const PauseBin& additi
   if (bin == bins.end() || bin->from != addition.from) bin = bins.insert(bin, {addition.from, addition.to});
   bin->count += addition.count;
 }
+
+/// What findings need of a run that no single stop shows.
+struct Trends {
+  /// Full collections that nobody asked for, with gaps shorter than themselves.
+  struct Streak {
+    std::int64_t count = 0;
+    WallTime paused{};
+    std::optional<WallTime> start{};
+    std::optional<WallTime> end{};
+  };
+
+  Streak longest_streak{};
+  std::vector<HeapPoint> after_any{};
+  std::vector<HeapPoint> after_whole{};  ///< Of collections that took in the old generation.
+  std::optional<WallTime> last_full_end{};
+};
 
 /// The kernel's counts so far for the threads that work in pauses.
 struct ActivitySample {

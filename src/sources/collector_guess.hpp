@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "runtimes/gc_phrases.hpp"
+#include "runtimes/hotspot/gc_phrases.hpp"
 
 namespace gcmeter::sources {
 
@@ -12,7 +12,7 @@ class CollectorGuess {
  public:
   void consider(std::string_view name) {
     if (clue_ && clue_->certain) return;
-    const auto clue = runtimes::clue_in(name);
+    const auto clue = runtimes::hotspot::clue_in(name);
     if (clue && (clue->certain || !clue_)) clue_ = clue;
   }
   void settle(model::Collector collector) { clue_ = {collector, true}; }
@@ -20,7 +20,7 @@ class CollectorGuess {
   std::optional<model::Collector> get() const { return clue_ ? std::optional{clue_->collector} : std::nullopt; }
 
  private:
-  std::optional<runtimes::Clue> clue_;
+  std::optional<runtimes::hotspot::Clue> clue_;
 };
 
 }  // namespace gcmeter::sources

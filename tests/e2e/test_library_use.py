@@ -26,6 +26,13 @@ def assert_works(program, **options):
     )
 
 
+def test_a_program_built_against_the_released_header(prefix, tmp_path):
+    released = ROOT / "tests/data/formats/include-0.1"
+    [library] = prefix.glob("**/libgcmeter-c.so")
+    output_of([need_tool("cc"), "-I", released, released / "consumer.c", library, "-pthread", "-o", tmp_path / "old"])
+    assert_works(tmp_path / "old", env=os.environ | {"LD_LIBRARY_PATH": str(library.parent)})
+
+
 def build_with_cmake(folder, *definitions):
     output_of(["cmake", "-S", CONSUMERS, "-B", folder, "-G", "Ninja", *(f"-D{each}" for each in definitions)])
     output_of(["cmake", "--build", folder, "--target", "consumer", "-j", os.cpu_count()], timeout=1800)

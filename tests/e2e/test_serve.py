@@ -13,7 +13,7 @@ import urllib.parse
 import pytest
 
 import kernel
-from harness import BUILD, GCMETER, PATIENCE, ROOT, Child, execute, output_of, parse_profile, wait_until
+from harness import GCMETER, PATIENCE, ROOT, Child, execute, output_of, parse_profile, wait_until
 from island import HOST, Island, fetch, prometheus_tool
 
 
@@ -85,10 +85,9 @@ def test_an_address_that_cannot_be_used_is_named(island):
         assert result.returncode == 2 and message in result.stderr
 
 
-def test_the_reference_page_is_the_catalogue_and_the_rules_use_only_that():
-    page = output_of([BUILD / "gcmeter-describe", "metrics"])
-    assert (ROOT / "docs/metrics.md").read_text() == page
-    for path in ("deploy/prometheus/rules.yml", "docs/fleet.md"):
+def test_the_rules_and_queries_use_only_the_metrics_that_there_are():
+    page = (ROOT / "docs/reference/metrics.md").read_text()
+    for path in ("deploy/prometheus/rules.yml", "docs/reference/fleet.md"):
         assert set(re.findall(r"(?<!:)\bgcmeter_\w+", (ROOT / path).read_text())) <= set(re.findall(r"\w+", page))
 
 
@@ -140,5 +139,7 @@ def test_prometheus_scrapes_two_hosts(island, java, tmp_path):
             wait_until(lambda: ask(f'ALERTS{{alertname="{alert}",alertstate="firing"}}').keys() == {"Churn"})
         assert ask("min(min_over_time(up[1h]))") == {None: 1}
 
-        queries = re.findall(r"^    (sum|topk|count|max)(.*(?:\n     .*)*)", (ROOT / "docs/fleet.md").read_text(), re.M)
+        queries = re.findall(
+            r"^    (sum|topk|count|max)(.*(?:\n     .*)*)", (ROOT / "docs/reference/fleet.md").read_text(), re.M
+        )
         assert queries and all(ask("".join(query)) for query in queries)

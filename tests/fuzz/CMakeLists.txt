@@ -1,7 +1,9 @@
+# Each fuzzer takes its format from its own name.
+add_library(fuzz-report OBJECT EXCLUDE_FROM_ALL report.cpp)
+target_link_libraries(fuzz-report PRIVATE gcmeter_app gcmeter_sources gcmeter_analysis gcmeter_output)
 add_custom_target(fuzzers)
 foreach(reader log jfr hsperf profile)
-  add_executable(fuzz-${reader} report.cpp)
-  target_compile_definitions(fuzz-${reader} PRIVATE FORMAT="${reader}")
+  add_executable(fuzz-${reader} EXCLUDE_FROM_ALL $<TARGET_OBJECTS:fuzz-report>)
   target_link_libraries(fuzz-${reader} PRIVATE gcmeter_app gcmeter_sources gcmeter_output)
   target_link_options(fuzz-${reader} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers fuzz-${reader})

@@ -1,28 +1,27 @@
 // A libFuzzer target for one reader, and for all that `report` does with what it reads.
+#include "output/text/report.hpp"
+
+#include <cerrno>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <vector>
 
-#include "app/report_inputs.hpp"
+#include "app/files/report_inputs.hpp"
 #include "model/result.hpp"
-#include "output/explain_text.hpp"
-#include "output/html.hpp"
-#include "output/json.hpp"
-#include "output/text.hpp"
-#include "output/trace.hpp"
-#include "sources/input/format.hpp"
+#include "output/export/json.hpp"
+#include "output/export/trace.hpp"
+#include "output/html/html.hpp"
+#include "output/text/explain.hpp"
+#include "sources/formats.hpp"
 
 namespace {
 
-using gcmeter::sources::input::Format;
 using gcmeter::sources::input::Input;
 using gcmeter::sources::input::Stream;
 
-constexpr Format format_named(std::string_view name) {
-  if (name == "jfr") return Format::jfr;
-  if (name == "hsperf") return Format::hsperfdata;
-  return name == "profile" ? Format::profile : Format::text;
-}
+/// "jfr" for the program fuzz-jfr.
+const std::string_view format = std::strchr(program_invocation_short_name, '-') + 1;
 
 Input input_of(const char* name, std::string_view bytes) {
   return {name, false, [bytes] { return std::make_shared<Stream>(Stream::of_bytes(bytes)); }};
@@ -35,13 +34,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view bytes{reinterpret_cast<const char*>(data), size};
   std::vector<Input> inputs{input_of("whole", bytes)};
   // Some inputs come with a file that overlaps them, and some with a window.
-  if (size % 3 == 0)
-    inputs.push_back(input_of("part", bytes.substr(format_named(FORMAT) == Format::text ? size / 2 : 0)));
+  if (size % 3 == 0) inputs.push_back(input_of("part", bytes.substr(format == "log" ? size / 2 : 0)));
   gcmeter::output::TraceWriter tracer{[](std::string_view) {}};
   gcmeter::model::Query query{.tracer = size % 2 == 0 ? &tracer : nullptr, .gc_id = 1};
   if (size % 5 == 0) query.window.from = {.ns = 300'000'000};
   try {
-    if (format_of(*inputs.front().open()) != format_named(FORMAT)) return -1;
+    if (gcmeter::sources::format_of(*inputs.front().open()).name != format) return -1;
     const auto profile = combine(gcmeter::app::read_inputs(inputs, query));
     tracer.finish(profile);
     std::string text = gcmeter::output::profile_text(profile, size % 2 == 0);

@@ -29,10 +29,10 @@ BothClocks read_both() {
   for (int i = 0; i < 16; ++i) {
     const std::uint64_t before = read_ticks(true);
     const std::int64_t ns = monotonic_ns();
-    const std::uint64_t gap = read_ticks(true) - before;
-    if (gap >= tightest) continue;
-    tightest = gap;
-    best = {before + (gap / 2), ns};
+    const std::uint64_t distance = read_ticks(true) - before;
+    if (distance >= tightest) continue;
+    tightest = distance;
+    best = {before + (distance / 2), ns};
   }
   return best;
 }

@@ -18,7 +18,10 @@ void LiveCounters::find(const proc::Process& process, const std::optional<proc::
     gap_ = {uid && proc::lacks_passwd_entry(process, *uid) ? unknown_user : not_published};
   } else {
     file_ = proc::open_mapped(process, *files->counters);
-    if (file_) return;
+    if (file_) {
+      mapping_ = files->counters;
+      return;
+    }
     if (files->counters->deleted) {
       gap_ = {deleted};
     } else {
@@ -30,6 +33,14 @@ void LiveCounters::find(const proc::Process& process, const std::optional<proc::
 tl::expected<model::Counters, model::CountersGap> LiveCounters::read() const {
   if (!file_) return tl::unexpected{gap_};
   return hsperf::read(file_).map_error([](const std::string& why) { return model::CountersGap{unreadable, why}; });
+}
+
+tl::expected<model::Counters, model::CountersGap> LiveCounters::read_some(const proc::Process& process, Filter wanted) {
+  if (!mapping_) return tl::unexpected{gap_};
+  if (!file_) file_ = proc::open_mapped(process, *mapping_);
+  auto counters = hsperf::read_some(file_, wanted);
+  if (!file_.can_be_kept()) file_ = {};
+  return std::move(counters).map_error([](const std::string& why) { return model::CountersGap{unreadable, why}; });
 }
 
 }  // namespace gcmeter::sources::hsperf

@@ -5,6 +5,7 @@
 
 #include "model/observation.hpp"
 #include "sources/file.hpp"
+#include "sources/hsperf/decode.hpp"
 #include "sources/proc/address_space.hpp"
 #include "sources/proc/process.hpp"
 
@@ -17,14 +18,17 @@ class LiveCounters {
   void find(const proc::Process& process, const std::optional<proc::MappedFiles>& files);
   bool found() const { return static_cast<bool>(file_); }
 
-  const model::CountersGap& gap() const { return gap_; }
+  const std::optional<proc::Mapping>& mapping() const { return mapping_; }
   File release() { return std::move(file_); }
 
   /// The current values, or why there are none.
   tl::expected<model::Counters, model::CountersGap> read() const;
+  /// The same for the counters that are `wanted`. Where descriptors are short, the file is opened for each call.
+  tl::expected<model::Counters, model::CountersGap> read_some(const proc::Process& process, Filter wanted);
 
  private:
   File file_;
+  std::optional<proc::Mapping> mapping_;
   model::CountersGap gap_;
 };
 

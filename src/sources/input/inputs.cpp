@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "core/parse.hpp"
+#include "model/common_notes.hpp"
 #include "model/result.hpp"
 #include "sources/input/archives.hpp"
 
@@ -124,8 +125,9 @@ void naming_errors(const std::string& name, const std::function<void()>& action)
 
 void warn_of_damage(const std::string& name, const Stream& stream, std::vector<model::Warning>& warnings) {
   if (const auto& damage = *stream.damage) {
-    warnings.push_back({"file_damaged", fmt::format("{} is cut or damaged ({}). The figures cover what precedes that.",
-                                                    core::base_name(name), *damage)});
+    warnings.push_back(
+        model::notes::file_damaged.worded("{file} is cut or damaged ({damage}). The figures cover what precedes that.",
+                                          {{"file", std::string{core::base_name(name)}}, {"damage", *damage}}));
   }
 }
 

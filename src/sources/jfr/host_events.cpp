@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/groups.hpp"
+#include "model/common_notes.hpp"
 #include "sources/jfr/phase_nesting.hpp"
 
 namespace gcmeter::sources::jfr {
@@ -138,10 +139,9 @@ void HostEvents::finish(model::RunFacts& facts) const {
   facts.has_gc_data = facts.would_show_pauses = true;
   if (host_->second > 0) {
     facts.lost_events = true;
-    facts.warnings.push_back(
-        {"events_lost", fmt::format("The program dropped {} events. It should flush more often, or raise "
-                                    "jfr_max_bytes.",
-                                    host_->second)});
+    facts.warnings.push_back(model::notes::events_lost.worded(
+        "The program dropped {count} events. It should flush more often, or raise jfr_max_bytes.",
+        {{"count", host_->second}}));
   }
   if (!process_ || process_->first < 0) return;
 

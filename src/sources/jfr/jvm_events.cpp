@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "model/common_notes.hpp"
 #include "sources/jfr/phase_nesting.hpp"
 
 namespace gcmeter::sources::jfr {
@@ -60,7 +61,11 @@ void JvmEvents::add_heap(const Record& record, model::Stamp end) {
     const bool overlapped = record.id < last_heap_id_ && collector_.get() != model::Collector::zgc;
     last_heap_id_ = std::max(last_heap_id_, record.id);
     if (!overlapped)
-      sink_.on_heap({end, before.mapped(), record.first, std::nullopt, record.id, true, collection(record.id).whole});
+      sink_.on_heap({.end = end,
+                     .before = before.mapped(),
+                     .after = record.first,
+                     .gc_id = record.id,
+                     .whole = collection(record.id).whole});
   }
 }
 
@@ -169,9 +174,9 @@ void JvmEvents::finish(model::RunFacts& facts) const {
   facts.has_gc_data = has_gc_data_;
   facts.lost_events |= lost_events_;
   if (lost_events_) {
-    facts.warnings.push_back({"events_lost",
-                              "The JVM dropped events while it recorded, so pauses may be missing. Larger "
-                              "buffers help: -XX:FlightRecorderOptions:memorysize=64m."});
+    facts.warnings.push_back(
+        model::notes::events_lost.worded("The JVM dropped events while it recorded, so pauses may be missing. Larger "
+                                         "buffers help: -XX:FlightRecorderOptions:memorysize=64m."));
   }
 }
 

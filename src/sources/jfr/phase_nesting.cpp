@@ -7,7 +7,7 @@
 namespace gcmeter::sources::jfr {
 namespace {
 
-constexpr std::size_t deepest = 16;
+constexpr std::size_t deepest_phases = 16;
 constexpr std::int64_t most_workers = 2048;
 
 bool encloses(const Record& outer, const Record& inner) {
@@ -28,7 +28,8 @@ class Tree {
   }
 
   void add(const Record& record) {
-    while (open_.size() > 1 && (!encloses(*open_.back().record, record) || open_.size() == deepest)) close_last();
+    while (open_.size() > 1 && (!encloses(*open_.back().record, record) || open_.size() == deepest_phases))
+      close_last();
     if (record.what != What::worker) return add_phase(record);
 
     if (record.worker < 0 || record.worker >= most_workers) return;

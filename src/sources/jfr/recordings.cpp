@@ -7,7 +7,8 @@
 
 #include "core/parse.hpp"
 #include "formats/jfr.hpp"
-#include "model/tick_clock.hpp"
+#include "model/common_notes.hpp"
+#include "runtimes/hotspot/tick_clock.hpp"
 #include "sources/jfr/chunk.hpp"
 #include "sources/jfr/host_events.hpp"
 #include "sources/jfr/jvm_events.hpp"
@@ -15,9 +16,15 @@
 namespace gcmeter::sources::jfr {
 namespace {
 
+const model::NoteKind file_unfinished_note{
+    "file_unfinished",
+    "The last chunk of a recording was never finished, as when its JVM was killed.",
+    "The last chunk of {file} was never finished, so its last events are missing.",
+    {.file_is_cut = true, .concerns_a_gate = true}};
+
 constexpr std::int64_t millisecond = 1'000'000;
 
-using model::tick_clock::largest_drift_ns;
+using runtimes::hotspot::tick_clock::largest_drift_ns;
 
 /// The two clocks in a header drift apart.
 bool have_one_origin(const Header& a, const Header& b) {
@@ -27,7 +34,7 @@ bool have_one_origin(const Header& a, const Header& b) {
 
 class Reader {
  public:
-  Reader(model::EventSink& sink, model::Names& names) : sink_{sink}, names_{names}, decoder_{names} {}
+  Reader(model::RunSinks& sinks, model::Names& names) : sinks_{sinks}, names_{names}, decoder_{names} {}
 
   void read(const input::Input& input) {
     const auto stream = input.open();
@@ -50,16 +57,15 @@ class Reader {
     if (damage && !files_with_data_.contains(input.name))
       throw InputError{"it is a cut or damaged recording: {}", *damage};
     if (!run_) return;
-    const std::string_view file = core::base_name(input.name);
+    const std::string file{core::base_name(input.name)};
     auto& warnings = run_->facts.warnings;
     if (unfinished) {
-      warnings.push_back(
-          {"file_unfinished",
-           fmt::format("The last chunk of {} was never finished, so its last events are missing.", file)});
+      warnings.push_back(file_unfinished_note({{"file", file}}));
     } else if (damage) {
       run_->facts.lost_events = true;
       warnings.push_back(
-          {"file_damaged", fmt::format("{} is damaged ({}). The figures cover what could be read.", file, *damage)});
+          model::notes::file_damaged.worded("{file} is damaged ({damage}). The figures cover what could be read.",
+                                            {{"file", file}, {"damage", *damage}}));
     }
     input::warn_of_damage(input.name, *stream, warnings);
   }
@@ -67,7 +73,7 @@ class Reader {
   void end_run() {
     if (!run_) return;
     run_->is_host ? run_->host.finish(run_->facts) : run_->jvm.finish(run_->facts);
-    sink_.on_run_end(std::move(run_->facts));
+    run_->sink->on_run_end(std::move(run_->facts));
     run_.reset();
   }
 
@@ -75,10 +81,14 @@ class Reader {
 
  private:
   struct Run {
+    Run(model::RunSinks& sinks, model::Names& names, const Header& first)
+        : sink{sinks.begin_run()}, jvm{*sink, names}, host{*sink}, last{first} {}
+
+    std::unique_ptr<model::EventSink> sink;
     JvmEvents jvm;
     HostEvents host;
     Header last;
-    model::RunFacts facts{};
+    model::RunFacts facts{.is_recording = true};
     bool is_host = false;
     std::int64_t end_ns = 0;
     /// How many records each chunk has given, by its start. A later copy may have more.
@@ -94,12 +104,12 @@ class Reader {
          header.start_ns + (50 * millisecond) + drift < run_->last.start_ns + run_->last.duration_ns)) {
       end_run();
     }
-    if (!run_) run_ = std::make_unique<Run>(Run{JvmEvents{sink_, names_}, HostEvents{sink_}, header});
+    if (!run_) run_ = std::make_unique<Run>(sinks_, names_, header);
     const model::Source source{model::SourceKind::jfr, std::string{core::base_name(file)}, std::nullopt, file};
     if (run_->facts.sources.empty() || run_->facts.sources.back() != source) run_->facts.sources.push_back(source);
     if (known) return;
-    if (run_->end_ns > 0 && header.start_ns > run_->end_ns + (1000 * millisecond) + drift) sink_.on_gap();
-    sink_.on_time(header.stamp(header.start_ns));
+    if (run_->end_ns > 0 && header.start_ns > run_->end_ns + (1000 * millisecond) + drift) run_->sink->on_gap();
+    run_->sink->on_time(header.stamp(header.start_ns));
     run_->last = header;
   }
 
@@ -120,11 +130,11 @@ class Reader {
     run_->end_ns = std::max(run_->end_ns, header.start_ns + header.duration_ns);
     for (const Record& record : records_) run_->end_ns = std::max(run_->end_ns, record.end());
     run_->is_host ? run_->host.add(records_, header) : run_->jvm.add(records_, header);
-    sink_.on_time(header.stamp(run_->end_ns));
+    run_->sink->on_time(header.stamp(run_->end_ns));
     return damage;
   }
 
-  model::EventSink& sink_;
+  model::RunSinks& sinks_;
   model::Names& names_;
   ChunkDecoder decoder_;
   std::vector<Record> records_;
@@ -134,7 +144,7 @@ class Reader {
 
 }  // namespace
 
-std::vector<std::string> read_recordings(std::span<const input::Input> inputs, model::EventSink& sink,
+std::vector<std::string> read_recordings(std::span<const input::Input> inputs, model::RunSinks& sinks,
                                          model::Names& names) {
   std::vector<std::pair<Header, const input::Input*>> files;
   for (const input::Input& input : inputs) {
@@ -150,7 +160,7 @@ std::vector<std::string> read_recordings(std::span<const input::Input> inputs, m
                       [](const auto& file) { return std::pair{file.first.start_ns, file.first.origin_epoch_ns}; });
   }
 
-  Reader reader{sink, names};
+  Reader reader{sinks, names};
   std::vector<std::string> without_data;
   for (const auto& file : files) {
     const input::Input& input = *file.second;

@@ -12,7 +12,7 @@ namespace {
 using Encoding = formats::jfr::StringEncoding;
 using enum Type::Shape;
 
-constexpr int deepest = 16;
+constexpr int deepest_types = 16;
 constexpr std::size_t most_elements = 1'000'000;
 
 void append_utf8(std::string& result, std::uint64_t code) {
@@ -52,7 +52,7 @@ class TreeReader {
   }
 
   Element element(int depth = 0) {
-    if (depth == deepest) throw Damage{"its metadata nests too deep"};
+    if (depth == deepest_types) throw Damage{"its metadata nests too deep"};
     Element result{string()};
     for (std::size_t count = cursor_.count(); count > 0; --count) {
       const std::string_view key = string();
@@ -150,7 +150,7 @@ void skip_value(Cursor& cursor, const Type& type, int depth) {
       break;
     case record:
       // A value that took no bytes could be repeated without end.
-      if (depth == deepest || type.fields.empty()) throw Damage{"a type is empty or nests too deep"};
+      if (depth == deepest_types || type.fields.empty()) throw Damage{"a type is empty or nests too deep"};
       for (const Field& field : type.fields) skip_field(cursor, field, depth + 1);
   }
 }

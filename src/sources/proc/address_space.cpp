@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/parse.hpp"
+#include "runtimes/hotspot/signs.hpp"
 
 namespace gcmeter::sources::proc {
 namespace {
@@ -21,7 +22,7 @@ std::optional<MappedFiles> read_mapped_files(const Process& process) {
   if (!maps) return std::nullopt;
   const auto inner_pid = process.status().inner_pid;
   MappedFiles files;
-  bool openj9 = false;  // It has a libjvm.so too.
+  bool openj9 = false;
   std::string unread;
   while (true) {
     const std::string chunk = maps.read_rest(65536).value_or("");
@@ -34,9 +35,9 @@ std::optional<MappedFiles> read_mapped_files(const Process& process) {
       ++files.mappings;
       if (!mapping) continue;
       const std::string_view name = core::base_name(mapping->path);
-      files.hotspot |= name == "libjvm.so";
-      files.jdk_launcher |= name == "libjli.so";
-      openj9 |= name.starts_with("libj9vm");
+      files.hotspot |= name == runtimes::hotspot::signs::jvm_library;
+      files.jdk_launcher |= name == runtimes::hotspot::signs::launcher_library;
+      openj9 |= name.starts_with(runtimes::hotspot::signs::openj9_library);
       if (is_counter_file(*mapping, inner_pid)) files.counters = std::move(mapping);
     }
     unread.erase(0, whole_lines);

@@ -19,9 +19,6 @@ namespace gcmeter::sources::proc {
 /// Fails unless /proc shows the pid namespace that gcmeter is in: otherwise its pids would name other processes.
 Result<void> check_mount();
 
-/// A JVM that has started has more.
-inline constexpr std::size_t fewest_jvm_threads = 5;
-
 /// The ids of all visible processes, in rising order.
 std::vector<int> process_ids();
 

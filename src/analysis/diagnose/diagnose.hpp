@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/profile.hpp"
+
+namespace gcmeter::analysis {
+
+/// Gives a run that has all its figures the causes of its stops, and its findings. What a saved profile has is kept.
+void diagnose(model::Run& run);
+
+/// Sets the findings of a profile of several runs: the costliest of each kind.
+void gather_findings(model::Profile& profile);
+
+/// The page that lists every kind of finding.
+std::string findings_reference();
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,42 @@
+#include "analysis/diagnose/finding_kind.hpp"
+
+namespace gcmeter::analysis::findings {
+namespace {
+
+constexpr double least_stalled_share = 0.01;
+/// Pacing is by design, and spread thinly.
+constexpr double least_paced_share = 0.1;
+
+std::optional<Found> find_stalls(model::Run& run) {
+  if (!run.stalls) return std::nullopt;
+  const model::Stalls stalls = *run.stalls;
+  const auto share = core::ratio(stalls.total, run.wall.value_or(WallTime{}));
+  const WallTime cost = WallTime::from_ns(stalls.total.ns());
+  if (stalls.max < worth_a_finding &&
+      (cost < worth_a_finding || share < (stalls.count ? least_stalled_share : least_paced_share)))
+    return std::nullopt;
+  if (!stalls.count)
+    return Found{
+        "Pacing delayed threads for {total_ns} in all. No pause shows this time.", {{"total_ns", cost.ns()}}, cost};
+  return Found{
+      "{count} stalls took {total_ns}, summed over threads, and the longest {longest_ns}. No pause shows this time.",
+      {{"count", *stalls.count}, {"total_ns", cost.ns()}, {"longest_ns", stalls.max.value_or(WallTime{}).ns()}},
+      cost};
+}
+
+}  // namespace
+
+constinit const FindingKind allocation_stalls{
+    .code = "allocation_stalls",
+    .title = "Application threads waited for memory",
+    .found_when =
+        "One stall took 50 ms. Or all of them took 50 ms and 1% of the wall time, or 10% for Shenandoah's pacing.",
+    .order = 130,
+    .find = find_stalls,
+    .remedy = "Start collections earlier, or make the heap larger.",
+    .remedy_on_hotspot = [](const runtimes::hotspot::Jvm& jvm) -> std::string {
+      return "The application allocates faster than memory is freed. Raise -Xmx, or " + earlier_cycles(jvm) + '.';
+    },
+};
+
+}  // namespace gcmeter::analysis::findings

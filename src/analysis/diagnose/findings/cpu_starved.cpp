@@ -1,0 +1,28 @@
+#include "analysis/diagnose/finding_kind.hpp"
+
+namespace gcmeter::analysis::findings {
+namespace {
+
+std::optional<Found> find_starvation(model::Run& run) {
+  const auto waits = long_waits_for_a_cpu(run);
+  return waits && !waits->is_from_a_limit ? waits->found : among_stops_caused_by(run, model::Cause::cpu_starved);
+}
+
+}  // namespace
+
+constinit const FindingKind cpu_starved{
+    .code = "cpu_starved",
+    .title = "GC threads lacked a CPU",
+    .found_when =
+        "The [cause](causes.md) of long stops is a lack of CPU. One such stop took 50 ms. Or such stops took 100 ms in "
+        "all, one of them 20 ms, and they make up most of the longest stops. Or, over the whole run, GC threads waited "
+        "for a CPU for 0.5 s, twice as long as they ran and 20% of the wall time.",
+    .order = 60,
+    .find = find_starvation,
+    .remedy = "Move other work off the process's CPUs or give it more.",
+    .remedy_on_hotspot = [](const runtimes::hotspot::Jvm& jvm) -> std::string {
+      return "Move other work off the process's CPUs or give it more" + and_fewer_workers(jvm);
+    },
+};
+
+}  // namespace gcmeter::analysis::findings

@@ -1,0 +1,32 @@
+#include "analysis/diagnose/finding_kind.hpp"
+
+namespace gcmeter::analysis::findings {
+namespace {
+
+constexpr double least_share_of_cpu = 0.5;
+constexpr double least_cpus = 0.1;
+
+std::optional<Found> find_cpu_share(model::Run& run) {
+  const WallTime wall = run.wall.value_or(WallTime{});
+  const model::Cpu cpu = run.cpu.value_or(model::Cpu{});
+  const CpuTime gc = cpu.gc.value_or(CpuTime{});
+  const double share = core::ratio(gc, cpu.process).value_or(0);
+  if (wall < settled_run || share < least_share_of_cpu || core::ratio(gc, wall) < least_cpus) return std::nullopt;
+  Found found = needless_collections(run).value_or(Found{});
+  found.evidence.insert(0, "GC used {gc_cpu_ns}, {gc_share} of the process's CPU time.");
+  found.facts.insert(found.facts.begin(), {{"gc_cpu_ns", gc.ns()}, {"gc_share", share}});
+  return found;
+}
+
+}  // namespace
+
+constinit const FindingKind gc_cpu_share{
+    .code = "gc_cpu_share",
+    .title = "Most CPU time goes to garbage collection",
+    .found_when = "GC took half of the CPU time, and a tenth of a CPU, in a run of 30 s or more.",
+    .order = 150,
+    .find = find_cpu_share,
+    .remedy = "A larger heap means fewer collections, and so does allocating less.",
+};
+
+}  // namespace gcmeter::analysis::findings

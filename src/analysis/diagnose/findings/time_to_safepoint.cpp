@@ -1,0 +1,51 @@
+#include "analysis/diagnose/finding_kind.hpp"
+
+namespace gcmeter::analysis::findings {
+namespace {
+
+constexpr WallTime least_mean_reach{std::chrono::milliseconds{100}};
+constexpr double least_share_of_stops = 0.5;
+
+/// Counters have no single stops, but one of them took at least the mean. The stop at a JVM's exit is in no log.
+std::optional<Found> find_slow_reach(model::Run& run) {
+  if (!run.worst_stops.empty()) return among_stops_caused_by(run, model::Cause::time_to_safepoint);
+  const model::Safepoints sums = run.safepoints.value_or(model::Safepoints{});
+  const WallTime reach = sums.reach.value_or(WallTime{});
+  if (sums.count == 0 || reach.ns() / sums.count < least_mean_reach.ns() ||
+      core::ratio(reach, sums.stopped.value_or(reach)) <= least_share_of_stops)
+    return std::nullopt;
+  return Found{sums.count == 1 ? "A safepoint took {reach_ns} to reach."
+                               : "{count} safepoints took {reach_ns} to reach, in all.",
+               {{"count", sums.count}, {"reach_ns", reach.ns()}},
+               reach};
+}
+
+std::string remedy_for_slow_reach(const runtimes::hotspot::Jvm& jvm) {
+  const std::string find = " -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=50 names the late threads.";
+  if (jvm.is_legacy())
+    return "Compiled counted loops do not check for safepoints: add -XX:+UseCountedLoopSafepoints." + find;
+  if (jvm.traits().lacks_polls_in_loops) {
+    return "With this collector, compiled counted loops do not check for safepoints: add -XX:+UseCountedLoopSafepoints "
+           "-XX:LoopStripMiningIter=1000." +
+           find;
+  }
+  return "Look for copies or allocations of huge arrays, page faults in mapped files, and threads without a CPU." +
+         find;
+}
+
+}  // namespace
+
+constinit const FindingKind time_to_safepoint{
+    .code = "time_to_safepoint",
+    .title = "Threads were slow to reach a safepoint",
+    .found_when =
+        "The [cause](causes.md) of long stops is the time to reach their safepoints. One such stop took 50 ms. Or such "
+        "stops took 100 ms in all, one of them 20 ms, and they make up most of the longest stops. With counters alone, "
+        "the mean safepoint took 100 ms to reach.",
+    .order = 40,
+    .find = find_slow_reach,
+    .remedy = "Find the thread that is slow to stop, and have it check for a stop more often.",
+    .remedy_on_hotspot = remedy_for_slow_reach,
+};
+
+}  // namespace gcmeter::analysis::findings

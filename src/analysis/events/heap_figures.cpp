@@ -1,0 +1,60 @@
+#include "analysis/events/heap_figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gcmeter::analysis {
+
+void HeapFigures::settle_collection() {
+  if (!collection_) return;
+  const std::int64_t after = collection_->after;
+  heap_.after_min = heap_.collections++ == 0 ? after : std::min(heap_.after_min, after);
+  heap_.after_max = std::max(heap_.after_max, after);
+  heap_.after_last = after;
+  after_sum_ += static_cast<double>(after);
+  collection_.reset();
+}
+
+void HeapFigures::add(const model::HeapEvent& heap, std::optional<WallTime> at) {
+  heap_.capacity = std::max(heap_.capacity, heap.capacity);
+  if (heap.collects) {
+    if (collection_ && (!heap.gc_id || collection_->gc_id != heap.gc_id)) settle_collection();
+    collection_ = heap;
+  }
+  const auto reclaimed = std::exchange(pending_reclaimed_, std::nullopt);
+  last_began_span_ = !last_ || !last_->at || !at;
+  if (last_ && last_->at && at) {
+    span_ += *at - *last_->at;
+    grown_ += static_cast<double>(std::max<std::int64_t>(0, heap.before - last_->used));
+    net_growth_ += static_cast<double>(heap.after - last_->used);
+    if (reclaimed) reclaimed_ = reclaimed_.value_or(0) + *reclaimed;
+  }
+  last_ = {heap.after, at};
+}
+
+void HeapFigures::add(model::Flow flow, std::int64_t bytes) {
+  if (flow == model::Flow::reclaimed) {
+    pending_reclaimed_ = pending_reclaimed_.value_or(0) + static_cast<double>(bytes);
+  } else if (!last_began_span_) {
+    promoted_ = promoted_.value_or(0) + static_cast<double>(bytes);
+  }
+}
+
+std::optional<model::Heap> HeapFigures::finish(bool spans_concurrent_work) {
+  settle_collection();
+  if (heap_.collections == 0) return std::nullopt;
+  heap_.after_mean = std::llround(after_sum_ / static_cast<double>(heap_.collections));
+  const auto rate = [&](std::optional<double> bytes) -> std::optional<std::int64_t> {
+    if (!bytes || span_ < WallTime{std::chrono::milliseconds{10}}) return std::nullopt;
+    return std::llround(std::clamp(*bytes / span_.seconds(), 0.0, 1e18));
+  };
+  if (reclaimed_) {
+    heap_.allocation_rate = rate(*reclaimed_ + net_growth_);
+  } else if (!spans_concurrent_work) {
+    heap_.allocation_rate = rate(grown_);
+  }
+  heap_.promotion_rate = rate(promoted_);
+  return heap_;
+}
+
+}  // namespace gcmeter::analysis

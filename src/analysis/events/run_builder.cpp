@@ -1,0 +1,261 @@
+#include "analysis/events/run_builder.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "analysis/events/heap_figures.hpp"
+#include "analysis/events/phase_tree.hpp"
+#include "analysis/events/run_clock.hpp"
+#include "analysis/events/stop_list.hpp"
+#include "analysis/events/trends.hpp"
+#include "runtimes/hotspot/exhaustion.hpp"
+#include "runtimes/runtime.hpp"
+
+namespace gcmeter::analysis {
+namespace {
+
+const model::NoteKind safepoints_incomplete_note{
+    "safepoints_incomplete", "Many pauses are in none of the safepoints that were recorded.",
+    "Safepoints are left out: many pauses are in none of those that were recorded."};
+const model::NoteKind pauses_overlap_note{"pauses_overlap",
+                                          "The pauses take longer than the run, as when several JVMs write to one log.",
+                                          "The pauses take longer than the run, so wall time, rates and utilisation "
+                                          "are left out. Several JVMs may have written to one log."};
+
+}  // namespace
+
+using model::Collector;
+using model::Stamp;
+
+struct RunBuilder::Open {
+  Open(const model::Query& query, Stamp origin)
+      : clock{query.window, origin}, stops{query.gc_id}, timeline{query.timeline_points} {}
+
+  std::optional<model::Pauses> pauses_for(const model::RunFacts& facts) const {
+    const auto bound = facts.lost_events ? model::Bound::lower : model::Bound::exact;
+    if (pause_times.count() > 0) return model::Pauses::of(pause_times, bound);
+    if (pauses_so_far == 0 && pause_sums)
+      return model::Pauses{.total = pause_sums, .bound = bound, .max = longest_in_sums};
+    const bool none = pauses_so_far > 0 || (facts.would_show_pauses && lines.empty() && tables.empty()) ||
+                      !model::traits_of(facts.subject.collector).collects;
+    return none ? std::optional{model::Pauses::of(pause_times, bound)} : std::nullopt;
+  }
+
+  std::optional<model::Stalls> stalls_for(const model::RunFacts& facts) const {
+    if (!pacing && stalls.count == 0 && !facts.would_show_stalls) return std::nullopt;
+    model::Stalls all = pacing ? model::Stalls{.total = *pacing} : stalls;
+    if (facts.lost_events) all.bound = model::Bound::lower;
+    return all;
+  }
+
+  std::vector<model::Trigger> sorted_triggers() const {
+    std::vector<model::Trigger> list;
+    list.reserve(triggers.size());
+    for (const auto& [name, count] : triggers) list.push_back({*name, count});
+    model::sort_triggers(list);
+    return list;
+  }
+
+  RunClock clock;
+  core::Distribution pause_times;
+  std::optional<WallTime> pause_sums;
+  std::optional<WallTime> longest_in_sums;
+  std::int64_t pauses_so_far = 0;  ///< Outside the window too.
+  PauseMarks marks;
+  PauseMarks collection_marks;
+  Sightings sightings;
+  RecordedRun::Fringe fringe;
+  runtimes::hotspot::Exhaustion exhaustion;
+  StopList stops;
+  model::Stalls stalls{.count = 0};
+  std::optional<WorkerTime> pacing;
+  PhaseTree lines;
+  PhaseTree tables;
+  std::unordered_map<model::Name, std::int64_t> triggers;
+  HeapFigures heap;
+  TimelineBuilder timeline;
+  TrendWatch trends;
+};
+
+RunBuilder::RunBuilder(const Setting& setting, OnEnd on_end)
+    : query_{setting.query},
+      landmarks_{setting.landmarks},
+      on_end_{std::move(on_end)},
+      open_{std::make_unique<Open>(query_, setting.origin)} {}
+
+RunBuilder::~RunBuilder() = default;
+
+std::optional<WallTime> RunBuilder::trace_position(Stamp stamp) const {
+  if (!query_.tracer) return std::nullopt;
+  if (!open_->clock.has_origin()) throw InputError{"it has no time stamps, so --trace cannot be used"};
+  const auto at = open_->clock.position(stamp);
+  return at ? std::optional{*at + open_->clock.uptime_at_origin()} : std::nullopt;
+}
+
+model::RunTracer& RunBuilder::tracer() {
+  if (!tracer_) tracer_ = query_.tracer->begin_run();
+  return *tracer_;
+}
+
+void RunBuilder::on_time(Stamp now) {
+  open_->clock.on_time(now);
+}
+
+void RunBuilder::on_gap() {
+  open_->clock.on_gap();
+  open_->heap.interrupt();
+}
+
+void RunBuilder::on_pause(const model::PauseEvent& pause) {
+  ++open_->pauses_so_far;
+  open_->marks.add(pause);
+  if (landmarks_) {
+    landmarks_->look_at(pause, open_->sightings);
+    landmarks_->look_at(pause.end, pause.duration, open_->pauses_so_far, open_->sightings);
+  }
+  if (!open_->clock.in_window(pause.end)) {
+    if (open_->clock.is_near_an_edge(pause.end)) ++open_->fringe.pauses;
+    return;
+  }
+  const auto end = open_->clock.position(pause.end);
+  open_->clock.on_event(end, pause.duration);
+  open_->pause_times.add(pause.duration.ns());
+  open_->stops.add_pause(pause, end);
+  open_->timeline.add_pause(end, pause.duration);
+  open_->trends.add(pause, end);
+  open_->exhaustion.add(pause, end);
+}
+
+void RunBuilder::on_pause_sum(Stamp end, WallTime sum, WallTime longest) {
+  if (!open_->clock.in_window(end)) return;
+  open_->pause_sums = open_->pause_sums.value_or(WallTime{}) + sum;
+  open_->longest_in_sums = std::max(open_->longest_in_sums, std::optional{longest});
+}
+
+void RunBuilder::on_stop(const model::StopEvent& stop) {
+  if (!open_->clock.in_window(stop.end)) {
+    if (open_->clock.is_near_an_edge(stop.end)) ++open_->fringe.safepoints;
+    return;
+  }
+  open_->exhaustion.add_safepoint(stop.stopped);
+  const auto end = open_->clock.position(stop.end);
+  open_->clock.on_event(end, stop.stopped);
+  open_->stops.add_safepoint(stop, end);
+  open_->timeline.add_safepoint(end, stop.stopped);
+  if (const auto at = trace_position(stop.end)) tracer().on_stop(*at, stop);
+}
+
+void RunBuilder::on_stall(Stamp end, WallTime duration) {
+  if (!open_->clock.in_window(end)) return;
+  open_->timeline.add_stall(open_->clock.position(end), duration);
+  if (const auto at = trace_position(end)) tracer().on_stall(*at, duration);
+  model::Stalls& stalls = open_->stalls;
+  stalls = {stalls.count.value_or(0) + 1, stalls.total + WorkerTime::from_ns(duration.ns()),
+            std::max(stalls.max, std::optional{duration})};
+}
+
+void RunBuilder::on_pacing(Stamp end, WorkerTime delay) {
+  if (open_->clock.in_window(end)) open_->pacing = open_->pacing.value_or(WorkerTime{}) + delay;
+}
+
+void RunBuilder::on_phases(const model::PhasesEvent& phases) {
+  using enum model::RowSource;
+  if (const auto rows = landmarks_ ? phases.from_root() : phases.rows.first(0);
+      !rows.empty() && rows[0].kind == Kind::concurrent && phases.source == lines)
+    landmarks_->look_at(phases.end, rows[0].net.value_or(WallTime{}), open_->pauses_so_far, open_->sightings);
+  if (!open_->clock.in_window(phases.end)) return;
+  if (phases.source != spans) (phases.source == tables ? open_->tables : open_->lines).add(phases.rows);
+  if (phases.source == sums) return;
+  open_->stops.add_phases(phases, open_->clock.position(phases.end));
+  if (const auto at = trace_position(phases.end)) tracer().on_phases(*at, phases);
+}
+
+bool RunBuilder::wants_each_worker(std::int64_t gc_id) const {
+  return query_.tracer != nullptr || open_->stops.may_keep(gc_id);
+}
+
+void RunBuilder::on_collection(Stamp end, model::Name cause) {
+  if (open_->clock.in_window(end)) ++open_->triggers[cause];
+}
+
+void RunBuilder::on_heap(const model::HeapEvent& heap) {
+  if (heap.collects && heap.gc_id) open_->collection_marks.add({.end = heap.end, .gc_id = heap.gc_id});
+  if (!open_->clock.in_window(heap.end)) return;
+  open_->exhaustion.add(heap);
+  const auto end = open_->clock.position(heap.end);
+  open_->heap.add(heap, end);
+  open_->timeline.add_heap(end, heap);
+  open_->trends.add(heap, end);
+  if (const auto at = trace_position(heap.end)) tracer().on_heap(*at, heap);
+}
+
+void RunBuilder::on_flow(Stamp end, model::Flow flow, std::int64_t bytes) {
+  if (open_->clock.in_window(end)) open_->heap.add(flow, bytes);
+}
+
+void RunBuilder::on_out_of_memory(Stamp now, model::MemoryArea area) {
+  if (open_->clock.in_window(now)) open_->exhaustion.add_logged(area, open_->clock.position(now));
+}
+
+void RunBuilder::on_run_end(model::RunFacts facts) {
+  if (!facts.has_gc_data) return;
+  if (open_->clock.misses_window()) return on_end_(std::nullopt);
+  RecordedRun recorded = snapshot(std::move(facts));
+  if (query_.tracer)
+    recorded.run.trace = tracer().on_run_end(recorded.run, open_->clock.start() + open_->clock.uptime_at_origin());
+  on_end_(std::move(recorded));
+}
+
+RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
+  // Finishing settles what still waits for later events, so it works on a copy.
+  const auto open = std::make_unique<Open>(*open_);
+  const auto collector = facts.subject.collector;
+  if (const auto traits = model::traits_of(collector); collector && !traits.has_modes())
+    facts.subject.generational = traits.collects;
+  facts.has_times = open->clock.wall().has_value();
+  const bool is_recording = facts.is_recording;
+  const bool whole_cycles =
+      collector == Collector::zgc || (is_recording && (!collector || collector == Collector::shenandoah));
+  model::Run run{.subject = facts.subject,
+                 .sources = facts.sources,
+                 .start_time = open->clock.start_time(),
+                 .wall = open->clock.wall(),
+                 .cpus = facts.cpus,
+                 .cpu = query_.window.is_all() ? facts.cpu : std::nullopt,
+                 .pauses = open->pauses_for(facts),
+                 .stalls = open->stalls_for(facts),
+                 .triggers = open->sorted_triggers(),
+                 .heap = open->heap.finish(whole_cycles),
+                 .phases = (open->tables.empty() ? open->lines : open->tables).phases(),
+                 .warnings = facts.warnings,
+                 .legacy_log = facts.legacy_log};
+  const WallTime shift = WallTime{} - open->clock.start();
+  open->timeline.finish(run, shift);
+  run.trends = open->trends.finish(shift);
+  run.out_of_memory = open->exhaustion.finish(runtimes::hotspot::jvm_of(run), shift);
+  run.fingerprint = open->clock.fingerprint();
+  // A log with dates alone has its first line soon after the start.
+  const bool start_is_guessed = !run.fingerprint.jvm_start && facts.has_its_start && query_.window.is_all();
+  if (start_is_guessed) run.fingerprint.jvm_start = run.start_time;
+  if (!open->stops.finish(run, shift)) run.warnings.push_back(safepoints_incomplete_note());
+  if (run.wall && run.pauses && run.pauses->total > *run.wall + WallTime::from_ns((run.wall->ns() / 50) + 5'000'000)) {
+    run.warnings.push_back(pauses_overlap_note());
+    run.wall.reset();
+    run.utilisation.clear();
+    if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
+  }
+  if (run.safepoints && facts.lost_events) run.safepoints->bound = model::Bound::lower;
+  runtimes::runtime_of(run.subject).explain_missing_detail(facts, run);
+  return {.run = std::move(run),
+          .from = is_recording ? RecordedRun::From::recording : RecordedRun::From::log,
+          .has_its_start = facts.has_its_start,
+          .lost_events = facts.lost_events,
+          .start_is_rough = is_recording || start_is_guessed,
+          .marks = std::move(open->marks),
+          .collection_marks = std::move(open->collection_marks),
+          .sightings = std::move(open->sightings),
+          .fringe = open->fringe,
+          .last_stamp = open->clock.end()};
+}
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,84 @@
+#include "analysis/events/run_clock.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace gcmeter::analysis {
+
+std::optional<WallTime> RunClock::position(model::Stamp stamp) const {
+  if (stamp.uptime && origin_.uptime) return WallTime::from_ns(*stamp.uptime - *origin_.uptime);
+  if (stamp.epoch && origin_.epoch) return WallTime::from_ns(*stamp.epoch - *origin_.epoch);
+  return std::nullopt;
+}
+
+std::optional<WallTime> RunClock::edge(const std::optional<model::Window::Edge>& given) const {
+  if (!given) return std::nullopt;
+  if (!given->is_time_of_day) return WallTime::from_ns(given->ns);
+  if (!origin_.epoch) throw InputError{"it has no dates, so give --from and --to as times from its start, such as 90s"};
+  return WallTime::from_ns(given->ns - *origin_.epoch);
+}
+
+bool RunClock::is_between_edges(model::Stamp stamp) const {
+  if (!origin_) throw InputError{"it has no time stamps, so --from and --to cannot be used"};
+  const WallTime at = position(stamp).value_or(last_);
+  const auto to = edge(window_.to);
+  return at >= edge(window_.from) && (!to || at < *to);
+}
+
+bool RunClock::is_near_an_edge(model::Stamp stamp) const {
+  constexpr std::int64_t near_ns = 20'000'000;
+  const WallTime at = position(stamp).value_or(last_);
+  return std::ranges::any_of(std::array{edge(window_.from), edge(window_.to)}, [at](std::optional<WallTime> each) {
+    return each && std::abs((at - *each).ns()) <= near_ns;
+  });
+}
+
+WallTime RunClock::clipped(WallTime position) const {
+  if (window_.is_all()) return position;
+  return std::min(std::max(position, edge(window_.from).value_or(position)),
+                  edge(window_.to).value_or(WallTime::from_ns(INT64_MAX)));
+}
+
+void RunClock::on_time(model::Stamp now) {
+  if (!origin_) origin_ = now;
+  const auto at = position(now);
+  if (!at) return;
+  if (!origin_.epoch && now.epoch) origin_.epoch = *now.epoch - at->ns();
+  if (!first_) first_ = last_ = *at;
+  if (*at <= last_) return;
+  if (!std::exchange(after_gap_, false)) covered_ += clipped(*at) - clipped(last_);
+  last_ = *at;
+}
+
+void RunClock::on_event(std::optional<WallTime> end, WallTime duration) {
+  any_event_ = true;
+  if (!end || !first_ || window_.from || *end - duration >= *first_) return;
+  covered_ += *first_ - (*end - duration);
+  first_ = *end - duration;
+}
+
+WallTime RunClock::start() const {
+  return origin_given_ && window_.is_all() ? WallTime{} : clipped(first_.value_or(WallTime{}));
+}
+
+std::optional<WallTime> RunClock::wall() const {
+  return covered_ > WallTime{} ? std::optional{covered_} : std::nullopt;
+}
+
+std::optional<std::chrono::system_clock::time_point> RunClock::start_time() const {
+  if (!origin_.epoch) return std::nullopt;
+  const WallTime since_1970 = std::max(WallTime::from_ns(*origin_.epoch) + start(), WallTime{});
+  return std::chrono::system_clock::time_point{std::chrono::nanoseconds{since_1970.ns()}};
+}
+
+model::Fingerprint RunClock::fingerprint() const {
+  model::Fingerprint print;
+  if (!origin_.uptime) return print;
+  print.uptime_at_start = std::max(WallTime::from_ns(*origin_.uptime) + start(), WallTime{});
+  if (origin_.epoch > origin_.uptime)
+    print.jvm_start =
+        std::chrono::system_clock::time_point{std::chrono::nanoseconds{origin_.epoch.value_or(0) - *origin_.uptime}};
+  return print;
+}
+
+}  // namespace gcmeter::analysis

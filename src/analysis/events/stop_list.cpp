@@ -1,0 +1,105 @@
+#include "analysis/events/stop_list.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "model/sums.hpp"
+
+namespace gcmeter::analysis {
+namespace {
+
+/// No safepoint holds more.
+constexpr std::size_t most_waiting = 8;
+/// For the rounding of logged times.
+constexpr WallTime slack{std::chrono::microseconds{20}};
+/// A thread may be slow to log the line that stamps a safepoint's end.
+constexpr WallTime lateness{std::chrono::seconds{1}};
+
+}  // namespace
+
+void StopList::record(const model::StopEvent& stop, std::optional<WallTime> end, std::size_t pauses) {
+  if (pauses > 0 && end) {
+    utilisation_.add_pause((*end - stop.stopped).ns(), end->ns());
+    long_utilisation_.add_pause(*end - stop.stopped, *end);
+  }
+  if (pauses > 0 && !end) all_have_times_ = false;
+  kept_.add(stop, end, std::span{waiting_}.first(pauses));
+  waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<std::ptrdiff_t>(pauses));
+}
+
+void StopList::add_phases(const model::PhasesEvent& tree, std::optional<WallTime> end) {
+  if (tree.from_root().empty()) return;
+  for (RawPause& pause : waiting_ | std::views::reverse) {
+    if (pause.take(tree)) return;
+  }
+  kept_.add(tree, end);
+}
+
+bool StopList::may_keep(std::int64_t gc_id) const {
+  return kept_.has(gc_id) ||
+         std::ranges::any_of(waiting_, [&](const RawPause& pause) { return pause.event.gc_id == gc_id; });
+}
+
+void StopList::settle_oldest() {
+  ++pauses_outside_;
+  record({.stopped = waiting_.front().event.duration}, waiting_.front().end, 1);
+}
+
+void StopList::add_pause(const model::PauseEvent& pause, std::optional<WallTime> end) {
+  if (waiting_.size() == most_waiting) settle_oldest();
+  waiting_.push_back({pause, end});
+}
+
+void StopList::add_safepoint(const model::StopEvent& stop, std::optional<WallTime> end) {
+  WallTime paused;
+  for (const RawPause& each : waiting_) paused += each.event.duration;
+  const auto is_too_early = [&](const RawPause& each) {
+    return each.end && end && *each.end + stop.stopped + lateness < *end;
+  };
+  while (!waiting_.empty() && (paused > stop.stopped + slack || is_too_early(waiting_.front()))) {
+    paused = paused - waiting_.front().event.duration;
+    settle_oldest();
+  }
+
+  if (!safepoints_) safepoints_ = {0, WallTime{}, WallTime{}, WallTime{}, WallTime{}};
+  ++safepoints_->count;
+  safepoints_->stopped = sum(safepoints_->stopped, std::optional{stop.stopped});
+  safepoints_->reach = sum(safepoints_->reach, stop.reach);
+  safepoints_->max_stopped = std::max(safepoints_->max_stopped, std::optional{stop.stopped});
+  safepoints_->max_reach = safepoints_->reach ? std::max(safepoints_->max_reach, stop.reach) : std::nullopt;
+
+  WallTime extra = std::max(stop.stopped - paused, WallTime{});
+  for (const RawPause& each : waiting_) {
+    Around& around = around_[{each.event.parent, each.event.name}];
+    ++around.pauses;
+    around.extra += std::exchange(extra, WallTime{});
+  }
+  pauses_inside_ += std::ssize(waiting_);
+  record(stop, end, waiting_.size());
+}
+
+void StopList::add_gross_times(std::vector<model::Phase>& phases) const {
+  for (const auto& [names, around] : around_) {
+    std::vector<std::string> path{*names.second};
+    if (names.first) path.insert(path.begin(), *names.first);
+    const auto phase = std::ranges::find(phases, path, &model::Phase::path);
+    if (phase == phases.end() || phase->gross || phase->count != around.pauses) continue;
+    phase->gross = sum(phase->total, std::optional{around.extra});
+  }
+}
+
+bool StopList::finish(model::Run& run, WallTime shift) {
+  while (!waiting_.empty()) settle_oldest();
+  // An input may start or end inside a safepoint.
+  const bool complete = !safepoints_ || pauses_outside_ <= 2 + (pauses_inside_ / 100);
+  if (complete) run.safepoints = safepoints_;
+  if (all_have_times_ && pauses_inside_ + pauses_outside_ > 0) {
+    run.utilisation = utilisation_.figures();
+    std::ranges::copy(long_utilisation_.figures(run.wall.value_or(WallTime{})), std::back_inserter(run.utilisation));
+  }
+  add_gross_times(run.phases);
+  kept_.finish(run, shift);
+  return complete;
+}
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "analysis/events/timeline.hpp"
+#include "analysis/events/worst_stops.hpp"
+#include "core/utilisation.hpp"
+#include "model/events.hpp"
+
+namespace gcmeter::analysis {
+
+/// Puts pauses into the safepoints that they were in. A pause in none is a stop of its own.
+class StopList {
+ public:
+  /// The collection with this id is kept whole.
+  explicit StopList(std::optional<std::int64_t> gc_id) : kept_{gc_id} {}
+
+  /// `end` is the position in the run, if the input has times.
+  void add_pause(const model::PauseEvent& pause, std::optional<WallTime> end);
+  void add_safepoint(const model::StopEvent& stop, std::optional<WallTime> end);
+  void add_phases(const model::PhasesEvent& tree, std::optional<WallTime> end);
+  /// Whether a pause of this collection is, or may yet be, among those that are kept in detail.
+  bool may_keep(std::int64_t gc_id) const;
+
+  /// Sets the safepoints, utilisation and worst stops, with positions moved by `shift`, and the gross time of pauses
+  /// among the run's phases. False if safepoints were seen but left out, because many pauses were in none.
+  bool finish(model::Run& run, WallTime shift);
+
+ private:
+  struct Around {
+    std::int64_t pauses = 0;
+    WallTime extra;  ///< Stopped time outside them.
+  };
+
+  void settle_oldest();
+  void record(const model::StopEvent& stop, std::optional<WallTime> end, std::size_t pauses);
+  void add_gross_times(std::vector<model::Phase>& phases) const;
+
+  std::vector<RawPause> waiting_;
+  std::optional<model::Safepoints> safepoints_;
+  std::int64_t pauses_inside_ = 0;
+  std::int64_t pauses_outside_ = 0;
+  std::map<std::pair<model::Name, model::Name>, Around> around_;
+  core::MinimumUtilisation utilisation_;
+  bool all_have_times_ = true;
+  LongUtilisation long_utilisation_;
+  WorstStops kept_;
+};
+
+}  // namespace gcmeter::analysis

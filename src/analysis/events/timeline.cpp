@@ -1,0 +1,84 @@
+#include "analysis/events/timeline.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace gcmeter::analysis {
+namespace {
+
+constexpr std::size_t most_pauses_in_a_window = 100'000;
+
+/// There are four to each power of two.
+model::PauseBin bin_of(WallTime duration) {
+  const std::int64_t ns = std::max<std::int64_t>(duration.ns(), 0);
+  const auto width =
+      static_cast<std::int64_t>(std::max<std::uint64_t>(std::bit_floor(static_cast<std::uint64_t>(ns)) / 4, 1));
+  const WallTime from = WallTime::from_ns(ns - (ns % width));
+  return {from, from + WallTime::from_ns(width), 1};
+}
+
+void add_spike(model::Series<model::Spike>& series, std::optional<WallTime> end, WallTime duration) {
+  if (end) series.add({*end, duration, 1, duration});
+}
+
+}  // namespace
+
+void LongUtilisation::add_pause(WallTime start, WallTime end) {
+  start = std::max(start, last_end_.value_or(start));
+  if (end <= start) return;
+  last_end_ = end;
+  for (std::size_t i = 0; i < windows_.size(); ++i) {
+    Window& window = windows_[i];
+    window.overflowed |= window.pauses.size() == most_pauses_in_a_window;
+    if (window.overflowed) continue;
+    window.pauses.push_back({start, end});
+    window.sum += end - start;
+    const WallTime from = end - WallTime{std::chrono::milliseconds{window_ms[i]}};
+    for (; window.pauses.size() > 1 && window.pauses.front().end <= from; window.pauses.pop_front())
+      window.sum = window.sum - (window.pauses.front().end - window.pauses.front().start);
+    window.most = std::max(window.most, window.sum - std::max(from - window.pauses.front().start, WallTime{}));
+  }
+}
+
+std::vector<Utilisation> LongUtilisation::figures(WallTime wall) const {
+  std::vector<Utilisation> figures;
+  for (std::size_t i = 0; i < windows_.size(); ++i) {
+    const WallTime length{std::chrono::milliseconds{window_ms[i]}};
+    if (length > wall || windows_[i].overflowed) break;
+    figures.push_back({length, std::clamp(1 - core::ratio(windows_[i].most, length).value_or(1), 0.0, 1.0)});
+  }
+  return figures;
+}
+
+void TimelineBuilder::add_pause(std::optional<WallTime> end, WallTime duration) {
+  add_spike(pauses_, end, duration);
+  model::add_to_histogram(histogram_, bin_of(duration));
+}
+
+void TimelineBuilder::add_safepoint(std::optional<WallTime> end, WallTime duration) {
+  add_spike(safepoints_, end, duration);
+}
+
+void TimelineBuilder::add_stall(std::optional<WallTime> end, WallTime duration) {
+  add_spike(stalls_, end, duration);
+}
+
+void TimelineBuilder::add_heap(std::optional<WallTime> end, const model::HeapEvent& heap) {
+  if (!end || !heap.collects) return;
+  if (!heap.gc_id || heap.gc_id != collection_id_) settle_collection();
+  collection_ = {*end, std::max(heap.before, collection_ ? collection_->before : 0), heap.after, heap.capacity};
+  collection_id_ = heap.gc_id;
+}
+
+void TimelineBuilder::settle_collection() {
+  if (collection_) heap_.add(*collection_);
+  collection_.reset();
+}
+
+void TimelineBuilder::finish(model::Run& run, WallTime shift) {
+  settle_collection();
+  run.pause_histogram = std::move(histogram_);
+  run.timeline = {pauses_.take(shift), safepoints_.take(shift), stalls_.take(shift), heap_.take(shift)};
+}
+
+}  // namespace gcmeter::analysis

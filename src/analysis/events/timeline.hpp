@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "model/events.hpp"
+
+namespace gcmeter::analysis {
+
+/// Minimum mutator utilisation for windows longer than those that the library has.
+class LongUtilisation {
+ public:
+  /// In order of their ends.
+  void add_pause(WallTime start, WallTime end);
+  /// For the windows that fit into the run.
+  std::vector<Utilisation> figures(WallTime wall) const;
+
+ private:
+  static constexpr std::array<std::int64_t, 6> window_ms{200, 500, 1000, 2000, 5000, 10'000};
+  struct Pause {
+    WallTime start;
+    WallTime end;
+  };
+  struct Window {
+    std::deque<Pause> pauses;
+    WallTime sum;
+    WallTime most;
+    bool overflowed = false;
+  };
+
+  std::array<Window, window_ms.size()> windows_;
+  std::optional<WallTime> last_end_;
+};
+
+/// The timeline and the histogram of a run.
+class TimelineBuilder {
+ public:
+  explicit TimelineBuilder(std::size_t points) : pauses_{points}, safepoints_{points}, stalls_{points}, heap_{points} {}
+
+  void add_pause(std::optional<WallTime> end, WallTime duration);
+  void add_safepoint(std::optional<WallTime> end, WallTime duration);
+  void add_stall(std::optional<WallTime> end, WallTime duration);
+  void add_heap(std::optional<WallTime> end, const model::HeapEvent& heap);
+
+  void finish(model::Run& run, WallTime shift);
+
+ private:
+  void settle_collection();
+
+  model::Series<model::Spike> pauses_;
+  model::Series<model::Spike> safepoints_;
+  model::Series<model::Spike> stalls_;
+  model::Series<model::HeapPoint> heap_;
+  /// A concurrent cycle frees memory in several steps, which make one point.
+  std::optional<model::HeapPoint> collection_;
+  std::optional<std::int64_t> collection_id_;
+  std::vector<model::PauseBin> histogram_;
+};
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,54 @@
+#include "analysis/live/live_run.hpp"
+
+#include "analysis/live/sample_history.hpp"
+#include "runtimes/hotspot/counters.hpp"
+#include "runtimes/hotspot/java_command.hpp"
+#include "runtimes/runtime.hpp"
+
+namespace gcmeter::analysis {
+namespace {
+
+const model::NoteKind counters_only_note{
+    "counters_only",
+    "The input is a file of counters, which has only sums.",
+    "Counters hold only sums. Single pauses and phases need a log or a recording.",
+    {.is_answered_by = [](const model::Run& run) { return model::has_workers(run) || model::has_single_pauses(run); }}};
+
+std::optional<std::string> name_of(const model::Observation& seen) {
+  const std::string name = runtimes::hotspot::JavaCommand{seen.identity, seen.counters}.name();
+  return name.empty() ? std::nullopt : std::optional{name};
+}
+
+}  // namespace
+
+model::Run counters_run(const model::Counters& counters) {
+  // Hosts of the library write HotSpot's format.
+  const model::Observation saved{.identity = {.jvm = true}, .counters = counters};
+  model::Run run{.subject = {.name = name_of(saved)},
+                 .start_time = runtimes::hotspot::started_at(counters),
+                 .wall = runtimes::hotspot::uptime_of(counters)};
+  run.fingerprint.jvm_start = run.start_time;
+  runtimes::runtime_of(saved).read_counters(saved, run);
+  run.warnings.push_back(counters_only_note());
+  return run;
+}
+
+model::Run live_run(const model::Observation& observation, std::span<const model::GroupRule> rules) {
+  model::Run run{
+      .subject = {.runtime = model::Runtime::native,
+                  .pid = observation.identity.pid,
+                  .name = name_of(observation),
+                  .arguments = observation.identity.arguments},
+      .sources = {{model::SourceKind::proc}},
+      .start_time = observation.start_time,
+      .wall = observation.wall,
+      .cpus = observation.identity.cpus,
+      .peak_rss_bytes = observation.peak_rss_bytes,
+      .quota = observation.quota,
+  };
+  runtimes::runtime_of(observation).measure(observation, rules, run);
+  add_history(observation, run);
+  return run;
+}
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,126 @@
+#include "analysis/merge/add_log.hpp"
+
+#include <algorithm>
+
+#include "model/merge.hpp"
+
+namespace gcmeter::analysis {
+namespace {
+
+using model::Bound;
+using model::Run;
+
+const model::NoteKind log_partial_note{
+    "log_partial", "The log lacks some of the stops that the JVM had.",
+    "The log or recording lacks some of the JVM's stops, as when it began late, was rotated away or met a full disk. "
+    "Totals come from the counters where those have them. The longest pause, phases and causes are those of the part "
+    "that was read."};
+
+/// Counters count a safepoint as it begins, and a JVM's last one never ends.
+constexpr std::int64_t safepoints_under_way = 1;
+/// The uptimes of JDK 8 start when its launcher has loaded the JVM.
+constexpr WallTime largest_join_error{std::chrono::milliseconds{200}};
+
+bool has_fewer_pauses(const Run& counted, const RecordedRun& log) {
+  if (!counted.pauses || !log.run.pauses || counted.pauses->bound_of_totals() == Bound::upper) return false;
+  return log.run.pauses->count && counted.pauses->count > *log.run.pauses->count + log.fringe.pauses;
+}
+
+bool has_fewer_safepoints(const Run& counted, const RecordedRun& log) {
+  return counted.safepoints && log.run.safepoints &&
+         counted.safepoints->count > log.run.safepoints->count + log.fringe.safepoints + safepoints_under_way;
+}
+
+/// For collectors whose counters do not count pauses: they still say when the last collection was.
+bool ends_early(const Run& counted, const RecordedRun& log, WallTime shift) {
+  const model::Fingerprint& print = counted.fingerprint;
+  if (!print.last_pause || !print.uptime_at_start || !log.last_stamp) return false;
+  const WallTime last_collection = print.last_pause->uptime - *print.uptime_at_start;
+  return last_collection > shift + *log.last_stamp + largest_join_error;
+}
+
+/// The pauses that are missing count as taking no time, which makes each quantile a lower bound too.
+model::Pauses partial_pauses(model::Pauses logged, const std::optional<model::Pauses>& counted) {
+  logged.bound = Bound::lower;
+  if (!counted || counted->count < logged.count) return logged;
+  if (logged.distribution && logged.max && counted->bound_of_totals() != Bound::upper) {
+    logged.distribution->add_zeros(counted->count.value_or(0) - logged.count.value_or(0));
+    logged = model::Pauses::of(*logged.distribution, Bound::lower);
+  }
+  logged.count = counted->count;
+  logged.total = counted->total;
+  if (counted->bound_of_totals() != Bound::lower) logged.totals_bound = counted->bound_of_totals();
+  return logged;
+}
+
+model::Safepoints partial_safepoints(model::Safepoints logged, const std::optional<model::Safepoints>& counted) {
+  logged.bound = Bound::lower;
+  if (!counted || !counted->stopped || counted->count < logged.count) return logged;
+  return {counted->count,   counted->stopped, counted->reach, logged.max_stopped,
+          logged.max_reach, Bound::lower,     Bound::exact};
+}
+
+/// Returns whether the log is whole.
+bool add_stops(Run& counted, RecordedRun& log, WallTime shift) {
+  const bool lacks_pauses = has_fewer_pauses(counted, log);
+  const bool lacks_safepoints = has_fewer_safepoints(counted, log);
+  const bool looks_cut = !log.has_its_start || log.lost_events || ends_early(counted, log, shift);
+  // An equal count outweighs any such sign.
+  const bool pauses_agree =
+      counted.pauses && counted.pauses->bound_of_totals() == Bound::exact && log.run.pauses && !lacks_pauses;
+  const bool is_whole = !lacks_pauses && !lacks_safepoints && (pauses_agree || !looks_cut);
+
+  if (auto& pauses = log.run.pauses) {
+    pauses->bound = Bound::exact;
+    counted.pauses = is_whole || pauses_agree ? *pauses : partial_pauses(*pauses, counted.pauses);
+  }
+  if (auto& safepoints = log.run.safepoints) {
+    safepoints->bound.reset();
+    counted.safepoints = is_whole ? *safepoints : partial_safepoints(*safepoints, counted.safepoints);
+  }
+  counted.stalls = log.run.stalls;
+  if (counted.stalls && !is_whole) counted.stalls->bound = Bound::lower;
+  return is_whole;
+}
+
+void add_timeline(Run& counted, model::Timeline logged, WallTime shift) {
+  for (auto* spikes : {&logged.pauses, &logged.safepoints, &logged.stalls}) {
+    for (model::Spike& spike : *spikes) spike.at += shift;
+  }
+  for (model::HeapPoint& point : logged.heap) point.at += shift;
+  if (counted.timeline) {
+    logged.cpu_groups = std::move(counted.timeline->cpu_groups);
+    logged.cpu = std::move(counted.timeline->cpu);
+  }
+  counted.timeline = std::move(logged);
+}
+
+}  // namespace
+
+bool counts_more(const Run& counted, const RecordedRun& log) {
+  return has_fewer_pauses(counted, log) || has_fewer_safepoints(counted, log);
+}
+
+void shift_stops(std::vector<model::Stop>& stops, WallTime shift) {
+  for (model::Stop& stop : stops) {
+    if (stop.start) stop.start = std::max(*stop.start + shift, WallTime{});
+  }
+}
+
+void add_log(Run& counted, RecordedRun log, WallTime shift) {
+  if (!add_stops(counted, log, shift)) counted.warnings.push_back(log_partial_note());
+  Run& logged = log.run;
+  fill_fields(counted, logged, true);
+  counted.worst_stops = std::move(logged.worst_stops);
+  shift_stops(counted.worst_stops, shift);
+  counted.trends = std::move(logged.trends);
+  counted.out_of_memory = stronger(counted.out_of_memory, logged.out_of_memory);
+  counted.cycle = std::move(logged.cycle);
+  counted.trace = logged.trace;
+  add_timeline(counted, std::move(logged.timeline).value_or(model::Timeline{}), shift);
+  append_new(counted.sources, logged.sources);
+  append_new(counted.warnings, logged.warnings);
+  drop_answered_notes(counted);
+}
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/merge/recorded_run.hpp"
+
+namespace gcmeter::analysis {
+
+/// Gives a run that has counters what its log or recording knows, and holds the one against the other. Where the log
+/// has less, the totals are those of the counters and the other figures are lower bounds. `shift` is the position in
+/// the run at which the log's positions start.
+void add_log(model::Run& counted, RecordedRun log, WallTime shift = {});
+
+/// Whether the counters of `counted` saw stops that are not in `log`.
+bool counts_more(const model::Run& counted, const RecordedRun& log);
+
+void shift_stops(std::vector<model::Stop>& stops, WallTime shift);
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,125 @@
+#include "app/compare/sweep.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "analysis/compare/ranking.hpp"
+#include "app/compare/saved_runs.hpp"
+#include "app/compare/trial.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+constexpr int most_repeats = 2;
+
+class Sweep {
+ public:
+  Sweep(model::Comparison& comparison, const SweepOptions& options, std::optional<SavedRuns> saved)
+      : comparison_{comparison},
+        options_{options},
+        saved_{std::move(saved)},
+        spent_(comparison.configurations.size()) {}
+
+  SweepEnd run() {
+    std::vector<std::size_t> order(spent_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::mt19937 random{std::random_device{}()};
+    for (std::int64_t round = 1 - comparison_.warmup; round <= comparison_.runs; ++round) {
+      std::ranges::shuffle(order, random);
+      for (const std::size_t index : order) {
+        if (comparison_.configurations[index].failure) continue;
+        if (SweepEnd end = run_one(index, round); end.signal || end.error) return end;
+      }
+    }
+    return {};
+  }
+
+ private:
+  struct Spent {
+    std::int64_t runs = 0;
+    Span time{};
+  };
+
+  /// A configuration that has not run yet is taken to be like the average.
+  SweepProgress progress(std::size_t running, std::int64_t round, Span into_run) const {
+    SweepProgress progress{.round = round, .running = &comparison_.configurations[running]};
+    Span time{};
+    for (const Spent& spent : spent_) {
+      progress.done += spent.runs;
+      time += spent.time;
+    }
+    progress.total = progress.done;
+    Span left{};
+    for (std::size_t i = 0; i < spent_.size(); ++i) {
+      if (comparison_.configurations[i].failure) continue;
+      const std::int64_t runs_left = comparison_.warmup + comparison_.runs - spent_[i].runs;
+      const Span each =
+          spent_[i].runs > 0 ? spent_[i].time / spent_[i].runs : time / std::max<std::int64_t>(progress.done, 1);
+      progress.total += runs_left;
+      left += runs_left * each - (i == running ? std::min(each, into_run) : Span{});
+    }
+    if (progress.done > 0) progress.left = left;
+    return progress;
+  }
+
+  SweepEnd run_one(std::size_t index, std::int64_t round) {
+    model::Configuration& configuration = comparison_.configurations[index];
+    const Instant began = Clock::now();
+    const auto tick = [&] { options_.on_progress(progress(index, round, Clock::now() - began)); };
+    const Logging logging{options_.log_children ? Logging::Reach::children : Logging::Reach::command, true};
+    auto trial = run_trial(configuration.words, logging, options_.timeout, {options_.to_json, tick});
+    // A run in which gcmeter was held up is measured again, since one such run makes its figures unknown.
+    for (int again = 0; again < most_repeats && round >= 1 && trial && !trial->failure && trial->profile &&
+                        model::may_lack_a_jvm(trial->profile->total);
+         ++again)
+      trial = run_trial(configuration.words, logging, options_.timeout, {options_.to_json, tick});
+    if (!trial) return {.error = trial.error()};
+    if (trial->interrupted_by) return {.signal = trial->interrupted_by};
+    spent_[index] = {spent_[index].runs + 1, spent_[index].time + (Clock::now() - began)};
+    configuration.failure = trial->failure;
+    if (round < 1 || !trial->profile) return {};
+    model::Profile profile = std::move(trial->profile).value_or(model::Profile{});
+    profile.parameters = configuration.parameters;
+    profile.saved_by = {start_time_, static_cast<std::int64_t>(index) + 1};
+    if (configuration.failure && profile.command) profile.command->failure = configuration.failure->reason;
+    const auto saved = saved_ ? saved_->add(index + 1, configuration, options_.to_json(profile)) : Result<void>{};
+    if (!trial->failure) add_sample(configuration, profile.total);
+    return saved ? SweepEnd{} : SweepEnd{.error = saved.error()};
+  }
+
+  void add_sample(model::Configuration& configuration, const model::Run& run) {
+    configuration.samples.push_back(model::sample_of(run));
+    configuration.subject = run.subject;
+    configuration.has_log = std::ranges::count(run.sources, model::SourceKind::gclog, &model::Source::kind) > 0;
+    configuration.may_lack_a_jvm |= model::may_lack_a_jvm(run);
+    comparison_.cpus = std::max(comparison_.cpus, run.cpus);
+  }
+
+  model::Comparison& comparison_;
+  const SweepOptions& options_;
+  std::optional<SavedRuns> saved_;
+  std::vector<Spent> spent_;
+  std::chrono::system_clock::time_point start_time_ = std::chrono::system_clock::now();
+};
+
+}  // namespace
+
+Result<SweepEnd> sweep(model::Comparison& comparison, const SweepOptions& options) {
+  std::optional<SavedRuns> saved;
+  if (options.save_folder) {
+    auto claimed = SavedRuns::claim(*options.save_folder);
+    if (!claimed) return tl::unexpected{claimed.error()};
+    if (claimed->had_files())
+      comparison.notes.emplace_back(
+          "The folder of --save had files already. They are kept, and `gcmeter check` counts only the new ones.");
+    saved = std::move(*claimed);
+  }
+  catch_interrupts();
+  SweepEnd end = Sweep{comparison, options, std::move(saved)}.run();
+  comparison.interrupted = end.signal || end.error;
+  analysis::conclude(comparison);
+  return end;
+}
+
+}  // namespace gcmeter::app

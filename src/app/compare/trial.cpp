@@ -1,0 +1,190 @@
+#include "app/compare/trial.hpp"
+
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <deque>
+
+#include "app/files/output_file.hpp"
+#include "app/launch/measure_command.hpp"
+#include "app/launch/signals.hpp"
+#include "core/parse.hpp"
+#include "core/text.hpp"
+#include "sources/file.hpp"
+#include "sources/profile/reader.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+using sources::File;
+
+/// For a command to end after SIGTERM.
+constexpr Span grace = std::chrono::seconds{3};
+
+/// Tells a trial to kill its command at once. The kernel sends it when gcmeter itself is killed.
+int abort_signal() {
+  return SIGRTMAX;
+}
+
+sigset_t caught_signals() {
+  sigset_t signals = one_signal(SIGCHLD);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (!is_ignored(signal)) ::sigaddset(&signals, signal);
+  }
+  return signals;
+}
+
+/// The end of what a command printed.
+class LastOutput {
+ public:
+  /// False at the end, or if nothing waits.
+  bool read(const File& pipe) {
+    std::array<char, 65536> buffer;
+    const ssize_t size = ::read(pipe.descriptor(), buffer.data(), buffer.size());
+    if (size <= 0) return false;
+    text_.append(buffer.data(), static_cast<std::size_t>(size));
+    // A JVM may exit with 0 after a thread died of it. A program that merely names the error has not.
+    for (const std::string_view lead : {"\" ", "\n", "Caused by: ", "Exception: ", "due to "})
+      out_of_memory_ |= text_.find(std::string{lead} + "java.lang.OutOfMemoryError") != std::string::npos;
+    text_.erase(0, text_.size() - std::min<std::size_t>(text_.size(), 16384));
+    return true;
+  }
+
+  bool out_of_memory() const { return out_of_memory_; }
+
+  std::string lines() const {
+    std::deque<std::string_view> kept;
+    std::string_view rest = text_;
+    int frames = 0;
+    for (auto line = core::take_word(rest, "\r\n"); !line.empty(); line = core::take_word(rest, "\r\n")) {
+      // A deep stack would push out the line that names the exception.
+      frames = line.starts_with("\tat ") ? frames + 1 : 0;
+      if (frames == 3) kept.emplace_back("\t...");
+      if (frames < 3 && !line.starts_with("NOTE: Picked up JDK_JAVA_OPTIONS")) kept.push_back(line);
+      if (kept.size() > 10) kept.pop_front();
+    }
+    return fmt::format("{}", fmt::join(kept, "\n"));
+  }
+
+ private:
+  std::string text_ = "\n";
+  bool out_of_memory_ = false;
+};
+
+/// Returns the command's exit status.
+int measure_in_child(std::span<const std::string> command, Logging logging, pid_t parent, const File& output,
+                     const File& result, const TrialHooks& hooks) {
+  ::setsid();
+  ::prctl(PR_SET_PDEATHSIG, abort_signal());
+  if (::getppid() != parent) return own_failure;
+  ::dup2(File::open("/dev/null").descriptor(), STDIN_FILENO);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(output.descriptor(), stream);
+  const sigset_t signals = caught_signals();
+  ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+  try {
+    auto profile = measure_command(command, {.logging = logging, .abort_signal = abort_signal()});
+    if (!profile) {
+      std::ignore = write_text(STDERR_FILENO, profile.error().message);
+      return profile.error().status;
+    }
+    const int status = profile->command.value_or(model::Command{}).exit_status;
+    return write_text(result.descriptor(), hooks.to_json(*profile)) ? status : own_failure;
+  } catch (const std::exception& error) {
+    std::ignore = write_text(STDERR_FILENO, error.what());
+    return own_failure;
+  }
+}
+
+struct Watch {
+  LastOutput output{};
+  int status = 0;
+  bool timed_out = false;
+  std::optional<int> interrupted_by{};
+};
+
+Watch watch_child(pid_t child, const File& output, const File& signals, Instant deadline, const TrialHooks& hooks) {
+  Watch watch;
+  std::array<pollfd, 2> waits{{{output.descriptor(), POLLIN, 0}, {signals.descriptor(), POLLIN, 0}}};
+  Instant next_tick;
+  int requests_to_end = 0;
+  while (::waitpid(child, &watch.status, WNOHANG) == 0) {
+    const Instant now = Clock::now();
+    if (now >= next_tick) {
+      hooks.tick();
+      next_tick = now + std::chrono::seconds{1};
+    }
+    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(std::min(next_tick, deadline) - now);
+    ::poll(waits.data(), waits.size(), static_cast<int>(std::max<std::int64_t>(wait.count(), 0)));
+    if (waits[0].revents != 0 && !watch.output.read(output)) waits[0].fd = -1;
+    signalfd_siginfo signal{};
+    const bool interrupted = ::read(signals.descriptor(), &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD;
+    if (!interrupted && Clock::now() < deadline) continue;
+    // The last is for a trial that has been stopped.
+    if (++requests_to_end == 2) {
+      ::kill(child, abort_signal());
+    } else {
+      ::kill(-child, requests_to_end == 1 ? SIGTERM : SIGKILL);
+    }
+    if (interrupted) watch.interrupted_by = static_cast<int>(signal.ssi_signo);
+    watch.timed_out |= !interrupted;
+    deadline = Clock::now() + grace;
+  }
+  watch.output.read(output);
+  return watch;
+}
+
+std::optional<std::string> reason_of_failure(const Watch& watch, const std::optional<model::Profile>& profile) {
+  const int status = WIFEXITED(watch.status) ? WEXITSTATUS(watch.status) : 128 + WTERMSIG(watch.status);
+  if (watch.output.out_of_memory() ||
+      (profile && profile->total.out_of_memory && profile->total.out_of_memory->is_sure()))
+    return "out of memory";
+  if (watch.timed_out) return "timed out";
+  if (status == 128 + SIGKILL) return "killed, perhaps for lack of memory";
+  return status == 0 ? std::nullopt : std::optional{fmt::format("exit status {}", status)};
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  ::signal(SIGCHLD, SIG_DFL);
+  const sigset_t signals = caught_signals();
+  ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+}
+
+Result<Trial> run_trial(std::span<const std::string> command, Logging logging, std::optional<Span> timeout,
+                        const TrialHooks& hooks) {
+  const sigset_t caught = caught_signals();
+  while (const auto signal = wait_for_signal(caught, Instant{})) {
+    if (signal->si_signo != SIGCHLD) return Trial{.interrupted_by = signal->si_signo};
+  }
+  std::array<int, 2> ends{-1, -1};
+  const bool has_pipe = ::pipe2(ends.data(), O_CLOEXEC) == 0;
+  const File output{ends[0]};
+  File output_writer{ends[1]};
+  const File signals{::signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK)};
+  const File result{::memfd_create("profile", MFD_CLOEXEC)};
+  const pid_t parent = ::getpid();
+  const pid_t child = has_pipe && signals && result ? ::fork() : -1;
+  if (child < 0) return failure("cannot start a run: {}", sources::last_error());
+  if (child == 0) ::_exit(measure_in_child(command, logging, parent, output_writer, result, hooks));
+  output_writer = {};
+  ::fcntl(output.descriptor(), F_SETFL, O_NONBLOCK);
+
+  const Watch watch = watch_child(child, output, signals, timeout ? Clock::now() + *timeout : Instant::max(), hooks);
+  if (watch.interrupted_by) return Trial{.interrupted_by = watch.interrupted_by};
+  ::lseek(result.descriptor(), 0, SEEK_SET);
+  Trial trial;
+  if (const std::string document = result.read_rest(SIZE_MAX).value_or(""); document.ends_with("}\n")) {
+    auto stream = sources::input::Stream::of_bytes(document);
+    trial.profile = std::move(sources::profile::read(stream).front());
+  }
+  if (auto reason = reason_of_failure(watch, trial.profile)) trial.failure = {std::move(*reason), watch.output.lines()};
+  return trial;
+}
+
+}  // namespace gcmeter::app

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "app/logs/logging.hpp"
+#include "app/watch/schedule.hpp"
+#include "model/comparison.hpp"
+#include "model/result.hpp"
+
+namespace gcmeter::app {
+
+/// One run of a command for `compare`.
+struct Trial {
+  std::optional<model::Profile> profile{};  ///< Empty if the command could not start.
+  std::optional<model::Configuration::Failure> failure{};
+  std::optional<int> interrupted_by{};
+};
+
+struct TrialHooks {
+  std::function<std::string(const model::Profile&)> to_json;  ///< Called in another process, to hand the profile over.
+  std::function<void()> tick;                                 ///< About once a second.
+};
+
+/// From then on SIGINT, SIGTERM and SIGHUP end a trial, and not gcmeter.
+void catch_interrupts();
+
+/// Measures the command from a child process, in a session of its own and with no input. Its output is not shown.
+Result<Trial> run_trial(std::span<const std::string> command, Logging logging, std::optional<Span> timeout,
+                        const TrialHooks& hooks);
+
+}  // namespace gcmeter::app

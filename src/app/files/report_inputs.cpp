@@ -1,0 +1,157 @@
+#include "app/files/report_inputs.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/events/run_collector.hpp"
+#include "analysis/live/live_run.hpp"
+#include "analysis/merge/add_detail.hpp"
+#include "analysis/merge/add_up.hpp"
+#include "analysis/merge/same_run.hpp"
+#include "core/parse.hpp"
+#include "model/sums.hpp"
+#include "sources/formats.hpp"
+#include "sources/hsperf/decode.hpp"
+#include "sources/profile/reader.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+namespace input = sources::input;
+using analysis::RecordedRun;
+
+const model::NoteKind files_skipped_note{"files_skipped", "Some of the files hold no GC data.",
+                                         "No GC data that gcmeter reads is in {files}."};
+
+model::Run read_counters(const input::Input& file, input::Stream& stream) {
+  const std::string_view bytes = stream.peek(sources::hsperf::size_limit + 1);
+  if (bytes.size() > sources::hsperf::size_limit) throw InputError{"larger than the limit for hsperfdata"};
+  const auto counters = sources::hsperf::decode(bytes);
+  if (!counters) throw InputError{"{}", counters.error()};
+  if (const auto& damage = counters->damage) throw InputError{"{}", *damage};
+  model::Run run = analysis::counters_run(*counters);
+  if (!run.pauses && !run.safepoints) throw InputError{"its counters have no GC data"};
+  run.sources = {{model::SourceKind::hsperfdata, std::string{core::base_name(file.name)}, std::nullopt, file.name}};
+  return run;
+}
+
+/// The inputs, sorted by what they are. Those that are small are read at once.
+struct Sorted {
+  /// By format, from the last in the table.
+  std::map<const sources::Format*, std::vector<input::Input>, std::greater<>> with_events;
+  FileContents contents;
+
+  void add_summary(model::Run run, std::optional<std::size_t> profile) {
+    const bool is_of_recording = std::ranges::all_of(
+        run.sources, [](const model::Source& source) { return source.kind == model::SourceKind::jfr; });
+    contents.runs.push_back(
+        {.run = std::move(run), .start_is_rough = is_of_recording, .number = contents.runs.size(), .profile = profile});
+  }
+
+  void add_profile(const std::string& file, model::Profile profile) {
+    for (const model::Run& run : profile.runs.empty() ? std::span{&profile.total, 1} : profile.runs)
+      add_summary(run, contents.profiles.size());
+    contents.profiles.push_back({file, std::move(profile)});
+  }
+
+  void add(const input::Input& file, const model::Query& query) {
+    const auto stream = file.open();
+    const sources::Format& format = sources::format_of(*stream);
+    if (format.holds == sources::Format::Holds::events) return with_events[&format].push_back(file);
+    if (!query.window.is_all())
+      throw InputError{"it holds only sums, so --from and --to need the original log or recording"};
+    if (query.tracer) throw InputError{"it holds only sums, so --trace needs the original log or recording"};
+    if (format.holds == sources::Format::Holds::counters)
+      return add_summary(read_counters(file, *stream), std::nullopt);
+    for (model::Profile& profile : sources::profile::read(*stream)) add_profile(file.name, std::move(profile));
+  }
+};
+
+std::string first_few(const std::vector<std::string>& names, bool whole) {
+  std::vector<std::string_view> shown;
+  for (std::size_t i = 0; i < std::min<std::size_t>(names.size(), 5); ++i)
+    shown.push_back(whole ? names[i] : core::base_name(names[i]));
+  return fmt::format("{}{}", fmt::join(shown, ", "), names.size() > shown.size() ? " and others" : "");
+}
+
+/// That of a command which failed comes first. The CPU time of a command is kept only if the runs are all its own.
+std::optional<model::Command> command_of(std::span<const FileContents::Saved> saved, std::size_t runs) {
+  std::optional<model::Command> chosen;
+  for (const auto& [file, profile] : saved) {
+    if (!profile.command || (chosen && (chosen->failed() || (!profile.command->failed() && chosen->cpu)))) continue;
+    chosen = profile.command;
+    if (std::max<std::size_t>(profile.runs.size(), 1) != runs) chosen->cpu.reset();
+  }
+  return chosen && (chosen->cpu || chosen->failed()) ? chosen : std::nullopt;
+}
+
+/// What saved profiles know of a whole command, beyond its runs.
+void keep_top_level(std::span<const FileContents::Saved> saved, model::Profile& joined) {
+  joined.was_saved = !saved.empty();
+  joined.command = command_of(saved, joined.runs.size());
+  for (const auto& [file, profile] : saved) {
+    for (const model::Warning& warning : profile.total.warnings) {
+      const auto has_it = [&](const model::Run& run) { return std::ranges::count(run.warnings, warning) > 0; };
+      if (std::ranges::none_of(profile.runs, has_it)) append_new(joined.total.warnings, {warning});
+    }
+    if (!profile.command || !joined.command || !joined.command->cpu || profile.command->cpu != joined.command->cpu)
+      continue;
+    joined.parameters = profile.parameters;
+    joined.saved_by = profile.saved_by;
+    joined.total.start_time = profile.total.start_time;
+    joined.total.wall = profile.total.wall;
+    analysis::gather_worst_stops(joined);
+  }
+}
+
+}  // namespace
+
+FileContents read_inputs(std::span<const input::Input> inputs, const model::Query& query) {
+  Sorted sorted;
+  FileContents& contents = sorted.contents;
+  for (const input::Input& file : inputs) {
+    try {
+      input::naming_errors(file.name, [&] { sorted.add(file, query); });
+    } catch (const InputError&) {
+      // An archive for a support ticket holds all sorts.
+      if (!file.from_archive || inputs.size() == 1 || !query.window.is_all()) throw;
+      contents.without_data.push_back(file.name);
+    }
+  }
+  analysis::Landmarks landmarks;
+  for (const RecordedRun& summary : contents.runs) landmarks.add(summary.number, summary.run);
+  model::Names names;
+  analysis::RunCollector builder{{.query = query, .landmarks = contents.runs.empty() ? nullptr : &landmarks}};
+  for (const auto& [format, files] : sorted.with_events)
+    append_new(contents.without_data, format->read(files, builder, names));
+  std::ranges::move(builder.take_runs(), std::back_inserter(contents.runs));
+
+  if (contents.runs.size() > analysis::most_runs) throw InputError{"more than {} runs, the limit", analysis::most_runs};
+  if (contents.runs.empty() && builder.saw_a_run()) {
+    throw InputError{"nothing lies between --from and --to. A time such as 90s counts from the start of each run"};
+  }
+  if (contents.runs.empty()) {
+    if (contents.without_data.empty() && !inputs.empty()) contents.without_data.push_back(inputs.front().name);
+    throw InputError{
+        "no GC data in {}. gcmeter reads HotSpot's GC logs (-Xlog:gc*), JFR recordings with GC events, "
+        "hsperfdata and its own profiles",
+        inputs.empty() ? "an empty archive" : first_few(contents.without_data, true)};
+  }
+
+  return std::move(contents);
+}
+
+model::Profile combine(FileContents contents) {
+  const bool is_one_profile =
+      contents.profiles.size() == 1 &&
+      std::ranges::all_of(contents.runs, [](const RecordedRun& each) { return each.profile.has_value(); });
+  model::Profile profile = is_one_profile ? std::move(contents.profiles.front().profile)
+                                          : analysis::add_up(analysis::distinct_runs(std::move(contents.runs)));
+  if (!is_one_profile) keep_top_level(contents.profiles, profile);
+  if (!contents.without_data.empty()) {
+    profile.total.warnings.push_back(files_skipped_note({{"files", first_few(contents.without_data, false)}}));
+  }
+  return profile;
+}
+
+}  // namespace gcmeter::app

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/merge/recorded_run.hpp"
+#include "model/query.hpp"
+#include "sources/input/inputs.hpp"
+
+/// The steps of `report_files`. They throw `InputError`.
+namespace gcmeter::app {
+
+/// What a set of files holds, before the runs that several of them show are matched.
+struct FileContents {
+  struct Saved {
+    std::string file;
+    model::Profile profile;
+  };
+
+  std::vector<Saved> profiles{};
+  std::vector<analysis::RecordedRun> runs{};  ///< Those of the profiles too.
+  std::vector<std::string> without_data{};
+};
+
+/// There is at least one run.
+FileContents read_inputs(std::span<const sources::input::Input> inputs, const model::Query& query);
+
+/// A profile that is alone stays as it was saved. Beside other files, it still gives its exit status and notes.
+model::Profile combine(FileContents contents);
+
+}  // namespace gcmeter::app

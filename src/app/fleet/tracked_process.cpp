@@ -1,0 +1,96 @@
+#include "app/fleet/tracked_process.hpp"
+
+#include <algorithm>
+
+#include "core/host_counters.hpp"
+#include "runtimes/runtime.hpp"
+#include "runtimes/thread_groups.hpp"
+#include "sources/hsperf/live_counters.hpp"
+#include "sources/proc/containers.hpp"
+#include "sources/proc/process_root.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+namespace proc = sources::proc;
+
+constexpr std::size_t few_exited_threads = 8;
+// In refreshes. What seldom changes is read seldom, and each process has its own turn.
+constexpr std::int64_t survey_period = 64;
+constexpr std::int64_t cgroup_period = 8;
+
+}  // namespace
+
+TrackedProcess::TrackedProcess(const proc::Process& process)
+    : birth_{process.birth()}, started_{process.started()}, sampler_{process.pid(), {}, few_exited_threads} {}
+
+std::unique_ptr<TrackedProcess> TrackedProcess::adopt(const proc::Process& process,
+                                                      const std::optional<proc::MappedFiles>& files,
+                                                      std::int64_t serial) {
+  auto tracked = std::make_unique<TrackedProcess>(process);
+  tracked->sampler_.identify(process, files);
+  auto seen = tracked->observe(process, true, [](std::string_view) { return true; });
+  if (!seen) return nullptr;
+  seen->start_time = std::chrono::system_clock::now() - (Clock::now() - tracked->started_);
+  auto totals = analysis::RunningTotals::begin(*seen);
+  if (!totals) return nullptr;
+  tracked->figures_ = &tracked->totals_.emplace(std::move(*totals)).figures();
+  tracked->figures_->serial = serial;
+  tracked->read_cgroup(process, true);
+  return tracked;
+}
+
+std::optional<model::Observation> TrackedProcess::observe(const proc::Process& process, bool list_all,
+                                                          sources::hsperf::Filter wanted) {
+  // The counters come first, so that the process's clock is never behind a host's groups.
+  auto counters = sampler_.counters.read_some(process, wanted);
+  const Sampler::Threads listing = list_all ? Sampler::Threads::all : Sampler::Threads::newest;
+  const auto reading = sampler_.read(process, sampler_.identity().jvm ? listing : Sampler::Threads::none);
+  if (!reading) return std::nullopt;
+  model::Observation seen = sampler_.observe(std::move(counters));
+  seen.wall = WallTime{reading->at - started_};
+  seen.process_cpu = reading->cpu;
+  sampler_.slim_down();
+  return seen;
+}
+
+bool TrackedProcess::is_still_itself(const proc::Process& process) const {
+  const auto mapped = proc::read_mapped_files(process);
+  if (sampler_.identity().jvm) return is_jvm(process, mapped);
+  const auto& counters = sampler_.counters.mapping();
+  return !mapped || (mapped->counters && counters && mapped->counters->inode == counters->inode);
+}
+
+void TrackedProcess::read_cgroup(const proc::Process& process, bool find_anew) {
+  if (find_anew) {
+    const std::string cgroups = proc::cgroups_of(process);
+    sampler_.throttle.find(process, cgroups);
+    model::Placement placement = proc::placement_of(analysis::label_text(proc::cpu_cgroup_path(cgroups)));
+    if (placement.container_id.empty()) placement.container_id = process.foreign_pid_namespace();
+    if (process.thread_count() > 0) figures_->placement = std::move(placement);
+  }
+  sampler_.throttle.read();
+  figures_->cpu_limit = sampler_.throttle.quota();
+  figures_->throttled = sampler_.throttle.throttled();
+}
+
+bool TrackedProcess::refresh() {
+  const auto process = proc::Process::reopen(sampler_.identity().pid, birth_);
+  if (!process || !totals_) return false;
+  const std::int64_t turn = ++refreshes_ + sampler_.identity().pid;
+  const bool survey = turn % survey_period == 0;
+  const std::size_t threads_before = sampler_.threads.selected_count();
+  const auto seen = observe(*process, survey, runtimes::needs_counter);
+  if (!seen) return false;
+
+  // After exec a JVM's threads are gone, and a host's counters stand still.
+  const bool in_doubt = sampler_.identity().jvm
+                            ? sampler_.threads.selected_count() < (threads_before + 1) / 2
+                            : survey || !seen->counters || seen->counters->number(core::host_counters::shut_down) == 1;
+  if (in_doubt && !is_still_itself(*process)) return false;
+  totals_->update(*seen);  // NOLINT(bugprone-unchecked-optional-access): checked above, and never reset.
+  read_cgroup(*process, turn % cgroup_period == 0 || refreshes_ == 1);
+  return true;
+}
+
+}  // namespace gcmeter::app

@@ -1,0 +1,165 @@
+#include "app/launch/descendants.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include "analysis/live/live_run.hpp"
+#include "core/text.hpp"
+#include "runtimes/runtime.hpp"
+#include "runtimes/thread_groups.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+const model::NoteKind children_unknown_note{
+    "children_unknown",
+    "The kernel does not list the children of a process.",
+    "This kernel does not list a process's children (CONFIG_PROC_CHILDREN), so JVMs behind a launcher are missed. Run "
+    "java itself, or use `gcmeter stat PID`.",
+    {.may_hide_a_jvm = true}};
+const model::NoteKind process_missed_note{
+    "process_missed",
+    "A process of the command could not be read, or gcmeter was held up for long enough to miss a JVM.",
+    "gcmeter was held up for {delay_ns}, and did not see {unseen_cpu_ns} of the command's CPU. A JVM, or the end of "
+    "one, may be missing from these figures.",
+    {.may_hide_a_jvm = true}};
+const model::NoteKind still_running_note{"still_running", "A JVM outlived the command.",
+                                         "Process {pid} was still running when the command ended, and its figures stop "
+                                         "there. `gcmeter stat {pid}` measures it from here."};
+
+}  // namespace
+
+namespace proc = sources::proc;
+
+Descendants::Descendants(proc::Process self, std::span<const model::GroupRule> rules, const PrivateLogs* logs)
+    : self_{std::move(self)}, rules_{rules}, logs_{logs} {
+  if (const auto inherited = self_.children()) {
+    ignored_.insert(inherited->begin(), inherited->end());
+  } else {
+    warnings_.push_back(children_unknown_note());
+  }
+}
+
+void Descendants::add_command(int pid, Instant started) {
+  command_start_ = poll_due_ = started;
+  add(pid, started);
+}
+
+void Descendants::add(int pid, std::optional<Instant> started) {
+  auto process = proc::Process::open(pid);
+  if (!process) {
+    // Most often it has just ended, which is no news.
+    if (!proc::process_clock(pid) || process_missed_note.is_among(warnings_)) return;
+    warnings_.push_back(process_missed_note.worded("A process of the command was not measured: {reason}.",
+                                                   {{"reason", process.error()}}));
+    return;
+  }
+  const Instant start = started.value_or(std::max(process->started(), command_start_));
+  nodes_.try_emplace(pid, Node{.watch = ProcessWatch{std::move(*process), start, rules_}, .found_at = Clock::now()});
+  ++seen_;
+}
+
+void Descendants::adopt(const std::vector<int>& pids) {
+  for (const int pid : pids) {
+    if (!nodes_.contains(pid) && !ignores(pid)) add(pid, std::nullopt);
+  }
+}
+
+void Descendants::adopt_orphans() {
+  adopt(self_.children().value_or(std::vector<int>{}));
+}
+
+bool Descendants::kill_children() const {
+  const auto is_killed = [this](int pid) { return !ignores(pid) && ::kill(pid, SIGKILL) == 0; };
+  return std::ranges::count_if(self_.children().value_or(std::vector<int>{}), is_killed) > 0;
+}
+
+void Descendants::follow_log(Node& node) const {
+  if (logs_ && !node.log && node.watch.identity().jvm)
+    node.log = logs_->follow(node.watch.identity(), node.watch.window_start());
+}
+
+void Descendants::poll(Node& node, Instant now) {
+  if (!node.watch.sample()) {
+    node.watch.read_final_cpu();
+    node.ended = true;
+    return;
+  }
+  node.next_sample = node.watch.next_sample();
+  follow_log(node);
+  if (now < node.next_search) return;
+  adopt(node.watch.children());
+  // A script is searched at every sample. Searching a JVM opens a file for most of its threads.
+  const std::size_t threads = node.watch.thread_count();
+  node.next_search = threads > 1 ? now + survey_interval(now - node.found_at, threads) / 4 : now;
+}
+
+Instant Descendants::poll() {
+  const Instant now = Clock::now();
+  longest_delay_ = std::max(longest_delay_, now - poll_due_);
+  if (now >= next_orphan_search_) {
+    adopt_orphans();
+    next_orphan_search_ = now + longest_interval;
+  }
+  for (auto entry = nodes_.begin(); entry != nodes_.end();) {
+    Node& node = entry->second;
+    if (!node.ended && now >= node.next_sample) poll(node, now);
+    // A process stays until it is reaped, or its parent would report it as new.
+    if (node.ended && node.watch.process().thread_count() == 0) {
+      record(node, false);
+      node.watch.close_counters();
+      entry = nodes_.erase(entry);
+      next_orphan_search_ = now;
+    } else {
+      ++entry;
+    }
+  }
+  poll_due_ = now + longest_interval;
+  for (const auto& [pid, node] : nodes_) {
+    if (!node.ended) poll_due_ = std::min(poll_due_, node.next_sample);
+  }
+  // One log that is behind is enough for this turn, and the turns go round.
+  for (auto entry = nodes_.upper_bound(last_behind_); entry != nodes_.end(); ++entry) {
+    if (!entry->second.log || !entry->second.log->poll()) continue;
+    last_behind_ = entry->first;
+    return poll_due_ = Clock::now();
+  }
+  if (std::exchange(last_behind_, 0) != 0) poll_due_ = Clock::now();
+  return poll_due_;
+}
+
+void Descendants::on_exit(int pid) {
+  const auto entry = nodes_.find(pid);
+  if (entry == nodes_.end()) return;
+  entry->second.watch.read_final_cpu();
+  entry->second.ended = true;
+}
+
+void Descendants::record(Node& node, bool is_running) {
+  const model::Observation seen = node.watch.observe();
+  if (node.ended) cpu_of_ended_ += seen.process_cpu;
+  if (!runtimes::is_known_runtime(seen) && !runtimes::matches_any(rules_, seen.threads)) return;
+  model::Run& run = runs_.emplace_back(analysis::live_run(seen, rules_));
+  if (is_running) run.warnings.push_back(still_running_note({{"pid", seen.identity.pid}}));
+  follow_log(node);
+  if (node.log) logs_->add_to(run, *node.log, is_running);
+}
+
+void Descendants::warn_of_unseen(core::CpuTime command_cpu) {
+  constexpr core::CpuTime least_of_a_jvm{std::chrono::milliseconds{20}};
+  const core::CpuTime unseen = command_cpu - cpu_of_ended_;
+  if (longest_delay_ < longest_safe_delay || unseen < least_of_a_jvm || unseen.ns() < command_cpu.ns() / 100) return;
+  warnings_.push_back(process_missed_note({{"delay_ns", longest_delay_.count()}, {"unseen_cpu_ns", unseen.ns()}}));
+}
+
+std::vector<model::Run> Descendants::finish(core::CpuTime command_cpu) {
+  longest_delay_ = std::max(longest_delay_, Clock::now() - poll_due_);
+  adopt_orphans();
+  for (auto& [pid, node] : nodes_) record(node, !node.ended && node.watch.sample_fully());
+  nodes_.clear();
+  warn_of_unseen(command_cpu);
+  std::ranges::sort(runs_, {}, &model::Run::start_time);
+  return std::move(runs_);
+}
+
+}  // namespace gcmeter::app

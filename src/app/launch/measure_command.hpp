@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "app/launch/launch.hpp"
+#include "app/logs/logging.hpp"
+#include "model/group_rule.hpp"
+#include "model/profile.hpp"
+#include "model/query.hpp"
+
+namespace gcmeter::app {
+
+struct Measurement {
+  std::span<const model::GroupRule> rules{};
+  Logging logging{};
+  model::Query query{};
+  /// For a command that only gcmeter wants. This signal kills all its processes, and so does its end after SIGTERM.
+  std::optional<int> abort_signal{};
+};
+
+/// Runs a command to its end, and measures every JVM that it starts. The profile's `command` is set.
+tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::string> command, const Measurement& how);
+
+}  // namespace gcmeter::app

@@ -1,0 +1,132 @@
+#include "app/logs/private_logs.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "analysis/merge/add_log.hpp"
+#include "core/parse.hpp"
+#include "core/text.hpp"
+#include "model/common_notes.hpp"
+#include "sources/jdk_home.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+const model::NoteKind no_log_note{"no_log", "gcmeter could not give a JVM a log.",
+                                  "No GC log was added, so phases are unknown: {reason}."};
+const model::NoteKind log_left_note{"log_left", "A JVM that outlived the command still writes gcmeter's log.",
+                                    "It goes on logging to {folder}, and keeps at most {most_bytes}. A later run of "
+                                    "gcmeter removes that once the JVM has ended."};
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+}  // namespace
+
+void PrivateLogs::ask_command(std::vector<std::string>& command, const runtimes::hotspot::JavaCommand& given,
+                              bool light) {
+  if (is_legacy_) {
+    injected_ = fmt::format("{}", fmt::join(runtimes::hotspot::legacy_log_detail, " "));
+    options_ = runtimes::hotspot::legacy_log_options(place_.path("%p"), place_.rotation());
+  } else {
+    injected_ =
+        light ? runtimes::hotspot::light_log_selectors : runtimes::hotspot::log_selectors(given, query_.each_worker);
+    options_ = {runtimes::hotspot::unified_log_option(injected_, place_.path("%p"), place_.rotation())};
+  }
+  command.insert(command.begin() + 1, options_.begin(), options_.end());
+}
+
+void PrivateLogs::ask_children(bool light) {
+  is_for_children_ = true;
+  injected_ = light ? runtimes::hotspot::light_log_selectors
+                    : runtimes::hotspot::log_selectors({{}, std::nullopt}, query_.each_worker);
+  // A JVM that is given its parent's options has ours twice, and would warn of that on its standard output. Saying so
+  // resets the decorators of that stream, which a user may have set.
+  if (variable("JAVA_TOOL_OPTIONS").find("-Xlog") == std::string::npos) options_ = {"-Xlog:logging=error"};
+  options_.push_back(runtimes::hotspot::unified_log_option(injected_, place_.path("%p"), place_.rotation()));
+  const std::string given = variable("JDK_JAVA_OPTIONS");
+  ::setenv("JDK_JAVA_OPTIONS", fmt::format("{}{}{}", fmt::join(options_, " "), given.empty() ? "" : " ", given).c_str(),
+           1);
+}
+
+std::optional<PrivateLogs> PrivateLogs::ask_for(std::vector<std::string>& command, Logging logging,
+                                                const model::Query& query, std::vector<model::Warning>& warnings) {
+  using Reach = Logging::Reach;
+  if (logging.reach == Reach::none || (logging.reach == Reach::command && core::base_name(command.front()) != "java"))
+    return std::nullopt;
+  const auto decline = [&](std::string_view why) {
+    warnings.push_back(no_log_note({{"reason", std::string{why}}}));
+    return std::nullopt;
+  };
+  auto place = LogPlace::choose();
+  if (!place) return decline(place.error());
+  PrivateLogs logs{std::move(*place), query};
+  if (logging.reach == Reach::children) {
+    logs.ask_children(logging.light);
+    return logs;
+  }
+
+  const runtimes::hotspot::JavaCommand given{
+      {.arguments = command,
+       .executable = "java",
+       .options_before = variable("JAVA_TOOL_OPTIONS") + ' ' + variable("JDK_JAVA_OPTIONS"),
+       .options_after = variable("_JAVA_OPTIONS")},
+      std::nullopt};
+  const sources::LogSyntax syntax = sources::log_syntax_of(command.front());
+  logs.is_legacy_ = syntax == sources::LogSyntax::legacy;
+  if (syntax == sources::LogSyntax::unknown)
+    return decline("which JDK this java belongs to is not known. Give the path of its bin/java, or use --log-children");
+  if (logs.is_legacy_ && runtimes::hotspot::has_own_legacy_log(given))
+    return decline("JDK 8 has one log, and the command uses it. `gcmeter report` reads that");
+  logs.ask_command(command, given, logging.light);
+  return logs;
+}
+
+std::unique_ptr<FollowedLog> PrivateLogs::follow(const model::Identity& jvm, Instant start) const {
+  sources::RotatingFile file{{.folder = sources::File::open(place_.folder(), O_PATH),
+                              .name = place_.file_name(fmt::format("{}{}", is_legacy_ ? "pid" : "", jvm.pid)),
+                              .owner = jvm.uid.value_or(0)}};
+  const std::int64_t origin = is_legacy_ ? 0 : Span{start.time_since_epoch()}.count();
+  return std::make_unique<FollowedLog>(std::move(file), query_, model::Stamp{.uptime = origin});
+}
+
+void PrivateLogs::add_to(model::Run& live, FollowedLog& log, bool is_still_running) const {
+  const auto given_ours = [&](const std::string& word) { return std::ranges::count(options_, word) > 0; };
+  auto logged = log.finish();
+  std::vector<std::string> arguments = live.subject.arguments.value_or(std::vector<std::string>{});
+  const bool was_asked = std::ranges::count(arguments, options_.back()) > 0 || log.was_found();
+  if (was_asked) {
+    std::erase_if(arguments, given_ours);
+    live.subject.arguments = std::move(arguments);
+    if (live.subject.options) std::erase_if(*live.subject.options, given_ours);
+  }
+  if (is_still_running && was_asked) {
+    const runtimes::hotspot::Rotation rotation = place_.rotation();
+    live.warnings.push_back(
+        log_left_note({{"folder", place_.folder()}, {"most_bytes", (rotation.files + 1) * rotation.file_bytes}}));
+  }
+  if (std::optional<analysis::RecordedRun> run = logged ? std::move(*logged) : std::nullopt) {
+    // The uptimes of JDK 8 start when its launcher has loaded the JVM.
+    if (is_legacy_) live.activity.join_error = WallTime{std::chrono::milliseconds{100}};
+    run->run.sources = {{.kind = model::SourceKind::gclog, .injected = injected_}};
+    std::erase_if(run->run.warnings, [](const model::Warning& warning) {
+      return model::NoteKind::traits_of(warning).is_advice_on_logging;
+    });
+    return analysis::add_log(live, std::move(*run));
+  }
+  // A JVM that did not start has its own note.
+  if (!live.cpu.value_or(model::Cpu{}).gc) return;
+  if (was_asked) {
+    const std::string why = log.was_found() && !logged && logged.error() != FollowedLog::no_data
+                                ? logged.error()
+                                : "the JVM's own options, such as -Xlog:disable, turned gcmeter's log off";
+    live.warnings.push_back(model::notes::log_unusable({{"reason", why}}));
+  } else if (is_for_children_) {
+    live.warnings.push_back(no_log_note.worded(
+        "A JVM wrote no log, so its phases are unknown. --log-children reaches those from JDK 9 that `java` starts."));
+  }
+}
+
+}  // namespace gcmeter::app

@@ -1,0 +1,98 @@
+#include "app/watch/measure_process.hpp"
+
+#include "analysis/live/live_run.hpp"
+#include "analysis/merge/add_up.hpp"
+#include "app/launch/daemons.hpp"
+#include "app/launch/signals.hpp"
+#include "app/logs/existing_log.hpp"
+#include "app/watch/process_watch.hpp"
+#include "core/text.hpp"
+#include "model/common_notes.hpp"
+#include "runtimes/thread_groups.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+namespace proc = sources::proc;
+
+const model::NoteKind process_ended_note{"process_ended", "The process ended before the window did.",
+                                         "The process ended {covered_ns} into the last window."};
+
+enum class WindowEnd : std::uint8_t { reached, process_ended, interrupted };
+
+sigset_t block_interrupts() {
+  sigset_t signals = one_signal(SIGINT);
+  ::sigaddset(&signals, SIGTERM);
+  if (!is_ignored(SIGHUP)) ::sigaddset(&signals, SIGHUP);
+  ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+/// Samples in between too, so that threads which exit keep their time.
+WindowEnd watch_until(ProcessWatch& watch, std::optional<ExistingLog>& log, Instant end, const sigset_t& interrupts) {
+  while (true) {
+    const bool interrupted = wait_for_signal(interrupts, std::min(watch.next_sample(), end)).has_value();
+    const bool last = interrupted || Clock::now() >= end;
+    if (!(last ? watch.sample_fully() : watch.sample())) return WindowEnd::process_ended;
+    if (last) return interrupted ? WindowEnd::interrupted : WindowEnd::reached;
+    while (log && log->poll() && Clock::now() < std::min(watch.next_sample(), end)) {
+    }
+  }
+}
+
+model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRule> rules,
+                            std::optional<ExistingLog>& log, WindowEnd end) {
+  const model::Observation seen = watch.next_window();
+  model::Run run = analysis::live_run(seen, rules);
+  if (log) log->add_to(run, seen);
+  if (!seen.identity.jvm && run.cpu && !run.cpu->gc) {
+    if (auto hint = point_to_child_jvm(watch.process())) run.warnings.push_back(std::move(*hint));
+  }
+  runtimes::warn_of_empty_groups(rules, run);
+  const model::Facts covered{{"covered_ns", seen.wall.ns()}};
+  if (end == WindowEnd::process_ended) run.warnings.push_back(process_ended_note(covered));
+  if (end == WindowEnd::interrupted) run.warnings.push_back(model::notes::interrupted(covered));
+  return analysis::add_up({std::move(run)});
+}
+
+}  // namespace
+
+Result<void> measure_process(int pid, const Windows& windows, std::span<const model::GroupRule> rules,
+                             const model::Query& query,
+                             const std::function<Result<void>(const model::Profile&)>& on_profile) {
+  auto process = proc::check_mount().and_then([pid] { return proc::Process::open(pid); });
+  if (!process) return tl::unexpected{process.error()};
+  std::optional<ExistingLog> log;
+  if (windows.log) {
+    auto found = ExistingLog::find(*process, *windows.log);
+    if (!found) return tl::unexpected{found.error()};
+    log = std::move(*found);
+  }
+  const Instant started = process->started();
+  ProcessWatch watch{std::move(*process), started, rules};
+  if (!watch.sample_fully()) return failure("process {} has exited, or is a kernel thread", pid);
+  const bool is_whole_life = !windows.duration && !windows.interval;
+  if (log) log->begin(watch.observe(), query, !is_whole_life);
+  if (is_whole_life) return on_profile(close_window(watch, rules, log, WindowEnd::reached));
+
+  // Reading a long log takes time.
+  if (log) watch.sample_fully();
+  const Instant begin = Clock::now();
+  watch.next_window();
+  if (log) log->open_window(watch.observe().start_time);
+
+  const sigset_t interrupts = block_interrupts();
+  const Instant finish = windows.duration ? begin + *windows.duration : Instant::max();
+  while (true) {
+    // Windows keep their rhythm, and those missed while gcmeter could not run become one.
+    const Span elapsed = Clock::now() - begin;
+    const Instant end =
+        windows.interval ? std::min(finish, begin + (elapsed / *windows.interval + 1) * *windows.interval) : finish;
+    const WindowEnd how = watch_until(watch, log, end, interrupts);
+    if (how == WindowEnd::process_ended) watch.read_final_cpu();
+    if (auto handed = on_profile(close_window(watch, rules, log, how)); !handed) return handed;
+    if (how != WindowEnd::reached || end == finish) return {};
+  }
+}
+
+}  // namespace gcmeter::app

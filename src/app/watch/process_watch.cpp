@@ -1,0 +1,157 @@
+#include "app/watch/process_watch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/parse.hpp"
+#include "runtimes/hotspot/signs.hpp"
+#include "runtimes/thread_groups.hpp"
+
+namespace gcmeter::app {
+
+namespace proc = sources::proc;
+
+constexpr std::size_t exited_threads_kept_apart = 1024;
+
+ProcessWatch::ProcessWatch(proc::Process process, Instant started, std::span<const model::GroupRule> rules)
+    : process_{std::move(process)},
+      sampler_{process_.pid(), rules, exited_threads_kept_apart},
+      rules_{rules},
+      history_{rules},
+      window_start_{started},
+      sampled_at_{started},
+      aging_since_{Clock::now()} {}
+
+bool ProcessWatch::follows_threads() const {
+  return identity().jvm || !rules_.empty() || maps_denied_ || sampler_.counters.found();
+}
+
+/// A process that becomes a JVM or begins to publish counters changes its mappings, so their size is the cue.
+bool ProcessWatch::should_identify(Instant now) const {
+  const bool changed = thread_count_ != identified_at_.threads || memory_.mapped_bytes != identified_at_.mapped_bytes;
+  const bool got_threads = thread_count_ > 1 && identified_at_.threads <= 1;
+  return !sampler_.counters.found() && changed && (now >= next_identify_ || got_threads);
+}
+
+void ProcessWatch::identify(Instant now) {
+  const auto files = proc::read_mapped_files(process_);
+  const bool was_jvm = identity().jvm;
+  if (!sampler_.identify(process_, files)) return;
+  const std::vector<std::string>& arguments = identity().arguments;
+  was_another_program_ |=
+      !arguments.empty() && core::base_name(arguments.front()) != runtimes::hotspot::signs::launcher;
+  if (identity().jvm && !was_jvm) {
+    aging_since_ = next_survey_ = now;
+    leave_out_launcher();
+  }
+  maps_denied_ = !files;
+
+  if (thread_count_ > 1 && identified_at_.threads <= 1) identify_delay_ = first_identify_delay;
+  identified_at_ = {thread_count_, memory_.mapped_bytes};
+  next_identify_ = now + identify_delay_;
+  identify_delay_ =
+      std::min(identify_delay_ * 5 / 4, survey_interval(Span::max(), std::max<std::size_t>(thread_count_, 10)));
+}
+
+/// A script that ends in `exec java` has one thread for far longer than `java` has.
+void ProcessWatch::leave_out_launcher() {
+  const bool first_window = !counters_before_;
+  if (!first_window || !was_another_program_ || last_alone_.at - window_start_ < std::chrono::milliseconds{50}) return;
+  window_start_ = last_alone_.at;
+  cpu_before_ = last_alone_.cpu;
+  history_ = analysis::SampleHistory{rules_};
+}
+
+Sampler::Threads ProcessWatch::threads_to_list(Instant now, bool count_changed) {
+  if (!follows_threads()) return Sampler::Threads::none;
+  samples_since_change_ = count_changed ? 0 : samples_since_change_ + 1;
+  if (now >= next_survey_) return Sampler::Threads::all;
+  // The count stays the same when one thread ends and another starts.
+  return samples_since_change_ < 2 || samples_since_change_ % 16 == 0 ? Sampler::Threads::newest
+                                                                      : Sampler::Threads::known;
+}
+
+bool ProcessWatch::sample() {
+  const Instant now = Clock::now();
+  const std::size_t count = process_.thread_count();
+  const std::size_t previous_count = std::exchange(thread_count_, count);
+  if (should_identify(now)) identify(now);
+  const Sampler::Threads threads = threads_to_list(now, count != previous_count);
+  if (threads == Sampler::Threads::all) {
+    sampler_.throttle.find(process_, proc::cgroups_of(process_));
+    peak_rss_bytes_ = std::max(peak_rss_bytes_, process_.status().peak_rss_bytes);
+    next_survey_ = now + survey_interval(now - aging_since_, thread_count_);
+  }
+  if (threads != Sampler::Threads::none) sampler_.throttle.read();
+  const auto reading = sampler_.read(process_, threads);
+  if (!reading) return false;
+
+  cpu_ = reading->cpu;
+  sampled_at_ = reading->at;
+  if (count == 1) last_alone_ = {sampled_at_, cpu_};
+  memory_ = reading->memory;
+  peak_rss_bytes_ = std::max(peak_rss_bytes_.value_or(0), memory_.resident_bytes);
+  if (follows_threads()) keep_history(now);
+  return true;
+}
+
+void ProcessWatch::keep_history(Instant from) {
+  history_.add(WallTime{std::max(from, window_start_) - window_start_}, WallTime{sampled_at_ - window_start_},
+               cpu_ - cpu_before_, sampler_.threads.usage_by_kind(), sampler_.throttle.throttled());
+}
+
+bool ProcessWatch::sample_fully() {
+  next_survey_ = next_identify_ = {};
+  identified_at_.mapped_bytes = -1;
+  return sample();
+}
+
+Instant ProcessWatch::next_sample() const {
+  const Span interval = sampling_interval(sampled_at_ - aging_since_, sampler_.threads.selected_count());
+  return next_tick(sampled_at_, thread_count_ > 1 ? interval : std::min(interval, launcher_interval));
+}
+
+std::vector<int> ProcessWatch::children() const {
+  const auto childless =
+      identity().jvm ? sampler_.threads.ids_of(runtimes::never_starts_a_process) : std::vector<int>{};
+  return process_.children(childless).value_or(std::vector<int>{});
+}
+
+void ProcessWatch::read_final_cpu() {
+  const auto cpu = process_.cpu();
+  if (!cpu) return;
+  cpu_ = std::max(cpu_, *cpu);
+  sampled_at_ = Clock::now();
+}
+
+model::Observation ProcessWatch::observe() const {
+  model::Observation seen = sampler_.observe(sampler_.counters.read());
+  seen.start_time = std::chrono::system_clock::now() - (Clock::now() - window_start_);
+  seen.wall = core::WallTime{sampled_at_ - window_start_};
+  seen.process_cpu = cpu_ - cpu_before_;
+  seen.peak_rss_bytes = peak_rss_bytes_;
+  seen.history = history_.history();
+  seen.counters_before = counters_before_;
+  // Throttling before the first sample cannot be told from that of the cgroup's earlier processes.
+  const bool seen_from_start = !seen.history.cpu.empty() &&
+                               seen.history.cpu.front().at < WallTime{std::chrono::seconds{1}} &&
+                               seen.history.cpu.size() > 1;
+  if (const auto cpus = sampler_.throttle.quota())
+    seen.quota = {*cpus, seen_from_start ? sampler_.throttle.throttled() : std::nullopt};
+  return seen;
+}
+
+model::Observation ProcessWatch::next_window() {
+  model::Observation seen = observe();
+  // Counters that could not be read leave the next window's rise unknown, not counted from zero.
+  counters_before_ = seen.counters.value_or(model::Counters{});
+  window_start_ = sampled_at_;
+  cpu_before_ = cpu_;
+  sampler_.threads.start_window();
+  sampler_.throttle.start_window();
+  history_ = analysis::SampleHistory{rules_};
+  keep_history(sampled_at_);
+  return seen;
+}
+
+}  // namespace gcmeter::app

@@ -1,0 +1,392 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "core/parse.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <deque>
+
+#include "app/launch/launch.hpp"
+#include "cli/commands.hpp"
+#include "cli/manual.hpp"
+#include "cli/options.hpp"
+#include "cli/values.hpp"
+
+namespace gcmeter::cli {
+namespace {
+
+constexpr std::int64_t most_runs = 10'000;
+
+template <class T>
+T or_throw(const std::string& option, Result<T> parsed) {
+  if (!parsed) throw CLI::ValidationError{option, parsed.error()};
+  return std::move(*parsed);
+}
+
+void add_outputs(CLI::App& command, OutputOptions& outputs, const std::string& json_help) {
+  command.add_option("--json", outputs.json, json_help)->type_name("FILE");
+  command.add_option("--html", outputs.html, "Write a report that opens in a browser")->type_name("FILE");
+  command.add_option("--trace", outputs.trace, "Write a trace for Perfetto")->type_name("FILE");
+  command.add_flag("--all", outputs.all, "Leave nothing out of the text");
+  command.add_flag("--with-arguments", outputs.with_arguments, "Keep the whole command line in the profile");
+}
+
+void add_groups(CLI::App& command, std::vector<model::GroupRule>& rules) {
+  const auto add = [&](const std::string& option, bool gc, const std::string& help) {
+    const auto on_value = [&rules, option, gc](const std::string& text) {
+      rules.push_back(or_throw(option, parse_group(text, gc, rules)));
+    };
+    // Taking each value as it is parsed keeps the user's order across the two options.
+    command.add_option_function<std::string>(option, on_value, help)->type_name("NAME=GLOB")->trigger_on_parse();
+  };
+  add("--group", false, "Show threads so named as a group (repeatable)");
+  add("--gc-group", true, "The same, and count the group as GC");
+}
+
+void add_time(CLI::App& command, const std::string& option, std::optional<std::chrono::nanoseconds>& time,
+              const std::string& help) {
+  const auto on_value = [&time, option](const std::string& text) {
+    time = or_throw(option, parse_duration(text));
+    if (time < std::chrono::milliseconds{10}) throw CLI::ValidationError{option, "must be at least 10ms"};
+  };
+  command.add_option_function<std::string>(option, on_value, help)->type_name("TIME");
+}
+
+CLI::App* define_run(CLI::App& program, RunOptions& options) {
+  CLI::App* command = program.add_subcommand("run", "Run a command, and report what GC cost its JVMs");
+  add_outputs(*command, options.outputs, "Also write the profile to FILE");
+  add_groups(*command, options.groups);
+  CLI::Option* no_log = command->add_flag("--no-log", options.no_log, "Add no private GC log when COMMAND is java");
+  command->add_flag("--log-children", options.log_children, "Add one to JVMs behind a launcher too")->excludes(no_log);
+  command->add_flag("--boehm", options.boehm, "Measure programs that use the Boehm collector");
+  command->add_option("COMMAND", options.command, "The program and its arguments, after --")->type_name("");
+  command->footer(R"(Examples:
+  gcmeter run -- java -Xmx1g -jar app.jar
+  gcmeter run --json build.json -- mvn package
+  gcmeter run --boehm -- guile-3.0 job.scm
+  gcmeter run --gc-group 'compaction=rocksdb:*' -- db_bench
+
+The report goes to standard error. The exit status is the command's: 128+N after
+signal N, 126 or 127 if it cannot start, and 125 if gcmeter itself fails.)");
+  return command;
+}
+
+CLI::App* define_stat(CLI::App& program, StatOptions& options) {
+  CLI::App* command = program.add_subcommand("stat", "Report what GC costs a running JVM");
+  const auto on_pid = [&options](const std::string& text) {
+    options.pid = core::to_integer<int>(text).value_or(0);
+    if (options.pid <= 0) throw CLI::ValidationError{fmt::format("\"{}\" is not a process id", text)};
+  };
+  command->add_option_function<std::string>("PID", on_pid, "The process, as this host numbers it")
+      ->type_name("")
+      ->required();
+  add_time(*command, "--duration", options.duration, "Measure the next TIME, not its life so far");
+  add_time(*command, "--interval", options.interval, "Print a line for each TIME");
+  const auto on_log = [&options](const CLI::results_t& values) {
+    options.log = values.empty() ? "" : values.front();
+    return true;
+  };
+  command->add_option("--log", on_log, "Add phases from the JVM's own GC log")
+      ->expected(0, 1)
+      ->type_name("FILE")
+      ->excludes("--interval");
+  add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
+  command->get_option("--interval")->excludes("--html")->excludes("--trace");
+  add_groups(*command, options.groups);
+  command->footer(R"(Examples:
+  gcmeter stat 4711
+  gcmeter stat 4711 --duration 30s --json profile.json
+  gcmeter stat 4711 --interval 1s
+  gcmeter stat 4711 --log
+  gcmeter stat 4711 --group 'web=http-nio-*'
+
+It only reads files: the JVM needs no flag, agent, attach or restart.)");
+  return command;
+}
+
+CLI::App* define_report(CLI::App& program, ReportOptions& options) {
+  CLI::App* command = program.add_subcommand("report", "Report pauses and phases from logs and recordings");
+  command->add_option("FILE", options.files, "Any number, or - for standard input")->type_name("")->required();
+  const auto add_edge = [&](const std::string& option, std::optional<model::Window::Edge>& edge,
+                            const std::string& help) {
+    const auto on_value = [&edge, option](const std::string& text) { edge = or_throw(option, parse_edge(text)); };
+    command->add_option_function<std::string>(option, on_value, help)->type_name("TIME");
+  };
+  add_edge("--from", options.window.from, "From the start (90s, 1h30m), or a date");
+  add_edge("--to", options.window.to, "The same, for the end of the window");
+  add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
+  command->footer(R"(Examples:
+  gcmeter report gc.log*
+  gcmeter report recording.jfr --all
+  gcmeter report logs.tar.gz --from 2026-01-31T12:00:00Z
+  kubectl logs my-pod | gcmeter report -
+
+It reads GC logs of JDK 7 and later, JFR 2, hsperfdata and saved profiles.)");
+  return command;
+}
+
+void add_count(CLI::App& command, const std::string& option, std::int64_t least,
+               const std::function<void(std::int64_t)>& set, const std::string& help, std::int64_t most = INT64_MAX) {
+  const auto on_value = [=](const std::string& text) {
+    const auto number = core::to_integer(text);
+    if (!number || *number < least)
+      throw CLI::ValidationError{option, fmt::format("\"{}\" is not a whole number from {} on", text, least)};
+    if (*number > most) throw CLI::ValidationError{option, fmt::format("the limit is {}", most)};
+    set(*number);
+  };
+  command.add_option_function<std::string>(option, on_value, help)->type_name("N");
+}
+
+CLI::App* define_explain(CLI::App& program, ExplainOptions& options) {
+  CLI::App* command = program.add_subcommand("explain", "Say why a stop was long");
+  command->add_option("FILE", options.files, "Logs, recordings or a profile")->type_name("")->required();
+  add_count(*command, "--gc", 0, [&options](std::int64_t id) { options.gc_id = id; }, "The whole cycle GC(N)");
+  add_count(
+      *command, "--stop", 1, [&options](std::int64_t rank) { options.rank = static_cast<std::size_t>(rank); },
+      "The Nth longest stop, not the longest");
+  command->get_option("--stop")->excludes("--gc");
+  command->footer(R"(Examples:
+  gcmeter explain gc.log
+  gcmeter explain gc.log --gc 42
+  gcmeter explain profile.json --stop 2)");
+  return command;
+}
+
+CLI::App* define_counters(CLI::App& program, CountersOptions& options) {
+  CLI::App* command = program.add_subcommand("counters", "Print a JVM's hsperfdata counters");
+  command->add_option("SOURCE", options.pid_or_file, "A pid, a file, or - for standard input")
+      ->type_name("")
+      ->required();
+  command->add_option("GLOB", options.glob, "Only the counters so named")->type_name("");
+  command->footer(R"(Examples:
+  gcmeter counters 4711
+  gcmeter counters 4711 'sun.gc.collector.*'
+  gcmeter counters saved.hsperfdata
+
+Times are in ticks, of which sun.os.hrt.frequency make a second.)");
+  return command;
+}
+
+void add_names(CLI::App& command, std::vector<std::string>& names) {
+  const auto on_value = [&names](const std::string& glob) { names.push_back(glob); };
+  command.add_option_function<std::string>("--name", on_value, "Only this main class, jar or program (repeatable)")
+      ->type_name("GLOB")
+      ->trigger_on_parse();
+}
+
+CLI::App* define_top(CLI::App& program, TopOptions& options) {
+  CLI::App* command = program.add_subcommand("top", "Watch every JVM on this host");
+  add_time(*command, "--interval", options.interval, "Between refreshes; 1s unless given");
+  add_names(*command, options.names);
+  command->footer(R"(Examples:
+  gcmeter top
+  sudo gcmeter top --name 'org.apache.*'
+  gcmeter top --interval 10s | cat
+
+The key ? explains the columns and keys. Without a terminal it prints one table.)");
+  return command;
+}
+
+CLI::App* define_serve(CLI::App& program, ServeOptions& options) {
+  CLI::App* command = program.add_subcommand("serve", "Export every JVM on this host to Prometheus");
+  command->add_option("--listen", options.listen, "127.0.0.1:9746 unless given")->type_name("HOST:PORT");
+  add_names(*command, options.names);
+  command->footer(R"(Examples:
+  gcmeter serve
+  gcmeter serve --listen :9746 --name 'kafka.*'
+
+It serves /metrics and /healthz. With no HOST it listens on every interface.)");
+  return command;
+}
+
+CLI::App* define_compare(CLI::App& program, CompareOptions& options) {
+  CLI::App* command = program.add_subcommand("compare", "Compare collectors or heap sizes, with error bars");
+  command->add_option("COMMAND", options.commands, "Each in quotes, with {NAME} for a parameter")
+      ->type_name("")
+      ->required();
+  command->add_option("-L,--parameter-list", options.lists, "Try each value as {NAME} (repeatable)")
+      ->option_text("NAME A,B,C")
+      ->allow_extra_args(false);
+  add_count(
+      *command, "-r,--runs", 1, [&options](std::int64_t runs) { options.runs = runs; }, "Of each; 10 unless given",
+      most_runs);
+  add_count(
+      *command, "-w,--warmup", 0, [&options](std::int64_t runs) { options.warmup = runs; },
+      "Runs that do not count; 1 unless given", most_runs);
+  command->add_option("-n,--command-name", options.names, "What to call each COMMAND (repeatable)")
+      ->option_text("NAME")
+      ->allow_extra_args(false);
+  add_time(*command, "--timeout", options.timeout, "A longer run fails");
+  command->add_flag("--log-children", options.log_children, "Add a GC log to JVMs behind a launcher too");
+  command->add_option("--save", options.save, "Write each run's profile as it ends")->type_name("DIR");
+  command->add_option("--json", options.json, "Write the result to FILE, or - for stdout")->type_name("FILE");
+  command->add_option("--markdown", options.markdown, "The same, for a pull request")->type_name("FILE");
+  command->add_option("--html", options.html, "The same, with plots")->type_name("FILE");
+  command->add_flag("--with-arguments", options.with_arguments, "Keep command lines and last output in those files");
+  command->footer(R"(Examples:
+  gcmeter compare -L gc Serial,G1,Z -L heap 256m,1g \
+    'java -XX:+Use{gc}GC -Xmx{heap} -jar app.jar'
+  gcmeter compare --save runs 'java -jar old.jar' 'java -jar new.jar'
+
+Every run must do the same fixed amount of work. Ctrl-C prints what is known.)");
+  return command;
+}
+
+CLI::App* define_check(CLI::App& program, CheckOptions& options) {
+  CLI::App* command = program.add_subcommand("check", "Fail a build when GC got worse");
+  CLI::Option* candidate = command->add_option("--candidate", options.candidate, "Profiles or logs; each is one run");
+  candidate->option_text("FILE...")->required();
+  command->add_option("--baseline", options.baseline, "Those to compare them with")->option_text("FILE...");
+  const auto add = [command](const std::string& option, auto parse, auto keep, const std::string& help) {
+    const auto on_value = [=](const std::string& text) { keep(or_throw(option, parse(text))); };
+    return command->add_option_function<std::string>(option, on_value, help);
+  };
+  model::GateRules& rules = options.rules;
+  add(
+      "--metric", parse_metric, [&rules](auto metric) { rules.metrics.push_back(metric); },
+      "What to compare (repeatable)")
+      ->type_name("METRIC")
+      ->trigger_on_parse();
+  add(
+      "--max-increase", parse_percentage, [&rules](double most) { rules.max_increase = most; },
+      "The limit, such as 20%")
+      ->type_name("PERCENT");
+  add(
+      "--max", parse_budget, [&rules](auto budget) { rules.budgets.push_back(budget); },
+      "A budget for every candidate (repeatable)")
+      ->type_name("METRIC=VALUE")
+      ->trigger_on_parse();
+  command->footer(R"(Examples:
+  gcmeter check --candidate run.json --max pause_max=200ms --max gc_share=10%
+  gcmeter check --baseline main/*.json --candidate branch/*.json \
+    --metric gc_cpu --max-increase 20%
+
+METRIC is wall, cpu, gc_cpu, gc_share, pause_total, pause_max, pause_p99,
+stopped, stalled or peak_rss. The exit status is 0 for a pass, 1 for a failure,
+2 for an error and 3 when the runs do not decide.)");
+  return command;
+}
+
+Finished misuse(std::string_view command, std::string_view message) {
+  const int status = command == "run" ? int{app::own_failure} : int{unusable};
+  complain(message);
+  complain(fmt::format("see 'gcmeter {}{}--help'", command, command.empty() ? "" : " "));
+  return {status};
+}
+
+// The rules between the options of a command.
+template <class Options>
+Invocation validated(Options options) {
+  return options;
+}
+
+Invocation validated(RunOptions options) {
+  if (options.command.empty()) return misuse("run", "give a command after --");
+  if (options.outputs.use_standard_output())
+    return misuse("run", "--json, --html and --trace need a file: standard output is the command's");
+  return options;
+}
+
+Invocation validated(StatOptions options) {
+  if (options.outputs.trace && !options.duration && !options.log)
+    return misuse("stat", "--trace needs --duration or --log");
+  return options;
+}
+
+Invocation validated(CompareOptions options) {
+  if (options.names.size() > options.commands.size()) return misuse("compare", "there are more names than commands");
+  if (std::ranges::any_of(options.commands, [](const std::string& text) { return text.starts_with('-'); }))
+    return misuse("compare", "put each whole command in quotes");
+  return options;
+}
+
+Invocation validated(CheckOptions options) {
+  const std::array given{!options.baseline.empty(), !options.rules.metrics.empty(),
+                         options.rules.max_increase.has_value()};
+  const auto count = std::ranges::count(given, true);
+  if (count == 1 || count == 2)
+    return misuse("check", "--baseline, --metric and --max-increase go together. There is no default limit");
+  if (count == 0 && options.rules.budgets.empty())
+    return misuse("check", "give --max, or --baseline with --metric and --max-increase");
+  return options;
+}
+
+/// The commands, and the options that parsing fills.
+struct Program {
+  Program() {
+    app.set_version_flag("--version", "gcmeter " GCMETER_VERSION, "Print the version and exit");
+    app.require_subcommand(0, 1);
+    add(define_run);
+    add(define_stat);
+    add(define_report);
+    add(define_explain);
+    add(define_top);
+    add(define_serve);
+    add(define_compare);
+    add(define_check);
+    add(define_counters);
+    app.footer(R"(Examples:
+  gcmeter run -- java -jar app.jar
+  gcmeter stat 4711 --interval 1s
+  gcmeter report gc.log
+
+'gcmeter SUBCOMMAND --help' has the options of each.)");
+  }
+
+  template <class Options>
+  void add(CLI::App* (*define)(CLI::App&, Options&)) {
+    Invocation& filled = invocations.emplace_back(Options{});
+    define(app, std::get<Options>(filled))->final_callback([this, &filled] { chosen = &filled; });
+  }
+
+  CLI::App app{"What garbage collection costs, and where the time goes", "gcmeter"};
+  std::deque<Invocation> invocations;
+  Invocation* chosen = nullptr;
+};
+
+CommandHelp help_of(const CLI::App& command) {
+  CommandHelp help{command.get_name(), command.get_description(), command.get_footer()};
+  for (const CLI::Option* option : command.get_options()) {
+    OptionHelp& described = help.options.emplace_back(OptionHelp{.help = option->get_description()});
+    for (const std::string& name : option->get_snames()) described.names.push_back('-' + name);
+    for (const std::string& name : option->get_lnames()) described.names.push_back("--" + name);
+    if (option->get_positional()) described.names.push_back(option->get_name(true));
+    described.value = option->get_option_text().empty() ? option->get_type_name() : option->get_option_text();
+  }
+  return help;
+}
+
+}  // namespace
+
+std::vector<CommandHelp> describe_commands() {
+  const Program program;
+  std::vector<CommandHelp> commands{help_of(program.app)};
+  for (const CLI::App* command : program.app.get_subcommands({})) commands.push_back(help_of(*command));
+  return commands;
+}
+
+Invocation parse_arguments(int argc, const char* const* argv) {
+  Program program;
+  auto& run = std::get<RunOptions>(program.invocations.front());
+  // CLI11 never sees what follows "--": it would take a word in brackets for a list.
+  const std::span arguments{argv, static_cast<std::size_t>(argc)};
+  const bool is_run = argc > 1 && std::string_view{argv[1]} == "run";
+  const auto dashes = is_run ? std::ranges::find(arguments, std::string_view{"--"}) : arguments.end();
+  try {
+    program.app.parse(static_cast<int>(dashes - arguments.begin()), argv);
+  } catch (const CLI::Success& help_or_version) {
+    return Finished{program.app.exit(help_or_version)};
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = program.app.get_subcommands();
+    const std::string name = chosen.empty() ? "" : chosen.front()->get_name();
+    const bool lacks_quotes =
+        name == "compare" && error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);
+    if (run.command.empty())
+      return misuse(name, error.what() + std::string{lacks_quotes ? ". If it is a command's, put that in quotes" : ""});
+  }
+  if (!run.command.empty()) return misuse("run", "put -- before the command");
+  if (!program.chosen) return misuse("", "give a subcommand, such as run, stat, report or top");
+  if (dashes != arguments.end()) run.command.assign(dashes + 1, arguments.end());
+  return std::visit([](auto& options) { return validated(std::move(options)); }, *program.chosen);
+}
+
+}  // namespace gcmeter::cli

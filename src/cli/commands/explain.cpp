@@ -1,0 +1,96 @@
+#include "output/text/explain.hpp"
+
+#include <algorithm>
+
+#include "app/files/report_files.hpp"
+#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "output/text/report.hpp"
+#include "output/text/words.hpp"
+
+namespace gcmeter::cli {
+namespace {
+
+std::string title(const model::Profile& profile, std::size_t run) {
+  if (profile.runs.size() < 2 || run >= profile.runs.size())
+    return output::wrap("", output::heading(profile.total)) + '\n';
+  return output::wrap(
+             "", fmt::format("{}, run {} of {}", output::heading(profile.runs[run]), run + 1, profile.runs.size())) +
+         '\n';
+}
+
+/// The profile's worst stops, each with its time in its own run.
+std::vector<model::Stop> worst_stops_of(const model::Profile& profile) {
+  if (profile.runs.size() < 2) return profile.total.worst_stops;
+  std::vector<model::Stop> stops;
+  for (std::size_t i = 0; i < profile.runs.size(); ++i) {
+    for (const model::Stop& stop : profile.runs[i].worst_stops) stops.emplace_back(stop).run = i;
+    std::ranges::stable_sort(stops, std::greater{}, &model::Stop::stopped);
+    stops.resize(std::min(stops.size(), model::worst_stops_kept));
+  }
+  return stops;
+}
+
+/// They may hurt far more than any stop.
+std::string stalls_note(const model::Run& run) {
+  const auto found = std::ranges::find(run.findings, "allocation_stalls", &model::Finding::code);
+  return found == run.findings.end() ? "" : '\n' + output::note_text({"", found->title + ". " + found->evidence});
+}
+
+Result<std::string> explain_stop(const model::Profile& profile, std::size_t rank) {
+  const std::vector<model::Stop> stops = worst_stops_of(profile);
+  if (stops.empty())
+    return failure(
+        "there is no single stop in this input. Stops need a GC log, a recording, or a profile made from one");
+  if (rank > 1 && stops.size() == 1) return failure("--stop {}: only one stop is known", rank);
+  if (rank > stops.size()) return failure("--stop {}: only the {} longest stops are known", rank, stops.size());
+  const model::Stop& stop = stops[rank - 1];
+  const auto index = static_cast<std::size_t>(stop.run.value_or(0));
+  const model::Run& run = profile.runs.size() < 2 ? profile.total : profile.runs[index];
+  return title(profile, index) + output::stop_text(stop, run) + output::stops_list(stops) + stalls_note(run);
+}
+
+/// A saved profile has only those stops of a cycle that are among its worst.
+model::Cycle cycle_of(const model::Run& run, std::int64_t gc_id) {
+  if (run.cycle) return *run.cycle;
+  model::Cycle cycle;
+  std::ranges::copy_if(run.worst_stops, std::back_inserter(cycle.stops), [&](const model::Stop& stop) {
+    return std::ranges::count(stop.pauses, gc_id, &model::Stop::Pause::gc_id) > 0;
+  });
+  std::ranges::sort(cycle.stops, {}, &model::Stop::start);
+  return cycle;
+}
+
+Result<std::string> explain_cycle(const model::Profile& profile, std::int64_t gc_id) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < profile.runs.size(); ++i) {
+    const model::Cycle cycle = cycle_of(profile.runs[i], gc_id);
+    if (cycle.stops.empty() && cycle.concurrent.empty()) continue;
+    texts.push_back(title(profile, i) + output::cycle_text(cycle, gc_id, profile.runs[i]));
+    if (profile.runs[i].cycle) continue;
+    texts.back() += '\n' + output::note_text({"",
+                                              "A profile keeps only the longest stops. Any others of this cycle, and "
+                                              "its concurrent phases, need the original log or recording."});
+  }
+  if (!texts.empty()) return fmt::format("{}", fmt::join(texts, "\n\n"));
+  if (profile.was_saved)
+    return failure(
+        "GC({}) is not among the longest stops, which are all that a profile keeps. Give the original log or recording",
+        gc_id);
+  const bool has_ids = std::ranges::any_of(profile.total.worst_stops, [](const model::Stop& stop) {
+    return !stop.pauses.empty() && stop.pauses.front().gc_id;
+  });
+  if (has_ids || !profile.total.legacy_log) return failure("there is no GC({}) in this input", gc_id);
+  return failure("this log does not number its collections, which needs -XX:+PrintGCID. Choose a stop with --stop N");
+}
+
+}  // namespace
+
+int execute(const ExplainOptions& options) {
+  const auto explain = [&](const model::Profile& profile) {
+    return options.gc_id ? explain_cycle(profile, *options.gc_id) : explain_stop(profile, options.rank);
+  };
+  return status_of(app::report_files(options.files, {.gc_id = options.gc_id}).and_then(explain).and_then(print));
+}
+
+}  // namespace gcmeter::cli

@@ -1,0 +1,57 @@
+#include <unistd.h>
+
+#include <cstdlib>
+#include <thread>
+
+#include "app/fleet/discovery.hpp"
+#include "app/watch/schedule.hpp"
+#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "output/top/view.hpp"
+
+namespace gcmeter::cli {
+namespace {
+
+Result<void> print_table(app::Discovery& discovery, app::Span interval) {
+  model::Host host;
+  discovery.refresh_loads(host);
+  std::this_thread::sleep_for(interval);
+  const std::vector<model::Load> loads = discovery.refresh_loads(host);
+  const auto order = output::TopOrder::by("GC_CPU%");
+  const auto lines =
+      output::top_table(output::top_rows(loads, order, ""), order, {.width = SIZE_MAX, .history = false});
+  return print(fmt::format("{}\n{}\n", output::top_summary(host, loads), fmt::join(lines, "\n")));
+}
+
+void watch(app::Discovery& discovery, app::Span interval, output::Terminal& terminal) {
+  output::TopView view{terminal};
+  model::Host host;
+  std::vector<model::Load> loads = discovery.refresh_loads(host);
+  app::Instant next = app::Clock::now() + std::min<app::Span>(interval, std::chrono::milliseconds{500});
+  while (true) {
+    view.draw(host, loads);
+    const auto key = terminal.wait_for_key(std::chrono::ceil<std::chrono::milliseconds>(next - app::Clock::now()));
+    if (key && !view.on_key(*key)) return;
+    if (app::Clock::now() < next) continue;
+    loads = discovery.refresh_loads(host);
+    next = app::Clock::now() + interval;
+  }
+}
+
+bool has_terminal() {
+  const char* type = std::getenv("TERM");
+  return ::isatty(STDIN_FILENO) == 1 && ::isatty(STDOUT_FILENO) == 1 && type != nullptr &&
+         std::string_view{type} != "dumb";
+}
+
+}  // namespace
+
+int execute(const TopOptions& options) {
+  const app::Span interval = options.interval.value_or(std::chrono::seconds{1});
+  return status_of(app::Discovery::open(options.names).and_then([&](const auto& discovery) {
+    if (!has_terminal()) return print_table(*discovery, interval);
+    return output::Terminal::open().map([&](const auto& terminal) { watch(*discovery, interval, *terminal); });
+  }));
+}
+
+}  // namespace gcmeter::cli

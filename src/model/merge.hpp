@@ -1,0 +1,88 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+
+#include "model/field.hpp"
+#include "model/sums.hpp"
+
+/// The merges that a list of fields can state.
+namespace gcmeter::model {
+
+template <Record T>
+void add_fields(T& total, const T& part);
+
+namespace merge_detail {
+
+template <class T>
+void add_number(T& total, const T& part) {
+  if constexpr (requires { total += part; }) {
+    total += part;
+  }
+}
+
+inline void add_number(std::int64_t& total, std::int64_t part) {
+  if (__builtin_add_overflow(total, part, &total)) total = INT64_MAX;
+}
+
+template <class T>
+concept Ordered = std::is_arithmetic_v<T> || std::is_enum_v<T> || requires(T value) { value.ns(); } ||
+                  requires(T value) { value.time_since_epoch(); };
+
+template <class T>
+void add_known(T& total, const T& part, Sum rule) {
+  if constexpr (Ordered<T>) {
+    if constexpr (!std::same_as<T, bool>) {
+      if (rule == Sum::add) add_number(total, part);
+    }
+    if (rule == Sum::largest || rule == Sum::largest_known) total = std::max(total, part);
+    if (rule == Sum::smallest) total = std::min(total, part);
+  } else if constexpr (is_list<T>) {
+    if constexpr (std::equality_comparable<typename T::value_type> && !is_named<T>) {
+      if (rule == Sum::each_once) append_new(total, part);
+    }
+  } else if constexpr (Record<T>) {
+    if (rule == Sum::by_field) add_fields(total, part);
+  }
+}
+
+template <class T>
+void add_field(T& total, const T& part, Sum rule) {
+  if (rule == Sum::by_hand) return;
+  if constexpr (is_optional<T>) {
+    if (rule == Sum::largest_known && !(total && part)) return fill(total, part);
+    if constexpr (!Record<typename T::value_type>) {
+      if (rule == Sum::same && total != part) total.reset();
+    }
+    if (rule == Sum::none || !total || !part) return total.reset();
+    add_known(*total, *part, rule);
+  } else if (rule == Sum::none) {
+    total = T{};
+  } else {
+    add_known(total, part, rule);
+  }
+}
+
+}  // namespace merge_detail
+
+/// Adds one run's figures to those of others, as the `Sum` of each field says.
+template <Record T>
+void add_fields(T& total, const T& part) {
+  for_each_field<T>(
+      [&](auto member, const Field& field) { merge_detail::add_field(total.*member, part.*member, field.sum); });
+}
+
+/// Gives a run what it lacks and another file of the same run has, as the `Join` of each field says.
+template <Record T>
+void fill_fields(T& known, const T& other, bool cover_the_same_time) {
+  for_each_field<T>([&]<class Owner, class Member>(Member Owner::* member, const Field& field) {
+    if (field.join == Join::by_hand || (field.join == Join::over_the_same_time && !cover_the_same_time)) return;
+    if constexpr (Record<Member>) {
+      fill_fields(known.*member, other.*member, cover_the_same_time);
+    } else if constexpr (is_optional<Member> || is_list<Member>) {
+      if (!is_set(known.*member)) known.*member = other.*member;
+    }
+  });
+}
+
+}  // namespace gcmeter::model

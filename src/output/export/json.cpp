@@ -1,0 +1,135 @@
+#include "output/export/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "model/document.hpp"
+#include "model/vocabulary.hpp"
+#include "output/text/words.hpp"
+
+namespace gcmeter::output {
+namespace {
+
+/// Writes any value of the model as it walks it, with no tree in between.
+class JsonWriter {
+ public:
+  explicit JsonWriter(JsonStyle style) : style_{style} {}
+
+  template <class T>
+  void write(const T& value) {
+    if constexpr (model::is_optional<T>) {
+      value ? write(*value) : put("null");
+    } else if constexpr (model::Record<T>) {
+      write_record(value);
+    } else if constexpr (model::is_list<T>) {
+      write_list(value);
+    } else if constexpr (std::is_enum_v<T>) {
+      put(json_string(model::word_for(value)));
+    } else {
+      write_plain(value);
+    }
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  template <class T>
+  void write_record(const T& record) {
+    open('{');
+    model::for_each_field<T>([&](auto member, const model::Field& field) {
+      if (field.presence == model::Presence::if_set && !model::is_set(record.*member)) return;
+      if (field.presence == model::Presence::if_allowed && !style_.with_arguments) return;
+      key(field.key);
+      write(record.*member);
+    });
+    close('}');
+  }
+
+  template <class T>
+  void write_list(const T& list) {
+    open(model::is_named<T> ? '{' : '[');
+    for (const auto& item : list) {
+      if constexpr (model::is_named<T>) {
+        key(item.first);
+        write(item.second);
+      } else {
+        next_item();
+        write(item);
+      }
+    }
+    close(model::is_named<T> ? '}' : ']');
+  }
+
+  void write_plain(bool value) { put(value ? "true" : "false"); }
+  void write_plain(int value) { put(std::to_string(value)); }
+  void write_plain(std::int64_t value) { put(std::to_string(value)); }
+  void write_plain(double value) { put(nlohmann::json(value).dump()); }
+  void write_plain(const std::string& value) { put(json_string(value)); }
+  void write_plain(std::chrono::system_clock::time_point time) { write_plain(date_text(time)); }
+  void write_plain(const model::Fact& fact) {
+    std::visit([this](const auto& value) { this->write_plain(value); }, fact);
+  }
+  template <class Tag>
+  void write_plain(Duration<Tag> time) {
+    write_plain(time.ns());
+  }
+
+  void put(std::string_view text) { text_ += text; }
+  void new_line() {
+    if (!style_.one_line) text_.append(1, '\n').append(2 * depth_, ' ');
+  }
+  void open(char bracket) {
+    text_ += bracket;
+    ++depth_;
+    is_empty_ = true;
+  }
+  void next_item() {
+    if (!std::exchange(is_empty_, false)) text_ += ',';
+    new_line();
+  }
+  void key(std::string_view name) {
+    next_item();
+    text_.append(json_string(name)).append(style_.one_line ? ":" : ": ");
+  }
+  void close(char bracket) {
+    --depth_;
+    if (!std::exchange(is_empty_, false)) new_line();
+    text_ += bracket;
+  }
+
+  JsonStyle style_;
+  std::string text_;
+  std::size_t depth_ = 0;
+  bool is_empty_ = false;
+};
+
+}  // namespace
+
+std::string json_string(std::string_view text) {
+  const bool is_plain = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+  if (is_plain) return fmt::format("\"{}\"", text);
+  return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+std::string profile_json(const model::Profile& profile, JsonStyle style) {
+  model::ProfileDocument document{profile.total, model::schema_version, profile.parameters, profile.saved_by};
+  if (const auto& command = profile.command) {
+    document.exit_status = command->exit_status;
+    document.command_cpu = command->cpu;
+    document.failure = command->failure;
+  }
+  constexpr std::size_t fewest_points = 20;
+  const std::size_t points =
+      std::max(style.timeline_points / std::max<std::size_t>(profile.runs.size(), 1), fewest_points);
+  document.runs = profile.runs;
+  for (model::Run& run : document.runs) {
+    if (run.timeline) run.timeline = model::thinned(std::move(*run.timeline), points);
+  }
+  JsonWriter writer{style};
+  writer.write(document);
+  return writer.take() + '\n';
+}
+
+}  // namespace gcmeter::output

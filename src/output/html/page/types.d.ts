@@ -1,0 +1,42 @@
+// What the pages are given, beyond the profile itself, which profile.d.ts declares.
+declare const Dygraph: typeof import("dygraphs").default;
+type Graph = InstanceType<typeof Dygraph>;
+type GraphOptions = import("dygraphs").dygraphs.Options;
+
+type Amount = number | null;
+type Child = Node | string | null | false | undefined;
+
+interface Words {
+  title: string;
+  all_clear: string;
+  number: number;
+}
+interface ReportData {
+  groups: [string, string][];
+  causes: [string, string][];
+  run_count: number;
+  /** For the top level, and then for each of `profile.runs`. */
+  words: Words[];
+  profile: ProfileDocument;
+}
+interface Labels {
+  groups: Map<string, string>;
+  causes: Map<string, string>;
+}
+interface Configuration {
+  label: string;
+  series: string;
+  heap_bytes: Amount;
+  failure: { reason: string; last_output: string } | null;
+  metrics: Record<string, { mean: number; low: Amount; high: Amount; shown_worse: boolean; values: number[] } | null>;
+  overhead: Record<string, { factor: number; low: Amount; high: Amount } | null>;
+}
+interface ComparisonData {
+  plan: string;
+  commands: { label: string; text: string }[];
+  configurations: Configuration[];
+  metrics: Record<string, { title: string; unit: string; winner: Amount; verdict: string }>;
+  overhead: Record<string, { text: string }>;
+  overhead_text: string;
+  notes: string[];
+}

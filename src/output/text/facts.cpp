@@ -1,0 +1,132 @@
+#include "output/text/facts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/phase_table.hpp"
+#include "core/text.hpp"
+#include "output/text/words.hpp"
+
+namespace gcmeter::output {
+namespace {
+
+using core::size_text;
+using model::Run;
+
+template <class Tag>
+std::string time(Duration<Tag> duration, std::optional<model::Bound> bound = std::nullopt) {
+  return (bound == model::Bound::lower ? "at least " : "") + core::duration_text(duration.ns());
+}
+
+/// The first few of a list, and how many more there are.
+std::string listed(std::vector<std::string> items, const TextDetail& detail) {
+  const std::size_t more = detail.all ? 0 : items.size() - std::min<std::size_t>(items.size(), 4);
+  items.resize(items.size() - more);
+  return fmt::format("{}{}", fmt::join(items, ", "), more > 0 ? fmt::format(", and {} more", more) : "");
+}
+
+std::string files_fact(const Run& run, const TextDetail& detail) {
+  std::vector<std::string> files;
+  for (const model::Source& source : run.sources) {
+    if (source.file) files.push_back(*source.file);
+  }
+  return files.empty() ? "" : fact("Read", listed(std::move(files), detail));
+}
+
+std::string wall_fact(const Run& run) {
+  if (!run.wall) return "";
+  std::string text = time(*run.wall);
+  if (run.start_time && !run.peak_rss_bytes) text += " from " + date_text(*run.start_time);
+  if (run.cpus) text += ", with " + counted(*run.cpus, "CPU") + " available";
+  return fact("Wall time", text);
+}
+
+std::string lasting(WallTime total, const Run& run, const TextDetail& detail) {
+  const auto share = detail.stops_may_overlap ? std::nullopt : core::ratio(total, run.wall.value_or(WallTime{}));
+  return "lasting " + time(total) + (share ? fmt::format(" ({}% of wall time)", core::percent(share)) : "");
+}
+
+std::string pauses_fact(const Run& run, const TextDetail& detail) {
+  if (!run.pauses || !run.pauses->total) return fact("Pauses", "unknown");
+  const model::Pauses& pauses = *run.pauses;
+  if (pauses.count == 0 && pauses.bound_of_totals() == model::Bound::exact) return fact("Pauses", "none");
+  const std::string text =
+      fact("Pauses", fmt::format("{} {}, {}", leaning(pauses.bound_of_totals()),
+                                 pauses.count ? std::to_string(*pauses.count) : "an unknown number",
+                                 lasting(pauses.total.value_or(WallTime{}), run, detail)));
+  const std::string quantiles =
+      pauses.p50 && pauses.p99
+          ? fmt::format("p50 {}, p99 {}, ", time(*pauses.p50, pauses.bound), time(*pauses.p99, pauses.bound))
+          : "";
+  return pauses.max ? text + fact("", quantiles + "max " + time(*pauses.max, pauses.bound)) : text;
+}
+
+std::string safepoints_fact(const Run& run, const TextDetail& detail) {
+  if (!run.safepoints) return fact("Safepoints", "unknown");
+  const model::Safepoints& all = *run.safepoints;
+  if (all.count == 0) return fact("Safepoints", "none");
+  std::string text = fmt::format("{} {}", leaning(all.bound_of_totals()), all.count);
+  if (all.stopped) text += ", " + lasting(*all.stopped, run, detail);
+  if (all.max_stopped) text += ", max " + time(*all.max_stopped, all.bound);
+  if (!all.reach) return fact("Safepoints", text);
+  return fact("Safepoints", text) + fact("", time(*all.reach) + " of that to reach them" +
+                                                 (all.max_reach ? ", max " + time(*all.max_reach, all.bound) : ""));
+}
+
+std::string stalls_fact(const model::Stalls& stalls) {
+  if (!stalls.count) return fact("Stalls", time(stalls.total, stalls.bound) + " of pacing, summed over threads");
+  if (stalls.count == 0) return fact("Stalls", stalls.bound ? "none in the part that was seen" : "none");
+  return fact("Stalls", fmt::format("{} {}, lasting {} summed over threads{}", leaning(stalls.bound), *stalls.count,
+                                    time(stalls.total), stalls.max ? ", max " + time(*stalls.max, stalls.bound) : ""));
+}
+
+std::string triggers_fact(const Run& run, const TextDetail& detail) {
+  std::vector<std::string> causes;
+  causes.reserve(run.triggers.size());
+  for (const model::Trigger& trigger : run.triggers)
+    causes.push_back(fmt::format("{} ({})", trigger.name, trigger.count));
+  return causes.empty() ? "" : fact("Triggers", listed(std::move(causes), detail));
+}
+
+std::string quota_fact(const model::Quota& quota) {
+  const std::string throttled =
+      quota.throttled ? ", throttled for " + time(*quota.throttled) + " summed over CPUs" : "";
+  return fact("CPU limit", fmt::format("{:.3g} CPUs{}", quota.cpus, throttled));
+}
+
+/// The windows that the library prints too.
+std::string utilisation_fact(std::vector<Utilisation> windows) {
+  std::erase_if(windows,
+                [](const Utilisation& each) { return each.window > WallTime{std::chrono::milliseconds{100}}; });
+  return fact("Mutator, min", core::utilisation_text(windows));
+}
+
+std::string heap_facts(const model::Heap& heap) {
+  std::string sizes = fmt::format("{} to {}, mean {}", size_text(heap.after_min), size_text(heap.after_max),
+                                  size_text(heap.after_mean));
+  if (heap.after_last) sizes += ", last " + size_text(*heap.after_last);
+  std::vector<std::string> rates;
+  if (heap.allocation_rate) rates.push_back(size_text(*heap.allocation_rate) + "/s allocated");
+  if (heap.promotion_rate) rates.push_back(size_text(*heap.promotion_rate) + "/s promoted");
+  return fact("Heap after GC", sizes) + (rates.empty() ? "" : fact("Rates", fmt::format("{}", fmt::join(rates, ", "))));
+}
+
+}  // namespace
+
+std::string facts_text(const Run& run, const TextDetail& detail) {
+  std::string text = files_fact(run, detail) + wall_fact(run);
+  if (run.pauses || run.subject.runtime != model::Runtime::native) text += pauses_fact(run, detail);
+  if (run.safepoints || run.subject.runtime == model::Runtime::hotspot) text += safepoints_fact(run, detail);
+  if (run.stalls) text += stalls_fact(*run.stalls);
+  if (run.peak_rss_bytes) text += fact("Peak RSS", size_text(*run.peak_rss_bytes));
+  if (const auto wait = run.cpu ? model::gc_run_queue(*run.cpu) : std::nullopt) {
+    text += fact("GC waited", time(*wait) + " for a CPU, summed over its threads");
+  }
+  if (run.quota) text += quota_fact(*run.quota);
+  if (!run.utilisation.empty()) text += utilisation_fact(run.utilisation);
+  text += triggers_fact(run, detail);
+  return run.heap ? text + heap_facts(*run.heap) : text;
+}
+
+}  // namespace gcmeter::output

@@ -1,0 +1,146 @@
+#include "output/text/report.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/cpu_table.hpp"
+#include "core/groups.hpp"
+#include "core/text.hpp"
+#include "output/text/facts.hpp"
+#include "output/text/findings.hpp"
+#include "output/text/phases.hpp"
+#include "output/text/words.hpp"
+
+namespace gcmeter::output {
+namespace {
+
+using core::duration_text;
+using model::Run;
+
+/// Beyond this many runs, each gets a line instead of a table.
+constexpr std::size_t most_tables = 3;
+constexpr std::size_t most_lines = 10;
+
+std::string cpu_text(const model::Cpu& cpu, std::optional<core::WallTime> wall) {
+  const std::string_view lean = leaning(cpu.bound);
+  std::vector<core::CpuRow> rows{
+      {0, "Process", cpu.process},
+      {1, lean.empty() ? "Garbage collection" : fmt::format("Garbage collection ({})", lean), cpu.gc},
+  };
+  for (const model::CpuGroup& group : cpu.groups) {
+    std::string label{core::groups::label(group.name)};
+    if (const std::int64_t threads = group.threads.value_or(0); threads > 1) label += fmt::format(" ({})", threads);
+    rows.push_back({group.gc && cpu.gc ? 2U : 1U, label, group.cpu});
+  }
+  return core::cpu_table(rows, wall);
+}
+
+std::string section(std::string_view title, const Run& run, const TextDetail& detail) {
+  std::string text = wrap("", title) + '\n';
+  if (run.cpu) text += cpu_text(*run.cpu, run.wall) + '\n';
+  return text + facts_text(run, detail);
+}
+
+std::string phases_paragraph(const Run& run, std::optional<std::size_t> rows) {
+  return run.phases.empty() ? "" : '\n' + phase_text(run.phases, rows);
+}
+
+std::string run_line(std::string_view name, std::string_view collector, std::string_view wall, std::string_view paused,
+                     std::string_view gc) {
+  return fmt::format("{} {:<23} {:>8} {:>8} {:>8}\n", core::align_left(core::shorten(name, 29), 29), collector, wall,
+                     paused, gc);
+}
+
+std::string runs_list(const std::vector<Run>& runs) {
+  const auto paused = [](const Run* run) { return run->pauses ? run->pauses->total : std::nullopt; };
+  const auto gc_cpu = [](const Run* run) { return run->cpu ? run->cpu->gc : std::nullopt; };
+  const auto time = [](const auto& known) { return known ? duration_text(known->ns()) : "-"; };
+  std::vector<const Run*> shown;
+  shown.reserve(runs.size());
+  for (const Run& run : runs) shown.push_back(&run);
+  std::ranges::sort(shown, std::greater{}, [&](const Run* run) { return std::pair{gc_cpu(run), paused(run)}; });
+  shown.resize(std::min(shown.size(), most_lines));
+  std::ranges::sort(shown);
+
+  std::string text = run_line("Run", "Collector", "Wall", "Paused", "GC CPU");
+  for (const Run* run : shown) {
+    const model::Subject& subject = run->subject;
+    const std::string name =
+        subject.name.value_or(run->sources.empty() ? "-" : run->sources.front().file.value_or("-"));
+    text += run_line(
+        fmt::format("{} {}", subject.pid.value_or(static_cast<int>(run - runs.data()) + 1), core::printable(name)),
+        subject.collector ? collector_text(subject) : "-", time(run->wall), time(paused(run)), time(gc_cpu(run)));
+  }
+  const std::string rest =
+      runs.size() > shown.size() ? fmt::format("{} more spent less on GC. ", runs.size() - shown.size()) : "";
+  return text + rest + "--all prints each in full.\n";
+}
+
+std::string command_text(const model::Command& command, const Run& total) {
+  std::string text;
+  const core::CpuTime whole = command.cpu.value_or(core::CpuTime{});
+  const core::CpuTime elsewhere = whole - (total.cpu ? total.cpu->process : core::CpuTime{});
+  if (elsewhere.ns() > whole.ns() / 100) {
+    text += fact("Other CPU", duration_text(elsewhere.ns()) + " in launchers, other programs and exiting");
+  }
+  if (command.failure) text += fact("Failed", *command.failure);
+  if (command.signal)
+    return text + fact("Ended by", fmt::format("signal {} ({})", *command.signal, ::strsignal(*command.signal)));
+  return command.exit_status == 0 ? text : text + fact("Exit status", std::to_string(command.exit_status));
+}
+
+}  // namespace
+
+std::string profile_text(const model::Profile& profile, bool all) {
+  const std::vector<Run>& runs = profile.runs;
+  const Run& total = profile.total;
+  std::string text;
+  if (runs.size() <= 1) {
+    text = section(heading(total), total, {.all = all});
+  } else {
+    if (all || (runs.size() <= most_tables && profile.command)) {
+      for (const Run& run : runs)
+        text += section(heading(run), run, {.all = all}) + (all ? phases_paragraph(run, std::nullopt) : "") + '\n';
+    } else {
+      text += runs_list(runs) + '\n';
+    }
+    const bool is_one_command = profile.command && profile.command->cpu;
+    const bool jvms = total.subject.runtime == model::Runtime::hotspot;
+    std::string_view noun = jvms ? "JVMs" : "processes";
+    if (!is_one_command) noun = "runs";
+    const auto summed = std::ranges::count(runs, false, &Run::may_repeat);
+    text += section(fmt::format("{} {} {}", summed == std::ssize(runs) ? "All" : fmt::format("{} of the", summed),
+                                runs.size(), noun),
+                    total, {.all = all, .stops_may_overlap = is_one_command});
+  }
+  if (profile.command) text += command_text(*profile.command, total);
+  text += phases_paragraph(total, all ? std::nullopt : std::optional<std::size_t>{total.cpu ? 8 : 16});
+  if (!profile.total.warnings.empty()) text += '\n';
+  for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);
+  return text + findings_text(total, all);
+}
+
+std::string note_text(const model::Warning& warning) {
+  return wrap("Note: ", warning.message);
+}
+
+std::string counters_text(const model::Counters& counters, const std::string& glob) {
+  struct Shown {
+    std::string operator()(std::int64_t number) const { return std::to_string(number); }
+    std::string operator()(const std::string& text) const { return '"' + core::printable(text) + '"'; }
+    std::string operator()(const std::vector<std::int64_t>& numbers) const {
+      return fmt::format("{}", fmt::join(numbers, ","));
+    }
+  };
+  std::string text;
+  for (const auto& [name, value] : counters.values) {
+    if (::fnmatch(glob.c_str(), name.c_str(), 0) != 0) continue;
+    text += fmt::format("{}={}\n", core::printable(name), std::visit(Shown{}, value));
+  }
+  return text;
+}
+
+}  // namespace gcmeter::output

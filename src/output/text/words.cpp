@@ -1,0 +1,69 @@
+#include "output/text/words.hpp"
+
+#include <fmt/chrono.h>
+
+#include "core/parse.hpp"
+#include "core/text.hpp"
+#include "model/vocabulary.hpp"
+
+namespace gcmeter::output {
+
+std::string wrap(std::string_view lead, std::string_view text) {
+  const std::string safe = core::printable(text);
+  std::string_view rest = safe;
+  std::string result;
+  std::string line{lead};
+  for (auto word = core::take_word(rest); !word.empty(); word = core::take_word(rest)) {
+    if (line.size() > lead.size() && core::columns(line) + 1 + core::columns(word) > width) {
+      result += line + '\n';
+      line.assign(lead.size(), ' ');
+    }
+    if (line.size() > lead.size()) line += ' ';
+    line += core::shorten(word, width - lead.size());
+  }
+  return result + line + '\n';
+}
+
+std::string fact(std::string_view label, std::string_view text) {
+  return wrap(core::align_left(label, 14), text);
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string collector_text(const model::Subject& subject) {
+  if (!subject.collector) return "collector unknown";
+  const bool has_modes = model::traits_of(subject.collector).has_modes();
+  return fmt::format("{}{}", has_modes && subject.generational == true ? "generational " : "",
+                     model::title_of(*subject.collector));
+}
+
+std::string heading(const model::Run& run) {
+  const model::Subject& subject = run.subject;
+  const auto file = run.sources.empty() ? std::nullopt : run.sources.front().file;
+  std::string text = subject.name.value_or(file.value_or("process"));
+  if (subject.pid) text += fmt::format(" (pid {})", *subject.pid);
+  if (subject.runtime == model::Runtime::hotspot) {
+    text += ": " + (subject.version ? "JDK " + *subject.version + ", " : "") + collector_text(subject);
+  }
+  if (subject.runtime <= model::Runtime::native) return text;
+  if (subject.runtime == model::Runtime::boehm) return text + ": Boehm GC";
+  // A runtime of a later release.
+  return fmt::format("{}: {}, {}", text, model::word_for(subject.runtime.value_or(model::Runtime{})),
+                     collector_text(subject));
+}
+
+std::string_view leaning(std::optional<model::Bound> bound) {
+  if (bound == model::Bound::upper) return "at most";
+  if (bound == model::Bound::lower) return "at least";
+  return !bound || bound == model::Bound::exact ? "" : model::word_for(*bound);
+}
+
+std::string date_text(std::chrono::system_clock::time_point time) {
+  const auto second = std::chrono::floor<std::chrono::seconds>(time);
+  return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(second)),
+                     (time - second) / std::chrono::milliseconds{1});
+}
+
+}  // namespace gcmeter::output

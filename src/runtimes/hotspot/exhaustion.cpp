@@ -1,0 +1,125 @@
+#include "runtimes/hotspot/exhaustion.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtimes/hotspot/triggers.hpp"
+
+namespace gcmeter::runtimes::hotspot {
+namespace {
+
+/// Unified logs give sizes in these, and G1 needs a whole free region, which is no smaller.
+constexpr std::int64_t size_resolution = 1 << 20;
+/// Without safepoints in the input, collections this close are taken to be in one.
+constexpr WallTime within_one_safepoint{std::chrono::milliseconds{10}};
+constexpr double nearly_full = 0.85;
+constexpr std::int64_t fewest_failed_cycles = 2;
+// The defaults of Parallel's GCTimeLimit and GCHeapFreeLimit, and how many collections in a row must break them.
+constexpr double time_limit = 0.98;
+constexpr double free_limit = 0.02;
+constexpr std::int64_t fewest_overloads = 5;
+
+/// From then on Serial makes a single full collection as its last resort.
+constexpr int first_release_with_one_full = 23;
+constexpr std::size_t longest_chain = 8;
+
+bool is_full_for_the_heap(const model::PauseEvent& pause) {
+  return pause.is_full && (!pause.trigger || is_for_the_heap(*pause.trigger));
+}
+
+/// Up to JDK 21, Parallel calls only its last resort an allocation failure.
+bool is_ordinary_full(const model::PauseEvent& pause) {
+  return pause.trigger != nullptr && *pause.trigger == "Ergonomics";
+}
+
+}  // namespace
+
+void Exhaustion::add(const model::PauseEvent& pause, std::optional<WallTime> end) {
+  const auto gap = last_end_ && end ? std::optional{*end - pause.duration - *last_end_} : std::nullopt;
+  if (chain_.size() == longest_chain) chain_.erase(chain_.begin());
+  close_in_a_row_ = gap > within_one_safepoint ? 0 : close_in_a_row_ + 1;
+  chain_.push_back(pause);
+  pause_ = {pause, end, gap};
+  last_end_ = end;
+}
+
+void Exhaustion::add_safepoint(WallTime stopped) {
+  if (!two_in_a_safepoint_ && stopped >= paused_for_it_) two_in_a_safepoint_ = in_this_safepoint_;
+  in_this_safepoint_.reset();
+  chain_.clear();
+  has_safepoints_ = true;
+}
+
+void Exhaustion::note(Sign& sign, Evidence evidence) const {
+  if (!sign || evidence < sign->evidence) sign = {model::MemoryArea::heap, evidence, last_end_};
+}
+
+void Exhaustion::look_for_second_full(const Pause& pause, const model::HeapEvent& heap) {
+  if (chain_.size() < 2 || !is_full_for_the_heap(pause.event) || is_ordinary_full(pause.event)) return;
+  const auto earlier = std::span{chain_}.first(chain_.size() - 1);
+  const auto first = std::find_if(earlier.rbegin(), earlier.rend(), is_full_for_the_heap);
+  if (first == earlier.rend()) {
+    if (close_in_a_row_ > 0 && heap.capacity > 2 * heap.before && !earlier.back().failure)
+      note(full_while_half_empty_, Evidence::possible);
+    return;
+  }
+  note(in_this_safepoint_, Evidence::inferred);
+  paused_for_it_ = first->duration + pause.event.duration;
+  if (first - earlier.rbegin() < close_in_a_row_)
+    note(two_in_a_row_, is_ordinary_full(*first) ? Evidence::inferred : Evidence::possible);
+  // G1 tries a young collection first in each safepoint.
+  if (first == earlier.rbegin()) note(two_in_a_row_on_g1_, Evidence::inferred);
+}
+
+void Exhaustion::extend(Streak& streak, bool is_fruitless, std::int64_t fewest, const model::HeapEvent& heap) const {
+  if (streak.length >= fewest && heap.after < heap.before / 2) note(streak.sign, Evidence::inferred);
+  streak.length = is_fruitless ? streak.length + 1 : 0;
+  if (streak.length >= fewest) note(streak.sign, Evidence::possible);
+}
+
+void Exhaustion::add(const model::HeapEvent& heap) {
+  if (!heap.collects) return;
+  const std::optional<Pause> pause = std::exchange(pause_, std::nullopt);
+  if (!pause || (heap.gc_id && pause->event.gc_id && heap.gc_id != pause->event.gc_id)) return;
+  const std::int64_t freed = heap.before - heap.after;
+  const auto capacity = static_cast<double>(heap.capacity.value_or(0));
+  if (freed <= size_resolution) look_for_second_full(*pause, heap);
+  if (heap.capacity && pause->event.failed_request > *heap.capacity - heap.after + size_resolution)
+    note(request_too_large_, Evidence::inferred);
+
+  extend(failed_cycles_,
+         pause->event.failure != nullptr && freed <= size_resolution &&
+             static_cast<double>(heap.after) >= nearly_full * capacity,
+         fewest_failed_cycles, heap);
+  extend(overloads_,
+         is_full_for_the_heap(pause->event) && pause->since_last &&
+             static_cast<double>(freed) < free_limit * capacity &&
+             core::ratio(pause->event.duration, pause->event.duration + *pause->since_last) > time_limit,
+         fewest_overloads, heap);
+}
+
+void Exhaustion::add_logged(model::MemoryArea area, std::optional<WallTime> at) {
+  if (!logged_) logged_ = {area, Evidence::logged, at};
+}
+
+std::optional<model::OutOfMemory> Exhaustion::finish(const Jvm& jvm, WallTime shift) const {
+  using enum model::Collector;
+  Sign best = logged_;
+  const auto weigh = [&best](const Sign& sign) { best = stronger(best, sign); };
+  if (jvm.collector == shenandoah) {
+    weigh(request_too_large_);
+    weigh(failed_cycles_.sign);
+  } else if (has_safepoints_) {
+    weigh(two_in_a_safepoint_);
+  } else {
+    weigh(jvm.collector == g1 ? two_in_a_row_on_g1_ : two_in_a_row_);
+  }
+  if (jvm.collector == serial && jvm.release >= first_release_with_one_full) weigh(full_while_half_empty_);
+  // Parallel clears soft references before it gives up, which frees as much as a program does that drops its data.
+  if (jvm.collector == parallel && overloads_.sign)
+    weigh(model::OutOfMemory{model::MemoryArea::heap, Evidence::possible, overloads_.sign->at});
+  if (best && best->at) best->at = std::max(*best->at + shift, WallTime{});
+  return best;
+}
+
+}  // namespace gcmeter::runtimes::hotspot

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "runtimes/runtime.hpp"
+
+namespace gcmeter::runtimes::hotspot {
+
+class HotSpot : public Runtime {
+ public:
+  // In live_jvm.cpp.
+  bool runs(const model::Observation& seen) const override { return seen.identity.jvm; }
+  bool has_started(const model::Observation& seen) const override;
+  void measure(const model::Observation& seen, std::span<const model::GroupRule> rules, model::Run& run) const override;
+  model::Run measure_again(const model::Observation& seen, const model::Subject& subject) const override;
+  void read_counters(const model::Observation& saved, model::Run& run) const override;
+
+  // In missing_detail.cpp.
+  void explain_missing_detail(const model::RunFacts& facts, model::Run& run) const override;
+
+  // In advice.cpp.
+  std::optional<bool> is_other_operation(std::string_view operation) const override;
+  std::string remedy_for_trigger(const model::Run& run, std::string_view trigger) const override;
+  std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause,
+                              std::string_view phase) const override;
+  std::string what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const override;
+};
+
+bool needs_counter(std::string_view name);
+
+/// Why a JVM has no counters, and what to do about it.
+std::string explain_missing_counters(const model::Identity& identity, const model::CountersGap& gap);
+
+}  // namespace gcmeter::runtimes::hotspot

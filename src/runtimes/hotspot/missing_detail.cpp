@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "runtimes/hotspot/hotspot.hpp"
+
+namespace gcmeter::runtimes::hotspot {
+namespace {
+
+using model::Collector;
+
+const model::NoteKind no_pauses_note{
+    "no_pauses",
+    "The log or recording has no single pauses.",
+    "Pauses are not in this log, and the time of a cycle is no pause. They need {option}",
+    {.is_advice_on_logging = true, .is_answered_by = model::has_single_pauses}};
+const model::NoteKind no_safepoints_note{"no_safepoints",
+                                         "The log or recording has no safepoints.",
+                                         "Time to safepoint needs {option}",
+                                         {.is_advice_on_logging = true, .is_answered_by = model::has_stopped_time}};
+const model::NoteKind no_times_note{"no_times",
+                                    "The log has no time stamps.",
+                                    "Wall time, rates and utilisation need {option}",
+                                    {.is_advice_on_logging = true, .is_answered_by = [](const model::Run& run) {
+                                       return run.wall && !run.utilisation.empty();
+                                     }}};
+const model::NoteKind no_phases_note{"no_phases",
+                                     "The log lacks the phases of pauses, or their workers.",
+                                     "",
+                                     {.is_advice_on_logging = true, .is_answered_by = model::has_workers}};
+const model::NoteKind no_cpu_note{
+    "no_cpu",
+    "The log or recording has no GC CPU.",
+    "GC CPU needs `gcmeter run` or `stat`, or from JDK 26 -Xlog:cpu",
+    {.is_advice_on_logging = true, .is_answered_by = [](const model::Run& run) { return run.cpu.has_value(); }}};
+
+bool has_parts(const model::Run& run) {
+  return std::ranges::any_of(
+      run.phases, [](const model::Phase& phase) { return phase.path.size() > 1 && phase.kind == Kind::pause; });
+}
+
+/// Empty if the log has all that its collector tells of phases.
+std::string_view advice_on_phases(bool legacy, const model::Run& run) {
+  const auto collector = run.subject.collector;
+  if (!run.pauses || run.pauses->count == 0 || has_workers(run) || collector == Collector::zgc) return "";
+  if (legacy) {
+    const bool detailed = has_parts(run) || run.heap.value_or(model::Heap{}).promotion_rate;
+    return detailed ? "" : "Phases and promotion need -XX:+PrintGCDetails";
+  }
+  if (collector == Collector::shenandoah) return "Phases, workers and pacing need -Xlog:gc+stats";
+  if (collector != Collector::g1) return has_parts(run) ? "" : "Phases need -Xlog:gc+phases*=debug";
+  return has_parts(run) ? "Worker balance and termination need -Xlog:gc+phases=debug"
+                        : "Phases and workers need -Xlog:gc+phases=debug";
+}
+
+void explain_log(const model::RunFacts& facts, model::Run& run) {
+  const auto add = [&](const model::NoteKind& kind, const char* legacy_option, const char* option) {
+    run.warnings.push_back(kind({{"option", facts.legacy_log ? legacy_option : option}}));
+  };
+  if (!run.pauses) add(no_pauses_note, "-XX:+PrintGCDetails", "-Xlog:gc,gc+phases");
+  if (!run.safepoints) add(no_safepoints_note, "-XX:+PrintGCApplicationStoppedTime", "-Xlog:safepoint");
+  if (!facts.has_times) add(no_times_note, "-XX:+PrintGCTimeStamps", "the uptime decorator");
+  if (const std::string_view advice = advice_on_phases(facts.legacy_log, run); !advice.empty())
+    run.warnings.push_back(no_phases_note.worded(advice));
+}
+
+void explain_recording(model::Run& run) {
+  if (!run.pauses || !run.pauses->count)
+    run.warnings.push_back(
+        no_pauses_note.worded("Single pauses need the event jdk.GCPhasePause; if it was on, none happened."));
+  if (!run.safepoints) {
+    run.warnings.push_back(
+        no_safepoints_note.worded("Time to safepoint needs the events jdk.SafepointBegin, jdk.SafepointEnd and "
+                                  "jdk.SafepointStateSynchronization, each with threshold=0ms."));
+  }
+}
+
+}  // namespace
+
+void HotSpot::explain_missing_detail(const model::RunFacts& facts, model::Run& run) const {
+  facts.is_recording ? explain_recording(run) : explain_log(facts, run);
+  if (!run.cpu) run.warnings.push_back(no_cpu_note());
+}
+
+}  // namespace gcmeter::runtimes::hotspot

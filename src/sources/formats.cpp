@@ -1,0 +1,76 @@
+#include "sources/formats.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/parse.hpp"
+#include "formats/jfr.hpp"
+#include "sources/hotspot_log/log_set.hpp"
+#include "sources/jfr/recordings.hpp"
+
+namespace gcmeter::sources {
+namespace {
+
+bool has_any(std::string_view head, std::initializer_list<std::string_view> marks) {
+  return std::ranges::any_of(marks,
+                             [head](std::string_view mark) { return head.find(mark) != std::string_view::npos; });
+}
+
+/// Tools that rewrite JSON may sort its keys, and a line of a container's log is JSON too.
+bool is_profile(std::string_view head) {
+  std::string_view words = head;
+  return core::take_word(words, " \t\r\n").starts_with('{') && !has_any(head, {"\"log\":"}) &&
+         has_any(head, {"\"schema\"", "\"command_cpu_ns\""});
+}
+
+/// The first that fits decides. A log of HotSpot's may begin with anything, so it comes last.
+constexpr auto all_formats = std::to_array<Format>({
+    {.name = "jfr",
+     .fits = [](std::string_view head) { return head.starts_with(formats::jfr::magic); },
+     .read = jfr::read_recordings},
+    {.name = "hsperf",
+     .fits = [](std::string_view head) { return head.starts_with("\xca\xfe\xc0\xc0"); },
+     .holds = Format::Holds::counters},
+    {.name = "heap dump",
+     .fits = [](std::string_view head) { return head.starts_with("JAVA PROFILE 1.0"); },
+     .refusal = "it is a heap dump, which has no GC timings"},
+    {.name = "program",
+     .fits = [](std::string_view head) { return head.starts_with("\177ELF"); },
+     .refusal = "it is a program or a core dump, not GC data"},
+    {.name = "profile", .fits = is_profile, .holds = Format::Holds::profiles},
+    {.name = "openj9",
+     .fits =
+         [](std::string_view head) {
+           return has_any(head, {"<verbosegc", "<gc-start ", "<exclusive-start ", "<af type=\"", "<AF["});
+         },
+     .refusal = "it is a verbose GC log of OpenJ9 or IBM J9; gcmeter reads only HotSpot's"},
+    {.name = "graal",
+     .fits =
+         [](std::string_view head) {
+           return has_any(head, {"Incremental GC (", "(CollectOnAllocation)", "(Collect on allocation)"});
+         },
+     .refusal = "it is a log of a GraalVM native image; gcmeter reads only HotSpot's"},
+    {.name = "jrockit",
+     .fits =
+         [](std::string_view head) {
+           return has_any(head, {"][memory ] ", "\n[memory ] ", "[memory ][", "[memory ] GC "});
+         },
+     .refusal = "it is a JRockit log; gcmeter reads only HotSpot's"},
+    {.name = "log", .fits = [](std::string_view) { return true; }, .read = hotspot_log::read_logs},
+});
+
+}  // namespace
+
+const Format& format_of(input::Stream& stream) {
+  constexpr std::size_t enough = 65536;
+  const std::string_view head = stream.peek(enough).substr(0, enough);
+  const Format& format = *std::ranges::find_if(all_formats, [head](const Format& each) { return each.fits(head); });
+  if (!format.refusal.empty()) throw InputError{"{}", format.refusal};
+  return format;
+}
+
+bool is_last_resort(const Format& format) {
+  return &format == &all_formats.back();
+}
+
+}  // namespace gcmeter::sources

@@ -1,0 +1,137 @@
+#include "sources/hotspot_log/decorators.hpp"
+
+#include <algorithm>
+
+#include "core/date.hpp"
+#include "sources/text/scan.hpp"
+
+namespace gcmeter::sources::hotspot_log {
+namespace {
+
+enum Shape : std::uint8_t { date = 1, uptime = 2, nanos = 4, number = 8, word = 16 };
+
+/// An uptime is less than this, and milliseconds since 1970 are more.
+constexpr std::int64_t year_2001_ms = 1'000'000'000'000;
+
+/// False if it is not a time or an id.
+bool add_number(std::string_view token, UnifiedLine& line, std::optional<std::int64_t>& in_nanos) {
+  if (token.size() > 19 && token[4] == '-') {
+    line.shape |= date;
+    line.stamp.epoch = core::parse_date(token);
+    return line.stamp.epoch.has_value();
+  }
+  if (is_digit(token.back())) {
+    line.shape |= number;
+    return true;
+  }
+  if (take_back(token, "ns")) {
+    line.shape |= nanos;
+    // Of timenanos and uptimenanos, the latter comes last. Alone, either serves as an uptime.
+    in_nanos = take_number(token);
+  } else if (take_back(token, "ms")) {
+    line.shape |= uptime;
+    const std::int64_t ms = take_number(token).value_or(-1);
+    if (ms < 0 || ms > 4 * year_2001_ms) return false;
+    (ms >= year_2001_ms ? line.stamp.epoch : line.stamp.uptime) = ms * millisecond;
+  } else if (take_back(token, "s")) {
+    line.shape |= uptime;
+    line.stamp.uptime = take_number(token, second);
+  }
+  return token.empty();
+}
+
+bool is_level(std::string_view token) {
+  return token == "info" || token == "debug" || token == "trace" || token == "warning" || token == "error";
+}
+
+/// Leaves `text` alone unless it starts with decorators.
+bool take_decorators(std::string_view& text, UnifiedLine& line, StampMemo& memo) {
+  std::string_view rest = text;
+  std::optional<std::int64_t> in_nanos;
+  if (!memo.text.empty() && take(rest, memo.text)) {
+    line.stamp = memo.stamp;
+    line.shape = memo.shape;
+    in_nanos = memo.in_nanos;
+  }
+  while (rest.starts_with('[')) {
+    const std::size_t end = rest.substr(0, 256).find(']');
+    const std::string_view token = trim_end(rest.substr(1, end - 1));
+    if (end == nowhere || token.empty()) return false;
+    rest.remove_prefix(end + 1);
+    if (is_digit(token.front()) && add_number(token, line, in_nanos)) {
+      if ((line.shape & (word | number)) != 0) continue;
+      memo.text = text.substr(0, text.size() - rest.size());
+      memo.stamp = line.stamp;
+      memo.shape = line.shape;
+      memo.in_nanos = in_nanos;
+      continue;
+    }
+    line.shape |= word;
+    if (is_level(token)) {
+      line.has_level = true;
+    } else if (!rest.starts_with('[') && (line.has_level || token.starts_with("gc,") || token == "gc" ||
+                                          token.starts_with("safepoint") || token == "cpu")) {
+      line.tags = token;
+    } else if (contains(token, " ")) {
+      return false;
+    }
+  }
+  if (line.shape == 0 || !(rest.empty() || take(rest, " "))) return false;
+  auto& up = line.stamp.uptime;
+  if (in_nanos && (!up || std::abs(*in_nanos - *up) < 2 * millisecond)) up = in_nanos;
+  text = rest;
+  return true;
+}
+
+std::optional<std::int64_t> take_gc_id(std::string_view& text) {
+  std::string_view rest = text;
+  const auto id = take(rest, "GC(") ? take_number(rest) : std::nullopt;
+  if (!id || !take(rest, ")")) return std::nullopt;
+  take(rest, " ");
+  text = rest;
+  return id;
+}
+
+UnifiedLine parse_from_start(std::string_view text, StampMemo& memo) {
+  UnifiedLine line;
+  if (!take_decorators(text, line, memo)) line = {};
+  line.gc_id = take_gc_id(text);
+  if (text.size() > 2 && text[1] == ':' && text[2] == ' ' && (text[0] == 'y' || text[0] == 'Y' || text[0] == 'O')) {
+    line.generation = text[0];
+    text.remove_prefix(3);
+  }
+  line.indent = skip_spaces(text);
+  line.text = text;
+  return line;
+}
+
+/// Where the decorators that end just before `end` begin.
+std::size_t start_of_decorators(std::string_view text, std::size_t end) {
+  std::string_view before = text.substr(0, end);
+  if (!take_back(before, " ")) return end;
+  for (int count = 0; count < 12 && before.ends_with(']') && contains(before, "["); ++count) {
+    end = before.rfind('[');
+    before = text.substr(0, end);
+  }
+  return end;
+}
+
+}  // namespace
+
+UnifiedLine parse_unified(std::string_view line, StampMemo& memo) {
+  UnifiedLine parsed = parse_from_start(line, memo);
+  // A log that was cut in mid-line may have had another appended.
+  const bool has_more = parsed.text.size() > 8 && parsed.text.find(']') != nowhere;
+  if (parsed.is_surely_unified() && !has_more) return parsed;
+  for (const std::string_view mark : {"GC(", "Safepoint \"", "Using ", "Total time for which"}) {
+    const std::size_t found = parsed.text.find(mark, 1);
+    if (found == nowhere) continue;
+    const std::size_t at = line.size() - parsed.text.size() + found;
+    UnifiedLine later = parse_from_start(line.substr(start_of_decorators(line, at)), memo);
+    later.follows_other_text = true;
+    if (later.is_surely_unified() || later.stamp) return later;
+  }
+  return parsed;
+}
+
+}  // namespace gcmeter::sources::hotspot_log

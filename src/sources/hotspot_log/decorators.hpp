@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "model/events.hpp"
+
+namespace gcmeter::sources::hotspot_log {
+
+/// A line of unified logging: [2026-01-31T12:00:00.000+0000][0.282s][info][gc,phases ] GC(7) y: Pause Mark End 0.011ms
+struct UnifiedLine {
+  model::Stamp stamp{};
+  std::string_view tags{};
+  bool has_level = false;
+  /// A bit for each kind of decorator. The application's own lines may have some, but seldom the same.
+  unsigned shape = 0;
+  bool follows_other_text = false;
+
+  std::optional<std::int64_t> gc_id{};
+  char generation = 0;  ///< ZGC's y, Y or O.
+  std::size_t indent = 0;
+  std::string_view text{};
+
+  bool is_surely_unified() const {
+    return gc_id || tags.starts_with("gc") || tags.starts_with("safepoint") || (has_level && stamp);
+  }
+};
+
+/// The stamps that the last line began with. The many lines of a pause share them.
+struct StampMemo {
+  std::string text{};
+  model::Stamp stamp{};
+  unsigned shape = 0;
+  std::optional<std::int64_t> in_nanos{};
+};
+
+/// Any line has a result. One that follows other output on its line is found there.
+UnifiedLine parse_unified(std::string_view line, StampMemo& memo);
+
+inline UnifiedLine parse_unified(std::string_view line) {
+  StampMemo none;
+  return parse_unified(line, none);
+}
+
+}  // namespace gcmeter::sources::hotspot_log

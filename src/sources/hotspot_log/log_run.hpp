@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/events.hpp"
+#include "sources/collector_guess.hpp"
+#include "sources/text/scan.hpp"
+
+namespace gcmeter::sources::hotspot_log {
+
+using Rows = std::vector<model::PhaseRow>;
+/// Of one pause or table. G1 has about 200.
+inline constexpr std::size_t most_rows = 4096;
+
+inline constexpr std::string_view stopped_line = "Total time for which application threads were stopped";
+
+struct Place {
+  std::string_view file{};
+  std::size_t line = 0;
+  std::string_view origin{};  ///< The container or process that wrote it, where a prefix says.
+};
+
+/// A pause, and what is logged around it.
+struct PauseRecord {
+  model::PauseEvent event{};
+  Rows rows{};  ///< Those inside it, from depth 0.
+  std::optional<Change> heap{};
+  std::optional<std::int64_t> promoted{};
+  bool collects = false;
+  model::Name cycle_trigger = nullptr;  ///< Where it was logged, and counted, for the whole cycle.
+};
+
+/// What the parsers of both kinds of log share about one run of a JVM.
+class LogRun {
+ public:
+  LogRun(model::EventSink& event_sink, model::Names& name_table) : sink{event_sink}, names{name_table} {}
+
+  /// Notes a line that is the JVM's, and its stamp if it has one.
+  void note_line(model::Stamp stamp, bool may_be_first = false);
+  void not_understood();
+  /// Notices collections that the log lacks.
+  void note_collection_id(std::int64_t id);
+  /// Whether the last such line was in the file of this very string.
+  bool has_line_of(const std::string& file) const { return noted_file_ == file.data(); }
+
+  /// The pause waits until `release_pause`: more about it may follow, or another pause may turn out to contain it.
+  void hold_pause(PauseRecord pause);
+  PauseRecord* held_pause() { return held_ ? &*held_ : nullptr; }
+  void release_pause();
+  /// Gives the held pause the CPU times that follow it, unless they are for some other span of time.
+  void on_cpu_times(std::string_view text, std::string_view user, std::string_view system, std::string_view real,
+                    std::optional<std::int64_t> workers = {});
+  /// The held pause, as rows for the one that contains it.
+  Rows take_nested_pause();
+
+  /// Total time for which application threads were stopped: 0.0001609 seconds, Stopping threads took: 0.0000499 seconds
+  void on_stopped_line(std::string_view text, model::Stamp end, model::Name operation);
+
+  /// Whether a line with this stamp is too far in the past to be of this run.
+  bool goes_back(model::Stamp stamp) const;
+  /// The same for the end of a pause, since pauses come strictly in order.
+  bool precedes_last_pause(model::Stamp end) const;
+
+  void finish();
+
+  model::EventSink& sink;
+  model::Names& names;
+  Place place;
+  model::RunFacts facts;
+  CollectorGuess collector;
+  model::Stamp now;                            ///< The latest.
+  std::optional<std::int64_t> last_gc_id;      ///< The highest.
+  model::Name last_trigger = nullptr;          ///< Shenandoah logs it before a cycle.
+  std::optional<std::int64_t> failed_request;  ///< Shenandoah logs its size before the pause.
+  bool announced = false;                      ///< Its first lines were seen.
+  bool has_events = false;
+  std::size_t lines_noted = 0;
+
+ private:
+  std::optional<PauseRecord> held_;
+  std::optional<std::int64_t> last_pause_end_;
+  const char* noted_file_ = nullptr;
+  std::size_t unread_lines_ = 0;
+  std::string first_unread_;
+  bool unread_since_pause_ = false;
+  std::optional<std::string> first_gap_;
+};
+
+/// Makes the rows from `first` on the children of a new row.
+void adopt(Rows& rows, std::size_t first, const model::PhaseRow& parent);
+
+}  // namespace gcmeter::sources::hotspot_log

@@ -1,0 +1,297 @@
+#include "sources/hotspot_log/unified_cycles.hpp"
+
+#include <algorithm>
+
+#include "sources/hotspot_log/titles.hpp"
+
+namespace gcmeter::sources::hotspot_log {
+namespace {
+
+using model::Collector;
+
+constexpr std::size_t most_starts = 64;
+constexpr std::int64_t most_regions = 1 << 30;
+
+/// Removes " 34.608ms", " 0.287s" or " 1.2 ms" from the end.
+std::optional<WallTime> take_duration(std::string_view& text) {
+  std::string_view rest = text;
+  if (!take_back(rest, "s")) return std::nullopt;
+  const std::int64_t unit = take_back(rest, "m") ? millisecond : second;
+  take_back(rest, " ");
+  const auto ns = take_number_back(rest, unit);
+  if (!ns || !take_back(rest, " ")) return std::nullopt;
+  text = trim_end(rest);
+  return WallTime::from_ns(*ns);
+}
+
+/// Other tags have sentences that end in a time.
+bool may_time_phases(std::string_view tags) {
+  return tags.empty() || tags == "gc" || tags.starts_with("gc,phases") || tags == "gc,marking";
+}
+
+bool is_young_kind(std::string_view note) {
+  return note == "Normal" || note == "Mixed" || note == "Prepare Mixed" || note == "Concurrent Start" ||
+         note == "Concurrent End";
+}
+
+/// ZGC up to 21 names the thread after each of its sub-phases, some of which are called "Pause" too.
+bool names_a_thread(std::string_view title) {
+  const std::string_view note = take_note(title);
+  return note == "VM Thread" || contains(note, "Worker#") || note.starts_with("ZDriver") || note.starts_with("XDriver");
+}
+
+bool is_zgc_collection(std::string_view text) {
+  return text.starts_with("Garbage Collection (") || text.starts_with("Minor Collection (") ||
+         text.starts_with("Major Collection (");
+}
+
+/// Serial and CMS up to JDK 12 may go on to a full collection inside a young one, and CMS may scavenge inside a remark.
+bool is_nested(const model::PauseEvent& inner, const model::PauseEvent& outer) {
+  if (inner.duration > outer.duration) return false;
+  if (*outer.name == "Pause Remark") return inner.trigger != nullptr && *inner.trigger == "CMS Final Remark";
+  return *outer.name == "Pause Young" && *inner.name == "Pause Full" && inner.gc_id == outer.gc_id.value_or(0) + 1;
+}
+
+}  // namespace
+
+void UnifiedCycles::Open::clear_rows() {
+  rows.clear();
+  indented.clear();
+  starts.clear();
+}
+
+UnifiedCycles::Open& UnifiedCycles::open(std::int64_t gc_id) {
+  auto* found = std::ranges::find(open_, gc_id, &Open::gc_id);
+  if (found == open_.end()) {
+    // A concurrent cycle is quiet while many young collections pass.
+    found = std::ranges::min_element(
+        open_, {}, [](const Open& each) { return std::pair{each.concurrent_cycle != nullptr, each.last_used}; });
+    found->clear_rows();
+    found->gc_id = gc_id;
+    found->concurrent_cycle = found->trigger = found->failure = nullptr;
+    found->promoted = found->workers = std::nullopt;
+  }
+  found->last_used = ++uses_;
+  return *found;
+}
+
+model::Name UnifiedCycles::generation_of(const UnifiedLine& line) {
+  if (line.generation == 0) return nullptr;
+  run_.facts.subject.generational = true;
+  return run_.names.intern(line.generation == 'O' ? "Old Generation" : "Young Generation");
+}
+
+void UnifiedCycles::on_pause(const UnifiedLine& line, const Timed& timed, Open& cycle) {
+  std::string_view name = without_notes(timed.title);
+  PauseRecord pause{.heap = timed.heap, .promoted = std::exchange(cycle.promoted, std::nullopt)};
+  const bool has_cause =
+      name == "Pause Young" || name == "Pause Full" || name == "Pause Mixed" || name == "Pause Initial Mark";
+  std::string_view notes = timed.title;
+  std::string_view cause = take_note(notes);
+  if (has_cause && is_young_kind(cause)) {
+    name = timed.title.substr(0, timed.title.size() - notes.size());
+    cause = take_note(notes);
+  }
+  pause.event = {line.stamp,          timed.duration.value_or(WallTime{}),
+                 line.gc_id,          run_.names.intern(name),
+                 generation_of(line), has_cause && !cause.empty() ? run_.names.intern(cause) : nullptr};
+  pause.cycle_trigger = cycle.trigger;
+  pause.event.failure = std::exchange(cycle.failure, nullptr);
+  if (contains(notes, "(Evacuation Failure")) pause.event.failure = run_.names.intern("evacuation failure");
+  pause.collects = pause.event.trigger != nullptr || name == "Pause Full" || name.starts_with("Pause Degenerated");
+  // Only in a young pause does the old generation grow by what is promoted.
+  if (!name.starts_with("Pause Young") || name.ends_with("(Mixed)")) pause.promoted.reset();
+  if (pause.event.trigger) run_.collector.consider(cause);
+  run_.collector.consider(name);
+  if (cause == "Young" || cause == "Old" || cause == "Global") run_.facts.subject.generational = true;
+
+  pause.rows.reserve(cycle.rows.size() + 2);
+  pause.rows = cycle.rows;
+  cycle.clear_rows();
+  if (const PauseRecord* held = run_.held_pause(); held && is_nested(held->event, pause.event)) {
+    const Rows nested = run_.take_nested_pause();
+    pause.rows.insert(pause.rows.end(), nested.begin(), nested.end());
+    pause.promoted.reset();
+    pause.event.is_full = name == "Pause Young";
+  }
+  run_.hold_pause(std::move(pause));
+}
+
+void UnifiedCycles::on_concurrent(const UnifiedLine& line, const Timed& timed, Open& cycle) {
+  const std::string_view name = without_notes(timed.title);
+  run_.collector.consider(name);
+  run_.has_events = true;
+  Rows& rows = cycle.rows;
+  const model::Name interned = run_.names.intern(name);
+  adopt(rows, 0, {.name = interned, .kind = Kind::concurrent, .net = timed.duration});
+  const auto put_under = [&](model::Name parent) {
+    if (parent && parent != interned) adopt(rows, 0, {.name = parent, .kind = Kind::concurrent});
+  };
+  if (run_.collector.get() == Collector::g1 &&
+      (name == "Concurrent Mark From Roots" || name == "Concurrent Preclean")) {
+    put_under(run_.names.intern("Concurrent Mark"));
+  }
+  put_under(line.generation != 0 ? generation_of(line) : cycle.concurrent_cycle);
+  if (interned == cycle.concurrent_cycle) cycle.concurrent_cycle = nullptr;
+  run_.sink.on_phases({line.stamp, rows, model::RowSource::lines, line.gc_id});
+  cycle.clear_rows();
+
+  if (const auto& heap = timed.heap; heap && line.generation == 0) {
+    run_.release_pause();
+    const bool collects = name == "Concurrent cleanup";
+    run_.sink.on_heap({.end = line.stamp,
+                       .before = heap->before,
+                       .after = heap->after,
+                       .capacity = heap->capacity,
+                       .gc_id = line.gc_id,
+                       .collects = collects,
+                       .whole = collects && !contains(timed.title, "(Young)")});
+  }
+}
+
+// Major Collection (Warmup) 28M(11%)->114M(45%) 0.287s
+void UnifiedCycles::on_zgc_collection(const UnifiedLine& line, const Timed& timed, Open& cycle) {
+  run_.collector.settle(Collector::zgc);
+  run_.facts.subject.generational = !timed.title.starts_with("Garbage");
+  std::string_view notes = timed.title;
+  cycle.trigger = run_.names.intern(take_note(notes));
+  if (!timed.heap) return;
+  run_.has_events = true;
+  run_.facts.would_show_stalls = true;
+  run_.facts.would_show_pauses = false;
+  run_.sink.on_collection(line.stamp, cycle.trigger);
+  run_.sink.on_heap({.end = line.stamp,
+                     .before = timed.heap->before,
+                     .after = timed.heap->after,
+                     .gc_id = line.gc_id,
+                     .whole = !timed.title.starts_with("Minor")});
+  if (!timed.duration) return;
+  const model::PhaseRow row{
+      .name = run_.names.intern(without_notes(timed.title)), .kind = Kind::concurrent, .net = timed.duration};
+  run_.sink.on_phases({line.stamp, {&row, 1}, model::RowSource::lines, line.gc_id, cycle.trigger});
+}
+
+void UnifiedCycles::on_sub_phase(std::string_view title, WallTime duration, Open& cycle) {
+  if (!is_phase_name(title) || cycle.rows.size() >= most_rows) return;
+  std::size_t first_child = cycle.rows.size();
+  const std::size_t hash = std::hash<std::string_view>{}(title);
+  for (std::size_t i = cycle.starts.size(); i-- > 0;) {
+    if (cycle.starts[i].first != hash) continue;
+    first_child = cycle.starts[i].second;
+    cycle.starts.resize(i);
+    break;
+  }
+  adopt(cycle.rows, first_child, {.name = run_.names.intern(title), .net = duration});
+  cycle.indented.clear();
+}
+
+// Concurrent Mark Try Terminate (ZWorker#0) 5.816ms
+void UnifiedCycles::on_thread_row(std::string_view name, WallTime duration, Open& cycle) {
+  const model::Name interned = run_.names.intern(name);
+  auto row = std::ranges::find(cycle.rows, interned, &model::PhaseRow::name);
+  if (row == cycle.rows.end() && cycle.rows.size() < most_rows) {
+    // They nest in ways that the log does not show.
+    row = cycle.rows.insert(row, {.name = interned, .workers = core::WorkerRound{}, .role = core::PartRole::detail});
+  }
+  if (row == cycle.rows.end()) return;
+  if (auto& workers = row->workers) workers->add({duration});
+}
+
+bool UnifiedCycles::on_sizes(const UnifiedLine& line, Open& cycle) {
+  std::string_view text = line.text;
+  if (take(text, "Old regions: ")) {
+    const auto before = take_number(text);
+    const auto after = take(text, "->") ? take_number(text) : std::nullopt;
+    if (before && after && region_size_ && std::max(*before, *after) < most_regions)
+      cycle.promoted = (*after - *before) * *region_size_;
+  } else if (text.starts_with("Tenured: ") || text.starts_with("ParOldGen: ") || text.starts_with("PSOldGen: ") ||
+             text.starts_with("CMS: ")) {
+    if (const auto change = find_change(text)) cycle.promoted = change->after - change->before;
+  } else if (text.starts_with("Reclaimed: ") || text.starts_with("Promoted: ")) {
+    // Reclaimed:  -  -  0M (0%)  4M (2%)
+    text = trim_end(text.substr(0, text.rfind('(')));
+    text.remove_prefix(text.rfind(' ') + 1);
+    const auto flow = line.text.starts_with('R') ? model::Flow::reclaimed : model::Flow::promoted;
+    if (const auto bytes = take_size(text)) run_.sink.on_flow(line.stamp, flow, *bytes);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool UnifiedCycles::on_circumstances(const UnifiedLine& line, Open& cycle) {
+  std::string_view text = line.text;
+  if (text.starts_with("User=")) {
+    // User=0.02s Sys=0.00s Real=0.01s
+    const PauseRecord* held = run_.held_pause();
+    if (held && held->event.gc_id == line.gc_id)
+      run_.on_cpu_times(text, "User=", "Sys=", "Real=", std::exchange(cycle.workers, std::nullopt));
+  } else if (text.ends_with(" for evacuation") && take(text, "Using ")) {
+    // Using 4 workers of 4 for evacuation
+    cycle.workers = take_number(text);
+  } else if (text == "To-space exhausted") {
+    cycle.failure = run_.names.intern("evacuation failure");
+  } else if (text == "Promotion failed") {
+    cycle.failure = run_.names.intern("promotion failure");
+  } else if (text == "Concurrent mode failure") {
+    cycle.failure = run_.names.intern("concurrent mode failure");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void UnifiedCycles::on_untimed(const UnifiedLine& line, Open& cycle) {
+  const std::string_view text = line.text;
+  if (line.indent == 0) run_.collector.consider(text);
+  if (on_sizes(line, cycle) || on_circumstances(line, cycle)) return;
+  if (text.starts_with("Pause ")) {
+    // The line that announces a pause has no figures.
+    if (contains(text, "->") || is_digit(text.back()) || text.back() == '.' || text.ends_with('m'))
+      return run_.not_understood();
+    cycle.clear_rows();
+  } else if (text == "Concurrent Cycle" || text == "Concurrent Mark Cycle" || text == "Concurrent Undo Cycle") {
+    cycle.concurrent_cycle = run_.names.intern(text);
+  } else if ((line.tags.empty() || line.tags.ends_with(",start")) && line.indent == 0 &&
+             cycle.starts.size() < most_starts) {
+    cycle.starts.emplace_back(std::hash<std::string_view>{}(text), cycle.rows.size());
+    cycle.indented.clear();
+  }
+}
+
+void UnifiedCycles::add(const UnifiedLine& line) {
+  if (line.text.empty()) return;
+  Open& cycle = open(line.gc_id.value_or(0));
+  const bool phases = may_time_phases(line.tags);
+  if (phases && (line.indent >= 2 || line.text.starts_with("Reference Processing:")) &&
+      cycle.indented.add(line.text, line.indent, run_.names, cycle.rows)) {
+    return;
+  }
+
+  Timed timed{.title = line.text, .heap = {}, .duration = {}};
+  timed.duration = phases ? take_duration(timed.title) : std::nullopt;
+  const bool zgc_collection = is_zgc_collection(line.text);
+  if (!timed.duration && !zgc_collection) return on_untimed(line, cycle);
+  timed.heap = find_change(timed.title);
+  if (timed.heap) timed.title = trim_end(timed.title.substr(0, timed.heap->at));
+  if (zgc_collection) return on_zgc_collection(line, timed, cycle);
+
+  const WallTime duration = timed.duration.value_or(WallTime{});
+  const std::string_view name = without_notes(timed.title);
+  if (!is_phase_name(name)) {
+    if (name.starts_with("Pause ")) run_.not_understood();
+  } else if (names_a_thread(timed.title)) {
+    on_thread_row(name, duration, cycle);
+  } else if (name.starts_with("Pause ") && !name.starts_with("Pause Mark Try")) {
+    on_pause(line, timed, cycle);
+  } else if (line.generation != 0 || run_.collector.get() == Collector::zgc) {
+    const bool main = runtimes::hotspot::is_main_zgc_phase(name) || name.ends_with(" Generation");
+    main ? on_concurrent(line, timed, cycle) : on_sub_phase(timed.title, duration, cycle);
+  } else if (name.starts_with("Concurrent ") || name.starts_with("Coalescing ") || name == "Rendezvous roots") {
+    on_concurrent(line, timed, cycle);
+  } else {
+    on_sub_phase(timed.title, duration, cycle);
+  }
+}
+
+}  // namespace gcmeter::sources::hotspot_log
