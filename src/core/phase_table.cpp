@@ -10,7 +10,7 @@
 namespace gcmeter::core {
 namespace {
 
-constexpr std::size_t width = 80;
+constexpr std::size_t line_width = 80;
 constexpr std::size_t phase_label_width = 32;
 constexpr std::size_t cell_width = 8;
 
@@ -27,7 +27,7 @@ std::string summary_line(std::size_t depth, std::string_view label, const std::o
 }
 
 std::string each_worker(const std::vector<std::optional<WorkerFigures>>& workers) {
-  constexpr std::size_t per_line = (width - phase_label_width) / cell_width;
+  constexpr std::size_t per_line = (line_width - phase_label_width) / cell_width;
   std::string text;
   for (std::size_t i = 0; i < workers.size(); ++i) {
     if (i % per_line == 0) text += align_left(i == 0 ? "    each worker" : "", phase_label_width);
@@ -44,7 +44,7 @@ std::string table_line(std::size_t depth, std::string_view label, std::initializ
   const std::string indented = std::string(2 * std::min<std::size_t>(depth, 8), ' ') + printable(label);
   // Phases often differ only at the end of their names, so a long one gets a line of its own.
   std::string text = columns(indented) > phase_label_width
-                         ? shorten(indented, width) + '\n' + std::string(phase_label_width, ' ')
+                         ? shorten(indented, line_width) + '\n' + std::string(phase_label_width, ' ')
                          : align_left(indented, phase_label_width);
   for (const std::string& cell : cells) text += ' ' + align_right(cell, cell_width - 1);
   return text.erase(text.find_last_not_of(' ') + 1) + '\n';

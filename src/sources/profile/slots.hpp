@@ -99,7 +99,8 @@ class ScalarSlot : public Slot {
 template <class T>
 class OptionalSlot : public Slot {
  public:
-  OptionalSlot(std::optional<T>& value, std::string_view key) : value_{value}, known_{slot_for(value.emplace(), key)} {}
+  OptionalSlot(std::optional<T>& value, std::string_view key)
+      : value_{value}, known_{slot_for(value.emplace(T{}), key)} {}
 
   void set_null() override { value_.reset(); }
   void set(const Scalar& given) override { known_->set(given); }
