@@ -5,10 +5,12 @@ find_package(tl-expected REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED)
 
 # Loading the shared libarchive, with libxml2 and ICU, would cost more than all the rest of one `gcmeter stat`.
-foreach(library archive nettle lzma zstd bz2 z)
+foreach(library archive nettle lz4 lzma zstd bz2 z)
   find_library(GCMETER_LIB_${library} NAMES lib${library}.a ${library} REQUIRED)
   list(APPEND archive_libraries ${GCMETER_LIB_${library}})
 endforeach()
+
+find_library(GCMETER_LIB_csv NAMES libcsv.a csv REQUIRED)
 
 foreach(library ncursesw tinfo)
   find_library(GCMETER_LIB_${library} NAMES lib${library}.a ${library} REQUIRED)
@@ -16,13 +18,14 @@ foreach(library ncursesw tinfo)
 endforeach()
 
 # Each of these has a large library to itself.
-set_source_files_properties(src/model/fmt.cpp src/cli/arguments/parse.cpp src/app/fleet/http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/model/fmt.cpp src/cli/arguments/parse.cpp src/app/fleet/http_server.cpp
+                            src/sources/text/json_export.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 gcmeter_layer(model PUBLIC gcmeter_core tl::expected)
 # Only fmt's headers are taken. Its body is model/fmt.cpp.
 target_include_directories(gcmeter_model SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 gcmeter_layer(runtimes PUBLIC gcmeter_model)
 gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats
-              PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${archive_libraries})
+              PRIVATE nlohmann_json::nlohmann_json Boost::headers Threads::Threads ${archive_libraries} ${GCMETER_LIB_csv})
 # The parsers compare with many short literals. Past its default budget GCC calls strlen and memcmp for each.
 file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/hotspot_log/*.cpp)
 set_source_files_properties(${log_parsers} ${PROJECT_BINARY_DIR}/unity/gcmeter_sources/sources_hotspot_log_all.cpp PROPERTIES COMPILE_OPTIONS

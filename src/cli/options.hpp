@@ -9,6 +9,7 @@
 #include "model/gate.hpp"
 #include "model/group_rule.hpp"
 #include "model/window.hpp"
+#include "model/focus.hpp"
 
 namespace gcmeter::cli {
 
@@ -53,6 +54,7 @@ struct ExplainOptions {
   std::vector<std::string> files{};
   std::optional<std::int64_t> gc_id{};
   std::size_t rank = 1;
+  std::optional<model::Focus> focus{};
 };
 
 struct CountersOptions {

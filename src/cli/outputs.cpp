@@ -63,9 +63,14 @@ Result<void> Outputs::write(const model::Profile& profile, bool one_of_many) {
   const auto keep = [&result](const Result<void>& written) {
     if (result) result = written;
   };
-  if (json_)
-    keep(json_->write(
-        output::profile_json(profile, {.one_line = one_of_many, .with_arguments = options_.with_arguments})));
+  if (json_) {
+    Result<void> written;
+    output::write_profile(profile, {.one_line = one_of_many, .with_arguments = options_.with_arguments},
+                          [&](std::string_view part) {
+                            if (written) written = json_->append(part);
+                          });
+    keep(written ? json_->publish() : written);
+  }
   if (html_) keep(html_->write(output::profile_html(profile, options_.with_arguments)));
   return result;
 }

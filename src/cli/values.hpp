@@ -8,6 +8,7 @@
 #include "model/group_rule.hpp"
 #include "model/result.hpp"
 #include "model/window.hpp"
+#include "model/focus.hpp"
 
 /// The values of options.
 namespace gcmeter::cli {
@@ -17,6 +18,9 @@ Result<std::chrono::nanoseconds> parse_duration(std::string_view text);
 
 /// A duration from the start, or an RFC 3339 time.
 Result<model::Window::Edge> parse_edge(std::string_view text);
+
+/// The same, or a time of day such as 03:12. It stands for all the moments that would be written so.
+Result<model::Focus> parse_moment(std::string_view text);
 
 /// NAME=GLOB, checked against the rules that came before it.
 Result<model::GroupRule> parse_group(std::string_view text, bool gc, std::span<const model::GroupRule> earlier);

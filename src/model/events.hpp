@@ -125,6 +125,9 @@ struct RunFacts {
   bool would_show_pauses = false;  ///< So that none seen means none happened.
   bool would_show_stalls = false;
   bool lost_events = false;
+  bool has_several_writers = false;  ///< JVMs that nothing tells apart.
+  bool shows_workers = false;        ///< Outside the window. The builder sets this and the next.
+  bool shows_parts = false;          ///< Of pauses.
   std::vector<Warning> warnings{};
 };
 
@@ -137,6 +140,10 @@ class EventSink {
   virtual void on_time(Stamp now) = 0;
   /// Nothing is known of the time between the last call of `on_time` and the next.
   virtual void on_gap() = 0;
+  /// The next heap event does not follow on the last.
+  virtual void on_collections_missing() = 0;
+  /// The dates that follow are so much later than they would have been.
+  virtual void on_clock_step(WallTime step) = 0;
 
   virtual void on_pause(const PauseEvent& pause) = 0;
   /// The pauses of one collection, where they are not known one by one.

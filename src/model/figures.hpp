@@ -48,6 +48,7 @@ struct Subject {
   std::optional<std::string> name{};
   std::optional<std::vector<std::string>> options{};    ///< Heap and collector options only.
   std::optional<std::vector<std::string>> arguments{};  ///< The whole command line, which may hold secrets.
+  std::optional<std::string> origin{};
 
   static void fields(auto& field) {
     field(&Subject::runtime, {"runtime", Sum::same, Join::always});
@@ -59,6 +60,8 @@ struct Subject {
     field(&Subject::options, {"options", Sum::same, Join::always, "Heap and collector options."});
     field(&Subject::arguments, {"arguments", Sum::same, Join::always, Presence::if_allowed,
                                 "The whole command line, only with --with-arguments."});
+    field(&Subject::origin, {"origin", Sum::same, Join::always, Presence::if_set,
+                             "What tells it from the other JVMs in its input, such as a host, pod or stream."});
   }
 };
 

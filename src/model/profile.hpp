@@ -48,9 +48,11 @@ struct Run {
   std::optional<OutOfMemory> out_of_memory{};
   Fingerprint fingerprint{};  ///< Only in `runs`.
   bool may_repeat = false;    ///< It may be another of the profile's runs once more, and is left out of the sums.
+  std::optional<WallTime> window_start{};
 
   // These are not saved.
   bool legacy_log = false;
+  bool is_abridged = false;  ///< It has been diagnosed, and has since lost its detail.
   Activity activity{};
   Trends trends{};
   std::optional<Cycle> cycle{};
@@ -62,6 +64,8 @@ struct Run {
           {"subject", Sum::by_field, Join::always, "At the top level, a property is null where the runs differ."});
     field(&Run::sources, {"sources", Sum::each_once, Join::by_hand});
     field(&Run::start_time, {"start_time", Sum::smallest, Join::by_hand});
+    field(&Run::window_start, {"window_start_ns", Join::by_hand, Presence::if_set,
+                               "With --from: how long after the start of the run its figures start."});
     field(&Run::wall, {"wall_ns", Sum::add, Join::by_hand});
     field(&Run::cpus, {"cpus", Sum::same, Join::always, "CPUs that the process may run on."});
     field(&Run::peak_rss_bytes,
@@ -100,6 +104,18 @@ struct Run {
                              "Only in runs: it may be another of them once more, and is left out of the sums."});
   }
 };
+
+/// The time that people are shown for a position in a run's figures.
+inline WallTime time_in_run(const Run& run, WallTime position) {
+  return run.window_start.value_or(WallTime{}) + position;
+}
+
+/// Gives a stop of this run the times that its source did not.
+inline void place(Stop& stop, const Run& run) {
+  if (!stop.start) return;
+  if (!stop.at) stop.at = time_in_run(run, *stop.start);
+  if (!stop.time && run.start_time) stop.time = *run.start_time + std::chrono::nanoseconds{stop.start->ns()};
+}
 
 inline bool has_single_pauses(const Run& run) {
   return run.pauses && run.pauses->count && run.pauses->max;

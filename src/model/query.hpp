@@ -7,6 +7,7 @@
 
 #include "model/events.hpp"
 #include "model/window.hpp"
+#include "model/focus.hpp"
 
 namespace gcmeter::model {
 
@@ -38,6 +39,7 @@ struct Query {
   bool each_worker = false;  ///< A log that gcmeter adds is to list them.
   Tracer* tracer = nullptr;
   std::optional<std::int64_t> gc_id{};  ///< Fills each run's `cycle`.
+  std::optional<Focus> focus{};         ///< The worst stops are those nearest to it.
 };
 
 }  // namespace gcmeter::model

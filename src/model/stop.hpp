@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <chrono>
 
 #include "core/time.hpp"
 #include "model/facts.hpp"
@@ -140,6 +141,8 @@ struct Stop {
   std::vector<std::string> evidence{};
   std::optional<std::string> remedy{};
   std::optional<std::int64_t> run{};  ///< Its index in `runs`, at the top level of a profile of several.
+  std::optional<WallTime> at{};       ///< Its start in its own run, whatever the window. People see this one.
+  std::optional<std::chrono::system_clock::time_point> time{};
 
   WallTime paused() const {
     WallTime sum;
@@ -152,7 +155,9 @@ struct Stop {
 
   static void fields(auto& field) {
     field(&Stop::operation, {"operation"});
-    field(&Stop::start, {"start_ns"});
+    field(&Stop::start, {"start_ns", "From the start of the figures that hold it, and not before."});
+    field(&Stop::at, {"at_ns", Presence::if_set, "Its start in its own run, as --from and --at count."});
+    field(&Stop::time, {"time", Presence::if_set, "Its start by the log's or the recording's clock."});
     field(&Stop::stopped, {"stopped_ns"});
     field(&Stop::reach, {"reach_ns"});
     field(&Stop::cause, {"cause"});

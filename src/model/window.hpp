@@ -5,7 +5,7 @@
 
 namespace gcmeter::model {
 
-/// The part of each run that a report covers. An event belongs to it if it ends in it.
+/// The part of each run that a report covers. A stop belongs to it if they overlap.
 struct Window {
   struct Edge {
     std::int64_t ns = 0;

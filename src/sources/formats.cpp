@@ -7,6 +7,8 @@
 #include "formats/jfr.hpp"
 #include "sources/hotspot_log/log_set.hpp"
 #include "sources/jfr/recordings.hpp"
+#include "sources/text/gc_text.hpp"
+#include "sources/untangle/untangle.hpp"
 
 namespace gcmeter::sources {
 namespace {
@@ -16,11 +18,11 @@ bool has_any(std::string_view head, std::initializer_list<std::string_view> mark
                              [head](std::string_view mark) { return head.find(mark) != std::string_view::npos; });
 }
 
-/// Tools that rewrite JSON may sort its keys, and a line of a container's log is JSON too.
+/// Tools that rewrite JSON may sort its keys, and the export of a log service is JSON too.
 bool is_profile(std::string_view head) {
   std::string_view words = head;
-  return core::take_word(words, " \t\r\n").starts_with('{') && !has_any(head, {"\"log\":"}) &&
-         has_any(head, {"\"schema\"", "\"command_cpu_ns\""});
+  return core::take_word(words, " \t\r\n").starts_with('{') && has_any(head, {"\"schema\"", "\"command_cpu_ns\""}) &&
+         (has_any(head, {"\"command_cpu_ns\"", "\"peak_rss_bytes\""}) || !has_gc_text(head));
 }
 
 /// The first that fits decides. A log of HotSpot's may begin with anything, so it comes last.
@@ -41,7 +43,8 @@ constexpr auto all_formats = std::to_array<Format>({
     {.name = "openj9",
      .fits =
          [](std::string_view head) {
-           return has_any(head, {"<verbosegc", "<gc-start ", "<exclusive-start ", "<af type=\"", "<AF["});
+           return has_any(head, {"<verbosegc", "<gc-start ", "<exclusive-start ", "<af type=\"", "<AF[", "<CON[",
+                                  "<sys id=\"", "<con event=\"", ": GC cycle started ", "<GC: ", "<GC("});
          },
      .refusal = "it is a verbose GC log of OpenJ9 or IBM J9; gcmeter reads only HotSpot's"},
     {.name = "graal",
@@ -56,7 +59,10 @@ constexpr auto all_formats = std::to_array<Format>({
            return has_any(head, {"][memory ] ", "\n[memory ] ", "[memory ][", "[memory ] GC "});
          },
      .refusal = "it is a JRockit log; gcmeter reads only HotSpot's"},
-    {.name = "log", .fits = [](std::string_view) { return true; }, .read = hotspot_log::read_logs},
+    {.name = "zing",
+     .fits = [](std::string_view head) { return has_any(head, {"[GCH ", "[GCHW", "GPGC-New", "GPGC-Old"}); },
+     .refusal = "it is a log of Azul Zing; gcmeter reads only HotSpot's"},
+    {.name = "log", .fits = [](std::string_view) { return true; }, .read = hotspot_log::read_logs, .read_tangled = untangle::read_logs},
 });
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +10,9 @@
 #include "sources/input/inputs.hpp"
 
 namespace gcmeter::sources {
+
+/// Thrown by a reader that streams, on finding that the lines are out of order or of several JVMs. Its events are void.
+struct Tangled : std::exception {};
 
 /// One kind of input.
 struct Format {
@@ -20,6 +24,7 @@ struct Format {
   bool (*fits)(std::string_view head);  ///< From the first 64 KiB.
   Holds holds = Holds::events;
   Read read = nullptr;         ///< For events.
+  Read read_tangled = nullptr;  ///< Slower, and for when `read` throws `Tangled`.
   std::string_view refusal{};  ///< For a format that is known, and not read.
 };
 

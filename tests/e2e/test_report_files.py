@@ -238,7 +238,7 @@ def nested(times):
         (lambda: b'{"schema": 2, "subject": {}}', "newer gcmeter"),
         (lambda: b'{"schema": 1, "subject": {}, "wall_ns": "x"}', "wall_ns"),
         (lambda: b'{"schema": 1, "subject": {}, "utilisation": [{"window_ns": 1}]}', "minimum: it is missing"),
-        (lambda: b'{"schema": 1, "runs": ' + b"[" * 100_000, "nested"),
+        (lambda: b'{"schema": 1, "later": ' + b"[" * 100_000, "nested"),
         (lambda: gzip.compress(b"x" * (17 << 20), 1), "16 MiB"),
         (lambda: b"[Incremental GC (CollectOnAllocation) 9K->1K, 0.0050000 secs]\n", "GraalVM"),
         (lambda: each_line(lambda line: b"a-1 | " + line + b"b-1 | " + line)(sample("jdk25-g1.log")), "several JVMs"),

@@ -37,13 +37,19 @@ void rank_findings(std::vector<model::Finding>& all, const model::Run& run) {
 }  // namespace
 
 void diagnose(model::Run& run) {
+  if (run.is_abridged) return;
   join_activity(run);
   for (model::Stop& stop : run.worst_stops) {
+    place(stop, run);
     if (!stop.cause) explain_stop(stop, run);
   }
   if (run.cycle) {
-    for (model::Stop& stop : run.cycle->stops) explain_stop(stop, run);
+    for (model::Stop& stop : run.cycle->stops) {
+      place(stop, run);
+      explain_stop(stop, run);
+    }
   }
+  if (any_note(run.warnings, &model::NoteTraits::forbids_findings)) return;
   for (const FindingKind* kind : finding_kinds()) {
     std::optional<Found> found = has_finding(run, kind->code) ? std::nullopt : kind->find(run);
     if (!found) continue;
@@ -60,8 +66,8 @@ void gather_findings(model::Profile& profile) {
   for (std::size_t i = 0; i < profile.runs.size(); ++i) {
     const model::Run& run = profile.runs[i];
     if (run.may_repeat && !run.out_of_memory) continue;
-    const std::string which =
-        run.subject.pid ? fmt::format("In process {}: ", *run.subject.pid) : fmt::format("In run {}: ", i + 1);
+    std::string which = run.subject.pid ? fmt::format("In process {}", *run.subject.pid) : fmt::format("In run {}", i + 1);
+    which += run.subject.origin ? fmt::format(" ({}): ", *run.subject.origin) : ": ";
     for (const model::Finding& finding : run.findings) all.emplace_back(finding).evidence.insert(0, which);
   }
   rank_findings(all, profile.total);

@@ -43,8 +43,8 @@ std::optional<Found> among_stops(const model::Run& run, const std::function<bool
   found.facts = {{"stops", count}, {"stops_kept", std::ssize(run.worst_stops)}, {"longest_ns", longest.stopped.ns()}};
   found.evidence = count == 1 ? "A stop took {longest_ns}"
                               : "{stops} of the {stops_kept} longest stops. The worst took {longest_ns}";
-  if (longest.start) {
-    found.facts.emplace_back("at_ns", longest.start->ns());
+  if (longest.at) {
+    found.facts.emplace_back("at_ns", longest.at->ns());
     found.evidence += ", at {at_ns}";
   }
   if (longest.trigger) {

@@ -20,7 +20,28 @@ const model::NoteKind safepoints_incomplete_note{
 const model::NoteKind pauses_overlap_note{"pauses_overlap",
                                           "The pauses take longer than the run, as when several JVMs write to one log.",
                                           "The pauses take longer than the run, so wall time, rates and utilisation "
-                                          "are left out. Several JVMs may have written to one log."};
+                                          "are left out. Several JVMs may have written to one log.",
+{.concerns_a_gate = true, .forbids_findings = true}};
+const model::NoteKind several_jvms_note{
+    "several_jvms", "Several JVMs wrote to one stream, and nothing tells their lines apart.",
+    "Several JVMs wrote these lines, and nothing tells them apart. So there are only the sums of their pauses, and no "
+    "findings. Add the decorators hostname and pid to -Xlog, or export the field that names the stream.",
+    {.concerns_a_gate = true, .forbids_findings = true}};
+
+/// Leaves what holds whoever wrote each line.
+void keep_only_sums(model::Run& run) {
+  run = {.subject = run.subject,
+         .sources = run.sources,
+         .start_time = run.start_time,
+         .pauses = run.pauses,
+         .safepoints = run.safepoints,
+         .stalls = run.stalls,
+         .triggers = run.triggers,
+         .warnings = run.warnings,
+         .pause_histogram = run.pause_histogram,
+         .legacy_log = run.legacy_log};
+  run.warnings.push_back(several_jvms_note());
+}
 
 }  // namespace
 
@@ -33,7 +54,11 @@ struct RunBuilder::Open {
 
   std::optional<model::Pauses> pauses_for(const model::RunFacts& facts) const {
     const auto bound = facts.lost_events ? model::Bound::lower : model::Bound::exact;
-    if (pause_times.count() > 0) return model::Pauses::of(pause_times, bound);
+    if (pause_times.count() > 0) {
+      model::Pauses pauses = model::Pauses::of(pause_times, bound);
+      pauses.total = pauses.total.value_or(WallTime{}) - paused_outside;
+      return pauses;
+    }
     if (pauses_so_far == 0 && pause_sums)
       return model::Pauses{.total = pause_sums, .bound = bound, .max = longest_in_sums};
     const bool none = pauses_so_far > 0 || (facts.would_show_pauses && lines.empty() && tables.empty()) ||
@@ -56,7 +81,23 @@ struct RunBuilder::Open {
     return list;
   }
 
+  Placing place(Stamp end, WallTime duration, const std::optional<model::Focus>& focus) {
+    Placing placing{clock.position(end), clock.admit(end, duration), clock.start_of(end, duration)};
+    if (focus) placing.from_focus = distance(*focus, placing.start, duration).value_or(WallTime::from_ns(INT64_MAX));
+    return placing;
+  }
+
+  void note_detail(std::span<const model::PhaseRow> rows) {
+    for (const model::PhaseRow& row : rows) {
+      shows_workers |= row.workers.has_value();
+      shows_parts |= row.depth > 0 && row.kind == Kind::pause;
+    }
+  }
+
   RunClock clock;
+  bool shows_workers = false;  ///< Outside the window.
+  bool shows_parts = false;
+  WallTime paused_outside;  ///< By the pauses that cross an edge of the window.
   core::Distribution pause_times;
   std::optional<WallTime> pause_sums;
   std::optional<WallTime> longest_in_sums;
@@ -106,6 +147,14 @@ void RunBuilder::on_gap() {
   open_->heap.interrupt();
 }
 
+void RunBuilder::on_collections_missing() {
+  open_->heap.interrupt();
+}
+
+void RunBuilder::on_clock_step(WallTime step) {
+  open_->clock.on_step(step);
+}
+
 void RunBuilder::on_pause(const model::PauseEvent& pause) {
   ++open_->pauses_so_far;
   open_->marks.add(pause);
@@ -113,14 +162,15 @@ void RunBuilder::on_pause(const model::PauseEvent& pause) {
     landmarks_->look_at(pause, open_->sightings);
     landmarks_->look_at(pause.end, pause.duration, open_->pauses_so_far, open_->sightings);
   }
-  if (!open_->clock.in_window(pause.end)) {
+  const Placing place = open_->place(pause.end, pause.duration, query_.focus);
+  open_->stops.add_pause(pause, place);
+  if (!place.in_window) {
     if (open_->clock.is_near_an_edge(pause.end)) ++open_->fringe.pauses;
     return;
   }
-  const auto end = open_->clock.position(pause.end);
-  open_->clock.on_event(end, pause.duration);
+  const auto end = place.end;
+  open_->paused_outside += pause.duration - *place.in_window;
   open_->pause_times.add(pause.duration.ns());
-  open_->stops.add_pause(pause, end);
   open_->timeline.add_pause(end, pause.duration);
   open_->trends.add(pause, end);
   open_->exhaustion.add(pause, end);
@@ -133,24 +183,24 @@ void RunBuilder::on_pause_sum(Stamp end, WallTime sum, WallTime longest) {
 }
 
 void RunBuilder::on_stop(const model::StopEvent& stop) {
-  if (!open_->clock.in_window(stop.end)) {
+  const Placing place = open_->place(stop.end, stop.stopped, query_.focus);
+  open_->stops.add_safepoint(stop, place);
+  if (!place.in_window) {
     if (open_->clock.is_near_an_edge(stop.end)) ++open_->fringe.safepoints;
     return;
   }
   open_->exhaustion.add_safepoint(stop.stopped);
-  const auto end = open_->clock.position(stop.end);
-  open_->clock.on_event(end, stop.stopped);
-  open_->stops.add_safepoint(stop, end);
-  open_->timeline.add_safepoint(end, stop.stopped);
+  open_->timeline.add_safepoint(place.end, stop.stopped);
   if (const auto at = trace_position(stop.end)) tracer().on_stop(*at, stop);
 }
 
 void RunBuilder::on_stall(Stamp end, WallTime duration) {
-  if (!open_->clock.in_window(end)) return;
+  const auto part = open_->clock.part_in_window(end, duration);
+  if (!part) return;
   open_->timeline.add_stall(open_->clock.position(end), duration);
   if (const auto at = trace_position(end)) tracer().on_stall(*at, duration);
   model::Stalls& stalls = open_->stalls;
-  stalls = {stalls.count.value_or(0) + 1, stalls.total + WorkerTime::from_ns(duration.ns()),
+  stalls = {stalls.count.value_or(0) + 1, stalls.total + WorkerTime::from_ns(part->ns()),
             std::max(stalls.max, std::optional{duration})};
 }
 
@@ -163,7 +213,13 @@ void RunBuilder::on_phases(const model::PhasesEvent& phases) {
   if (const auto rows = landmarks_ ? phases.from_root() : phases.rows.first(0);
       !rows.empty() && rows[0].kind == Kind::concurrent && phases.source == lines)
     landmarks_->look_at(phases.end, rows[0].net.value_or(WallTime{}), open_->pauses_so_far, open_->sightings);
-  if (!open_->clock.in_window(phases.end)) return;
+  const auto tree = phases.from_root();
+  const bool has_own_stamp = !tree.empty() && phases.source == lines;
+  if (!open_->clock.part_in_window(phases.end, has_own_stamp ? tree[0].net.value_or(WallTime{}) : WallTime{})) {
+    open_->note_detail(phases.rows);
+    if (!tree.empty() && tree[0].kind == Kind::pause && phases.source != sums) open_->stops.add_phases(phases, {});
+    return;
+  }
   if (phases.source != spans) (phases.source == tables ? open_->tables : open_->lines).add(phases.rows);
   if (phases.source == sums) return;
   open_->stops.add_phases(phases, open_->clock.position(phases.end));
@@ -213,6 +269,8 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   if (const auto traits = model::traits_of(collector); collector && !traits.has_modes())
     facts.subject.generational = traits.collects;
   facts.has_times = open->clock.wall().has_value();
+  facts.shows_workers = open->shows_workers;
+  facts.shows_parts = open->shows_parts;
   const bool is_recording = facts.is_recording;
   const bool whole_cycles =
       collector == Collector::zgc || (is_recording && (!collector || collector == Collector::shenandoah));
@@ -230,6 +288,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
                  .warnings = facts.warnings,
                  .legacy_log = facts.legacy_log};
   const WallTime shift = WallTime{} - open->clock.start();
+  run.window_start = open->clock.window_start();
   open->timeline.finish(run, shift);
   run.trends = open->trends.finish(shift);
   run.out_of_memory = open->exhaustion.finish(runtimes::hotspot::jvm_of(run), shift);
@@ -238,7 +297,11 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   const bool start_is_guessed = !run.fingerprint.jvm_start && facts.has_its_start && query_.window.is_all();
   if (start_is_guessed) run.fingerprint.jvm_start = run.start_time;
   if (!open->stops.finish(run, shift)) run.warnings.push_back(safepoints_incomplete_note());
-  if (run.wall && run.pauses && run.pauses->total > *run.wall + WallTime::from_ns((run.wall->ns() / 50) + 5'000'000)) {
+  // Positions in a live JVM's log are moved once more, when it is joined to the samples.
+  for (model::Stop& stop : run.worst_stops) {
+    if (open->clock.origin_is_given()) stop.at.reset();
+  }
+  if (!facts.has_several_writers && run.wall && run.pauses && run.pauses->total > *run.wall + WallTime::from_ns((run.wall->ns() / 50) + 5'000'000)) {
     run.warnings.push_back(pauses_overlap_note());
     run.wall.reset();
     run.utilisation.clear();
@@ -246,6 +309,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   }
   if (run.safepoints && facts.lost_events) run.safepoints->bound = model::Bound::lower;
   runtimes::runtime_of(run.subject).explain_missing_detail(facts, run);
+  if (facts.has_several_writers) keep_only_sums(run);
   return {.run = std::move(run),
           .from = is_recording ? RecordedRun::From::recording : RecordedRun::From::log,
           .has_its_start = facts.has_its_start,

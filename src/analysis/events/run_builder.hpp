@@ -31,6 +31,8 @@ class RunBuilder : public model::EventSink {
 
   void on_time(model::Stamp now) override;
   void on_gap() override;
+  void on_collections_missing() override;
+  void on_clock_step(WallTime step) override;
   void on_pause(const model::PauseEvent& pause) override;
   void on_pause_sum(model::Stamp end, WallTime sum, WallTime longest) override;
   void on_stop(const model::StopEvent& stop) override;

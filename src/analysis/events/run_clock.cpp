@@ -7,22 +7,47 @@ namespace gcmeter::analysis {
 
 std::optional<WallTime> RunClock::position(model::Stamp stamp) const {
   if (stamp.uptime && origin_.uptime) return WallTime::from_ns(*stamp.uptime - *origin_.uptime);
-  if (stamp.epoch && origin_.epoch) return WallTime::from_ns(*stamp.epoch - *origin_.epoch);
+  if (stamp.epoch && origin_.epoch) return WallTime::from_ns(*stamp.epoch - date_shift_ - *origin_.epoch);
   return std::nullopt;
 }
 
 std::optional<WallTime> RunClock::edge(const std::optional<model::Window::Edge>& given) const {
   if (!given) return std::nullopt;
-  if (!given->is_time_of_day) return WallTime::from_ns(given->ns);
+  if (!given->is_time_of_day) return first_.value_or(WallTime{}) + WallTime::from_ns(given->ns);
   if (!origin_.epoch) throw InputError{"it has no dates, so give --from and --to as times from its start, such as 90s"};
-  return WallTime::from_ns(given->ns - *origin_.epoch);
+  return WallTime::from_ns(given->ns - date_shift_ - *origin_.epoch);
 }
 
 bool RunClock::is_between_edges(model::Stamp stamp) const {
   if (!origin_) throw InputError{"it has no time stamps, so --from and --to cannot be used"};
   const WallTime at = position(stamp).value_or(last_);
   const auto to = edge(window_.to);
-  return at >= edge(window_.from) && (!to || at < *to);
+  return at >= edge(window_.from) && (!to || at < *to || at <= admitted_until_);
+}
+
+std::optional<WallTime> RunClock::overlap(model::Stamp end, WallTime duration) const {
+  if (origin_given_ || !origin_ || duration == WallTime{})
+    return is_between_edges(end) ? std::optional{duration} : std::nullopt;
+  const WallTime at = position(end).value_or(last_);
+  const WallTime part = clipped(at) - clipped(at - duration);
+  return part > WallTime{} ? std::optional{part} : std::nullopt;
+}
+
+std::optional<WallTime> RunClock::admit(model::Stamp end, WallTime duration) {
+  on_event(position(end), duration);
+  const auto part = part_in_window(end, duration);
+  if (!part) return std::nullopt;
+  any_event_ = true;
+  if (!origin_given_) admitted_until_ = std::max(admitted_until_, position(end));
+  return part;
+}
+
+model::Moment RunClock::start_of(model::Stamp end, WallTime duration) const {
+  const auto at = position(end);
+  if (!at) return {};
+  const WallTime start = *at - duration;
+  if (!end.epoch && origin_.epoch) end.epoch = *origin_.epoch + date_shift_ + at->ns();
+  return {std::max(start - first_.value_or(WallTime{}), WallTime{}), end.plus(WallTime{} - duration).epoch};
 }
 
 bool RunClock::is_near_an_edge(model::Stamp stamp) const {
@@ -43,21 +68,28 @@ void RunClock::on_time(model::Stamp now) {
   if (!origin_) origin_ = now;
   const auto at = position(now);
   if (!at) return;
-  if (!origin_.epoch && now.epoch) origin_.epoch = *now.epoch - at->ns();
+  if (!origin_.epoch && now.epoch) origin_.epoch = *now.epoch - date_shift_ - at->ns();
   if (!first_) first_ = last_ = *at;
   if (*at <= last_) return;
   if (!std::exchange(after_gap_, false)) covered_ += clipped(*at) - clipped(last_);
+  if (!entry_ && covered_ > WallTime{} && window_.from && window_.from->is_time_of_day && !origin_given_)
+    entry_ = clipped(last_);
   last_ = *at;
 }
 
 void RunClock::on_event(std::optional<WallTime> end, WallTime duration) {
-  any_event_ = true;
-  if (!end || !first_ || window_.from || *end - duration >= *first_) return;
-  covered_ += *first_ - (*end - duration);
+  if (!end || !first_ || had_gap_ || (origin_given_ && window_.from) || *end - duration >= *first_) return;
   first_ = *end - duration;
+  covered_ = clipped(last_) - clipped(*first_);
+  if (entry_) entry_ = clipped(*first_);
+}
+
+std::optional<WallTime> RunClock::window_start() const {
+  return !origin_given_ && first_ && start() > *first_ ? std::optional{start() - *first_} : std::nullopt;
 }
 
 WallTime RunClock::start() const {
+  if (entry_) return *entry_;
   return origin_given_ && window_.is_all() ? WallTime{} : clipped(first_.value_or(WallTime{}));
 }
 
@@ -67,7 +99,7 @@ std::optional<WallTime> RunClock::wall() const {
 
 std::optional<std::chrono::system_clock::time_point> RunClock::start_time() const {
   if (!origin_.epoch) return std::nullopt;
-  const WallTime since_1970 = std::max(WallTime::from_ns(*origin_.epoch) + start(), WallTime{});
+  const WallTime since_1970 = std::max(WallTime::from_ns(*origin_.epoch + shift_at_start_) + start(), WallTime{});
   return std::chrono::system_clock::time_point{std::chrono::nanoseconds{since_1970.ns()}};
 }
 

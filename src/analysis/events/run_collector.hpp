@@ -9,19 +9,19 @@
 namespace gcmeter::analysis {
 
 inline constexpr std::size_t most_runs = 5'000;
+inline constexpr std::size_t most_detailed_runs = 100;
 
 /// Gives each run a builder, and keeps those that have ended. It must outlive the builders.
 class RunCollector : public model::RunSinks {
  public:
   explicit RunCollector(const RunBuilder::Setting& setting = {}) : setting_{setting} {}
 
-  std::unique_ptr<model::EventSink> begin_run() override {
-    return std::make_unique<RunBuilder>(setting_, [this](std::optional<RecordedRun> run) {
-      saw_a_run_ = true;
-      if (run && runs_.size() == most_runs) throw InputError{"more than {} runs of a JVM, the limit", most_runs};
-      if (run) runs_.push_back(std::move(*run));
-    });
-  }
+  std::unique_ptr<model::EventSink> begin_run() override;
+
+  /// From now on only `most_detailed_runs` keep their detail. The others can then not be matched with other files.
+  void allow_abridging() { may_abridge_ = true; }
+  /// The inner phases of those others, summed, and a note on them.
+  const model::Run& rest() const { return rest_; }
 
   /// It may be moved while a log is read as it is written.
   model::Window& window() { return setting_.query.window; }
@@ -31,7 +31,12 @@ class RunCollector : public model::RunSinks {
   bool saw_a_run() const { return saw_a_run_; }
 
  private:
+  void abridge_one();
+
   RunBuilder::Setting setting_;
+  bool may_abridge_ = false;
+  std::vector<std::size_t> detailed_;
+  model::Run rest_;
   std::vector<RecordedRun> runs_;
   bool saw_a_run_ = false;
 };

@@ -17,13 +17,14 @@ constexpr WallTime lateness{std::chrono::seconds{1}};
 
 }  // namespace
 
-void StopList::record(const model::StopEvent& stop, std::optional<WallTime> end, std::size_t pauses) {
+void StopList::record(const model::StopEvent& stop, const Placing& place, std::size_t pauses) {
+  const std::optional<WallTime> end = place.end;
   if (pauses > 0 && end) {
     utilisation_.add_pause((*end - stop.stopped).ns(), end->ns());
     long_utilisation_.add_pause(*end - stop.stopped, *end);
   }
   if (pauses > 0 && !end) all_have_times_ = false;
-  kept_.add(stop, end, std::span{waiting_}.first(pauses));
+  kept_.add(stop, place, std::span{waiting_}.first(pauses));
   waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<std::ptrdiff_t>(pauses));
 }
 
@@ -41,32 +42,50 @@ bool StopList::may_keep(std::int64_t gc_id) const {
 }
 
 void StopList::settle_oldest() {
+  const Placing place = waiting_.front().place;
+  if (!place.in_window) {
+    waiting_.erase(waiting_.begin());
+    return;
+  }
   ++pauses_outside_;
-  record({.stopped = waiting_.front().event.duration}, waiting_.front().end, 1);
+  record({.stopped = waiting_.front().event.duration}, place, 1);
 }
 
-void StopList::add_pause(const model::PauseEvent& pause, std::optional<WallTime> end) {
+void StopList::add_pause(const model::PauseEvent& pause, const Placing& place) {
   if (waiting_.size() == most_waiting) settle_oldest();
-  waiting_.push_back({pause, end});
+  waiting_.push_back({pause, place});
 }
 
-void StopList::add_safepoint(const model::StopEvent& stop, std::optional<WallTime> end) {
+void StopList::count(const model::StopEvent& stop, WallTime in_window, WallTime paused_in_window) {
+  std::optional<WallTime> reach = stop.reach;
+  if (reach && in_window < stop.stopped) reach = std::min(*reach, in_window - paused_in_window);
+  if (!safepoints_) safepoints_ = {0, WallTime{}, WallTime{}, WallTime{}, WallTime{}};
+  ++safepoints_->count;
+  safepoints_->stopped = sum(safepoints_->stopped, std::optional{in_window});
+  safepoints_->reach = sum(safepoints_->reach, reach);
+  safepoints_->max_stopped = std::max(safepoints_->max_stopped, std::optional{stop.stopped});
+  safepoints_->max_reach = safepoints_->reach ? std::max(safepoints_->max_reach, stop.reach) : std::nullopt;
+}
+
+void StopList::add_safepoint(const model::StopEvent& stop, const Placing& place) {
   WallTime paused;
   for (const RawPause& each : waiting_) paused += each.event.duration;
   const auto is_too_early = [&](const RawPause& each) {
-    return each.end && end && *each.end + stop.stopped + lateness < *end;
+    return each.place.end && place.end && *each.place.end + stop.stopped + lateness < *place.end;
   };
   while (!waiting_.empty() && (paused > stop.stopped + slack || is_too_early(waiting_.front()))) {
     paused = paused - waiting_.front().event.duration;
     settle_oldest();
   }
 
-  if (!safepoints_) safepoints_ = {0, WallTime{}, WallTime{}, WallTime{}, WallTime{}};
-  ++safepoints_->count;
-  safepoints_->stopped = sum(safepoints_->stopped, std::optional{stop.stopped});
-  safepoints_->reach = sum(safepoints_->reach, stop.reach);
-  safepoints_->max_stopped = std::max(safepoints_->max_stopped, std::optional{stop.stopped});
-  safepoints_->max_reach = safepoints_->reach ? std::max(safepoints_->max_reach, stop.reach) : std::nullopt;
+  shows_safepoints_ = true;
+  std::optional<WallTime> paused_in_window;
+  for (const RawPause& each : waiting_) {
+    if (each.place.in_window) paused_in_window = paused_in_window.value_or(WallTime{}) + *each.place.in_window;
+  }
+  if (!place.in_window && !paused_in_window) return waiting_.clear();
+  const WallTime least = std::min(paused_in_window.value_or(WallTime{}), stop.stopped);
+  count(stop, std::max(place.in_window.value_or(least), least), least);
 
   WallTime extra = std::max(stop.stopped - paused, WallTime{});
   for (const RawPause& each : waiting_) {
@@ -75,7 +94,7 @@ void StopList::add_safepoint(const model::StopEvent& stop, std::optional<WallTim
     around.extra += std::exchange(extra, WallTime{});
   }
   pauses_inside_ += std::ssize(waiting_);
-  record(stop, end, waiting_.size());
+  record(stop, place, waiting_.size());
 }
 
 void StopList::add_gross_times(std::vector<model::Phase>& phases) const {
@@ -93,6 +112,8 @@ bool StopList::finish(model::Run& run, WallTime shift) {
   // An input may start or end inside a safepoint.
   const bool complete = !safepoints_ || pauses_outside_ <= 2 + (pauses_inside_ / 100);
   if (complete) run.safepoints = safepoints_;
+  if (!safepoints_ && shows_safepoints_ && pauses_outside_ == 0)
+    run.safepoints = {0, WallTime{}, WallTime{}, WallTime{}, WallTime{}};
   if (all_have_times_ && pauses_inside_ + pauses_outside_ > 0) {
     run.utilisation = utilisation_.figures();
     std::ranges::copy(long_utilisation_.figures(run.wall.value_or(WallTime{})), std::back_inserter(run.utilisation));

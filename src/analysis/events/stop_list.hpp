@@ -18,9 +18,9 @@ class StopList {
   /// The collection with this id is kept whole.
   explicit StopList(std::optional<std::int64_t> gc_id) : kept_{gc_id} {}
 
-  /// `end` is the position in the run, if the input has times.
-  void add_pause(const model::PauseEvent& pause, std::optional<WallTime> end);
-  void add_safepoint(const model::StopEvent& stop, std::optional<WallTime> end);
+  /// They take those outside the window too, since an edge may lie between a safepoint's start and its pause.
+  void add_pause(const model::PauseEvent& pause, const Placing& place);
+  void add_safepoint(const model::StopEvent& stop, const Placing& place);
   void add_phases(const model::PhasesEvent& tree, std::optional<WallTime> end);
   /// Whether a pause of this collection is, or may yet be, among those that are kept in detail.
   bool may_keep(std::int64_t gc_id) const;
@@ -36,7 +36,8 @@ class StopList {
   };
 
   void settle_oldest();
-  void record(const model::StopEvent& stop, std::optional<WallTime> end, std::size_t pauses);
+  void count(const model::StopEvent& stop, WallTime in_window, WallTime paused_in_window);
+  void record(const model::StopEvent& stop, const Placing& place, std::size_t pauses);
   void add_gross_times(std::vector<model::Phase>& phases) const;
 
   std::vector<RawPause> waiting_;
@@ -45,6 +46,7 @@ class StopList {
   std::int64_t pauses_outside_ = 0;
   std::map<std::pair<model::Name, model::Name>, Around> around_;
   core::MinimumUtilisation utilisation_;
+  bool shows_safepoints_ = false;
   bool all_have_times_ = true;
   LongUtilisation long_utilisation_;
   WorstStops kept_;

@@ -34,14 +34,15 @@ bool RawPause::take(const model::PhasesEvent& tree) {
   return is_own;
 }
 
-void WorstStops::add(const model::StopEvent& stop, std::optional<WallTime> end, std::span<const RawPause> pauses) {
-  const auto raw = [&] { return RawStop{stop, end, {pauses.begin(), pauses.end()}}; };
+void WorstStops::add(const model::StopEvent& stop, const Placing& place, std::span<const RawPause> pauses) {
+  const auto raw = [&] { return RawStop{stop, place, {pauses.begin(), pauses.end()}}; };
   const auto is_asked_for = [&](const RawPause& pause) { return pause.event.gc_id == gc_id_; };
   if (gc_id_ && of_cycle_.size() < most_in_a_cycle && std::ranges::any_of(pauses, is_asked_for))
     of_cycle_.push_back(raw());
-  if (worst_.size() == model::worst_stops_kept && stop.stopped <= worst_.back().event.stopped) return;
-  const auto length = [](const RawStop& each) { return each.event.stopped; };
-  worst_.insert(std::ranges::upper_bound(worst_, stop.stopped, std::greater{}, length), raw());
+  const auto rank_of = [](const RawStop& each) { return std::pair{each.place.from_focus, -each.event.stopped.ns()}; };
+  const std::pair rank{place.from_focus, -stop.stopped.ns()};
+  if (worst_.size() == model::worst_stops_kept && rank >= rank_of(worst_.back())) return;
+  worst_.insert(std::ranges::upper_bound(worst_, rank, {}, rank_of), raw());
   if (worst_.size() > model::worst_stops_kept) worst_.pop_back();
 }
 
@@ -78,8 +79,11 @@ bool WorstStops::has(std::int64_t gc_id) const {
 }
 
 model::Stop WorstStops::stop_of(const RawStop& raw, const model::Run& run, WallTime shift) {
-  model::Stop stop{text_of(raw.event.operation), start_of(raw.end, raw.event.stopped, shift), raw.event.stopped,
+  model::Stop stop{text_of(raw.event.operation), start_of(raw.place.end, raw.event.stopped, shift), raw.event.stopped,
                    raw.event.reach};
+  stop.at = raw.place.start.in_run;
+  if (raw.place.start.epoch >= 0)
+    stop.time = std::chrono::system_clock::time_point{std::chrono::nanoseconds{raw.place.start.epoch.value_or(0)}};
   for (const RawPause& pause : raw.pauses) {
     const model::PauseEvent& event = pause.event;
     stop.pauses.push_back({event.gc_id, event.duration, text_of(event.name), text_of(event.trigger),

@@ -31,17 +31,27 @@ void add_heap(model::Heap& total, const model::Heap& part) {
 
 }  // namespace
 
-void add_detail(model::Run& total, const model::Run& part) {
-  for (const model::Phase& phase : part.phases) {
-    const auto same = std::ranges::find_if(total.phases, [&](const model::Phase& known) {
+void add_phases(std::vector<model::Phase>& total, const std::vector<model::Phase>& part, std::size_t least_depth) {
+  std::size_t next = 0;
+  for (const model::Phase& phase : part) {
+    if (phase.path.size() < least_depth) continue;
+    const auto is_same = [&](const model::Phase& known) {
       return known.spread.has_value() == phase.spread.has_value() && known.path == phase.path;
-    });
-    if (same == total.phases.end()) {
-      model::insert_in_tree_order(total.phases, 0, phase);
+    };
+    // Runs mostly have their phases in the same order.
+    if (next >= total.size() || !is_same(total[next]))
+      next = static_cast<std::size_t>(std::ranges::find_if(total, is_same) - total.begin());
+    if (next == total.size()) {
+      model::insert_in_tree_order(total, 0, phase);
     } else {
-      add_phase(*same, phase);
+      add_phase(total[next], phase);
     }
+    ++next;
   }
+}
+
+void add_detail(model::Run& total, const model::Run& part) {
+  add_phases(total.phases, part.phases);
   for (const model::Trigger& trigger : part.triggers) {
     auto same = std::ranges::find(total.triggers, trigger.name, &model::Trigger::name);
     if (same == total.triggers.end()) same = total.triggers.insert(same, {trigger.name});

@@ -104,6 +104,7 @@ bool counts_more(const Run& counted, const RecordedRun& log) {
 void shift_stops(std::vector<model::Stop>& stops, WallTime shift) {
   for (model::Stop& stop : stops) {
     if (stop.start) stop.start = std::max(*stop.start + shift, WallTime{});
+    stop.at.reset();
   }
 }
 

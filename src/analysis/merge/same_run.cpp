@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <set>
 
 #include "analysis/merge/add_log.hpp"
 #include "analysis/merge/run_identity.hpp"
@@ -20,6 +21,12 @@ const model::NoteKind maybe_same_run_note{
     "maybe_same_run", "Nothing tells whether two files show one run, so only one of them is in the sums.",
     "Nothing tells whether {left_out} shows the same run as {used}, so it is left out of the sums. A log with dates "
     "can be matched."};
+
+const model::NoteKind run_repeated_note{
+    "run_repeated", "A log holds the same run more than once.",
+    "Two of these runs have the very same pauses, and both are in the sums. The log may have been joined to a copy of "
+    "itself.",
+    {.concerns_a_gate = true}};
 
 std::optional<std::int64_t> count_of_pauses(const Run& run) {
   return run.pauses ? run.pauses->count : std::nullopt;
@@ -96,6 +103,17 @@ void merge(RecordedRun& main, RecordedRun other) {
   main.run = std::move(other.run);
 }
 
+void note_repeats(const std::vector<RecordedRun*>& runs) {
+  constexpr std::int64_t too_many_for_chance = 3;
+  std::set<std::tuple<std::int64_t, std::optional<WallTime>, std::optional<WallTime>, std::optional<std::string>>> seen;
+  for (RecordedRun* each : runs) {
+    const model::Pauses pauses = each->run.pauses.value_or(model::Pauses{});
+    if (each->from != RecordedRun::From::log || pauses.count < too_many_for_chance) continue;
+    if (!seen.emplace(pauses.count.value_or(0), pauses.total, each->run.wall, each->run.subject.origin).second)
+      return each->run.warnings.push_back(run_repeated_note());
+  }
+}
+
 }  // namespace
 
 std::vector<Run> distinct_runs(std::vector<RecordedRun> recorded) {
@@ -123,6 +141,7 @@ std::vector<Run> distinct_runs(std::vector<RecordedRun> recorded) {
     }
   }
   std::ranges::sort(kept, {}, [](const RecordedRun* each) { return std::pair{each->run.start_time, each}; });
+  note_repeats(kept);
   std::vector<Run> runs;
   runs.reserve(kept.size());
   for (RecordedRun* each : kept) runs.push_back(std::move(each->run));

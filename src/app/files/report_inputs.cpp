@@ -65,6 +65,35 @@ struct Sorted {
       return add_summary(read_counters(file, *stream), std::nullopt);
     for (model::Profile& profile : sources::profile::read(*stream)) add_profile(file.name, std::move(profile));
   }
+
+  /// Returns whether there was any run, in the window or not.
+  bool read_events(const analysis::RunBuilder::Setting& setting) {
+    const bool is_alone = contents.runs.empty() && with_events.size() == 1 && !setting.query.focus && !setting.query.gc_id;
+    bool saw_a_run = false;
+    model::Names names;
+    for (const auto& [format, files] : with_events) {
+      const auto read = [&, &files = files](sources::Format::Read reader) {
+        analysis::RunCollector builder{setting};
+        if (is_alone) builder.allow_abridging();
+        append_new(contents.without_data, reader(files, builder, names));
+        std::ranges::move(builder.take_runs(), std::back_inserter(contents.runs));
+        contents.rest = builder.rest();
+        saw_a_run |= builder.saw_a_run();
+      };
+      try {
+        // A trace is written as the events come, and cannot be taken back.
+        if (setting.query.tracer && format->read_tangled) {
+          analysis::RunCollector rehearsal;
+          rehearsal.allow_abridging();
+          format->read(files, rehearsal, names);
+        }
+        read(format->read);
+      } catch (const sources::Tangled&) {
+        read(format->read_tangled);
+      }
+    }
+    return saw_a_run;
+  }
 };
 
 std::string first_few(const std::vector<std::string>& names, bool whole) {
@@ -120,14 +149,9 @@ FileContents read_inputs(std::span<const input::Input> inputs, const model::Quer
   }
   analysis::Landmarks landmarks;
   for (const RecordedRun& summary : contents.runs) landmarks.add(summary.number, summary.run);
-  model::Names names;
-  analysis::RunCollector builder{{.query = query, .landmarks = contents.runs.empty() ? nullptr : &landmarks}};
-  for (const auto& [format, files] : sorted.with_events)
-    append_new(contents.without_data, format->read(files, builder, names));
-  std::ranges::move(builder.take_runs(), std::back_inserter(contents.runs));
-
+  const bool saw_a_run = sorted.read_events({.query = query, .landmarks = contents.runs.empty() ? nullptr : &landmarks});
   if (contents.runs.size() > analysis::most_runs) throw InputError{"more than {} runs, the limit", analysis::most_runs};
-  if (contents.runs.empty() && builder.saw_a_run()) {
+  if (contents.runs.empty() && saw_a_run) {
     throw InputError{"nothing lies between --from and --to. A time such as 90s counts from the start of each run"};
   }
   if (contents.runs.empty()) {
@@ -148,6 +172,8 @@ model::Profile combine(FileContents contents) {
   model::Profile profile = is_one_profile ? std::move(contents.profiles.front().profile)
                                           : analysis::add_up(analysis::distinct_runs(std::move(contents.runs)));
   if (!is_one_profile) keep_top_level(contents.profiles, profile);
+  analysis::add_phases(profile.total.phases, contents.rest.phases);
+  append_new(profile.total.warnings, contents.rest.warnings);
   if (!contents.without_data.empty()) {
     profile.total.warnings.push_back(files_skipped_note({{"files", first_few(contents.without_data, false)}}));
   }

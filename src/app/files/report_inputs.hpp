@@ -21,6 +21,7 @@ struct FileContents {
   std::vector<Saved> profiles{};
   std::vector<analysis::RecordedRun> runs{};  ///< Those of the profiles too.
   std::vector<std::string> without_data{};
+  model::Run rest{};  ///< What was taken out of runs that are kept in brief.
 };
 
 /// There is at least one run.

@@ -10,8 +10,9 @@
 #include "core/parse.hpp"
 #include "model/common_notes.hpp"
 #include "runtimes/hotspot/counters.hpp"
-#include "sources/hotspot_log/log_set.hpp"
+#include "sources/hotspot_log/log_reader.hpp"
 #include "sources/proc/process_root.hpp"
+#include "sources/text/lines.hpp"
 
 namespace gcmeter::app {
 namespace {
@@ -35,10 +36,12 @@ std::optional<std::size_t> detail_of(const std::shared_ptr<const File>& file) {
   model::Names names;
   analysis::RunCollector builder;
   const auto size = std::min<std::uint64_t>(static_cast<std::uint64_t>(status_of(*file).st_size), 1U << 20U);
-  const std::array inputs{
-      input::Input{"", false, [&] { return std::make_shared<input::Stream>(input::Stream::of_range(file, 0, size)); }}};
   try {
-    sources::hotspot_log::read_logs(inputs, builder, names);
+    input::Stream stream = input::Stream::of_range(file, 0, size);
+    sources::Lines lines{stream};
+    sources::hotspot_log::LogReader reader{builder, names};
+    while (const auto line = lines.next()) reader.add(*line, {"the log"});
+    reader.end_run();
   } catch (const InputError&) {
     return std::nullopt;
   }

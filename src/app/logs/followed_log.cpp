@@ -22,7 +22,7 @@ bool FollowedLog::read_batch() {
     if (unread_.size() > sources::longest_line) throw InputError{"the log has a line that is too long"};
     if (last_end == std::string::npos) return true;
     auto stream = sources::input::Stream::of_bytes(std::string_view{unread_}.substr(0, searched + last_end + 1));
-    sources::Lines lines{stream};
+    sources::Lines lines{stream, sources::Lines::From::middle};
     const std::string& name = *file_names_.insert(file_.name()).first;
     while (const auto line = lines.next()) reader_.add(*line, {name, ++lines_});
     unread_.erase(0, searched + last_end + 1);

@@ -51,6 +51,17 @@ void add_time(CLI::App& command, const std::string& option, std::optional<std::c
   command.add_option_function<std::string>(option, on_value, help)->type_name("TIME");
 }
 
+/// `window` is called only if one of the options is given.
+void add_window(CLI::App& command, const std::function<model::Window&()>& window) {
+  const auto add_edge = [&](const std::string& option, std::optional<model::Window::Edge> model::Window::* edge,
+                            const std::string& help) {
+    const auto on_value = [=](const std::string& text) { window().*edge = or_throw(option, parse_edge(text)); };
+    command.add_option_function<std::string>(option, on_value, help)->type_name("TIME");
+  };
+  add_edge("--from", &model::Window::from, "From the start (90s, 1h30m), or a date");
+  add_edge("--to", &model::Window::to, "The same, for the end of the window");
+}
+
 CLI::App* define_run(CLI::App& program, RunOptions& options) {
   CLI::App* command = program.add_subcommand("run", "Run a command, and report what GC cost its JVMs");
   add_outputs(*command, options.outputs, "Also write the profile to FILE");
@@ -106,13 +117,7 @@ It only reads files: the JVM needs no flag, agent, attach or restart.)");
 CLI::App* define_report(CLI::App& program, ReportOptions& options) {
   CLI::App* command = program.add_subcommand("report", "Report pauses and phases from logs and recordings");
   command->add_option("FILE", options.files, "Any number, or - for standard input")->type_name("")->required();
-  const auto add_edge = [&](const std::string& option, std::optional<model::Window::Edge>& edge,
-                            const std::string& help) {
-    const auto on_value = [&edge, option](const std::string& text) { edge = or_throw(option, parse_edge(text)); };
-    command->add_option_function<std::string>(option, on_value, help)->type_name("TIME");
-  };
-  add_edge("--from", options.window.from, "From the start (90s, 1h30m), or a date");
-  add_edge("--to", options.window.to, "The same, for the end of the window");
+  add_window(*command, [&options]() -> model::Window& { return options.window; });
   add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
   command->footer(R"(Examples:
   gcmeter report gc.log*
@@ -143,10 +148,19 @@ CLI::App* define_explain(CLI::App& program, ExplainOptions& options) {
   add_count(
       *command, "--stop", 1, [&options](std::int64_t rank) { options.rank = static_cast<std::size_t>(rank); },
       "The Nth longest stop, not the longest");
-  command->get_option("--stop")->excludes("--gc");
+  const auto on_moment = [&options](const std::string& text) { options.focus = or_throw("--at", parse_moment(text)); };
+  CLI::Option* at =
+      command->add_option_function<std::string>("--at", on_moment, "The stop at 90.5s, 03:12 or a date")->type_name("TIME");
+  add_window(*command, [&options]() -> model::Window& {
+    return options.focus ? options.focus->span : options.focus.emplace().span;
+  });
+  at->excludes("--from", "--to");
+  command->get_option("--gc")->excludes("--stop", "--at", "--from", "--to");
   command->footer(R"(Examples:
   gcmeter explain gc.log
   gcmeter explain gc.log --gc 42
+  gcmeter explain gc.log --at 03:12
+  gcmeter explain gc.log --from 10m --to 11m
   gcmeter explain profile.json --stop 2)");
   return command;
 }

@@ -1,12 +1,14 @@
 #include "output/text/explain.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "app/files/report_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "output/text/report.hpp"
 #include "output/text/words.hpp"
+#include "core/text.hpp"
 
 namespace gcmeter::cli {
 namespace {
@@ -19,16 +21,43 @@ std::string title(const model::Profile& profile, std::size_t run) {
          '\n';
 }
 
-/// The profile's worst stops, each with its time in its own run.
-std::vector<model::Stop> worst_stops_of(const model::Profile& profile) {
-  if (profile.runs.size() < 2) return profile.total.worst_stops;
+/// How far a stop lies outside the focus. Nothing if it lacks that clock.
+std::optional<WallTime> distance_of(const model::Stop& stop, const std::optional<model::Focus>& focus) {
+  if (!focus) return WallTime{};
+  const auto epoch = stop.time ? std::optional{stop.time->time_since_epoch().count()} : std::nullopt;
+  return distance(*focus, {stop.at, epoch}, stop.stopped);
+}
+
+/// The longest stops of all runs, or those nearest to the focus.
+std::vector<model::Stop> worst_stops_of(const model::Profile& profile, const std::optional<model::Focus>& focus) {
+  const auto rank = [&focus](const model::Stop& stop) { return std::pair{distance_of(stop, focus), -stop.stopped.ns()}; };
+  const auto runs = profile.runs.size() < 2 ? std::span{&profile.total, 1} : profile.runs;
   std::vector<model::Stop> stops;
-  for (std::size_t i = 0; i < profile.runs.size(); ++i) {
-    for (const model::Stop& stop : profile.runs[i].worst_stops) stops.emplace_back(stop).run = i;
-    std::ranges::stable_sort(stops, std::greater{}, &model::Stop::stopped);
+  for (const model::Run& run : runs) {
+    for (model::Stop stop : run.worst_stops) {
+      place(stop, run);
+      if (runs.size() > 1) stop.run = &run - runs.data();
+      if (distance_of(stop, focus)) stops.push_back(std::move(stop));
+    }
+    std::ranges::stable_sort(stops, {}, rank);
     stops.resize(std::min(stops.size(), model::worst_stops_kept));
   }
   return stops;
+}
+
+/// Leaves the stops that answer the question, and returns what has to be said first.
+Result<std::string> narrow(std::vector<model::Stop>& stops, const model::Focus& focus, bool was_saved) {
+  if (stops.empty()) return failure("this input lacks that clock. A date needs the time decorator, and a time such as 90s the uptime decorator");
+  const WallTime nearest = distance_of(stops.front(), focus).value_or(WallTime{});
+  const std::string_view among = was_saved ? " among the longest, which are all that a profile keeps" : "";
+  if (nearest <= WallTime{}) {
+    std::erase_if(stops, [&](const model::Stop& stop) { return distance_of(stop, focus) > WallTime{}; });
+    return "";
+  }
+  const std::string away = core::duration_text(nearest.ns());
+  if (!focus.takes_the_nearest) return failure("no stop lies in that time{}. The nearest is {} away", among, away);
+  stops.resize(1);
+  return output::wrap("", fmt::format("No stop covers that time{}. This is the nearest, {} away.", among, away)) + '\n';
 }
 
 /// They may hurt far more than any stop.
@@ -37,17 +66,20 @@ std::string stalls_note(const model::Run& run) {
   return found == run.findings.end() ? "" : '\n' + output::note_text({"", found->title + ". " + found->evidence});
 }
 
-Result<std::string> explain_stop(const model::Profile& profile, std::size_t rank) {
-  const std::vector<model::Stop> stops = worst_stops_of(profile);
-  if (stops.empty())
+Result<std::string> explain_stop(const model::Profile& profile, std::size_t rank,
+                                 const std::optional<model::Focus>& focus) {
+  std::vector<model::Stop> stops = worst_stops_of(profile, focus);
+  if (profile.total.worst_stops.empty())
     return failure(
         "there is no single stop in this input. Stops need a GC log, a recording, or a profile made from one");
+  Result<std::string> preface = focus ? narrow(stops, *focus, profile.was_saved) : "";
+  if (!preface) return preface;
   if (rank > 1 && stops.size() == 1) return failure("--stop {}: only one stop is known", rank);
   if (rank > stops.size()) return failure("--stop {}: only the {} longest stops are known", rank, stops.size());
   const model::Stop& stop = stops[rank - 1];
   const auto index = static_cast<std::size_t>(stop.run.value_or(0));
   const model::Run& run = profile.runs.size() < 2 ? profile.total : profile.runs[index];
-  return title(profile, index) + output::stop_text(stop, run) + output::stops_list(stops) + stalls_note(run);
+  return title(profile, index) + *preface + output::stop_text(stop) + output::stops_list(stops) + stalls_note(run);
 }
 
 /// A saved profile has only those stops of a cycle that are among its worst.
@@ -57,6 +89,7 @@ model::Cycle cycle_of(const model::Run& run, std::int64_t gc_id) {
   std::ranges::copy_if(run.worst_stops, std::back_inserter(cycle.stops), [&](const model::Stop& stop) {
     return std::ranges::count(stop.pauses, gc_id, &model::Stop::Pause::gc_id) > 0;
   });
+  for (model::Stop& stop : cycle.stops) place(stop, run);
   std::ranges::sort(cycle.stops, {}, &model::Stop::start);
   return cycle;
 }
@@ -66,7 +99,7 @@ Result<std::string> explain_cycle(const model::Profile& profile, std::int64_t gc
   for (std::size_t i = 0; i < profile.runs.size(); ++i) {
     const model::Cycle cycle = cycle_of(profile.runs[i], gc_id);
     if (cycle.stops.empty() && cycle.concurrent.empty()) continue;
-    texts.push_back(title(profile, i) + output::cycle_text(cycle, gc_id, profile.runs[i]));
+    texts.push_back(title(profile, i) + output::cycle_text(cycle, gc_id));
     if (profile.runs[i].cycle) continue;
     texts.back() += '\n' + output::note_text({"",
                                               "A profile keeps only the longest stops. Any others of this cycle, and "
@@ -88,9 +121,9 @@ Result<std::string> explain_cycle(const model::Profile& profile, std::int64_t gc
 
 int execute(const ExplainOptions& options) {
   const auto explain = [&](const model::Profile& profile) {
-    return options.gc_id ? explain_cycle(profile, *options.gc_id) : explain_stop(profile, options.rank);
+    return options.gc_id ? explain_cycle(profile, *options.gc_id) : explain_stop(profile, options.rank, options.focus);
   };
-  return status_of(app::report_files(options.files, {.gc_id = options.gc_id}).and_then(explain).and_then(print));
+  return status_of(app::report_files(options.files, {.gc_id = options.gc_id, .focus = options.focus}).and_then(explain).and_then(print));
 }
 
 }  // namespace gcmeter::cli

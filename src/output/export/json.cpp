@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <span>
 
 #include "model/document.hpp"
 #include "model/vocabulary.hpp"
@@ -15,12 +16,20 @@ namespace {
 /// Writes any value of the model as it walks it, with no tree in between.
 class JsonWriter {
  public:
-  explicit JsonWriter(JsonStyle style) : style_{style} {}
+  /// The runs stand in for those of the document, which would be a copy.
+  JsonWriter(JsonStyle style, std::span<const model::Run> runs, const TextSink& sink)
+      : style_{style}, runs_{runs}, sink_{sink} {}
 
   template <class T>
   void write(const T& value) {
     if constexpr (model::is_optional<T>) {
       value ? write(*value) : put("null");
+    } else if constexpr (std::same_as<T, model::Timeline>) {
+      constexpr std::size_t fewest_points = 20;
+      const std::size_t points = style_.timeline_points / std::max<std::size_t>(runs_.size(), 1);
+      write_record(model::thinned(value, std::max(points, fewest_points)));
+    } else if constexpr (std::same_as<T, std::vector<model::Run>>) {
+      write_list(runs_);
     } else if constexpr (model::Record<T>) {
       write_record(value);
     } else if constexpr (model::is_list<T>) {
@@ -32,7 +41,7 @@ class JsonWriter {
     }
   }
 
-  std::string take() { return std::move(text_); }
+  void finish() { sink_(text_ + '\n'); }
 
  private:
   template <class T>
@@ -86,6 +95,8 @@ class JsonWriter {
     is_empty_ = true;
   }
   void next_item() {
+    constexpr std::size_t batch = std::size_t{1} << 20U;
+    if (text_.size() >= batch) sink_(std::exchange(text_, {}));
     if (!std::exchange(is_empty_, false)) text_ += ',';
     new_line();
   }
@@ -100,6 +111,8 @@ class JsonWriter {
   }
 
   JsonStyle style_;
+  std::span<const model::Run> runs_;
+  const TextSink& sink_;
   std::string text_;
   std::size_t depth_ = 0;
   bool is_empty_ = false;
@@ -113,23 +126,22 @@ std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
-std::string profile_json(const model::Profile& profile, JsonStyle style) {
+void write_profile(const model::Profile& profile, JsonStyle style, const TextSink& sink) {
   model::ProfileDocument document{profile.total, model::schema_version, profile.parameters, profile.saved_by};
   if (const auto& command = profile.command) {
     document.exit_status = command->exit_status;
     document.command_cpu = command->cpu;
     document.failure = command->failure;
   }
-  constexpr std::size_t fewest_points = 20;
-  const std::size_t points =
-      std::max(style.timeline_points / std::max<std::size_t>(profile.runs.size(), 1), fewest_points);
-  document.runs = profile.runs;
-  for (model::Run& run : document.runs) {
-    if (run.timeline) run.timeline = model::thinned(std::move(*run.timeline), points);
-  }
-  JsonWriter writer{style};
+  JsonWriter writer{style, profile.runs, sink};
   writer.write(document);
-  return writer.take() + '\n';
+  writer.finish();
+}
+
+std::string profile_json(const model::Profile& profile, JsonStyle style) {
+  std::string text;
+  write_profile(profile, style, [&text](std::string_view part) { text += part; });
+  return text;
 }
 
 }  // namespace gcmeter::output

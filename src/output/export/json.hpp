@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <functional>
 
 #include "model/profile.hpp"
 
@@ -15,6 +16,10 @@ struct JsonStyle {
 
 /// The profile as schema/profile.schema.json describes it, in ASCII and ending in a newline.
 std::string profile_json(const model::Profile& profile, JsonStyle style);
+
+/// The same, in parts.
+using TextSink = std::function<void(std::string_view)>;
+void write_profile(const model::Profile& profile, JsonStyle style, const TextSink& sink);
 
 /// A JSON string in ASCII, with its quotes.
 std::string json_string(std::string_view text);

@@ -135,10 +135,9 @@ std::string parts_text(std::string_view title, const std::vector<Step>& steps, W
 
 }  // namespace
 
-std::string stop_text(const Stop& stop, const model::Run& run) {
-  std::string when = stop.start ? ", at " + time(*stop.start) : "";
-  if (stop.start && run.start_time)
-    when += fmt::format(" ({})", date_text(*run.start_time + std::chrono::nanoseconds{stop.start->ns()}));
+std::string stop_text(const Stop& stop) {
+  std::string when = stop.at ? ", at " + time(*stop.at) : "";
+  if (stop.time) when += fmt::format(" ({})", date_text(*stop.time));
   std::string text = wrap("", name_of(stop) + when) + '\n';
   text += fact("Stopped", time(stop.stopped) + (stop.operation ? ", for " + *stop.operation : ""));
   text += fact("Cause", model::word_for(stop.cause.value_or(model::Cause::unknown)));
@@ -152,7 +151,7 @@ std::string stop_text(const Stop& stop, const model::Run& run) {
   return text;
 }
 
-std::string cycle_text(const model::Cycle& cycle, std::int64_t gc_id, const model::Run& run) {
+std::string cycle_text(const model::Cycle& cycle, std::int64_t gc_id) {
   struct Span {
     std::optional<WallTime> start;
     WallTime duration;
@@ -181,7 +180,7 @@ std::string cycle_text(const model::Cycle& cycle, std::int64_t gc_id, const mode
     }
     sections.push_back(std::move(text));
   }
-  for (const Stop& stop : cycle.stops) sections.push_back(stop_text(stop, run));
+  for (const Stop& stop : cycle.stops) sections.push_back(stop_text(stop));
   return fmt::format("{}", fmt::join(sections, '\n' + std::string(width, '-') + '\n'));
 }
 
@@ -194,7 +193,7 @@ std::string stops_list(const std::vector<Stop>& stops) {
     const Stop& stop = stops[i];
     text +=
         fmt::format("{} {:>9} {:>9}  {}{}\n", label(fmt::format("{}  {}", i + 1, name_of(stop))), time(stop.stopped),
-                    stop.start ? time(*stop.start) : "-", model::word_for(stop.cause.value_or(model::Cause::unknown)),
+                    stop.at ? time(*stop.at) : "-", model::word_for(stop.cause.value_or(model::Cause::unknown)),
                     stop.run ? fmt::format(", run {}", *stop.run + 1) : "");
   }
   return text;

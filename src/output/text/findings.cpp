@@ -9,6 +9,7 @@
 namespace gcmeter::output {
 
 std::string all_clear(const model::Run& run) {
+  if (any_note(run.warnings, &model::NoteTraits::forbids_findings)) return "";
   if (run.pauses && run.pauses->bound == model::Bound::lower && run.pauses->max)
     return "Nothing stands out in the stops that were seen, which may not be all.";
   if (run.worst_stops.empty()) {

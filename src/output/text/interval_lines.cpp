@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <fmt/chrono.h>
 
 #include "core/groups.hpp"
 #include "core/text.hpp"
@@ -26,6 +27,13 @@ std::string count_text(std::optional<std::int64_t> count) {
 std::string group_text(const model::Cpu& cpu, std::string_view name) {
   const auto group = std::ranges::find(cpu.groups, name, &model::CpuGroup::name);
   return group == cpu.groups.end() ? "-" : milliseconds(std::optional{group->cpu}, 0);
+}
+
+/// The local time at the end of the interval.
+std::string clock_text(const model::Run& interval) {
+  if (!interval.start_time) return "-";
+  const auto end = *interval.start_time + std::chrono::nanoseconds{interval.wall.value_or(core::WallTime{}).ns()};
+  return fmt::format("{:%T}", fmt::localtime(std::chrono::system_clock::to_time_t(end)));
 }
 
 std::string join(const std::vector<Cell>& cells, std::string Cell::* part) {
@@ -64,6 +72,7 @@ std::string IntervalLines::next(const model::Run& interval) {
       {"wait_ms", milliseconds(model::gc_run_queue(cpu))},
   };
   for (const std::string& name : user_groups_) cells.push_back({core::printable(name) + "_ms", group_text(cpu, name)});
+  cells.push_back({"   clock", clock_text(interval)});
   const std::string header = std::exchange(header_given_, true) ? "" : join(cells, &Cell::heading);
   return header + join(cells, &Cell::value);
 }

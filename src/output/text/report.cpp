@@ -69,7 +69,7 @@ std::string runs_list(const std::vector<Run>& runs) {
   for (const Run* run : shown) {
     const model::Subject& subject = run->subject;
     const std::string name =
-        subject.name.value_or(run->sources.empty() ? "-" : run->sources.front().file.value_or("-"));
+        subject.name.value_or(subject.origin.value_or(run->sources.empty() ? "-" : run->sources.front().file.value_or("-")));
     text += run_line(
         fmt::format("{} {}", subject.pid.value_or(static_cast<int>(run - runs.data()) + 1), core::printable(name)),
         subject.collector ? collector_text(subject) : "-", time(run->wall), time(paused(run)), time(gc_cpu(run)));

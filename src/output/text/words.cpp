@@ -43,6 +43,7 @@ std::string heading(const model::Run& run) {
   const model::Subject& subject = run.subject;
   const auto file = run.sources.empty() ? std::nullopt : run.sources.front().file;
   std::string text = subject.name.value_or(file.value_or("process"));
+  if (subject.origin) text += ", " + *subject.origin;
   if (subject.pid) text += fmt::format(" (pid {})", *subject.pid);
   if (subject.runtime == model::Runtime::hotspot) {
     text += ": " + (subject.version ? "JDK " + *subject.version + ", " : "") + collector_text(subject);

@@ -38,16 +38,17 @@ bool has_parts(const model::Run& run) {
 }
 
 /// Empty if the log has all that its collector tells of phases.
-std::string_view advice_on_phases(bool legacy, const model::Run& run) {
+std::string_view advice_on_phases(const model::RunFacts& facts, const model::Run& run) {
   const auto collector = run.subject.collector;
-  if (!run.pauses || run.pauses->count == 0 || has_workers(run) || collector == Collector::zgc) return "";
-  if (legacy) {
-    const bool detailed = has_parts(run) || run.heap.value_or(model::Heap{}).promotion_rate;
+  if (!run.pauses || run.pauses->count == 0 || has_workers(run) || facts.shows_workers || collector == Collector::zgc) return "";
+  const bool shows_parts = facts.shows_parts || has_parts(run);
+  if (facts.legacy_log) {
+    const bool detailed = shows_parts || run.heap.value_or(model::Heap{}).promotion_rate;
     return detailed ? "" : "Phases and promotion need -XX:+PrintGCDetails";
   }
   if (collector == Collector::shenandoah) return "Phases, workers and pacing need -Xlog:gc+stats";
-  if (collector != Collector::g1) return has_parts(run) ? "" : "Phases need -Xlog:gc+phases*=debug";
-  return has_parts(run) ? "Worker balance and termination need -Xlog:gc+phases=debug"
+  if (collector != Collector::g1) return shows_parts ? "" : "Phases need -Xlog:gc+phases*=debug";
+  return shows_parts ? "Worker balance and termination need -Xlog:gc+phases=debug"
                         : "Phases and workers need -Xlog:gc+phases=debug";
 }
 
@@ -58,7 +59,7 @@ void explain_log(const model::RunFacts& facts, model::Run& run) {
   if (!run.pauses) add(no_pauses_note, "-XX:+PrintGCDetails", "-Xlog:gc,gc+phases");
   if (!run.safepoints) add(no_safepoints_note, "-XX:+PrintGCApplicationStoppedTime", "-Xlog:safepoint");
   if (!facts.has_times) add(no_times_note, "-XX:+PrintGCTimeStamps", "the uptime decorator");
-  if (const std::string_view advice = advice_on_phases(facts.legacy_log, run); !advice.empty())
+  if (const std::string_view advice = advice_on_phases(facts, run); !advice.empty())
     run.warnings.push_back(no_phases_note.worded(advice));
 }
 

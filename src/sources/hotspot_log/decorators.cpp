@@ -4,12 +4,14 @@
 
 #include "core/date.hpp"
 #include "sources/text/scan.hpp"
+#include "core/parse.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 namespace {
 
 enum Shape : std::uint8_t { date = 1, uptime = 2, nanos = 4, number = 8, word = 16 };
 
+constexpr int most_decorators = 12;
 /// An uptime is less than this, and milliseconds since 1970 are more.
 constexpr std::int64_t year_2001_ms = 1'000'000'000'000;
 
@@ -53,13 +55,19 @@ bool take_decorators(std::string_view& text, UnifiedLine& line, StampMemo& memo)
     line.shape = memo.shape;
     in_nanos = memo.in_nanos;
   }
-  while (rest.starts_with('[')) {
+  const auto add_to_writer = [&line](std::string_view token) {
+    line.writer = {line.writer.empty() ? token.begin() : line.writer.begin(), token.end()};
+  };
+  for (int count = 0; rest.starts_with('['); ++count) {
     const std::size_t end = rest.substr(0, 256).find(']');
     const std::string_view token = trim_end(rest.substr(1, end - 1));
-    if (end == nowhere || token.empty()) return false;
+    if (end == nowhere || token.empty() || count == most_decorators) return false;
     rest.remove_prefix(end + 1);
     if (is_digit(token.front()) && add_number(token, line, in_nanos)) {
-      if ((line.shape & (word | number)) != 0) continue;
+      if ((line.shape & (word | number)) != 0) {
+        if (is_digit(token.back())) add_to_writer(token);
+        continue;
+      }
       memo.text = text.substr(0, text.size() - rest.size());
       memo.stamp = line.stamp;
       memo.shape = line.shape;
@@ -74,6 +82,8 @@ bool take_decorators(std::string_view& text, UnifiedLine& line, StampMemo& memo)
       line.tags = token;
     } else if (contains(token, " ")) {
       return false;
+    } else if (!line.has_level && !contains(token, ",")) {
+      add_to_writer(token);
     }
   }
   if (line.shape == 0 || !(rest.empty() || take(rest, " "))) return false;
@@ -109,7 +119,7 @@ UnifiedLine parse_from_start(std::string_view text, StampMemo& memo) {
 std::size_t start_of_decorators(std::string_view text, std::size_t end) {
   std::string_view before = text.substr(0, end);
   if (!take_back(before, " ")) return end;
-  for (int count = 0; count < 12 && before.ends_with(']') && contains(before, "["); ++count) {
+  for (int count = 0; count < most_decorators && before.ends_with(']') && contains(before, "["); ++count) {
     end = before.rfind('[');
     before = text.substr(0, end);
   }
@@ -118,17 +128,38 @@ std::size_t start_of_decorators(std::string_view text, std::size_t end) {
 
 }  // namespace
 
+Writer writer_of(const UnifiedLine& line) {
+  constexpr std::size_t longest_id = 10;
+  constexpr std::string_view between = "][ ";
+  std::string_view rest = line.writer;
+  Writer writer;
+  std::string_view token = core::take_word(rest, between);
+  if (token.size() > longest_id || !std::ranges::all_of(token, is_digit))
+    writer.name = std::exchange(token, core::take_word(rest, between));
+  if (core::take_word(rest, between).empty()) {
+    writer.number = token;
+  } else {
+    writer.name.append(writer.name.empty() ? "" : " ").append(token);
+  }
+  return writer;
+}
+
 UnifiedLine parse_unified(std::string_view line, StampMemo& memo) {
   UnifiedLine parsed = parse_from_start(line, memo);
   // A log that was cut in mid-line may have had another appended.
   const bool has_more = parsed.text.size() > 8 && parsed.text.find(']') != nowhere;
   if (parsed.is_surely_unified() && !has_more) return parsed;
-  for (const std::string_view mark : {"GC(", "Safepoint \"", "Using ", "Total time for which"}) {
-    const std::size_t found = parsed.text.find(mark, 1);
+  for (const std::string_view mark : {"GC(", "Safepoint \"", "Using ", "Total time for which", "][gc"}) {
+    std::size_t found = parsed.text.find(mark, 1);
+    if (found != nowhere && mark[0] == ']') {
+      found = parsed.text.find("] ", found + 1);
+      if (found != nowhere) found += 2;
+    }
     if (found == nowhere) continue;
     const std::size_t at = line.size() - parsed.text.size() + found;
-    UnifiedLine later = parse_from_start(line.substr(start_of_decorators(line, at)), memo);
-    later.follows_other_text = true;
+    const std::size_t start = start_of_decorators(line, at);
+    UnifiedLine later = parse_from_start(line.substr(start), memo);
+    later.before = line.substr(0, start);
     if (later.is_surely_unified() || later.stamp) return later;
   }
   return parsed;

@@ -15,7 +15,8 @@ struct UnifiedLine {
   bool has_level = false;
   /// A bit for each kind of decorator. The application's own lines may have some, but seldom the same.
   unsigned shape = 0;
-  bool follows_other_text = false;
+  std::string_view writer{};  ///< Those of hostname, pid and tid, with the brackets between them.
+  std::string_view before{};  ///< Other text that it follows on its line.
 
   std::optional<std::int64_t> gc_id{};
   char generation = 0;  ///< ZGC's y, Y or O.
@@ -34,6 +35,13 @@ struct StampMemo {
   unsigned shape = 0;
   std::optional<std::int64_t> in_nanos{};
 };
+
+/// What the decorators say of who wrote a line.
+struct Writer {
+  std::string name{};         ///< The host, and the pid where a tid follows it.
+  std::string_view number{};  ///< One that stands alone, and may be a pid or a tid.
+};
+Writer writer_of(const UnifiedLine& line);
 
 /// Any line has a result. One that follows other output on its line is found there.
 UnifiedLine parse_unified(std::string_view line, StampMemo& memo);

@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::size_t deepest_records = 32;
 
-bool is_banner(std::string_view line) {
-  return (line.starts_with("OpenJDK ") || line.starts_with("Java HotSpot(TM) ")) && contains(line, " JRE (");
-}
-
 /// ", 0.0372875 secs", ": 0.132/0.269 secs" or ", 3.341 ms". Of a pair, the first is CPU time.
 std::optional<WallTime> duration_at_end(std::string_view text, std::string_view title) {
   // Only Shenandoah times in milliseconds. G1's notes on its ergonomics end in predictions.
@@ -30,6 +26,8 @@ std::size_t find_bracket(std::string_view text) {
 }
 
 }  // namespace
+
+using legacy::is_banner;
 
 bool LegacyParser::starts_another_run(std::string_view line) const {
   if (is_banner(line)) return !rotated_ && (run_.has_events || run_.announced);
@@ -60,7 +58,7 @@ bool LegacyParser::add_header(std::string_view line) {
     run_.facts.subject.options = command.gc_options();
     if (const auto collector = command.collector()) run_.collector.settle(*collector);
     run_.facts.would_show_pauses = command.flag("PrintGC") == true || command.flag("PrintGCDetails") == true;
-  } else if (contains(line.substr(0, 64), "GC log file created")) {
+  } else if (legacy::opens_a_rotated_file(line)) {
     // The first file has this line too, but is named .0.
     rotated_ = run_.has_events || !line.ends_with(".0");
     return true;
@@ -119,11 +117,12 @@ void LegacyParser::abandon() {
 
 void LegacyParser::open(std::string_view text, LegacyStamp stamp) {
   const std::string_view title = legacy::title_of(text);
+  if (stamp.gc_id) run_.note_collection_id(*stamp.gc_id);
   // Other output has no such stamps.
   Type type = legacy::may_span_lines(title) || (stamp.stamp && open_pause()) ? Type::lasting : Type::brief;
   if (legacy::is_concurrent(text)) {
     type = Type::concurrent;
-  } else if (legacy::is_pause(text)) {
+  } else if (legacy::is_pause(text) || (stamp.stamp && !open_pause() && legacy::may_be_interrupted_pause(text))) {
     // CMS may scavenge inside its remark. Any other pause that is still open was cut off.
     const Record* outer = open_pause();
     const bool nested =
@@ -164,7 +163,6 @@ void LegacyParser::close_pause(const Record& record, WallTime duration) {
   last_pause_stamp_ = record.start.stamp.uptime.value_or(0);
   run_.note_line(record.start.stamp);
   run_.note_line(pause.event.end);
-  if (record.start.gc_id) run_.note_collection_id(*record.start.gc_id);
   run_.hold_pause(std::move(pause));
   g1_rows_.clear();
   abandon();
@@ -181,7 +179,7 @@ void LegacyParser::close_concurrent(const Record& record, WallTime duration) {
   if (const auto& heap = record.heap; heap && name.starts_with("Concurrent ")) {
     run_.release_pause();
     const bool collects = name == "Concurrent cleanup";
-    run_.sink.on_heap({.end = end,
+    run_.on_heap({.end = end,
                        .before = heap->before,
                        .after = heap->after,
                        .capacity = heap->capacity,
@@ -211,7 +209,7 @@ void LegacyParser::close(std::string_view text) {
       record.start.stamp = record.start.stamp.plus(WallTime{} - *duration);
     return close_pause(record, *duration);
   }
-  const std::string_view name = without_notes(record.title);
+  const std::string_view name = legacy::without_glued_text(without_notes(record.title));
   if (open_pause() && is_phase_name(name) && rows_.size() < most_rows) {
     adopt(rows_, record.first_row, {.name = run_.names.intern(name), .net = duration});
   } else if (open_.empty() && name == "ParNew" && !contains(text, ":") && record.heap) {

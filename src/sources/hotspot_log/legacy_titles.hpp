@@ -10,6 +10,14 @@
 /// What the text after the opening bracket of a legacy record says.
 namespace gcmeter::sources::hotspot_log::legacy {
 
+constexpr bool is_banner(std::string_view line) {
+  return (line.starts_with("OpenJDK ") || line.starts_with("Java HotSpot(TM) ")) && contains(line, " JRE (");
+}
+
+constexpr bool opens_a_rotated_file(std::string_view line) {
+  return contains(line.substr(0, 64), "GC log file created");
+}
+
 constexpr bool is_concurrent(std::string_view text) {
   return text.starts_with("GC concurrent-") || text.starts_with("CMS-concurrent-") ||
          text.starts_with("ASCMS-concurrent-") || text.starts_with("Concurrent ");
@@ -19,11 +27,29 @@ constexpr bool is_pause(std::string_view text) {
   if (text.starts_with("Pause ")) return true;
   if (!take(text, "GC") && !take(text, "Full GC")) return false;
   if (!text.empty() && is_letter(text.front()))
-    return text.starts_with("Adaptive") || text.starts_with("Before GC") || text.starts_with("Desired");
+    return text.starts_with("Adaptive") || text.starts_with("Before GC") || text.starts_with("Desired") ||
+           text.starts_with("TLAB");
   skip_spaces(text);
   // Not "GC ref-proc", "GC Worker Start" or a thread called "GC Daemon".
   return text.empty() || !is_letter(text.front()) || text.starts_with("pause") || text.starts_with("remark") ||
-         text.starts_with("cleanup") || text.starts_with("Adaptive") || text.starts_with("Before GC");
+         text.starts_with("cleanup") || text.starts_with("Adaptive") || text.starts_with("Before GC") ||
+         text.starts_with("TLAB");
+}
+
+/// Up to JDK 7 a record has no cause, so whatever a flag prints next runs on from "GC". It takes a stamp before the
+/// bracket to tell that from other text.
+constexpr bool may_be_interrupted_pause(std::string_view text) {
+  if (take(text, "Full GC")) return true;
+  return take(text, "GC") && !text.starts_with(" ref-") && !text.starts_with(" locker") && !text.starts_with(" Worker") &&
+         !text.starts_with(" aggregate") && !text.starts_with(" concurrent");
+}
+
+/// The name of a generation, where another message runs on from it, as in "[CMSCMS: Large block".
+constexpr std::string_view without_glued_text(std::string_view title) {
+  for (const std::string_view name : {"CMS", "ASCMS", "ParNew", "ASParNew", "DefNew", "Tenured"}) {
+    if (title.size() > name.size() && title.starts_with(name) && is_letter(title[name.size()])) return name;
+  }
+  return title;
 }
 
 constexpr bool is_young(std::string_view title) {
@@ -32,7 +58,8 @@ constexpr bool is_young(std::string_view title) {
 }
 
 constexpr bool is_old(std::string_view title) {
-  return title == "CMS" || title == "CMSCMS" || title == "ASCMS" || title == "Tenured";
+  title = without_glued_text(title);
+  return title == "CMS" || title == "ASCMS" || title == "Tenured";
 }
 
 constexpr std::string_view failure_in(std::string_view text) {

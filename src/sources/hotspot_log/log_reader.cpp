@@ -24,29 +24,43 @@ LogRun& LogReader::run() {
   return parsers_->run;
 }
 
-void LogReader::add(std::string_view line, Place place) {
-  const UnifiedLine unified = parse_unified(line, parsers_->memo);
+void LogReader::add(std::string_view line, Place place, std::string_view origin) {
+  UnifiedLine unified = parse_unified(line, parsers_->memo);
   const bool may_be_legacy = !unified.is_surely_unified();
-  if (parsers_->unified.starts_another_run(unified) || (may_be_legacy && parsers_->legacy.starts_another_run(line)))
+  if (!run().facts.has_several_writers &&
+      (parsers_->unified.starts_another_run(unified) || (may_be_legacy && parsers_->legacy.starts_another_run(line))))
     end_run();
-  run().place = place;
-  const std::size_t noted = run().lines_noted;
+  LogRun& current = run();
+  current.place = place;
+  const std::size_t noted = current.lines_noted;
   if (!parsers_->unified.add(unified) && may_be_legacy) parsers_->legacy.add(line);
-  if (!place.origin.empty() && run().lines_noted > noted) check_origin(place);
+  if (current.lines_noted > noted && (origin != origin_ || unified.writer != writer_)) check_writer(unified, origin);
+  is_in_order_ &= !current.is_in_doubt;
 }
 
-void LogReader::check_origin(const Place& place) {
-  if (place.origin == origin_) return;
-  if (place.origin == earlier_origin_) {
-    throw InputError{"the logs of several JVMs are mixed in it, at line {}: {} and {}. Pick one with grep", place.line,
-                     origin_, earlier_origin_};
-  }
-  earlier_origin_ = std::exchange(origin_, std::string{place.origin});
+void LogReader::check_writer(const UnifiedLine& line, std::string_view origin) {
+  std::string name = is_unmistakable(line) ? writer_of(line).name : writer_name_;
+  if (origin_ && (origin != origin_ || name != writer_name_)) is_in_order_ = false;
+  origin_ = origin;
+  writer_ = line.writer;
+  writer_name_ = std::move(name);
+}
+
+void LogReader::check_run(const LogRun& ended) {
+  if (!ended.has_events && !ended.last_gc_id && !ended.announced) return;
+  all_are_announced_ &= ended.announced;
+  const auto [uptime, epoch] = ended.now;
+  const std::int64_t start = epoch.value_or(0) - uptime.value_or(0);
+  const auto near = starts_.lower_bound(start - second);
+  all_have_own_starts_ &= uptime && epoch && (near == starts_.end() || *near > start + second);
+  starts_.insert(start);
+  is_in_order_ &= ++runs_ == 1 || all_are_announced_ || all_have_own_starts_;
 }
 
 void LogReader::end_run() {
   parsers_->unified.finish();
   parsers_->legacy.finish();
+  check_run(run());
   run().finish();
   parsers_ = std::make_unique<Parsers>(sinks_, names_);
 }

@@ -4,6 +4,7 @@
 
 #include "core/parse.hpp"
 #include "model/common_notes.hpp"
+#include "sources/hotspot_log/titles.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 namespace {
@@ -14,6 +15,34 @@ const model::NoteKind lines_not_understood_note{
     "{count} {noun} like GC output could not be understood, the first at {place}. A line that is cut off, or mixed "
     "with other output, looks so.",
     {.concerns_a_gate = true}};
+const model::NoteKind file_missing_note{"file_missing",
+                                        "A file from the middle of a rotated set is missing.",
+                                        "Collections {first} to {last} are in none of the files: one is missing before "
+                                        "{file}. Wall time leaves the gap out.",
+                                        {.concerns_a_gate = true}};
+const model::NoteKind clock_set_note{
+    "clock_set", "The system's clock was set while the JVM ran.",
+    "The system's clock was set {direction} by {step_ns} during this run. Lengths of time come from the JVM's uptime, "
+    "and dates are as the log has them."};
+const model::NoteKind time_unknown_note{
+    "time_unknown",
+    "The time between two lines is unknown, because they share no steady clock.",
+    "Wall time lacks a stretch of unknown length, because the log's decorators changed or its dates went back. With the "
+    "uptime decorator throughout, it would be known.",
+    {.concerns_a_gate = true}};
+const model::NoteKind rows_left_out_note{"rows_left_out", "Some of the phases in the log could not be used.", ""};
+
+/// For the rounding of stamps.
+constexpr std::int64_t stamp_error = 2 * millisecond;
+
+bool is_earlier(model::Stamp stamp, model::Stamp other) {
+  if (stamp.uptime && other.uptime) return *stamp.uptime + stamp_error < *other.uptime;
+  return stamp.epoch && other.epoch && *stamp.epoch + stamp_error < *other.epoch;
+}
+
+bool is_same_moment(model::Stamp stamp, model::Stamp other) {
+  return !is_earlier(stamp, other) && !is_earlier(other, stamp);
+}
 
 }  // namespace
 
@@ -36,10 +65,13 @@ void LogRun::note_line(model::Stamp stamp, bool may_be_first) {
   ++lines_noted;
   if (noted_file_ != place.file.data()) {
     noted_file_ = place.file.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): it is only compared.
-    facts.sources.push_back(
-        {model::SourceKind::gclog, std::string{core::base_name(place.file)}, std::nullopt, std::string{place.file}});
+    if (noted_files_.insert(noted_file_).second) {
+      facts.sources.push_back(
+          {model::SourceKind::gclog, std::string{core::base_name(place.file)}, std::nullopt, std::string{place.file}});
+    }
   }
   if (!stamp || (stamp.uptime == now.uptime && stamp.epoch == now.epoch)) return;
+  if (const WallTime step = clock_.step_at(stamp); step != WallTime{}) note_step(step, stamp.uptime.has_value());
   // JDK 8's header has no stamp, and is also at the top of a file from the middle of a run.
   if (!now && facts.legacy_log && stamp.uptime > 120 * second) announced = false;
   // A log that has its first lines covers the time before them too.
@@ -50,27 +82,84 @@ void LogRun::note_line(model::Stamp stamp, bool may_be_first) {
   sink.on_time(stamp);
 }
 
-void LogRun::not_understood() {
+model::Stamp LogRun::note_unified_line(model::Stamp stamp, bool may_be_first) {
+  if (stamp.uptime != last_raw_.uptime || stamp.epoch != last_raw_.epoch) {
+    last_raw_ = stamp;
+    if (const WallTime step = stamp.uptime ? WallTime{} : clock_.step_at(stamp); step != WallTime{}) note_step(step, false);
+    last_completed_ = clock_.completed(stamp, now);
+  }
+  note_line(last_completed_, may_be_first);
+  return last_completed_;
+}
+
+void LogRun::note_step(WallTime step, bool has_uptime) {
+  if (facts.has_several_writers) return;
+  release_pause();
+  sink.on_clock_step(step);
+  if (now.epoch) *now.epoch += step.ns();
+  if (std::abs(step.ns()) < second) return;
+  is_in_doubt = true;
+  if (has_uptime && std::abs(step.ns()) > std::abs(largest_step_.ns())) largest_step_ = step;
+}
+
+void LogRun::note_announcement() {
+  announced = true;
+  ids_.go_on_from(0);
+  clock_.note_announcement(now);
+}
+
+void LogRun::detail_not_understood() {
   if (unread_lines_++ == 0) first_unread_ = fmt::format("{}:{}", core::base_name(place.file), place.line);
+}
+
+void LogRun::not_understood() {
+  detail_not_understood();
   unread_since_pause_ = has_events;
 }
 
+void LogRun::note_dropped_messages(std::int64_t count) {
+  constexpr std::int64_t most = std::int64_t{1} << 40;
+  dropped_messages_ = std::min(dropped_messages_ + std::min(count, most), most);
+  facts.lost_events = true;
+}
+
+void LogRun::note_seam(std::optional<std::int64_t> next_id, std::string_view file) {
+  if (!next_id || !last_gc_id || *next_id <= *last_gc_id + 2) return;
+  release_pause();
+  sink.on_gap();
+  ids_.go_on_from(*next_id);
+  facts.lost_events = true;
+  constexpr std::size_t most_notes = 10;
+  if (facts.warnings.size() >= most_notes) return;
+  facts.warnings.push_back(file_missing_note(
+      {{"first", *last_gc_id + 1}, {"last", *next_id - 1}, {"file", std::string{core::base_name(file)}}}));
+}
+
 void LogRun::note_collection_id(std::int64_t id) {
-  // A few collections in a row may log nothing at the level that was chosen.
-  constexpr std::int64_t most_silent = 8;
-  if (last_gc_id && id > *last_gc_id + most_silent && last_pause_end_ && !first_gap_ && !facts.lost_events)
-    first_gap_ = fmt::format("Collections {} to {} are missing before {}:{}", *last_gc_id + 1, id - 1,
-                             core::base_name(place.file), place.line);
+  if (id == last_gc_id) return;
+  ids_.add(id, place.file, place.line);
   last_gc_id = std::max(last_gc_id.value_or(id), id);
 }
 
+bool LogRun::check_order(const model::PauseEvent& pause) {
+  const model::PauseEvent last = std::exchange(last_pause_, pause);
+  const bool repeats = (pause.end || pause.gc_id) && pause.name == last.name && pause.gc_id == last.gc_id &&
+                       pause.duration == last.duration && pause.parent == last.parent && is_same_moment(pause.end, last.end);
+  is_in_doubt |= repeats || is_earlier(pause.end, last.end);
+  if (pause.gc_id && !pause.parent && opens_a_collection(*pause.name))
+    is_in_doubt |= pause.gc_id <= std::exchange(last_opened_id_, pause.gc_id);
+  return !repeats;
+}
+
 void LogRun::hold_pause(PauseRecord pause) {
+  if (!check_order(pause.event)) return;
   release_pause();
   has_events = true;
   // A record that is cut off at either end of a log is outside the time that the log covers.
   facts.lost_events |= unread_since_pause_;
   pause.event.failed_request = std::exchange(failed_request, std::nullopt);
-  if (pause.event.end.uptime) last_pause_end_ = pause.event.end.uptime;
+  check_room(pause.rows);
+  if (has_scrambled_rows) pause.rows.clear();
   held_ = std::move(pause);
 }
 
@@ -95,7 +184,7 @@ void LogRun::release_pause() {
   const bool whole = event.is_full || event.name->ends_with("(Mixed)") || event.name->ends_with("(mixed)") ||
                      event.name->ends_with("(Prepare Mixed)") || *event.name == "Pause Mixed";
   if (const auto& heap = held_->heap)
-    sink.on_heap({.end = event.end,
+    on_heap({.end = event.end,
                   .before = heap->before,
                   .after = heap->after,
                   .capacity = heap->capacity,
@@ -104,7 +193,27 @@ void LogRun::release_pause() {
                   .whole = whole});
   if (const auto& promoted = held_->promoted)
     sink.on_flow(event.end, model::Flow::promoted, std::max<std::int64_t>(0, *promoted));
+  // The next id is that of the concurrent cycle, which may be logged late.
+  if (last_heap_id_ && event.name->ends_with("(Concurrent Start)")) ++*last_heap_id_;
   held_.reset();
+}
+
+void LogRun::on_heap(const model::HeapEvent& heap) {
+  if (heap.gc_id && last_heap_id_ && ids_.lacks_any_between(*last_heap_id_, *heap.gc_id)) sink.on_collections_missing();
+  last_heap_id_ = std::max(last_heap_id_, heap.gc_id);
+  sink.on_heap(heap);
+}
+
+void LogRun::on_stop(const model::StopEvent& stop) {
+  const model::StopEvent last = std::exchange(last_stop_, stop);
+  // Only nanoseconds are too fine to be the same by chance.
+  const bool repeats = stop.stopped == last.stopped && stop.reach == last.reach && stop.operation &&
+                       stop.operation == last.operation && stop.stopped.ns() % 100 != 0;
+  is_in_doubt |= repeats || is_earlier(stop.end, last.end);
+  if (repeats) return;
+  release_pause();
+  has_events = true;
+  sink.on_stop(stop);
 }
 
 void LogRun::on_cpu_times(std::string_view text, std::string_view user, std::string_view system, std::string_view real,
@@ -132,35 +241,61 @@ void LogRun::on_stopped_line(std::string_view text, model::Stamp end, model::Nam
   const auto stopped = take(rest, label) ? take_number(rest, second) : std::nullopt;
   if (!stopped || !rest.starts_with(" seconds")) return not_understood();
   const bool reach_is_whole = contains(rest.substr(1), " seconds");
-  release_pause();
-  has_events = true;
-  sink.on_stop({end, WallTime::from_ns(*stopped),
+  on_stop({end, WallTime::from_ns(*stopped),
                 reach_is_whole ? as_time(number_after(rest, "took:", second)) : std::nullopt, operation});
 }
 
 bool LogRun::goes_back(model::Stamp stamp) const {
   if (!stamp.uptime || !now.uptime) return false;
-  // A thread may be held up between stamping a line and writing it, but not for long.
   const std::int64_t back = *now.uptime - *stamp.uptime;
-  return back > 10 * second || (back > 20 * millisecond && *stamp.uptime < *now.uptime / 4 && has_events);
+  return back > LogClock::longest_delay || (back > 20 * millisecond && *stamp.uptime < *now.uptime / 4 && has_events);
 }
 
 bool LogRun::precedes_last_pause(model::Stamp end) const {
-  return end.uptime && last_pause_end_ && *end.uptime + (2 * millisecond) < *last_pause_end_;
+  return end.uptime && last_pause_.end.uptime && is_earlier(end, last_pause_.end);
 }
 
-void LogRun::finish() {
-  release_pause();
+void LogRun::add_notes() {
   if (unread_lines_ > 0) {
     facts.warnings.push_back(lines_not_understood_note({{"count", static_cast<std::int64_t>(unread_lines_)},
                                                         {"noun", unread_lines_ == 1 ? "line" : "lines"},
                                                         {"place", first_unread_}}));
   }
-  if (first_gap_) {
-    facts.lost_events = true;
-    facts.warnings.push_back(model::notes::events_lost.worded("{gap}, as when a disk was full or the log was filtered.",
-                                                              {{"gap", *first_gap_}}));
+  if (facts.has_several_writers) return;
+  if (dropped_messages_ > 0) {
+    facts.warnings.push_back(model::notes::events_lost.worded(
+        "The JVM dropped {dropped} of the log's messages, because the buffer of -Xlog:async was full. A larger "
+        "-XX:AsyncLogBufferSize keeps them.",
+        {{"dropped", dropped_messages_}}));
   }
+  if (const CollectionIds::Gap* gap = ids_.first_gap(); gap && has_events) {
+    facts.lost_events = true;
+    facts.warnings.push_back(model::notes::events_lost.worded(
+        "{missing} {noun} missing, from GC({first}) on, before {place}. The log may be an excerpt, or its disk was "
+        "full. Rates come only from collections that follow one another.",
+        {{"missing", ids_.missing()},
+         {"noun", ids_.missing() == 1 ? "collection is" : "collections are"},
+         {"first", gap->first},
+         {"place", fmt::format("{}:{}", core::base_name(gap->file), gap->line)}}));
+  }
+  if (const std::int64_t step = largest_step_.ns(); step != 0)
+    facts.warnings.push_back(clock_set_note({{"direction", step < 0 ? "back" : "forward"}, {"step_ns", std::abs(step)}}));
+  if (clock_.has_lost_time()) facts.warnings.push_back(time_unknown_note());
+  if (has_full_rows_) {
+    facts.warnings.push_back(rows_left_out_note.worded(
+        "A pause or cycle has more than {most} rows of phases, the limit. The others are left out.",
+        {{"most", std::int64_t{most_rows}}}));
+  }
+  if (has_scrambled_rows) {
+    facts.warnings.push_back(rows_left_out_note.worded(
+        "The phases inside pauses are left out, because lines of the same millisecond are in no order. Export them in "
+        "the order in which they were written."));
+  }
+}
+
+void LogRun::finish() {
+  release_pause();
+  add_notes();
   facts.has_gc_data = has_events || facts.would_show_pauses || last_gc_id || facts.cpu;
   facts.has_its_start = announced;
   facts.subject.runtime = model::Runtime::hotspot;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,19 +10,20 @@
 #include "model/events.hpp"
 #include "sources/collector_guess.hpp"
 #include "sources/text/scan.hpp"
+#include "sources/hotspot_log/collection_ids.hpp"
+#include "sources/hotspot_log/log_clock.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 
 using Rows = std::vector<model::PhaseRow>;
-/// Of one pause or table. G1 has about 200.
-inline constexpr std::size_t most_rows = 4096;
+/// Of one pause or table. G1 has about 200. A run may have no more distinct phases than this.
+inline constexpr std::size_t most_rows = 5000;
 
 inline constexpr std::string_view stopped_line = "Total time for which application threads were stopped";
 
 struct Place {
   std::string_view file{};
   std::size_t line = 0;
-  std::string_view origin{};  ///< The container or process that wrote it, where a prefix says.
 };
 
 /// A pause, and what is logged around it.
@@ -41,7 +43,19 @@ class LogRun {
 
   /// Notes a line that is the JVM's, and its stamp if it has one.
   void note_line(model::Stamp stamp, bool may_be_first = false);
+  /// For a line of a unified log, whose decorators can change.
+  model::Stamp note_unified_line(model::Stamp stamp, bool may_be_first);
+  void note_announcement();
   void not_understood();
+  /// The same for a part of a line, or a line that is no pause.
+  void detail_not_understood();
+  /// Call it after adding a row, or failing to.
+  void check_room(const Rows& rows) {
+    if (rows.size() >= most_rows) has_full_rows_ = true;
+  }
+  void note_dropped_messages(std::int64_t count);
+  /// Call it where the log goes on in another file, or another part of one.
+  void note_seam(std::optional<std::int64_t> next_id, std::string_view file);
   /// Notices collections that the log lacks.
   void note_collection_id(std::int64_t id);
   /// Whether the last such line was in the file of this very string.
@@ -57,6 +71,8 @@ class LogRun {
   /// The held pause, as rows for the one that contains it.
   Rows take_nested_pause();
 
+  void on_heap(const model::HeapEvent& heap);
+  void on_stop(const model::StopEvent& stop);
   /// Total time for which application threads were stopped: 0.0001609 seconds, Stopping threads took: 0.0000499 seconds
   void on_stopped_line(std::string_view text, model::Stamp end, model::Name operation);
 
@@ -79,15 +95,34 @@ class LogRun {
   bool announced = false;                      ///< Its first lines were seen.
   bool has_events = false;
   std::size_t lines_noted = 0;
+  /// It has seen what one JVM does not write: events that repeat or go back, or a date that jumps.
+  bool is_in_doubt = false;
+  /// Lines with the same stamp are in no order, so it is not known which phase is inside which.
+  bool has_scrambled_rows = false;
 
  private:
+  /// False for one that repeats the last.
+  bool check_order(const model::PauseEvent& pause);
+  void note_step(WallTime step, bool has_uptime);
+  void add_notes();
+
   std::optional<PauseRecord> held_;
-  std::optional<std::int64_t> last_pause_end_;
+  model::PauseEvent last_pause_;
+  model::StopEvent last_stop_;
+  std::optional<std::int64_t> last_opened_id_;
+  std::optional<std::int64_t> last_heap_id_;
+  LogClock clock_;
+  CollectionIds ids_;
+  model::Stamp last_raw_;
+  model::Stamp last_completed_;
+  WallTime largest_step_;
+  std::int64_t dropped_messages_ = 0;
+  bool has_full_rows_ = false;
   const char* noted_file_ = nullptr;
+  std::set<const char*> noted_files_;
   std::size_t unread_lines_ = 0;
   std::string first_unread_;
   bool unread_since_pause_ = false;
-  std::optional<std::string> first_gap_;
 };
 
 /// Makes the rows from `first` on the children of a new row.

@@ -10,15 +10,10 @@
 #include "sources/hotspot_log/log_reader.hpp"
 #include "sources/hotspot_log/overlap.hpp"
 #include "sources/text/lines.hpp"
+#include "sources/formats.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 namespace {
-
-const model::NoteKind file_missing_note{"file_missing",
-                                        "A file from the middle of a rotated set is missing.",
-                                        "Collections {first} to {last} are in none of the files: one is missing before "
-                                        "{file}. Wall time leaves the gap out.",
-                                        {.concerns_a_gate = true}};
 
 /// How a file begins.
 struct Start {
@@ -131,27 +126,17 @@ class SetReader {
       return gap ? std::optional{std::pair{*gap, starts_[i].among_equals()}} : std::nullopt;
     };
     if (const auto file = best(nearness)) {
-      warn_of_gap(*file);
+      reader_.run().note_seam(starts_[*file].gc_id, inputs_[*file].name);
       return *file;
     }
     end_run();
     return best(order).value_or(0);
   }
 
-  void warn_of_gap(std::size_t file) {
-    LogRun& run = reader_.run();
-    const auto next_id = starts_[file].gc_id;
-    if (!next_id || !run.last_gc_id || *next_id <= *run.last_gc_id + 2) return;
-    run.sink.on_gap();
-    run.facts.lost_events = true;
-    run.facts.warnings.push_back(file_missing_note({{"first", *run.last_gc_id + 1},
-                                                    {"last", *next_id - 1},
-                                                    {"file", std::string{core::base_name(inputs_[file].name)}}}));
-  }
-
   void add(std::string_view line, Place place) {
     if (overlaps_ && !is_file_header(line)) overlaps_->on_line(line);
-    reader_.add(line, place);
+    reader_.add(line, place, origin_);
+    if (!reader_.is_in_order()) throw Tangled{};
   }
 
   void add_tail() {
@@ -162,6 +147,7 @@ class SetReader {
   void end_run() {
     add_tail();
     reader_.end_run();
+    if (!reader_.is_in_order()) throw Tangled{};
   }
 
   /// A file may end in mid-line. The next has that line again, or the rest of it, or neither.
@@ -169,7 +155,7 @@ class SetReader {
     if (overlaps && is_cut && line.size() <= tail_.size()) return;
     if (overlaps || line.starts_with(tail_)) tail_.clear();
     if (stamp_of(line).stamp || line.starts_with("GC(") || is_file_header(line)) add_tail();
-    if (tail_.empty()) tail_place_ = {place.file, place.line};
+    if (tail_.empty()) tail_place_ = place;
     tail_ += line;
     if (!is_cut) add_tail();
   }
@@ -182,7 +168,8 @@ class SetReader {
     std::size_t to_skip = overlap.value_or(0);
     bool has_data = overlap.has_value();
     while (auto line = lines.next()) {
-      const Place place{input.name, lines.number(), lines.origin()};
+      const Place place{input.name, lines.number()};
+      if (lines.labels().origin != origin_) origin_ = lines.labels().origin;
       if (to_skip > 0) {
         if (!is_file_header(*line)) --to_skip;
         continue;
@@ -204,6 +191,7 @@ class SetReader {
   std::vector<Start> starts_;
   std::optional<OverlapFinder> overlaps_;
   LogReader reader_;
+  std::string origin_;
   std::string tail_;
   Place tail_place_;
   std::vector<std::string> without_data_;

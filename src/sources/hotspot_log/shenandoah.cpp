@@ -65,8 +65,11 @@ void ShenandoahLines::find_parent_of(model::Name total, std::size_t indent) {
 }
 
 //   CMR: Thread Roots                  49 us, workers (us):  49,   0, ---, ---,
+// Concurrent Evacuation              9000 us with 1.98x parallelism
+//   CE: Work                        17800 us total, per worker: 8950, 8850, ---, ---,
 bool ShenandoahLines::add_row(std::string_view text, std::size_t indent) {
-  const std::size_t unit = std::min(text.find(" us,"), text.ends_with(" us") ? text.size() - 3 : nowhere);
+  const std::size_t unit = std::min({text.find(" us,"), text.find(" us with "), text.find(" us total"),
+                                     text.ends_with(" us") ? text.size() - 3 : nowhere});
   std::string_view label = text.substr(0, unit);
   const auto ns = unit == nowhere ? std::nullopt : take_number_back(label, microsecond);
   // Rows are padded to a column, unless the name fills it.
@@ -84,7 +87,7 @@ bool ShenandoahLines::add_row(std::string_view text, std::size_t indent) {
   const bool is_net = take_back(label, " (N)");
   const model::Name name = run_.names.intern(with_single_spaces(label));
   if (label.ends_with("<total>")) find_parent_of(name, indent);
-  last_row_has_workers_ = contains(text, "parallelism:");
+  last_row_has_workers_ = contains(text, "parallelism");
   model::PhaseRow row{.name = name, .depth = outline_.depth_of(indent)};
   row.kind = rows_.empty() ? Kind::concurrent : rows_.front().kind;
   if (is_net) {
@@ -92,10 +95,10 @@ bool ShenandoahLines::add_row(std::string_view text, std::size_t indent) {
     // A cycle that is cancelled at exit may lack it, and the JVM's own sum then goes without.
     row.gross = std::exchange(gross_, WallTime{});
   }
-  const std::size_t list = text.find("workers (us):");
+  const std::size_t list = text.find(':', unit);
   // JDK 25 prints an empty list of workers after some rows of wall time, too.
   if (contains(label, ": ")) {
-    add_workers(list == nowhere ? "" : text.substr(list + 13), *ns, row);
+    add_workers(list == nowhere || last_row_has_workers_ ? "" : text.substr(list + 1), *ns, row);
     row.role = label.ends_with("<total>") ? core::PartRole::total : core::PartRole::part;
   } else {
     row.net = time;
@@ -124,7 +127,8 @@ bool ShenandoahLines::add(std::string_view text, std::size_t indent) {
 }
 
 void ShenandoahLines::flush() {
-  if (!rows_.empty()) run_.sink.on_phases({run_.now, rows_, model::RowSource::tables, run_.last_gc_id});
+  run_.check_room(rows_);
+  if (!rows_.empty() && !run_.has_scrambled_rows) run_.sink.on_phases({run_.now, rows_, model::RowSource::tables, run_.last_gc_id});
   rows_.clear();
   outline_.clear();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/parse.hpp"
+#include "sources/hotspot_log/titles.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 namespace {
@@ -18,28 +19,26 @@ bool is_start_up(const UnifiedLine& line) {
          !contains(line.text, "afepoint region") && line.tags != "gc,stats";
 }
 
-/// What only a JVM would say, even with no decorator at all.
+}  // namespace
+
 bool is_unmistakable(const UnifiedLine& line) {
   return line.is_surely_unified() || line.text.starts_with("Safepoint \"") || is_stall(line.text) ||
          line.text.starts_with("Entering safepoint region") || runtimes::hotspot::collector_announced(line.text) ||
          (line.shape != 0 && line.text.starts_with(stopped_line));
 }
 
-}  // namespace
-
 bool UnifiedParser::starts_another_run(const UnifiedLine& line) const {
   if (is_quotation(line)) return false;
   if (line.text.starts_with("Using ") && !line.gc_id && runtimes::hotspot::collector_announced(line.text)) {
-    return run_.announced || run_.last_gc_id;
+    const bool is_written_twice = !run_.has_events && line.stamp && (line.stamp.uptime ? line.stamp.uptime == run_.now.uptime : line.stamp.epoch == run_.now.epoch);
+    return (run_.announced && !is_written_twice) || run_.last_gc_id || run_.has_events;
   }
   if (line.shape != shape_ && !is_unmistakable(line)) return false;
   if (run_.goes_back(line.stamp)) return true;
   if (!line.gc_id || !line.text.starts_with("Pause ")) return false;
   if (line.stamp.uptime) return run_.precedes_last_pause(line.stamp);
   // Only a concurrent cycle has an id far below the latest.
-  const bool begins_cycle = line.text.starts_with("Pause Young") || line.text.starts_with("Pause Init Mark") ||
-                            line.text.starts_with("Pause Mark Start");
-  return begins_cycle && *line.gc_id + (*line.gc_id == 0 ? 1 : 8) < run_.last_gc_id;
+  return opens_a_collection(line.text) && *line.gc_id + (*line.gc_id == 0 ? 1 : 8) < run_.last_gc_id;
 }
 
 // Safepoint "G1CollectForAllocation", Time since last: 167333447 ns, Reaching safepoint: 7871 ns, At safepoint:
@@ -52,9 +51,7 @@ void UnifiedParser::add_safepoint(const UnifiedLine& line) {
   const auto total = take(text, "Total: ") ? take_number(text) : std::nullopt;
   if (!total || !reach || !text.starts_with(" ns")) return run_.not_understood();
   run_.collector.consider(operation);
-  run_.release_pause();
-  run_.has_events = true;
-  run_.sink.on_stop({line.stamp, WallTime::from_ns(*total), as_time(reach), run_.names.intern(operation)});
+  run_.on_stop({line.stamp, WallTime::from_ns(*total), as_time(reach), run_.names.intern(operation)});
 }
 
 // Allocation Stall (churn-1) 50.956ms
@@ -74,7 +71,7 @@ bool UnifiedParser::add_start_up(const UnifiedLine& line) {
   model::Subject& subject = run_.facts.subject;
   if (const auto collector = runtimes::hotspot::collector_announced(text)) {
     run_.collector.settle(*collector);
-    run_.announced = true;
+    run_.note_announcement();
     // It has the tag and level of pauses, and of ZGC's stalls.
     run_.facts.would_show_pauses = true;
     run_.facts.would_show_stalls = collector == model::Collector::zgc;
@@ -116,22 +113,29 @@ bool UnifiedParser::add_message(const UnifiedLine& line) {
   } else if (text.starts_with("Pause ") && text.ends_with("ms") && line.is_surely_unified()) {
     cycles_.add(line);
   } else {
-    return add_start_up(line) || shenandoah_.add(text, line.indent) || cpu_report_.add(text);
+    return add_start_up(line) || shenandoah_.add(text, line.indent) || cpu_report_.add(text) || add_dropped_messages(text);
   }
   return true;
 }
 
 bool UnifiedParser::is_quotation(const UnifiedLine& line) const {
-  return line.follows_other_text && line.shape == 0 && shape_.value_or(0) != 0;
+  return !line.before.empty() && line.shape == 0 && shape_.value_or(0) != 0;
 }
 
-bool UnifiedParser::add(const UnifiedLine& line) {
+//      2 messages dropped due to async logging
+bool UnifiedParser::add_dropped_messages(std::string_view text) {
+  const auto count = take_back(text, " messages dropped due to async logging") ? take_number_back(text, 1) : std::nullopt;
+  if (count) run_.note_dropped_messages(*count);
+  return count.has_value();
+}
+
+bool UnifiedParser::add(UnifiedLine& line) {
   if (is_quotation(line)) return true;
   if (is_unmistakable(line)) shape_ = line.shape;
   const bool is_jvms = line.shape == shape_;
   // Without decorators, a line about stopped time could as well be a legacy log's, and that parser knows its stamps.
   if (!is_jvms && line.text.starts_with(stopped_line)) return false;
-  if (is_jvms) run_.note_line(line.stamp, !run_.now && is_start_up(line));
+  if (is_jvms) line.stamp = run_.note_unified_line(line.stamp, !run_.now && is_start_up(line));
   if (!add_message(line)) return is_jvms && line.shape != 0;
   if (!is_jvms) run_.note_line(line.stamp);
   return true;

@@ -8,6 +8,9 @@
 
 namespace gcmeter::sources::hotspot_log {
 
+/// Whether it is what only a JVM would say, even with no decorator at all.
+bool is_unmistakable(const UnifiedLine& line);
+
 /// Unified logging, from JDK 9. Lines are known by their text, since any decorator may be missing.
 class UnifiedParser {
  public:
@@ -15,14 +18,15 @@ class UnifiedParser {
 
   /// Whether a line shows that the JVM was started again.
   bool starts_another_run(const UnifiedLine& line) const;
-  /// False if the line is not known to be the JVM's.
-  bool add(const UnifiedLine& line);
+  /// False if the line is not known to be the JVM's. Its stamp gets any clock that earlier lines had.
+  bool add(UnifiedLine& line);
   void finish();
 
  private:
   /// The application may quote a line of the log, without its decorators.
   bool is_quotation(const UnifiedLine& line) const;
   bool add_message(const UnifiedLine& line);
+  bool add_dropped_messages(std::string_view text);
   bool add_start_up(const UnifiedLine& line);
   void add_safepoint(const UnifiedLine& line);
   void add_stall(const UnifiedLine& line);

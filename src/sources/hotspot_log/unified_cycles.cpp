@@ -68,6 +68,7 @@ UnifiedCycles::Open& UnifiedCycles::open(std::int64_t gc_id) {
         open_, {}, [](const Open& each) { return std::pair{each.concurrent_cycle != nullptr, each.last_used}; });
     found->clear_rows();
     found->gc_id = gc_id;
+    found->early_times = {};
     found->concurrent_cycle = found->trigger = found->failure = nullptr;
     found->promoted = found->workers = std::nullopt;
   }
@@ -95,6 +96,7 @@ void UnifiedCycles::on_pause(const UnifiedLine& line, const Timed& timed, Open& 
   pause.event = {line.stamp,          timed.duration.value_or(WallTime{}),
                  line.gc_id,          run_.names.intern(name),
                  generation_of(line), has_cause && !cause.empty() ? run_.names.intern(cause) : nullptr};
+  if (!timed.heap && timed.title.ends_with("M)")) run_.detail_not_understood();
   pause.cycle_trigger = cycle.trigger;
   pause.event.failure = std::exchange(cycle.failure, nullptr);
   if (contains(notes, "(Evacuation Failure")) pause.event.failure = run_.names.intern("evacuation failure");
@@ -105,6 +107,8 @@ void UnifiedCycles::on_pause(const UnifiedLine& line, const Timed& timed, Open& 
   run_.collector.consider(name);
   if (cause == "Young" || cause == "Old" || cause == "Global") run_.facts.subject.generational = true;
 
+  const model::Stamp early = std::exchange(cycle.early_times, {});
+  run_.is_in_doubt |= early && early.uptime == line.stamp.uptime && early.epoch == line.stamp.epoch;
   pause.rows.reserve(cycle.rows.size() + 2);
   pause.rows = cycle.rows;
   cycle.clear_rows();
@@ -122,6 +126,8 @@ void UnifiedCycles::on_concurrent(const UnifiedLine& line, const Timed& timed, O
   run_.collector.consider(name);
   run_.has_events = true;
   Rows& rows = cycle.rows;
+  run_.check_room(rows);
+  if (run_.has_scrambled_rows) rows.clear();
   const model::Name interned = run_.names.intern(name);
   adopt(rows, 0, {.name = interned, .kind = Kind::concurrent, .net = timed.duration});
   const auto put_under = [&](model::Name parent) {
@@ -139,7 +145,7 @@ void UnifiedCycles::on_concurrent(const UnifiedLine& line, const Timed& timed, O
   if (const auto& heap = timed.heap; heap && line.generation == 0) {
     run_.release_pause();
     const bool collects = name == "Concurrent cleanup";
-    run_.sink.on_heap({.end = line.stamp,
+    run_.on_heap({.end = line.stamp,
                        .before = heap->before,
                        .after = heap->after,
                        .capacity = heap->capacity,
@@ -155,12 +161,12 @@ void UnifiedCycles::on_zgc_collection(const UnifiedLine& line, const Timed& time
   run_.facts.subject.generational = !timed.title.starts_with("Garbage");
   std::string_view notes = timed.title;
   cycle.trigger = run_.names.intern(take_note(notes));
-  if (!timed.heap) return;
+  if (!timed.heap) return timed.title.ends_with("%)") ? run_.not_understood() : void();
   run_.has_events = true;
   run_.facts.would_show_stalls = true;
   run_.facts.would_show_pauses = false;
   run_.sink.on_collection(line.stamp, cycle.trigger);
-  run_.sink.on_heap({.end = line.stamp,
+  run_.on_heap({.end = line.stamp,
                      .before = timed.heap->before,
                      .after = timed.heap->after,
                      .gc_id = line.gc_id,
@@ -226,6 +232,7 @@ bool UnifiedCycles::on_circumstances(const UnifiedLine& line, Open& cycle) {
     const PauseRecord* held = run_.held_pause();
     if (held && held->event.gc_id == line.gc_id)
       run_.on_cpu_times(text, "User=", "Sys=", "Real=", std::exchange(cycle.workers, std::nullopt));
+    if (!held || held->event.gc_id != line.gc_id) cycle.early_times = line.stamp;
   } else if (text.ends_with(" for evacuation") && take(text, "Using ")) {
     // Using 4 workers of 4 for evacuation
     cycle.workers = take_number(text);

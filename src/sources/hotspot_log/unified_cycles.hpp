@@ -34,6 +34,7 @@ class UnifiedCycles {
     std::optional<std::int64_t> workers{};
     model::Name trigger = nullptr;
     model::Name failure = nullptr;
+    model::Stamp early_times{};  ///< Of a line of CPU times that had no pause before it.
 
     void clear_rows();
   };

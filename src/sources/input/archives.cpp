@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <algorithm>
 #include <exception>
 
 #include "model/result.hpp"
@@ -12,13 +13,20 @@ namespace {
 
 using namespace std::string_view_literals;
 
+/// No format packs even an empty file into less.
+constexpr std::uint64_t shortest_packed = 13;
+
 /// libarchive, reading from a stream.
 class Unpacker {
  public:
-  Unpacker(Stream source, std::initializer_list<int (*)(archive*)> readers) : source_{std::move(source)} {
-    for (const auto enable : readers) enable(archive_.get());
+  Unpacker(Stream source, const std::function<void(archive*)>& set_up)
+      : source_{std::move(source)}, is_outermost_{!source_.packed} {
+    if (is_outermost_) source_.packed = std::make_shared<std::uint64_t>();
+    set_up(archive_.get());
     failed_ = !succeeded(archive_read_open(archive_.get(), this, nullptr, supply, nullptr));
   }
+
+  const Stream& source() const { return source_; }
 
   archive_entry* next_entry() {
     archive_entry* entry = nullptr;
@@ -32,24 +40,31 @@ class Unpacker {
       succeeded(ARCHIVE_FATAL);
       return 0;
     }
-    unpacked_ += static_cast<std::uint64_t>(size);
-    if (unpacked_ > most_unpacked_bytes)
-      throw InputError{"unpacks to more than {} GiB, the limit", most_unpacked_bytes >> 30U};
-    if (unpacked_ > bytes_at_any_ratio && unpacked_ / highest_ratio > packed_) {
-      throw InputError{"unpacks to more than {} times its size, the limit past {} GiB", highest_ratio,
-                       bytes_at_any_ratio >> 30U};
-    }
+    check_limits({buffer.data(), static_cast<std::size_t>(size)});
     return static_cast<std::size_t>(size);
   }
 
  private:
+  void check_limits(std::string_view bytes) {
+    unpacked_ += bytes.size();
+    if (unpacked_ > most_unpacked_bytes)
+      throw InputError{"unpacks to more than {} GiB, the limit", most_unpacked_bytes >> 30U};
+    if (unpacked_ / highest_ratio <= *source_.packed) return;
+    (bytes.starts_with('\0') && bytes.substr(1) == bytes.substr(0, bytes.size() - 1) ? zeros_ : text_) += bytes.size();
+    lines_ += static_cast<std::uint64_t>(std::ranges::count(bytes, '\n'));
+    if (zeros_ > zeros_at_any_ratio || text_ > bytes_at_any_ratio || lines_ > lines_at_any_ratio) {
+      throw InputError{"unpacks to more than {} times its size, the limit past {} MiB or {} lines", highest_ratio,
+                       bytes_at_any_ratio >> 20U, lines_at_any_ratio};
+    }
+  }
+
   /// An exception must not pass through libarchive.
   static la_ssize_t supply(archive* /*archive*/, void* context, const void** bytes) {
     Unpacker& self = *static_cast<Unpacker*>(context);
     try {
       const std::string_view next = self.source_.take();
       *bytes = next.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): its size is returned.
-      self.packed_ += next.size();
+      if (self.is_outermost_) *self.source_.packed += next.size();
       return static_cast<la_ssize_t>(next.size());
     } catch (...) {
       self.thrown_ = std::current_exception();
@@ -69,36 +84,44 @@ class Unpacker {
   Stream source_;
   std::unique_ptr<archive, decltype(&archive_read_free)> archive_{archive_read_new(), archive_read_free};
   std::exception_ptr thrown_;
-  std::uint64_t packed_ = 0;
+  bool is_outermost_;
   std::uint64_t unpacked_ = 0;
+  // What came at too high a ratio.
+  std::uint64_t zeros_ = 0;
+  std::uint64_t text_ = 0;
+  std::uint64_t lines_ = 0;
   bool failed_ = false;
 };
 
-auto decompressor_for(std::string_view head) -> int (*)(archive*) {
-  if (head.starts_with("\x1f\x8b")) return archive_read_support_filter_gzip;
+int filter_for(std::string_view head) {
+  if (head.starts_with("\x1f\x8b")) return ARCHIVE_FILTER_GZIP;
   if (head.starts_with("\x28\xb5\x2f\xfd") || head.starts_with("\x50\x2a\x4d\x18"))
-    return archive_read_support_filter_zstd;
-  if (head.starts_with("\xfd\x37zXZ\0"sv)) return archive_read_support_filter_xz;
+    return ARCHIVE_FILTER_ZSTD;
+  if (head.starts_with("\xfd\x37zXZ\0"sv)) return ARCHIVE_FILTER_XZ;
   if (head.starts_with("BZh") && head.substr(std::min<std::size_t>(4, head.size())).starts_with("1AY&SY")) {
-    return archive_read_support_filter_bzip2;
+    return ARCHIVE_FILTER_BZIP2;
   }
-  return nullptr;
+  return ARCHIVE_FILTER_NONE;
 }
 
 }  // namespace
 
 Stream decompressed(Stream stream) {
   for (int depth = 0;; ++depth) {
-    const auto filter = decompressor_for(stream.peek(10));
-    if (!filter) return stream;
+    const int filter = filter_for(stream.peek(10));
+    if (filter == ARCHIVE_FILTER_NONE) return stream;
     if (depth == deepest_nesting) throw InputError{"compressed more than {} times over, the limit", deepest_nesting};
-    auto damage = stream.damage;
-    const auto unpacker = std::make_shared<Unpacker>(
-        std::move(stream), std::initializer_list<int (*)(archive*)>{filter, archive_read_support_format_raw,
-                                                                    archive_read_support_format_empty});
+    // Left to choose its filters, libarchive would undo any number of layers, or none where a header is cut.
+    const auto unpacker = std::make_shared<Unpacker>(std::move(stream), [filter](archive* reader) {
+      archive_read_append_filter(reader, filter);
+      archive_read_support_format_raw(reader);
+      archive_read_support_format_empty(reader);
+    });
     const bool has_data = unpacker->next_entry() != nullptr;
     stream = Stream{[unpacker, has_data](std::span<char> buffer) { return has_data ? unpacker->read(buffer) : 0; }};
-    stream.damage = std::move(damage);
+    stream.damage = unpacker->source().damage;
+    stream.packed = unpacker->source().packed;
+    if (!has_data && !*stream.damage && *stream.packed < shortest_packed) *stream.damage = "it ends in its header";
   }
 }
 
@@ -111,7 +134,10 @@ bool is_archive(Stream& stream) {
 }
 
 void for_each_member(Stream archive, const std::function<void(const std::string&, Stream&)>& visit) {
-  Unpacker unpacker{std::move(archive), {archive_read_support_format_tar, archive_read_support_format_zip_streamable}};
+  Unpacker unpacker{std::move(archive), [](struct archive* reader) {
+    archive_read_support_format_tar(reader);
+    archive_read_support_format_zip_streamable(reader);
+  }};
   while (archive_entry* entry = unpacker.next_entry()) {
     if (archive_entry_filetype(entry) != AE_IFREG) continue;
     const char* name = archive_entry_pathname(entry);

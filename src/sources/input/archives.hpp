@@ -11,9 +11,12 @@ namespace gcmeter::sources::input {
 /// Of compression within compression, and of archives within archives.
 inline constexpr int deepest_nesting = 4;
 inline constexpr std::uint64_t most_unpacked_bytes = std::uint64_t{256} << 30U;
-/// Past `bytes_at_any_ratio`, data may be at most this many times its compressed size. Logs are about 20 times.
+/// Logs are about 20 times their packed size. Past this ratio, the next three limits hold.
 inline constexpr std::uint64_t highest_ratio = 500;
-inline constexpr std::uint64_t bytes_at_any_ratio = std::uint64_t{4} << 30U;
+inline constexpr std::uint64_t bytes_at_any_ratio = std::uint64_t{512} << 20U;
+inline constexpr std::uint64_t lines_at_any_ratio = 20'000'000;
+/// A log that was truncated while the JVM wrote it starts with zeros, which cost little to pass.
+inline constexpr std::uint64_t zeros_at_any_ratio = std::uint64_t{4} << 30U;
 
 /// The stream with any gzip, zstd, xz or bzip2 compression undone.
 Stream decompressed(Stream stream);

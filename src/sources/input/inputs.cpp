@@ -4,14 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstdlib>
-#include <filesystem>
-
 #include "core/parse.hpp"
 #include "model/common_notes.hpp"
 #include "model/result.hpp"
 #include "sources/input/archives.hpp"
+#include "sources/input/pipe_copy.hpp"
 
 namespace gcmeter::sources::input {
 namespace {
@@ -47,7 +44,7 @@ class Finder {
   explicit Finder(std::vector<model::Warning>& warnings) : warnings_{warnings} {}
 
   void add_path(const std::string& path) {
-    const auto open = [path] {
+    std::function<Stream()> open = [path] {
       auto file = std::make_shared<const File>(path == "-" ? File{::dup(STDIN_FILENO)} : File::open(path));
       if (!*file) throw InputError{"{}", last_error()};
       return Stream::of_file(std::move(file));
@@ -55,24 +52,23 @@ class Finder {
     struct stat info{};
     const bool found = path != "-" && ::stat(path.c_str(), &info) == 0;
     if (found && S_ISDIR(info.st_mode)) throw InputError{"it is a directory; name the files in it, as in {}/*", path};
-    add(path == "-" ? "standard input" : path, open, found && S_ISREG(info.st_mode), 0);
+    if (!found || !S_ISREG(info.st_mode))
+      open = [copy = std::make_shared<PipeCopy>(open())] { return PipeCopy::stream_of(copy); };
+    add(path == "-" ? "standard input" : path, open, 0);
   }
 
   std::vector<Input> inputs;
 
  private:
-  void add(const std::string& name, const std::function<Stream()>& open_raw, bool can_reopen, int depth) {
+  void add(const std::string& name, const std::function<Stream()>& open_raw, int depth) {
     if (++files_ > most_inputs) throw InputError{"more than {} files, the limit", most_inputs};
     Stream stream = decompressed(open_raw());
     if (is_archive(stream)) {
       if (depth == deepest_nesting) throw InputError{"archives nested more than {} deep, the limit", deepest_nesting};
-      unpack(name, std::move(stream), depth + 1);
-    } else if (can_reopen) {
-      inputs.push_back(
-          {name, depth > 0, [open_raw] { return std::make_shared<Stream>(as_utf8(decompressed(open_raw()))); }});
-    } else {
-      inputs.push_back({name, false, [only = std::make_shared<Stream>(as_utf8(std::move(stream)))] { return only; }});
+      return unpack(name, std::move(stream), depth + 1);
     }
+    inputs.push_back(
+        {name, depth > 0, [open_raw] { return std::make_shared<Stream>(as_utf8(decompressed(open_raw()))); }});
   }
 
   void unpack(const std::string& name, Stream archive, int depth) {
@@ -81,35 +77,22 @@ class Finder {
     for_each_member(std::move(archive), [&](const std::string& member, Stream& content) {
       // macOS adds a file of attributes for each real one.
       if (core::base_name(member).starts_with("._")) return;
-      const std::uint64_t offset = spooled_;
-      for (std::string_view bytes = content.take(); !bytes.empty(); bytes = content.take()) spool(bytes);
-      const auto open = [file = spool_, offset, size = spooled_ - offset] {
-        return Stream::of_range(file, offset, size);
+      const std::uint64_t offset = spool_->size();
+      for (std::string_view bytes = content.take(); !bytes.empty(); bytes = content.take()) {
+        if (spool_->size() + bytes.size() > most_unpacked_bytes)
+          throw InputError{"unpacks to more than {} GiB, the limit", most_unpacked_bytes >> 30U};
+        spool_->append(bytes);
+      }
+      const auto open = [spool = spool_, offset, size = spool_->size() - offset] {
+        return Spool::stream_of(spool, offset, size);
       };
-      add(name + '/' + member, open, true, depth);
+      add(name + '/' + member, open, depth);
     });
     warn_of_damage(name, status, warnings_);
   }
 
-  void spool(std::string_view bytes) {
-    if (!spool_) {
-      std::string path = std::filesystem::temp_directory_path() / "gcmeter-XXXXXX";
-      spool_ = std::make_shared<const File>(::mkostemp(path.data(), O_CLOEXEC));
-      if (*spool_) ::unlink(path.c_str());
-    }
-    if (spooled_ + bytes.size() > most_unpacked_bytes)
-      throw InputError{"unpacks to more than {} GiB, the limit", most_unpacked_bytes >> 30U};
-    while (!bytes.empty()) {
-      const ssize_t written = *spool_ ? ::write(spool_->descriptor(), bytes.data(), bytes.size()) : -1;
-      if (written < 0) throw InputError{"cannot unpack it into a temporary file: {}; TMPDIR says where", last_error()};
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-      spooled_ += static_cast<std::uint64_t>(written);
-    }
-  }
-
   std::vector<model::Warning>& warnings_;
-  std::shared_ptr<const File> spool_;
-  std::uint64_t spooled_ = 0;
+  std::shared_ptr<Spool> spool_ = std::make_shared<Spool>();
   std::size_t files_ = 0;
 };
 

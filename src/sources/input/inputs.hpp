@@ -18,11 +18,11 @@ inline constexpr std::size_t most_inputs = 10'000;
 struct Input {
   std::string name{};
   bool from_archive = false;
-  /// Every call starts again, except on a pipe, where it gives the same stream: only peek until the last call.
+  /// Every call starts again.
   std::function<std::shared_ptr<Stream>()> open{};
 };
 
-/// "-" is standard input. The members of archives are unpacked into a temporary file that has no name. It throws
+/// "-" is standard input. The members of archives and what comes from a pipe are spooled. It throws
 /// `InputError`.
 std::vector<Input> find_inputs(std::span<const std::string> paths, std::vector<model::Warning>& warnings);
 

@@ -33,8 +33,10 @@ class Stream {
   /// Skips and returns whatever comes next.
   std::string_view take();
 
-  /// Set, once the end is reached, if it came early because compressed data is cut or damaged.
+  /// Set, once the end is reached, if it came early because the data is cut or damaged.
   std::shared_ptr<std::optional<std::string>> damage = std::make_shared<std::optional<std::string>>();
+  /// If it is decompressed: how many bytes of the outermost layer have been read.
+  std::shared_ptr<std::uint64_t> packed;
 
  private:
   Read read_;

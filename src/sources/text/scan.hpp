@@ -11,6 +11,7 @@
 namespace gcmeter::sources {
 
 inline constexpr std::size_t nowhere = std::string_view::npos;
+inline constexpr std::size_t longest_line = std::size_t{16} << 20U;
 inline constexpr std::int64_t microsecond = 1'000;
 inline constexpr std::int64_t millisecond = 1'000'000;
 inline constexpr std::int64_t second = 1'000'000'000;

@@ -13,7 +13,7 @@ std::optional<Found> find_streak(model::Run& run) {
               streak.paused};
   if (streak.start && streak.end) {
     found.facts.insert(found.facts.end(), {{"over_ns", (*streak.end - *streak.start).ns()},
-                                           {"at_ns", std::max(*streak.start, WallTime{}).ns()}});
+                                           {"at_ns", std::max(time_in_run(run, *streak.start), WallTime{}).ns()}});
     found.evidence += " out of {over_ns}, from {at_ns} on";
   }
   found.evidence += '.';

@@ -23,7 +23,7 @@ std::optional<Found> find_failed_allocation(model::Run& run) {
       .title = std::string{failure.is_sure() ? "The program ran" : "The program may have run"} +
                (is_metaspace ? " out of Metaspace" : " out of memory"),
       .remedy = is_metaspace ? "Raise -XX:MaxMetaspaceSize, or look for class loaders that are never freed." : ""};
-  if (failure.at) found.facts.emplace_back("at_ns", failure.at->ns());
+  if (failure.at) found.facts.emplace_back("at_ns", time_in_run(run, *failure.at).ns());
   return found;
 }
 

@@ -140,7 +140,7 @@ function workerLanes(pause) {
 function stopDetail(stop, labels, zoomButton) {
   const facts = [
     `Stopped for ${duration(stop.stopped_ns)}`,
-    stop.start_ns !== null && `at ${duration(stop.start_ns)}`,
+    stop.start_ns !== null && `at ${duration(stop.at_ns ?? stop.start_ns)}`,
     stop.run !== null && `in run ${stop.run + 1}`,
     stop.operation,
     stop.trigger && `triggered by ${stop.trigger}`,

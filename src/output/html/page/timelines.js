@@ -26,7 +26,7 @@ function drawSpikes({ drawingContext, color, points, dygraph }) {
 /** @param {Spike[][]} lists */
 function spikeRows(lists) {
   const rows = lists.flatMap((list, column) =>
-    list.map((spike) => [spike.at_ns / 1e9, ...lists.map((_, i) => (i === column ? spike.max_ns : null))]),
+    list.map((spike) => [Math.max(spike.at_ns - spike.max_ns, 0) / 1e9, ...lists.map((_, i) => (i === column ? spike.max_ns : null))]),
   );
   return rows.sort((a, b) => Number(a[0]) - Number(b[0]));
 }
@@ -126,6 +126,8 @@ class Timelines {
     const charts = chartsOf(run, labels);
     this.end =
       Math.max((run.wall_ns ?? 0) / 1e9, 1e-3, ...charts.map((chart) => Number(chart.rows.at(-1)?.[0] ?? 0))) * 1.004;
+    /** Seconds of the run before its figures start. */
+    this.offset = (run.window_start_ns ?? 0) / 1e9;
     /** @type {[number, number]} */
     this.window = [0, this.end];
     /** @type {Graph[]} */
@@ -159,6 +161,11 @@ class Timelines {
       figures.length > 0 && html("p", { class: "muted hint" }, hint),
     );
     this.element.addEventListener("keydown", (event) => this.onKey(event));
+  }
+
+  /** @param {number} seconds A position in the charts. */
+  timeText(seconds, decimals = 3) {
+    return moment(Number((seconds + this.offset).toFixed(decimals)));
   }
 
   controls() {
@@ -214,7 +221,7 @@ class Timelines {
    */
   show(from, to, source) {
     this.window = [from, to];
-    this.range.textContent = `${moment(Number(from.toFixed(3)))} to ${moment(Number(to.toFixed(3)))}`;
+    this.range.textContent = `${this.timeText(from)} to ${this.timeText(to)}`;
     for (const graph of this.graphs) if (graph !== source) graph.updateOptions({ dateWindow: [from, to] });
   }
 
@@ -248,7 +255,7 @@ class Timelines {
         rightGap: 16,
         axes: {
           x: {
-            axisLabelFormatter: (value) => moment(Number(value)),
+            axisLabelFormatter: (value) => this.timeText(Number(value), 6),
             pixelsPerLabel: 90,
             axisLabelWidth: 90,
             labelsKMG2: false,
@@ -270,7 +277,7 @@ class Timelines {
             const value = chart.rows[index][i + 1];
             return value === null ? [] : [`${series.name} ${chart.format(value)}`];
           });
-          readout.textContent = `${moment(Number(x.toFixed(3)))}: ${values.join(", ")}`;
+          readout.textContent = `${this.timeText(x)}: ${values.join(", ")}`;
         },
         unhighlightCallback: () => {
           readout.textContent = "";

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "sources/text/record.hpp"
+
+/// What container runtimes, journals and tools put before the lines of a log, or between them.
+namespace gcmeter::sources {
+
+struct Unwrapped {
+  std::string_view text{};
+  Labels labels{};
+  bool is_continued = false;  ///< The runtime split a line, and this is not its last piece.
+};
+
+Unwrapped without_prefixes(std::string_view line);
+
+/// The labels of the lines that follow, if this one heads them. With a file alone, the origin stays as it was.
+std::optional<Labels> heading_in(std::string_view line);
+
+/// The GC text of a line that has it in quotes, as logfmt and `jq` write it, or else the line.
+std::string_view without_quotes(std::string_view line);
+
+}  // namespace gcmeter::sources
