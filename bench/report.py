@@ -53,8 +53,8 @@ def write_log(path: Path, seed: str, megabytes: int) -> Path:
 
 
 class Bench:
-    def __init__(self, jdk: Path, folder: Path) -> None:
-        self.jdk, self.folder = jdk, folder
+    def __init__(self, jdk: Path, folder: Path, baseline: Path | None) -> None:
+        self.jdk, self.folder, self.baseline = jdk, folder, baseline
         self.missed = False
         subprocess.run([jdk / "bin/javac", "-d", folder, ROOT / "workloads/Churn.java"], check=True)
 
@@ -76,17 +76,37 @@ class Bench:
         self.missed |= value > target
         print(f"{label:<52} {value:8.3f}  target {target:g}: {'MISSED' if value > target else 'met'}", flush=True)
 
-    def log(self) -> None:
+    def seed(self) -> str:
         subprocess.run(
             self.churn(f"-Xlog:gc*=info,safepoint:file={self.folder}/seed.log", amount="3s"),
             check=True,
             capture_output=True,
         )
-        seed = (self.folder / "seed.log").read_text()
+        return (self.folder / "seed.log").read_text()
+
+    def export(self) -> None:
+        lines = write_log(self.folder / "gc.log", self.seed(), 370).read_text().splitlines()
+        path = self.folder / "export.jsonl"
+        for order, step in [("oldest first", 1), ("newest first", -1)]:
+            with open(path, "w") as file:
+                for number, line in list(enumerate(lines))[::step]:
+                    stream = {"logStreamName": "shop/app/5f1c0e7a9b3d4c2e8a6f", "eventId": f"{number:048}"}
+                    print(json.dumps({"timestamp": 1769860800000 + number, "message": line, **stream}), file=file)
+            cpu, memory = cost(GCMETER, "report", path, repeats=1)
+            jq = cost("sh", "-c", f"jq -r .message {path} >/dev/null", repeats=1)[0]
+            label = f"{path.stat().st_size / 1e9:.1f} GB export, {order}"
+            self.check(f"{label}: CPU ({cpu:.1f} s) against jq", cpu / jq, 0.5)
+            self.check(f"{label}: peak RSS in MB", memory, 128)
+
+    def log(self) -> None:
+        seed = self.seed()
         path = write_log(self.folder / "gc.log", seed, 200)
         cpu, memory = cost(GCMETER, "report", path)
         self.check(f"200 MB log: CPU ({cpu:.2f} s) against md5sum", cpu / cost("md5sum", path)[0], 2)
         self.check("200 MB log: peak RSS in MB", memory, 64)
+        if self.baseline:
+            pairs = [[cost(each, "report", path, repeats=1)[0] for each in (GCMETER, self.baseline)] for _ in range(9)]
+            self.check("200 MB log: CPU against the baseline", min(a for a, _ in pairs) / min(b for _, b in pairs), 1.1)
         large_cpu, large_memory = cost(GCMETER, "report", write_log(path, seed, 2000))
         self.check("2 GB log: CPU for each byte, against 200 MB", large_cpu / cpu / 10, 1.25)
         self.check("2 GB log: peak RSS, against 200 MB", large_memory / memory, 1.1)
@@ -126,13 +146,14 @@ def vm_ns(groups: list[dict[str, float]]) -> float:
 
 
 def main() -> int:
-    parts = ["log", "recording", "logging"]
+    parts = ["log", "export", "recording", "logging"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--jdk", type=Path, required=True, help="the home of a JDK from 21 on")
+    parser.add_argument("--baseline", type=Path, help="an earlier build of gcmeter to compare with")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options.jdk, Path(folder))
+        bench = Bench(options.jdk, Path(folder), options.baseline)
         for part in [options.only] if options.only else parts:
             getattr(bench, part)()
     return int(bench.missed)

@@ -241,7 +241,7 @@ def nested(times):
         (lambda: b'{"schema": 1, "later": ' + b"[" * 100_000, "nested"),
         (lambda: gzip.compress(b"x" * (17 << 20), 1), "16 MiB"),
         (lambda: b"[Incremental GC (CollectOnAllocation) 9K->1K, 0.0050000 secs]\n", "GraalVM"),
-        (lambda: each_line(lambda line: b"a-1 | " + line + b"b-1 | " + line)(sample("jdk25-g1.log")), "several JVMs"),
+        (lambda: b"<AF[1]: Allocation Failure. need 528 bytes, 0 ms since last AF>\n", "IBM"),
         (many_names, "distinct phases"),
         (lambda: nested(6), "nested more than"),
     ],

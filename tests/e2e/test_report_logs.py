@@ -208,8 +208,8 @@ def test_every_figure_of_a_log():
     "window, expected, wall",
     [
         (["--from", "2s"], (2, 50, 30), 2000),
-        (["--to", "3010ms"], (2, 30, 20), 3010),
-        (["--from", "2026-01-31T13:00:02+01:00", "--to", "2026-01-31T12:00:03.010Z"], (1, 20, 20), 1010),
+        (["--to", "3010ms"], (3, 40, 30), 3010),
+        (["--from", "2026-01-31T13:00:02+01:00", "--to", "2026-01-31T12:00:03.010Z"], (2, 30, 30), 1010),
     ],
 )
 def test_a_window(window, expected, wall):
@@ -305,3 +305,29 @@ def test_shenandoahs_tables_add_up_to_its_table_at_exit(name):
 def test_a_line_that_only_resembles_a_runtime_stamp_changes_nothing():
     log = sample("jdk25-g1.log").decode()
     assert report("-", input=log + " abc-defghT and some more words\n")["pauses"] == report("-", input=log)["pauses"]
+
+
+def test_records_of_jdk_7_with_other_output_glued_to_their_titles():
+    profile = read(
+        "1.000: [GC TLAB: gc thread: 0x00007f [id: 12] desired_size: 512KB slow allocs: 0  refill waste: 8192B\n"
+        "TLAB totals: thrds: 1  refills: 9 max: 9 slow allocs: 0 max 0 waste:  1.0% gc: 10B max: 10B\n"
+        "1.000: [ParNew: 9000K->900K(9900K), 0.0400000 secs] 9000K->1000K(99000K), 0.0410000 secs]\n"
+        "2.000: [Full GC 2.000: [CMSCMS: Large block 0x00000007\n"
+        ": 100K->90K(89100K), 0.2000000 secs] 5000K->90K(99000K), 0.2010000 secs]\n"
+    )
+    assert pauses(profile) == (2, 242, 201)
+    assert {path[-1] for path in phases(profile)} == {"GC", "ParNew", "Full GC", "CMS"}
+
+
+def test_shenandoahs_table_with_totals_of_workers():
+    rows = [
+        "All times are wall-clock times, except per-root-class counters, that are sum over",
+        "Concurrent Evacuation            40000 us with 1.75x parallelism",
+        "  CE: Work                       70000 us total, per worker: 30000, 40000, ---,",
+    ]
+    start = "[0.004s][info][gc] Using Shenandoah\n[1.000s][info][gc] GC(0) Concurrent evacuation 40.000ms\n"
+    tree = phases(read(start + "".join(f"[1.001s][info][gc,stats] {row}\n" for row in rows)))
+    assert [(row["total_ns"], row["per_worker"] and row["per_worker"]["max_ns"]) for row in tree.values()] == [
+        (40 * MS, None),
+        (None, 40 * MS),
+    ]

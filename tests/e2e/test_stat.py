@@ -62,7 +62,7 @@ def test_interval_lines_are_a_table(java):
     with Child(java("Scripted")) as jvm:
         result = gcmeter("stat", jvm.pid, "--interval", "100ms", "--duration", "300ms")
     header, *lines = result.stdout.splitlines()
-    assert header.split()[:4] == ["time_s", "cpu_ms", "gc_ms", "gc_%"] and len(header) <= 80
+    assert header.split()[:4] == ["time_s", "cpu_ms", "gc_ms", "gc_%"] and header.split()[-1] == "clock"
     assert 1 <= len(lines) <= 3
     assert all(len(line.split()) == len(header.split()) for line in lines)
 

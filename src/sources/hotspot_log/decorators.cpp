@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/date.hpp"
-#include "sources/text/scan.hpp"
 #include "core/parse.hpp"
+#include "sources/text/scan.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 namespace {
@@ -54,6 +54,10 @@ bool take_decorators(std::string_view& text, UnifiedLine& line, StampMemo& memo)
     line.stamp = memo.stamp;
     line.shape = memo.shape;
     in_nanos = memo.in_nanos;
+  }
+  if (line.shape != 0 && take(rest, "[info]")) {
+    line.shape |= word;
+    line.has_level = true;
   }
   const auto add_to_writer = [&line](std::string_view token) {
     line.writer = {line.writer.empty() ? token.begin() : line.writer.begin(), token.end()};

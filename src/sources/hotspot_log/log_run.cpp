@@ -24,12 +24,12 @@ const model::NoteKind clock_set_note{
     "clock_set", "The system's clock was set while the JVM ran.",
     "The system's clock was set {direction} by {step_ns} during this run. Lengths of time come from the JVM's uptime, "
     "and dates are as the log has them."};
-const model::NoteKind time_unknown_note{
-    "time_unknown",
-    "The time between two lines is unknown, because they share no steady clock.",
-    "Wall time lacks a stretch of unknown length, because the log's decorators changed or its dates went back. With the "
-    "uptime decorator throughout, it would be known.",
-    {.concerns_a_gate = true}};
+const model::NoteKind time_unknown_note{"time_unknown",
+                                        "The time between two lines is unknown, because they share no steady clock.",
+                                        "Wall time lacks a stretch of unknown length, because the log's decorators "
+                                        "changed or its dates went back. With the "
+                                        "uptime decorator throughout, it would be known.",
+                                        {.concerns_a_gate = true}};
 const model::NoteKind rows_left_out_note{"rows_left_out", "Some of the phases in the log could not be used.", ""};
 
 /// For the rounding of stamps.
@@ -61,7 +61,7 @@ void adopt(Rows& rows, std::size_t first, const model::PhaseRow& parent) {
   }
 }
 
-void LogRun::note_line(model::Stamp stamp, bool may_be_first) {
+void LogRun::note_line(const model::Stamp& stamp, bool may_be_first) {
   ++lines_noted;
   if (noted_file_ != place.file.data()) {
     noted_file_ = place.file.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): it is only compared.
@@ -82,14 +82,16 @@ void LogRun::note_line(model::Stamp stamp, bool may_be_first) {
   sink.on_time(stamp);
 }
 
-model::Stamp LogRun::note_unified_line(model::Stamp stamp, bool may_be_first) {
+void LogRun::note_unified_line(model::Stamp& stamp, bool may_be_first) {
   if (stamp.uptime != last_raw_.uptime || stamp.epoch != last_raw_.epoch) {
     last_raw_ = stamp;
-    if (const WallTime step = stamp.uptime ? WallTime{} : clock_.step_at(stamp); step != WallTime{}) note_step(step, false);
+    if (const WallTime step = stamp.uptime ? WallTime{} : clock_.step_at(stamp); step != WallTime{})
+      note_step(step, false);
     last_completed_ = clock_.completed(stamp, now);
   }
-  note_line(last_completed_, may_be_first);
-  return last_completed_;
+  if (!stamp.uptime && last_completed_.uptime) stamp.uptime = last_completed_.uptime;
+  if (!stamp.epoch && last_completed_.epoch) stamp.epoch = last_completed_.epoch;
+  note_line(stamp, may_be_first);
 }
 
 void LogRun::note_step(WallTime step, bool has_uptime) {
@@ -144,7 +146,8 @@ void LogRun::note_collection_id(std::int64_t id) {
 bool LogRun::check_order(const model::PauseEvent& pause) {
   const model::PauseEvent last = std::exchange(last_pause_, pause);
   const bool repeats = (pause.end || pause.gc_id) && pause.name == last.name && pause.gc_id == last.gc_id &&
-                       pause.duration == last.duration && pause.parent == last.parent && is_same_moment(pause.end, last.end);
+                       pause.duration == last.duration && pause.parent == last.parent &&
+                       is_same_moment(pause.end, last.end);
   is_in_doubt |= repeats || is_earlier(pause.end, last.end);
   if (pause.gc_id && !pause.parent && opens_a_collection(*pause.name))
     is_in_doubt |= pause.gc_id <= std::exchange(last_opened_id_, pause.gc_id);
@@ -185,12 +188,12 @@ void LogRun::release_pause() {
                      event.name->ends_with("(Prepare Mixed)") || *event.name == "Pause Mixed";
   if (const auto& heap = held_->heap)
     on_heap({.end = event.end,
-                  .before = heap->before,
-                  .after = heap->after,
-                  .capacity = heap->capacity,
-                  .gc_id = event.gc_id,
-                  .collects = held_->collects,
-                  .whole = whole});
+             .before = heap->before,
+             .after = heap->after,
+             .capacity = heap->capacity,
+             .gc_id = event.gc_id,
+             .collects = held_->collects,
+             .whole = whole});
   if (const auto& promoted = held_->promoted)
     sink.on_flow(event.end, model::Flow::promoted, std::max<std::int64_t>(0, *promoted));
   // The next id is that of the concurrent cycle, which may be logged late.
@@ -206,9 +209,10 @@ void LogRun::on_heap(const model::HeapEvent& heap) {
 
 void LogRun::on_stop(const model::StopEvent& stop) {
   const model::StopEvent last = std::exchange(last_stop_, stop);
-  // Only nanoseconds are too fine to be the same by chance.
-  const bool repeats = stop.stopped == last.stopped && stop.reach == last.reach && stop.operation &&
-                       stop.operation == last.operation && stop.stopped.ns() % 100 != 0;
+  // Times in nanoseconds are too fine to be the same by chance, and so are two coarser ones in the same moment.
+  const bool is_distinctive =
+      stop.stopped.ns() % 100 != 0 || (stop.reach && stop.end && is_same_moment(stop.end, last.end));
+  const bool repeats = stop.stopped == last.stopped && stop.reach == last.reach && is_distinctive;
   is_in_doubt |= repeats || is_earlier(stop.end, last.end);
   if (repeats) return;
   release_pause();
@@ -242,10 +246,10 @@ void LogRun::on_stopped_line(std::string_view text, model::Stamp end, model::Nam
   if (!stopped || !rest.starts_with(" seconds")) return not_understood();
   const bool reach_is_whole = contains(rest.substr(1), " seconds");
   on_stop({end, WallTime::from_ns(*stopped),
-                reach_is_whole ? as_time(number_after(rest, "took:", second)) : std::nullopt, operation});
+           reach_is_whole ? as_time(number_after(rest, "took:", second)) : std::nullopt, operation});
 }
 
-bool LogRun::goes_back(model::Stamp stamp) const {
+bool LogRun::goes_back(const model::Stamp& stamp) const {
   if (!stamp.uptime || !now.uptime) return false;
   const std::int64_t back = *now.uptime - *stamp.uptime;
   return back > LogClock::longest_delay || (back > 20 * millisecond && *stamp.uptime < *now.uptime / 4 && has_events);
@@ -279,7 +283,8 @@ void LogRun::add_notes() {
          {"place", fmt::format("{}:{}", core::base_name(gap->file), gap->line)}}));
   }
   if (const std::int64_t step = largest_step_.ns(); step != 0)
-    facts.warnings.push_back(clock_set_note({{"direction", step < 0 ? "back" : "forward"}, {"step_ns", std::abs(step)}}));
+    facts.warnings.push_back(
+        clock_set_note({{"direction", step < 0 ? "back" : "forward"}, {"step_ns", std::abs(step)}}));
   if (clock_.has_lost_time()) facts.warnings.push_back(time_unknown_note());
   if (has_full_rows_) {
     facts.warnings.push_back(rows_left_out_note.worded(

@@ -9,9 +9,9 @@
 
 #include "model/events.hpp"
 #include "sources/collector_guess.hpp"
-#include "sources/text/scan.hpp"
 #include "sources/hotspot_log/collection_ids.hpp"
 #include "sources/hotspot_log/log_clock.hpp"
+#include "sources/text/scan.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 
@@ -42,9 +42,9 @@ class LogRun {
   LogRun(model::EventSink& event_sink, model::Names& name_table) : sink{event_sink}, names{name_table} {}
 
   /// Notes a line that is the JVM's, and its stamp if it has one.
-  void note_line(model::Stamp stamp, bool may_be_first = false);
-  /// For a line of a unified log, whose decorators can change.
-  model::Stamp note_unified_line(model::Stamp stamp, bool may_be_first);
+  void note_line(const model::Stamp& stamp, bool may_be_first = false);
+  /// For a line of a unified log, whose decorators can change. The stamp gets any clock that earlier lines had.
+  void note_unified_line(model::Stamp& stamp, bool may_be_first);
   void note_announcement();
   void not_understood();
   /// The same for a part of a line, or a line that is no pause.
@@ -77,7 +77,7 @@ class LogRun {
   void on_stopped_line(std::string_view text, model::Stamp end, model::Name operation);
 
   /// Whether a line with this stamp is too far in the past to be of this run.
-  bool goes_back(model::Stamp stamp) const;
+  bool goes_back(const model::Stamp& stamp) const;
   /// The same for the end of a pause, since pauses come strictly in order.
   bool precedes_last_pause(model::Stamp end) const;
 

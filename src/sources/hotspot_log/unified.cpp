@@ -30,7 +30,9 @@ bool is_unmistakable(const UnifiedLine& line) {
 bool UnifiedParser::starts_another_run(const UnifiedLine& line) const {
   if (is_quotation(line)) return false;
   if (line.text.starts_with("Using ") && !line.gc_id && runtimes::hotspot::collector_announced(line.text)) {
-    const bool is_written_twice = !run_.has_events && line.stamp && (line.stamp.uptime ? line.stamp.uptime == run_.now.uptime : line.stamp.epoch == run_.now.epoch);
+    const bool is_written_twice =
+        !run_.has_events && line.stamp &&
+        (line.stamp.uptime ? line.stamp.uptime == run_.now.uptime : line.stamp.epoch == run_.now.epoch);
     return (run_.announced && !is_written_twice) || run_.last_gc_id || run_.has_events;
   }
   if (line.shape != shape_ && !is_unmistakable(line)) return false;
@@ -113,7 +115,8 @@ bool UnifiedParser::add_message(const UnifiedLine& line) {
   } else if (text.starts_with("Pause ") && text.ends_with("ms") && line.is_surely_unified()) {
     cycles_.add(line);
   } else {
-    return add_start_up(line) || shenandoah_.add(text, line.indent) || cpu_report_.add(text) || add_dropped_messages(text);
+    return add_start_up(line) || shenandoah_.add(text, line.indent) || cpu_report_.add(text) ||
+           add_dropped_messages(text);
   }
   return true;
 }
@@ -124,7 +127,8 @@ bool UnifiedParser::is_quotation(const UnifiedLine& line) const {
 
 //      2 messages dropped due to async logging
 bool UnifiedParser::add_dropped_messages(std::string_view text) {
-  const auto count = take_back(text, " messages dropped due to async logging") ? take_number_back(text, 1) : std::nullopt;
+  const auto count =
+      take_back(text, " messages dropped due to async logging") ? take_number_back(text, 1) : std::nullopt;
   if (count) run_.note_dropped_messages(*count);
   return count.has_value();
 }
@@ -135,7 +139,7 @@ bool UnifiedParser::add(UnifiedLine& line) {
   const bool is_jvms = line.shape == shape_;
   // Without decorators, a line about stopped time could as well be a legacy log's, and that parser knows its stamps.
   if (!is_jvms && line.text.starts_with(stopped_line)) return false;
-  if (is_jvms) line.stamp = run_.note_unified_line(line.stamp, !run_.now && is_start_up(line));
+  if (is_jvms) run_.note_unified_line(line.stamp, !run_.now && is_start_up(line));
   if (!add_message(line)) return is_jvms && line.shape != 0;
   if (!is_jvms) run_.note_line(line.stamp);
   return true;

@@ -34,7 +34,8 @@ class CsvExport::Rows {
     csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_end, this);
     if (thrown_) std::rethrow_exception(thrown_);
     if (row_bytes_ > longest_line)
-      throw InputError{"it has a row longer than {} MiB, the limit, or a quote that is never closed", longest_line >> 20U};
+      throw InputError{"it has a row longer than {} MiB, the limit, or a quote that is never closed",
+                       longest_line >> 20U};
   }
 
   bool finish() {
@@ -103,11 +104,14 @@ std::size_t log_column_of(const Row& row) {
 
 /// A plain log has commas too: in its tags, after a clause, and in the numbers of many countries.
 bool parts_a_sentence(const Row& row, char separator) {
+  // A terminal's colours have semicolons.
+  if (std::ranges::any_of(row, [](const std::string& cell) { return contains(cell, "\x1b"); })) return true;
   for (std::size_t i = 1; i < row.size() && separator == ','; ++i) {
     const std::string& before = row[i - 1];
     if (before.empty() || row[i].empty()) continue;
     const bool is_in_brackets = before.rfind('[') + 1 > before.rfind(']') + 1 && !contains(before, " ");
-    const bool is_decimal = is_digit(before.back()) && is_digit(row[i][0]) && (contains(before, " ") || contains(row[i], " "));
+    const bool is_decimal =
+        is_digit(before.back()) && is_digit(row[i][0]) && (contains(before, " ") || contains(row[i], " "));
     if (row[i][0] == ' ' || is_in_brackets || is_decimal) return true;
   }
   return false;
@@ -117,8 +121,8 @@ std::optional<Layout> layout_of(std::span<const Row> rows, char separator, bool 
   const auto first = std::ranges::find_if(rows, [](const Row& row) { return log_column_of(row) < row.size(); });
   if (first == rows.end()) {
     const auto fits = [&](const Row& row) { return row.size() == rows.front().size(); };
-    const bool is_table =
-        rows.size() >= fewest_rows && rows.front().size() > 1 && is_header(rows.front()) && std::ranges::all_of(rows, fits);
+    const bool is_table = rows.size() >= fewest_rows && rows.front().size() > 1 && is_header(rows.front()) &&
+                          std::ranges::all_of(rows, fits);
     return is_table ? std::optional{Layout{separator, rows.front()}} : std::nullopt;
   }
   const std::size_t column = log_column_of(*first);
@@ -163,7 +167,8 @@ std::unique_ptr<CsvExport> CsvExport::detect(std::string_view head, OnRecord on_
       if (first->front().starts_with('{') || contains(first->front(), " {\"") || contains(head, "\\\"")) {
         if (rows.front().size() < 2 || !is_header(rows.front())) continue;
       }
-      has_quotes = contains(head, fmt::format("{}\"{}", separator, cell)) || contains(head, fmt::format("\n\"{}", cell));
+      has_quotes =
+          contains(head, fmt::format("{}\"{}", separator, cell)) || contains(head, fmt::format("\n\"{}", cell));
     }
     const auto layout = layout_of(rows, separator, has_quotes);
     if (layout && (!best || (best->names.size() == 1 && layout->names.size() > 1))) best = layout;

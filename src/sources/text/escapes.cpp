@@ -11,12 +11,11 @@ namespace gcmeter::sources {
 namespace {
 
 constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"&gt;", ">"},     {"&lt;", "<"},     {"&quot;", "\""},  {"&nbsp;", " "},   {"&rarr;", "->"},
-    {"&lbrack;", "["}, {"&rbrack;", "]"}, {"-%3E", "->"},    {"\u2192", "->"},  {"\u2013>", "->"},
-    {"\u2014>", "->"}, {"\u201c", "\""},  {"\u201d", "\""},  {"\u200b", ""},    {"<br>", ""},
-    {"<br/>", ""},     {"<br />", ""},    {"\\\"", "\""},    {"\\>", ">"},      {"\\[", "["},
-    {"\\]", "]"},      {"\\(", "("},      {"\\)", ")"},      {"\\/", "/"},      {"\\-", "-"},
-    {"\\_", "_"},      {"\\r", ""},
+    {"&gt;", ">"},     {"&lt;", "<"},  {"&quot;", "\""}, {"&nbsp;", " "},   {"&rarr;", "->"},  {"&lbrack;", "["},
+    {"&rbrack;", "]"}, {"-%3E", "->"}, {"\u2192", "->"}, {"\u2013>", "->"}, {"\u2014>", "->"}, {"\u201c", "\""},
+    {"\u201d", "\""},  {"\u200b", ""}, {"<br>", ""},     {"<br/>", ""},     {"<br />", ""},    {"\\\"", "\""},
+    {"\\>", ">"},      {"\\[", "["},   {"\\]", "]"},     {"\\(", "("},      {"\\)", ")"},      {"\\/", "/"},
+    {"\\-", "-"},      {"\\_", "_"},   {"\\r", ""},
 });
 
 /// "&#62;", "&#x3e;" or "\u003e", for a character of ASCII.
@@ -76,6 +75,9 @@ std::string unstyled(std::string_view line) {
       if (!take(line, "m")) take(line, "K");
     } else if (take(line, "\xc2\xa0")) {
       plain += ' ';
+      // Some editors keep the ordinary space too. Indentation is three spaces or more.
+      const bool is_pair = plain.size() > 1 && plain[plain.size() - 2] != ' ' && line.size() > 1 && line[0] == ' ';
+      if (is_pair && line[1] != ' ' && line[1] != '\xc2') line.remove_prefix(1);
     } else {
       plain += line.front();
       line.remove_prefix(1);

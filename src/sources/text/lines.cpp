@@ -73,7 +73,8 @@ JsonExport& Lines::json_at(std::size_t depth) {
       if (depth == 0) ++read_;
       const Labels outer = wrapping_labels_.at(depth);
       if (outer.origin.empty() && outer.file.empty()) return add_record(text, labels, depth + 1);
-      const std::string origin = fmt::format("{}{}{}", outer.origin, outer.origin.empty() || labels.origin.empty() ? "" : " ", labels.origin);
+      const std::string origin =
+          fmt::format("{}{}{}", outer.origin, outer.origin.empty() || labels.origin.empty() ? "" : " ", labels.origin);
       add_record(text, {origin, labels.file.empty() ? outer.file : labels.file}, depth + 1);
     });
   }
@@ -176,7 +177,8 @@ std::optional<std::string_view> Lines::next() {
       read_csv();
       continue;
     }
-    if (fill(1) && read_json()) continue;
+    const bool is_inside_json = json_[0] && json_[0]->state() == JsonExport::State::inside_a_value;
+    if ((is_inside_json || !starts_as_a_jvm_writes(unread_)) && fill(1) && read_json()) continue;
     const auto raw = next_raw();
     if (!raw) {
       if (json_[0] && json_[0]->state() == JsonExport::State::inside_a_value && json_[0]->has_given_a_log())
@@ -185,13 +187,15 @@ std::optional<std::string_view> Lines::next() {
       return joined_[0] = std::exchange(pieces_, {});
     }
     number_ = ++read_;
-    if (const auto heading = heading_in(*raw)) {
+    const bool is_plain = !unread_may_be_escaped_ && !cut_ && pieces_.empty() && starts_as_a_jvm_writes(*raw);
+    if (const auto heading = is_plain ? std::nullopt : heading_in(*raw)) {
       if (!heading->origin.empty()) heading_origin_ = heading->origin;
       heading_file_ = heading->file;
       continue;
     }
     labels_ = {heading_origin_, heading_file_};
     continues_a_record_ = false;
+    if (is_plain) return trim_end(*raw);
     if (const std::string_view line = clean(*raw, labels_, unread_may_be_escaped_, 0); !line.empty()) return line;
   }
   return next_ready();

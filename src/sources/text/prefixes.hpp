@@ -22,4 +22,10 @@ std::optional<Labels> heading_in(std::string_view line);
 /// The GC text of a line that has it in quotes, as logfmt and `jq` write it, or else the line.
 std::string_view without_quotes(std::string_view line);
 
+/// Whether it starts with a JVM's stamp, and not with Jenkins's "[2026-01-31T12:00:00.000Z] ".
+constexpr bool starts_as_a_jvm_writes(std::string_view line) {
+  constexpr std::size_t zone = 24;
+  return line.size() > zone && line[0] == '[' && line[1] >= '0' && line[1] <= '9' && line[zone] != 'Z';
+}
+
 }  // namespace gcmeter::sources

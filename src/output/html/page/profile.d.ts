@@ -95,6 +95,7 @@ interface ProfileDocument {
   subject: Subject;
   sources: Source[];
   start_time: string | null;
+  window_start_ns?: number;
   wall_ns: number | null;
   cpus: number | null;
   peak_rss_bytes: number | null;
@@ -125,6 +126,7 @@ interface Run {
   subject: Subject;
   sources: Source[];
   start_time: string | null;
+  window_start_ns?: number;
   wall_ns: number | null;
   cpus: number | null;
   peak_rss_bytes: number | null;
@@ -202,6 +204,8 @@ interface StepWorkers {
 interface Stop {
   operation: string | null;
   start_ns: number | null;
+  at_ns?: number;
+  time?: string;
   stopped_ns: number;
   reach_ns: number | null;
   cause: string | null;
@@ -230,6 +234,7 @@ interface Subject {
   name: string | null;
   options: string[] | null;
   arguments?: string[] | null;
+  origin?: string;
 }
 interface Timeline {
   pauses: Spike[];
