@@ -9,6 +9,7 @@
 #include "core/time.hpp"
 #include "gcmeter/figures.hpp"
 #include "model/field.hpp"
+#include "model/memory.hpp"
 
 /// The parts of a profile that only logs and recordings can fill.
 namespace gcmeter::model {
@@ -106,6 +107,12 @@ struct Heap {
   std::optional<std::int64_t> capacity{};  ///< The largest.
   std::optional<std::int64_t> allocation_rate{};
   std::optional<std::int64_t> promotion_rate{};
+  std::optional<std::int64_t> live{};
+  std::optional<std::int64_t> max{};
+  std::vector<PoolFigures> pools{};
+  std::vector<Age> ages{};
+  std::optional<std::int64_t> tenuring_threshold{};
+  bool only_last = false;
 
   static void fields(auto& field) {
     field(&Heap::collections, {"collections", Sum::add});
@@ -116,6 +123,14 @@ struct Heap {
     field(&Heap::capacity, {"capacity_bytes", Sum::largest, "The largest."});
     field(&Heap::allocation_rate, {"allocated_bytes_per_second"});
     field(&Heap::promotion_rate, {"promoted_bytes_per_second"});
+    field(&Heap::live, {"live_bytes", Sum::largest_known, Presence::if_set,
+                        "The most that was left by collections which took in the whole heap."});
+    field(&Heap::max, {"max_bytes", Sum::largest, Presence::if_set, "The size to which it may grow."});
+    field(&Heap::pools, {"pools", Sum::by_hand, Presence::if_set});
+    field(&Heap::ages, {"ages", Presence::if_set, "The age table, averaged over young collections."});
+    field(&Heap::tenuring_threshold, {"tenuring_threshold", Presence::if_set, "The age of promotion, on average."});
+    field(&Heap::only_last,
+          {"only_last", Sum::largest, Presence::if_set, "It is from counters, which show only the last collection."});
   }
 };
 

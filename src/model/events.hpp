@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
@@ -59,6 +60,8 @@ struct PauseEvent {
   bool is_full = false;
   std::optional<PauseCpu> cpu{};
   std::optional<std::int64_t> failed_request{};  ///< The bytes that an allocation is waiting for.
+  std::optional<WallTime> logging{};             ///< Between lines of its log that no work lies between.
+  bool ends_marking = false;
 };
 
 /// A safepoint. The pauses inside it come before it.
@@ -67,6 +70,28 @@ struct StopEvent {
   WallTime stopped{};
   std::optional<WallTime> reach{};
   Name operation = nullptr;
+};
+
+/// Bytes in use before and after, and committed.
+struct Sizes {
+  std::int64_t before = 0;
+  std::int64_t after = 0;
+  std::optional<std::int64_t> capacity{};
+};
+
+/// What a source tells of a collection, beyond the size of the heap.
+struct CollectionDetail {
+  static constexpr std::size_t oldest = 15;
+
+  std::optional<Sizes>& operator[](Pool pool) { return pools.at(static_cast<std::size_t>(pool)); }
+  const std::optional<Sizes>& operator[](Pool pool) const { return pools.at(static_cast<std::size_t>(pool)); }
+
+  std::array<std::optional<Sizes>, pool_count> pools{};
+  std::optional<Sizes> young{};  ///< Eden and the survivors, where they are not told apart.
+  std::optional<std::int64_t> live{};
+  std::optional<std::int64_t> phantoms_freed{};
+  std::optional<std::int64_t> tenuring_threshold{};
+  std::array<std::int64_t, oldest> by_age{};
 };
 
 /// Bytes in use around a collection, or a step of one.
@@ -78,9 +103,14 @@ struct HeapEvent {
   std::optional<std::int64_t> gc_id{};
   bool collects = true;  ///< False for a step such as a remark, which does not leave the heap "after GC".
   bool whole = false;    ///< The old generation was collected too, so what is left is close to the live set.
+  bool is_full = false;
+  bool is_mixed = false;
+  Name trigger = nullptr;
+  WallTime paused{};
+  const CollectionDetail* detail = nullptr;  ///< It lasts only for the call.
 };
 
-enum class Flow : std::uint8_t { promoted, reclaimed };
+enum class Flow : std::uint8_t { promoted, promoted_by_next, reclaimed };
 
 enum class RowSource : std::uint8_t {
   lines,
@@ -129,6 +159,9 @@ struct RunFacts {
   bool shows_workers = false;        ///< Outside the window. The builder sets this and the next.
   bool shows_parts = false;          ///< Of pauses.
   std::vector<Warning> warnings{};
+  Settings settings{};
+  std::vector<Trigger> explicit_callers{};  ///< The methods that asked for collections.
+  bool code_cache_filled = false;
 };
 
 /// Takes the events of one run.

@@ -76,6 +76,11 @@ struct Observation {
   std::vector<std::string> first_names{};  ///< Of the oldest few threads, whatever they are.
   bool coarse_clock = false;               ///< Thread times came in scheduler ticks, without run-queue time.
   std::optional<std::int64_t> peak_rss_bytes{};
+  /// The peaks of its two parts: shared memory, which counts once for each mapping, and the rest.
+  std::int64_t peak_shared_bytes = 0;
+  std::int64_t peak_unshared_bytes = 0;
+  std::optional<std::int64_t> memory_limit_bytes{};
+  std::optional<std::int64_t> machine_bytes{};
   std::optional<Quota> quota{};
   History history{};
 

@@ -13,6 +13,7 @@
 #include "model/note.hpp"
 #include "model/stop.hpp"
 #include "model/timeline.hpp"
+#include "model/trends.hpp"
 
 /// The profile, as schema/profile.schema.json describes it. An empty optional is a figure that is unknown.
 namespace gcmeter::model {
@@ -49,6 +50,7 @@ struct Run {
   Fingerprint fingerprint{};  ///< Only in `runs`.
   bool may_repeat = false;    ///< It may be another of the profile's runs once more, and is left out of the sums.
   std::optional<WallTime> window_start{};
+  Settings settings{};
 
   // These are not saved.
   bool legacy_log = false;
@@ -62,6 +64,8 @@ struct Run {
   static void figures(auto& field) {
     field(&Run::subject,
           {"subject", Sum::by_field, Join::always, "At the top level, a property is null where the runs differ."});
+    field(&Run::settings, {"settings", Sum::by_field, Join::always, Presence::if_set,
+                           "What was in effect, whether an option or the JVM chose it."});
     field(&Run::sources, {"sources", Sum::each_once, Join::by_hand});
     field(&Run::start_time, {"start_time", Sum::smallest, Join::by_hand});
     field(&Run::window_start, {"window_start_ns", Join::by_hand, Presence::if_set,

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
-#include <chrono>
 
 #include "core/time.hpp"
 #include "model/facts.hpp"
@@ -22,6 +22,7 @@ enum class Cause : std::uint8_t {
   gc_work,
   other_operation,
   unknown,
+  log_io,
 };
 
 struct WorkerShare {
@@ -117,6 +118,7 @@ struct Stop {
     std::optional<std::string> failure{};  ///< Such as an evacuation failure.
     std::optional<PauseCpu> cpu{};
     std::vector<Step> phases{};  ///< Those that took at least 1% of it.
+    std::optional<WallTime> logging{};
 
     static void fields(auto& field) {
       field(&Pause::gc_id, {"gc_id"});
@@ -125,6 +127,7 @@ struct Stop {
       field(&Pause::trigger, {"trigger"});
       field(&Pause::failure, {"failure", "Such as an evacuation failure."});
       field(&Pause::cpu, {"cpu", "Of the whole process, as the log gives it, in steps of 10 ms."});
+      field(&Pause::logging, {"logging_ns", Presence::if_set, "Between lines of its log that no work lies between."});
       field(&Pause::phases,
             {"phases", "In tree order: those that took 1% of the pause or more. Each has a duration or workers."});
     }
@@ -143,6 +146,8 @@ struct Stop {
   std::optional<std::int64_t> run{};  ///< Its index in `runs`, at the top level of a profile of several.
   std::optional<WallTime> at{};       ///< Its start in its own run, whatever the window. People see this one.
   std::optional<std::chrono::system_clock::time_point> time{};
+  std::optional<Cause> second_cause{};
+  std::vector<std::string> findings{};
 
   WallTime paused() const {
     WallTime sum;
@@ -161,6 +166,8 @@ struct Stop {
     field(&Stop::stopped, {"stopped_ns"});
     field(&Stop::reach, {"reach_ns"});
     field(&Stop::cause, {"cause"});
+    field(&Stop::second_cause, {"second_cause", Presence::if_set, "Where two causes share the stop."});
+    field(&Stop::findings, {"findings", Presence::if_set, "The codes of the findings that it is evidence for."});
     field(&Stop::trigger, {"trigger", "What started its pauses, and what failed in them."});
     field(&Stop::evidence, {"evidence", "Sentences for people. Their wording may change."});
     field(&Stop::remedy, {"remedy"});
@@ -186,6 +193,9 @@ struct Cycle {
   std::vector<Phase> concurrent{};
 };
 
+/// A shorter run is mostly start-up, and its shares say little.
+inline constexpr WallTime settled_run{std::chrono::seconds{30}};
+
 /// Something about a run that its owner should act on.
 struct Finding {
   std::string code{};
@@ -194,6 +204,8 @@ struct Finding {
   std::string remedy{};
   WallTime cost{};  ///< The time that it took from the application, by which findings are ranked.
   Facts facts{};
+  std::optional<std::vector<std::string>> options{};  ///< Unset only in a profile of release 0.1.
+  std::optional<std::int64_t> run{};
 
   static void fields(auto& field) {
     field(&Finding::code, {"code"});
@@ -202,6 +214,9 @@ struct Finding {
     field(&Finding::remedy, {"remedy"});
     field(&Finding::cost, {"cost_ns", "The time by which it is ranked; 0 if it has none."});
     field(&Finding::facts, {"facts", Presence::if_set, "The figures behind its evidence."});
+    field(&Finding::options, {"options", Presence::if_set,
+                              "JVM options to put after the user's own, which they override. Empty where none helps."});
+    field(&Finding::run, {"run", Presence::if_set, "Its index in runs, at the top level of a profile of several."});
   }
 };
 

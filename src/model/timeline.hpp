@@ -41,10 +41,13 @@ struct HeapPoint {
   std::int64_t before = 0;  ///< The most.
   std::int64_t after = 0;   ///< The least.
   std::optional<std::int64_t> capacity{};
+  std::optional<std::int64_t> old{};
+  std::optional<std::int64_t> metaspace{};
 
   void absorb(const HeapPoint& other) {
-    *this = {std::max(at, other.at), std::max(before, other.before), std::min(after, other.after),
-             std::max(capacity, other.capacity)};
+    *this = {std::max(at, other.at),       std::max(before, other.before),
+             std::min(after, other.after), std::max(capacity, other.capacity),
+             other.old ? other.old : old,  other.metaspace ? other.metaspace : metaspace};
   }
 
   static void fields(auto& field) {
@@ -52,6 +55,8 @@ struct HeapPoint {
     field(&HeapPoint::before, {"before_bytes", "The most of the interval."});
     field(&HeapPoint::after, {"after_bytes", "The least of the interval."});
     field(&HeapPoint::capacity, {"capacity_bytes"});
+    field(&HeapPoint::old, {"old_bytes", Presence::if_set, "After the last collection of the interval."});
+    field(&HeapPoint::metaspace, {"metaspace_bytes", Presence::if_set, "The same."});
   }
 };
 
@@ -172,22 +177,6 @@ inline void add_to_histogram(std::vector<PauseBin>& bins, const PauseBin& additi
   if (bin == bins.end() || bin->from != addition.from) bin = bins.insert(bin, {addition.from, addition.to});
   bin->count += addition.count;
 }
-
-/// What findings need of a run that no single stop shows.
-struct Trends {
-  /// Full collections that nobody asked for, with gaps shorter than themselves.
-  struct Streak {
-    std::int64_t count = 0;
-    WallTime paused{};
-    std::optional<WallTime> start{};
-    std::optional<WallTime> end{};
-  };
-
-  Streak longest_streak{};
-  std::vector<HeapPoint> after_any{};
-  std::vector<HeapPoint> after_whole{};  ///< Of collections that took in the old generation.
-  std::optional<WallTime> last_full_end{};
-};
 
 /// The kernel's counts so far for the threads that work in pauses.
 struct ActivitySample {

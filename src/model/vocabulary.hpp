@@ -29,6 +29,10 @@ constexpr auto words_for(OutOfMemory::Evidence /*unused*/) {
   return std::to_array<std::string_view>({"logged", "inferred", "possible"});
 }
 
+constexpr auto words_for(Pool /*unused*/) {
+  return std::to_array<std::string_view>({"eden", "survivor", "old", "humongous", "metaspace", "code_cache"});
+}
+
 constexpr auto words_for(Kind /*unused*/) {
   return std::to_array<std::string_view>({"pause", "concurrent"});
 }
@@ -40,7 +44,7 @@ constexpr auto words_for(Collector /*unused*/) {
 
 constexpr auto words_for(Cause /*unused*/) {
   return std::to_array<std::string_view>({"time_to_safepoint", "cpu_throttled", "cpu_starved", "kernel_time",
-                                          "worker_imbalance", "gc_work", "other_operation", "unknown"});
+                                          "worker_imbalance", "gc_work", "other_operation", "unknown", "log_io"});
 }
 
 /// Words of a later release that saved profiles have brought. Their values follow those of the enumeration.
@@ -79,7 +83,7 @@ Enum value_for(std::string_view word) {
 inline std::string_view title_of(Cause cause) {
   constexpr auto titles =
       std::to_array<std::string_view>({"Time to safepoint", "CPU throttled", "CPU starved", "Kernel time",
-                                       "Worker imbalance", "GC work", "Other operation", "Unknown"});
+                                       "Worker imbalance", "GC work", "Other operation", "Unknown", "Writing the log"});
   const auto index = static_cast<std::size_t>(cause);
   return index < titles.size() ? titles.at(index) : word_for(cause);
 }

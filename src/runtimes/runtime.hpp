@@ -38,6 +38,9 @@ class Runtime {
   /// Adds a note for each thing that it cannot answer, with the option that would.
   virtual void explain_missing_detail(const model::RunFacts& /*facts*/, model::Run& /*run*/) const {}
 
+  /// Fills in the settings and limits that follow from a run's options.
+  virtual void complete_settings(model::Run& /*run*/) const {}
+
   // Advice on one stop. A finding has its own.
 
   /// Whether a safepoint of this name is for something other than GC. Nothing if the runtime has no such stops.

@@ -63,6 +63,7 @@ struct Verdict {
   model::Cause cause;
   std::vector<std::string> evidence;
   std::string remedy;
+  std::optional<model::Cause> second_cause{};
 };
 using Rule = std::optional<Verdict> (*)(const StopFacts&);
 
@@ -127,6 +128,13 @@ std::optional<Verdict> waited_in_run_queue(const StopFacts& facts) {
                  findings::cpu_starved.remedy_for(facts.run)};
 }
 
+std::optional<Verdict> waited_for_its_log(const StopFacts& facts) {
+  WallTime logging;
+  for (const model::Stop::Pause& pause : facts.stop.pauses) logging += pause.logging.value_or(WallTime{});
+  if (logging.seconds() < std::max(noticeable, dominant_share * facts.stopped)) return std::nullopt;
+  return Verdict{log_io, {evidence::logging(facts, logging)}, findings::log_io.remedy_for(facts.run)};
+}
+
 std::optional<Verdict> slow_to_reach(const StopFacts& facts) {
   if (!reach_dominates(facts)) return std::nullopt;
   return Verdict{time_to_safepoint, {evidence::reach(facts)}, findings::time_to_safepoint.remedy_for(facts.run)};
@@ -163,7 +171,11 @@ std::optional<Verdict> real_time_far_above_cpu(const StopFacts& facts) {
   if (system_time_dominates(facts)) {
     if (facts.wait_share < slight_wait_share && facts.wait_share) return std::nullopt;
     if (*facts.most_cpu >= enough_cpu * facts.paused) return std::nullopt;
-    return undecided(facts, {evidence::system_time(facts), "Its threads also waited, for swap or for a CPU."});
+    return Verdict{kernel_time,
+                   {evidence::system_time(facts),
+                    "For the rest its threads were not running: they waited for swap, a disk or a CPU."},
+                   findings::kernel_time.remedy_for(facts.run),
+                   cpu_starved};
   }
   // Workers that are timed as busy for far longer than the process ran were descheduled in mid-work.
   const Teamwork team = facts.teamwork.value_or(Teamwork{});
@@ -172,10 +184,12 @@ std::optional<Verdict> real_time_far_above_cpu(const StopFacts& facts) {
   if (*facts.most_cpu >= enough_cpu * facts.paused && !workers_off_cpu) return std::nullopt;
   if (facts.wait_share)
     return undecided(facts, {evidence::pause_cpu(facts), evidence::waiting(facts), evidence::throttling(facts)});
-  return Verdict{cpu_starved,
-                 {evidence::pause_cpu(facts), workers_off_cpu ? evidence::busy_workers(team) : "",
-                  evidence::starved_or_throttled()},
-                 findings::cpu_starved.remedy_for(facts.run) + " In a container, check its CPU limit too."};
+  return Verdict{
+      cpu_starved,
+      {evidence::pause_cpu(facts), workers_off_cpu ? evidence::busy_workers(team) : "",
+       evidence::starved_or_throttled()},
+      findings::cpu_starved.remedy_for(facts.run) +
+          " In a container, check its CPU limit too. `gcmeter run` or `stat --log` tells these from a slow disk."};
 }
 
 /// A worker that lacks a CPU keeps the others waiting too, so this rule comes before any about their work.
@@ -261,16 +275,17 @@ Verdict ordinary_work(const StopFacts& facts) {
     found.push_back(evidence::waiting(facts));
   const std::vector<const model::Step*> steps = evidence::leaves_by_time(pause);
   const bool one_dominates = !steps.empty() && steps.front()->time().seconds() > dominant_share * facts.paused;
-  if (facts.stop.has_failure()) return {gc_work, std::move(found), findings::heap_exhausted.remedy_for(facts.run)};
+  if (facts.stop.has_failure() && facts.run.subject.runtime != model::Runtime::hotspot)
+    return {gc_work, std::move(found), findings::heap_exhausted.remedy_for(facts.run)};
   return {gc_work, std::move(found),
           facts.runtime.remedy_for_work(facts.run, pause, one_dominates ? steps.front()->name : "")};
 }
 
 /// From `real_time_far_above_cpu` on, the stop has a pause.
 constexpr auto rules =
-    std::to_array<Rule>({throttled, waited_in_run_queue, slow_to_reach, not_for_gc, outside_the_pause,
-                         real_time_far_above_cpu, waits_nearby, neither_ran_nor_waited, long_termination, in_the_kernel,
-                         workers_mostly_idle, maybe_short_of_cpu, nothing_on_cpu_use});
+    std::to_array<Rule>({throttled, waited_in_run_queue, slow_to_reach, waited_for_its_log, not_for_gc,
+                         outside_the_pause, real_time_far_above_cpu, waits_nearby, neither_ran_nor_waited,
+                         long_termination, in_the_kernel, workers_mostly_idle, maybe_short_of_cpu, nothing_on_cpu_use});
 
 /// A lack of CPU, or of data, is no reason to keep quiet about a stop that need not have happened.
 void add_how_to_avoid(const StopFacts& facts, Verdict& verdict) {
@@ -279,7 +294,7 @@ void add_how_to_avoid(const StopFacts& facts, Verdict& verdict) {
     std::ranges::copy(other->evidence, std::back_inserter(verdict.evidence));
     verdict.remedy += ' ' + other->remedy;
   } else if (facts.stop.has_failure()) {
-    verdict.remedy += ' ' + findings::heap_exhausted.remedy_for(facts.run);
+    verdict.remedy += ' ' + ordinary_work(facts).remedy;
   }
 }
 
@@ -305,6 +320,7 @@ void explain_stop(model::Stop& stop, const model::Run& run) {
   add_how_to_avoid(facts, verdict);
   std::erase(verdict.evidence, "");
   stop.cause = verdict.cause;
+  stop.second_cause = verdict.second_cause;
   stop.trigger = trigger_of(stop);
   stop.evidence = std::move(verdict.evidence);
   stop.remedy = std::move(verdict.remedy);

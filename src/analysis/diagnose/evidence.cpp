@@ -38,6 +38,11 @@ std::string rest(const StopFacts& facts) {
       time(stop.paused()), time(stop.stopped), stop.reach ? ", and " + time(*stop.reach) + " reaching it" : "");
 }
 
+std::string logging(const StopFacts& facts, WallTime waited) {
+  return fmt::format("{} of the stop passed between lines of the log that no work lies between.{}", time(waited),
+                     facts.wait_share ? "" : " A thread that lost its CPU just then would look the same.");
+}
+
 std::string operation(const StopFacts& facts) {
   const model::Stop& stop = facts.stop;
   const std::string length = time(std::max(stop.stopped - stop.reach.value_or(WallTime{}) - stop.paused(), WallTime{}));
@@ -75,8 +80,9 @@ std::string system_time(const StopFacts& facts) {
 }
 
 std::string starved_or_throttled() {
-  return "Its threads were starved by other work or throttled by a cgroup's CPU limit: a log cannot tell which. "
-         "Swapping and blocked writes look the same.";
+  return "Its threads were starved by other work or throttled by a cgroup's CPU limit, or they waited for a disk or "
+         "for "
+         "swap. A log cannot tell which.";
 }
 
 std::string busy_workers(const Teamwork& team) {

@@ -10,6 +10,7 @@ namespace gcmeter::analysis::evidence {
 
 std::string reach(const StopFacts& facts);
 std::string rest(const StopFacts& facts);
+std::string logging(const StopFacts& facts, WallTime waited);
 std::string operation(const StopFacts& facts);
 std::string throttling(const StopFacts& facts);
 std::string waiting(const StopFacts& facts);

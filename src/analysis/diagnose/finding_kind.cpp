@@ -16,7 +16,6 @@ constexpr double least_wait_for_each_run = 2;
 constexpr double least_wait_share = 0.2;
 /// Of the wait, for a CPU limit to be its reason.
 constexpr double least_throttled_share = 0.25;
-constexpr std::int64_t fewest_needless = 10;
 
 const model::Stop& longest_that(const model::Run& run, const std::function<bool(const model::Stop&)>& match) {
   return *std::ranges::find_if(run.worst_stops, match);
@@ -32,7 +31,7 @@ std::string FindingKind::remedy_for(const model::Run& run) const {
 std::optional<Found> among_stops(const model::Run& run, const std::function<bool(const model::Stop&)>& match) {
   const std::int64_t count = std::ranges::count_if(run.worst_stops, match);
   if (count == 0) return std::nullopt;
-  Found found;
+  Found found{.is_shown_by = match};
   WallTime others;
   for (const model::Stop& stop : run.worst_stops) (match(stop) ? found.cost : others) += stop.stopped;
   const model::Stop& longest = longest_that(run, match);
@@ -70,6 +69,10 @@ std::optional<Found> among_stops_caused_by(const model::Run& run, model::Cause c
   return among_explained_stops(run, [cause](const model::Stop& stop) { return stop.cause == cause; });
 }
 
+bool has_finding(const model::Run& run, const FindingKind& kind) {
+  return std::ranges::count(run.findings, kind.code, &model::Finding::code) > 0;
+}
+
 bool was_asked_for(const model::Run& run, const model::Stop& stop) {
   return runtimes::runtime_of(run.subject).is_explicit(stop.trigger.value_or("")) &&
          stop.paused() >= std::min(worth_a_finding, stop.stopped - stop.paused());
@@ -97,18 +100,6 @@ std::optional<LongWaits> long_waits_for_a_cpu(const model::Run& run) {
   waits.found.evidence += " The cgroup has a CPU limit of {limit_cpus}";
   waits.found.evidence += throttled ? ", and was throttled for {throttled_ns}." : ", which may be why.";
   return waits;
-}
-
-std::optional<Found> needless_collections(const model::Run& run) {
-  if (run.triggers.empty()) return std::nullopt;
-  const model::Trigger& commonest = run.triggers.front();
-  std::int64_t all = 0;
-  for (const model::Trigger& trigger : run.triggers) all += trigger.count;
-  std::string remedy = runtimes::runtime_of(run.subject).remedy_for_trigger(run, commonest.name);
-  if (commonest.count < fewest_needless || 2 * commonest.count <= all || remedy.empty()) return std::nullopt;
-  return Found{.evidence = " {needless} of {collections} collections were for {needless_trigger}.",
-               .facts = {{"needless", commonest.count}, {"collections", all}, {"needless_trigger", commonest.name}},
-               .remedy = std::move(remedy)};
 }
 
 }  // namespace gcmeter::analysis

@@ -22,11 +22,13 @@ void HeapFigures::add(const model::HeapEvent& heap, std::optional<WallTime> at) 
     collection_ = heap;
   }
   const auto reclaimed = std::exchange(pending_reclaimed_, std::nullopt);
+  const auto promoted = std::exchange(pending_promoted_, std::nullopt);
   last_began_span_ = !last_ || !last_->at || !at;
   if (last_ && last_->at && at) {
     span_ += *at - *last_->at;
     grown_ += static_cast<double>(std::max<std::int64_t>(0, heap.before - last_->used));
     net_growth_ += static_cast<double>(heap.after - last_->used);
+    if (promoted) promoted_ = promoted_.value_or(0) + *promoted;
     if (reclaimed) reclaimed_ = reclaimed_.value_or(0) + *reclaimed;
   }
   last_ = {heap.after, at};
@@ -35,6 +37,8 @@ void HeapFigures::add(const model::HeapEvent& heap, std::optional<WallTime> at) 
 void HeapFigures::add(model::Flow flow, std::int64_t bytes) {
   if (flow == model::Flow::reclaimed) {
     pending_reclaimed_ = pending_reclaimed_.value_or(0) + static_cast<double>(bytes);
+  } else if (flow == model::Flow::promoted_by_next) {
+    pending_promoted_ = pending_promoted_.value_or(0) + static_cast<double>(bytes);
   } else if (!last_began_span_) {
     promoted_ = promoted_.value_or(0) + static_cast<double>(bytes);
   }

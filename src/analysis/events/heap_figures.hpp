@@ -39,6 +39,7 @@ class HeapFigures {
   std::optional<double> promoted_;
   /// ZGC logs its flows before the line that ends their collection, and the others after.
   std::optional<double> pending_reclaimed_;
+  std::optional<double> pending_promoted_;
   bool last_began_span_ = true;
 };
 

@@ -8,7 +8,7 @@ model::Phase wall_row(const PhaseFigures& figures, std::vector<std::string> path
                    .kind = figures.kind,
                    .gross = figures.gross,
                    .other = figures.other,
-                   .workers = figures.workers};
+                   .workers = figures.workers > WorkerTime{} ? figures.workers : std::nullopt};
   if (const auto& net = figures.net) {
     row.count = net->count;
     row.total = net->total;
@@ -18,6 +18,24 @@ model::Phase wall_row(const PhaseFigures& figures, std::vector<std::string> path
     row.p99 = net->p99;
   }
   return row;
+}
+
+/// G1 does not time a marking that it aborts, or that the log ends in. It took at least as long as its parts.
+void cover_unfinished_cycles(std::vector<model::Phase>& list) {
+  for (auto parent = list.rbegin(); parent != list.rend(); ++parent) {
+    const std::string& name = parent->path.back();
+    if (parent->kind != Kind::concurrent || !parent->total || (name != "Concurrent Mark" && !name.ends_with(" Cycle")))
+      continue;
+    WallTime parts;
+    for (auto row = parent.base(); row != list.end() && row->path.size() > parent->path.size(); ++row) {
+      if (row->path.size() > parent->path.size() + 1 || !row->total) continue;
+      parts += *row->total;
+      parent->max = std::max(parent->max, row->max);
+    }
+    if (parts <= *parent->total) continue;
+    parent->total = parts;
+    parent->other = WallTime{};
+  }
 }
 
 }  // namespace
@@ -79,6 +97,7 @@ std::vector<model::Phase> PhaseTree::phases() const {
       model::insert_in_tree_order(list, first_part, std::move(row));
     }
   }
+  cover_unfinished_cycles(list);
   return list;
 }
 

@@ -21,9 +21,10 @@ const model::NoteKind pauses_overlap_note{"pauses_overlap",
                                           "The pauses take longer than the run, as when several JVMs write to one log.",
                                           "The pauses take longer than the run, so wall time, rates and utilisation "
                                           "are left out. Several JVMs may have written to one log.",
-{.concerns_a_gate = true, .forbids_findings = true}};
+                                          {.concerns_a_gate = true, .forbids_findings = true}};
 const model::NoteKind several_jvms_note{
-    "several_jvms", "Several JVMs wrote to one stream, and nothing tells their lines apart.",
+    "several_jvms",
+    "Several JVMs wrote to one stream, and nothing tells their lines apart.",
     "Several JVMs wrote these lines, and nothing tells them apart. So there are only the sums of their pauses, and no "
     "findings. Add the decorators hostname and pid to -Xlog, or export the field that names the stream.",
     {.concerns_a_gate = true, .forbids_findings = true}};
@@ -114,6 +115,7 @@ struct RunBuilder::Open {
   PhaseTree tables;
   std::unordered_map<model::Name, std::int64_t> triggers;
   HeapFigures heap;
+  PoolWatch pools;
   TimelineBuilder timeline;
   TrendWatch trends;
 };
@@ -144,10 +146,11 @@ void RunBuilder::on_time(Stamp now) {
 
 void RunBuilder::on_gap() {
   open_->clock.on_gap();
-  open_->heap.interrupt();
+  on_collections_missing();
 }
 
 void RunBuilder::on_collections_missing() {
+  open_->trends.interrupt();
   open_->heap.interrupt();
 }
 
@@ -222,6 +225,9 @@ void RunBuilder::on_phases(const model::PhasesEvent& phases) {
   }
   if (phases.source != spans) (phases.source == tables ? open_->tables : open_->lines).add(phases.rows);
   if (phases.source == sums) return;
+  if (!tree.empty() && tree[0].kind == Kind::concurrent &&
+      (*tree[0].name == "Concurrent Sweep" || tree[0].name->ends_with("CMS-concurrent-sweep")))
+    open_->trends.add_sweep();
   open_->stops.add_phases(phases, open_->clock.position(phases.end));
   if (const auto at = trace_position(phases.end)) tracer().on_phases(*at, phases);
 }
@@ -231,7 +237,9 @@ bool RunBuilder::wants_each_worker(std::int64_t gc_id) const {
 }
 
 void RunBuilder::on_collection(Stamp end, model::Name cause) {
-  if (open_->clock.in_window(end)) ++open_->triggers[cause];
+  if (!open_->clock.in_window(end)) return;
+  ++open_->triggers[cause];
+  open_->trends.add_collection(cause);
 }
 
 void RunBuilder::on_heap(const model::HeapEvent& heap) {
@@ -240,8 +248,9 @@ void RunBuilder::on_heap(const model::HeapEvent& heap) {
   open_->exhaustion.add(heap);
   const auto end = open_->clock.position(heap.end);
   open_->heap.add(heap, end);
-  open_->timeline.add_heap(end, heap);
-  open_->trends.add(heap, end);
+  const PoolWatch::Pools pools = open_->pools.add(heap);
+  open_->timeline.add_heap(end, heap, pools);
+  open_->trends.add(heap, pools, end);
   if (const auto at = trace_position(heap.end)) tracer().on_heap(*at, heap);
 }
 
@@ -290,7 +299,14 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   const WallTime shift = WallTime{} - open->clock.start();
   run.window_start = open->clock.window_start();
   open->timeline.finish(run, shift);
+  run.settings = facts.settings;
   run.trends = open->trends.finish(shift);
+  run.trends.explicit_callers = facts.explicit_callers;
+  run.trends.code_cache_filled = facts.code_cache_filled;
+  if (run.heap) {
+    open->pools.finish(*run.heap);
+    run.heap->live = TrendWatch::live_set(run.trends);
+  }
   run.out_of_memory = open->exhaustion.finish(runtimes::hotspot::jvm_of(run), shift);
   run.fingerprint = open->clock.fingerprint();
   // A log with dates alone has its first line soon after the start.
@@ -301,7 +317,8 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   for (model::Stop& stop : run.worst_stops) {
     if (open->clock.origin_is_given()) stop.at.reset();
   }
-  if (!facts.has_several_writers && run.wall && run.pauses && run.pauses->total > *run.wall + WallTime::from_ns((run.wall->ns() / 50) + 5'000'000)) {
+  if (!facts.has_several_writers && run.wall && run.pauses &&
+      run.pauses->total > *run.wall + WallTime::from_ns((run.wall->ns() / 50) + 5'000'000)) {
     run.warnings.push_back(pauses_overlap_note());
     run.wall.reset();
     run.utilisation.clear();

@@ -63,10 +63,20 @@ void TimelineBuilder::add_stall(std::optional<WallTime> end, WallTime duration) 
   add_spike(stalls_, end, duration);
 }
 
-void TimelineBuilder::add_heap(std::optional<WallTime> end, const model::HeapEvent& heap) {
+void TimelineBuilder::add_heap(std::optional<WallTime> end, const model::HeapEvent& heap,
+                               const PoolWatch::Pools& pools) {
   if (!end || !heap.collects) return;
   if (!heap.gc_id || heap.gc_id != collection_id_) settle_collection();
-  collection_ = {*end, std::max(heap.before, collection_ ? collection_->before : 0), heap.after, heap.capacity};
+  const auto after = [&pools](model::Pool pool) {
+    const auto& sizes = pools.at(static_cast<std::size_t>(pool));
+    return sizes ? std::optional{sizes->after} : std::nullopt;
+  };
+  collection_ = {*end,
+                 std::max(heap.before, collection_ ? collection_->before : 0),
+                 heap.after,
+                 heap.capacity,
+                 after(model::Pool::old),
+                 after(model::Pool::metaspace)};
   collection_id_ = heap.gc_id;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/events/pool_figures.hpp"
 #include "model/events.hpp"
 
 namespace gcmeter::analysis {
@@ -43,7 +44,7 @@ class TimelineBuilder {
   void add_pause(std::optional<WallTime> end, WallTime duration);
   void add_safepoint(std::optional<WallTime> end, WallTime duration);
   void add_stall(std::optional<WallTime> end, WallTime duration);
-  void add_heap(std::optional<WallTime> end, const model::HeapEvent& heap);
+  void add_heap(std::optional<WallTime> end, const model::HeapEvent& heap, const PoolWatch::Pools& pools = {});
 
   void finish(model::Run& run, WallTime shift);
 

@@ -1,35 +1,147 @@
 #include "analysis/events/trends.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "model/sums.hpp"
 #include "runtimes/hotspot/triggers.hpp"
 
 namespace gcmeter::analysis {
+namespace {
+
+/// A shorter wait between two lines is the ordinary cost of writing one.
+constexpr WallTime slow_write{std::chrono::milliseconds{10}};
+constexpr std::int64_t fewest_phantoms = 2;
+
+const std::optional<model::Sizes>& sizes_of(const PoolWatch::Pools& pools, model::Pool pool) {
+  return pools.at(static_cast<std::size_t>(pool));
+}
+
+}  // namespace
+
+model::Motive TrendWatch::motive_of(model::Name trigger) {
+  if (trigger != last_trigger_) last_motive_ = trigger ? runtimes::hotspot::motive_of(*trigger) : model::Motive::heap;
+  last_trigger_ = trigger;
+  return last_motive_;
+}
 
 void TrendWatch::add(const model::PauseEvent& pause, std::optional<WallTime> end) {
+  const model::Motive motive = motive_of(pause.trigger);
+  trends_.of(motive).pauses.add(pause.duration);
+  if (pause.failure && *pause.failure == runtimes::hotspot::pinned_failure) {
+    trends_.pinned.add(pause.duration);
+  } else if (pause.failure && (is_for_room(motive) || motive == model::Motive::gc_locker)) {
+    trends_.failures.add(pause.duration);
+  }
+  if (pause.logging >= slow_write) trends_.held_up_by_logging.add(pause.logging.value_or(WallTime{}));
+  if (pause.cpu) trends_.most_workers = std::max(trends_.most_workers, pause.cpu->workers.value_or(0));
+  if (pause.ends_marking) {
+    if (collections_until_settled_ != 2) ++trends_.markings;
+    // Whether mixed collections follow shows only in the collection after the next.
+    collections_until_settled_ = 2;
+  }
   if (!pause.is_full) {
     if (!end) streak_ = {};
     return;
   }
-  last_full_end_ = end;
-  if (pause.trigger && runtimes::hotspot::is_requested(*pause.trigger)) return;
+  trends_.of(motive).fulls.add(pause.duration);
+  if (!is_for_room(motive)) return;
   const auto start = end ? std::optional{*end - pause.duration} : std::nullopt;
   if (start && streak_.end && *start - *streak_.end > pause.duration) streak_ = {};
   streak_ = {streak_.count + 1, streak_.paused + pause.duration, streak_.count == 0 ? start : streak_.start, end};
-  if (streak_.count > longest_streak_.count) longest_streak_ = streak_;
+  if (streak_.count > trends_.longest_streak.count) trends_.longest_streak = streak_;
 }
 
-void TrendWatch::add(const model::HeapEvent& heap, std::optional<WallTime> end) {
-  if (!end || !heap.collects) return;
+void TrendWatch::add_sweep() {
+  ++trends_.markings;
+  collections_until_settled_ = 1;
+}
+
+bool TrendWatch::settles(const model::HeapEvent& heap) {
+  if (!collections_until_settled_ || heap.is_mixed || --*collections_until_settled_ > 0) return heap.is_full;
+  collections_until_settled_.reset();
+  return true;
+}
+
+void TrendWatch::add_full(const model::HeapEvent& heap, const PoolWatch::Pools& pools) {
+  model::Trends::Fulls& fulls = trends_.fulls;
+  ++fulls.measured;
+  fulls.left += static_cast<double>(heap.after);
+  if (const auto& old = sizes_of(pools, model::Pool::old); old && old->capacity > 0)
+    fulls.old_left += static_cast<double>(old->after) / static_cast<double>(old->capacity.value_or(1));
+  const std::int64_t before = capacity_at_last_full_.value_or(fulls.first_capacity.value_or(0));
+  if (heap.capacity > before + (before / 10)) fulls.while_growing.add(heap.paused);
+  capacity_at_last_full_ = std::max(capacity_at_last_full_, heap.capacity);
+}
+
+void TrendWatch::add_classes_and_regions(const PoolWatch::Pools& pools, std::optional<WallTime> end) {
+  if (const auto& regions = sizes_of(pools, model::Pool::humongous)) {
+    if (last_humongous_ && regions->before > *last_humongous_)
+      trends_.humongous_unit = std::gcd(trends_.humongous_unit, regions->before - *last_humongous_);
+    last_humongous_ = regions->after;
+  }
+  const auto& classes = sizes_of(pools, model::Pool::metaspace);
+  if (!classes) return;
+  // Concurrent collectors unload classes between two readings.
+  const std::int64_t freed = std::max(classes->before, last_metaspace_.value_or(0)) - classes->after;
+  trends_.most_metaspace_freed = std::max(trends_.most_metaspace_freed, freed);
+  last_metaspace_ = classes->after;
+  if (end) metaspace_.add({*end, classes->before, classes->after, classes->capacity});
+}
+
+void TrendWatch::add(const model::HeapEvent& heap, const PoolWatch::Pools& pools, std::optional<WallTime> end) {
+  if (!heap.collects) return;
+  const model::Motive motive = motive_of(heap.trigger);
+  fill(trends_.fulls.first_capacity, heap.capacity);
+  if (heap.is_full && is_for_room(motive)) add_full(heap, pools);
+  if (!heap.whole && last_after_ && heap.before > *last_after_ && motive == model::Motive::heap) {
+    ++trends_.young.collections;
+    trends_.young.allocated += static_cast<double>(heap.before - *last_after_);
+    trends_.young.promoted += static_cast<double>(heap.after - *last_after_);
+  }
+  last_after_ = heap.after;
+  add_classes_and_regions(pools, end);
+
+  const auto phantoms = heap.detail ? heap.detail->phantoms_freed : std::nullopt;
+  if (phantoms && motive == model::Motive::program) {
+    ++trends_.counted_phantoms;
+    if (*phantoms >= fewest_phantoms) ++trends_.freed_phantoms;
+  }
+
+  const auto counted = heap.detail && heap.whole ? heap.detail->live : std::nullopt;
+  const bool is_settled = settles(heap) || counted;
+  if (heap.is_full || counted)
+    trends_.most_surely_live = std::max(trends_.most_surely_live.value_or(0), counted.value_or(heap.after));
+  if (!end) return;
   all_.add({*end, heap.before, heap.after});
-  if (heap.whole) whole_.add({*end, heap.before, heap.after, heap.capacity});
+  if (heap.whole || is_settled) whole_.add({*end, heap.before, heap.after, heap.capacity});
+  if (is_settled) trends_.last_settled_end = end;
 }
 
 model::Trends TrendWatch::finish(WallTime shift) {
-  const auto shifted = [shift](std::optional<WallTime> at) { return sum(at, std::optional{shift}); };
-  return {{longest_streak_.count, longest_streak_.paused, shifted(longest_streak_.start), shifted(longest_streak_.end)},
-          all_.take(shift),
-          whole_.take(shift),
-          shifted(last_full_end_)};
+  for (auto* at : {&trends_.longest_streak.start, &trends_.longest_streak.end, &trends_.last_settled_end})
+    *at = sum(*at, std::optional{shift});
+  trends_.after_any = all_.take(shift);
+  trends_.after_whole = whole_.take(shift);
+  trends_.metaspace = metaspace_.take(shift);
+  return std::move(trends_);
+}
+
+std::optional<std::int64_t> TrendWatch::live_set(const model::Trends& trends) {
+  if (trends.after_any.empty()) return trends.most_surely_live;
+  const WallTime middle =
+      WallTime::from_ns(std::midpoint(trends.after_any.front().at.ns(), trends.after_any.back().at.ns()));
+  std::optional<std::int64_t> least;
+  for (const model::HeapPoint& point : trends.after_whole) {
+    if (point.at >= middle) least = std::min(least.value_or(point.after), point.after);
+  }
+  if (least)
+    return trends.most_surely_live && trends.last_settled_end >= middle && *trends.most_surely_live > *least / 2
+               ? trends.most_surely_live
+               : least;
+  // An early collection still shows it if the heap has not grown much since.
+  const std::int64_t last = trends.after_any.back().after;
+  return trends.most_surely_live >= last - (last / 3) ? trends.most_surely_live : std::nullopt;
 }
 
 }  // namespace gcmeter::analysis

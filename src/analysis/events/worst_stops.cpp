@@ -87,7 +87,8 @@ model::Stop WorstStops::stop_of(const RawStop& raw, const model::Run& run, WallT
   for (const RawPause& pause : raw.pauses) {
     const model::PauseEvent& event = pause.event;
     stop.pauses.push_back({event.gc_id, event.duration, text_of(event.name), text_of(event.trigger),
-                           text_of(event.failure), event.cpu, breakdown_of({.rows = pause.rows}, run.phases)});
+                           text_of(event.failure), event.cpu, breakdown_of({.rows = pause.rows}, run.phases),
+                           event.logging});
   }
   return stop;
 }

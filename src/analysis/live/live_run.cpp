@@ -46,6 +46,10 @@ model::Run live_run(const model::Observation& observation, std::span<const model
       .peak_rss_bytes = observation.peak_rss_bytes,
       .quota = observation.quota,
   };
+  run.settings.memory =
+      std::min(observation.machine_bytes,
+               observation.memory_limit_bytes ? observation.memory_limit_bytes : observation.machine_bytes);
+  run.settings.memory_limit = observation.memory_limit_bytes;
   runtimes::runtime_of(observation).measure(observation, rules, run);
   add_history(observation, run);
   return run;

@@ -27,6 +27,11 @@ void add_phase(model::Phase& total, const model::Phase& part) {
 void add_heap(model::Heap& total, const model::Heap& part) {
   total.after_mean = weighted(total.after_mean, total.collections, part.after_mean, part.collections);
   add_fields(total, part);
+  for (const model::PoolFigures& pool : part.pools) {
+    auto same = std::ranges::find(total.pools, pool.name, &model::PoolFigures::name);
+    if (same == total.pools.end()) same = total.pools.insert(same, pool);
+    add_fields(*same, pool);
+  }
 }
 
 }  // namespace

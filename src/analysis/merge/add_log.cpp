@@ -1,6 +1,7 @@
 #include "analysis/merge/add_log.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/merge.hpp"
 
@@ -83,6 +84,19 @@ bool add_stops(Run& counted, RecordedRun& log, WallTime shift) {
   return is_whole;
 }
 
+/// Counters know the limits of pools, and those that a log leaves out.
+void add_counted_pools(model::Heap& logged, const model::Heap& counted) {
+  for (const model::PoolFigures& pool : counted.pools) {
+    const auto same = std::ranges::find(logged.pools, pool.name, &model::PoolFigures::name);
+    if (same == logged.pools.end()) {
+      logged.pools.push_back(pool);
+    } else {
+      fill_fields(*same, pool, true);
+    }
+  }
+  std::ranges::sort(logged.pools, {}, &model::PoolFigures::name);
+}
+
 void add_timeline(Run& counted, model::Timeline logged, WallTime shift) {
   for (auto* spikes : {&logged.pauses, &logged.safepoints, &logged.stalls}) {
     for (model::Spike& spike : *spikes) spike.at += shift;
@@ -111,6 +125,7 @@ void shift_stops(std::vector<model::Stop>& stops, WallTime shift) {
 void add_log(Run& counted, RecordedRun log, WallTime shift) {
   if (!add_stops(counted, log, shift)) counted.warnings.push_back(log_partial_note());
   Run& logged = log.run;
+  if (logged.heap && counted.heap) add_counted_pools(*logged.heap, *std::exchange(counted.heap, std::nullopt));
   fill_fields(counted, logged, true);
   counted.worst_stops = std::move(logged.worst_stops);
   shift_stops(counted.worst_stops, shift);

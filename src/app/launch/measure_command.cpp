@@ -16,6 +16,7 @@
 #include "core/parse.hpp"
 #include "model/common_notes.hpp"
 #include "model/sums.hpp"
+#include "runtimes/hotspot/advice.hpp"
 #include "runtimes/thread_groups.hpp"
 
 namespace gcmeter::app {
@@ -138,7 +139,8 @@ tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::s
 
   std::vector<model::Run> runs = descendants.finish(ending.cpu);
   // The kernel's peak has no gap between samples, but covers the command's children too.
-  if (descendants.only_command() && !runs.empty()) runs.front().peak_rss_bytes = ending.peak_rss_bytes;
+  if (descendants.only_command() && !runs.empty() && !runtimes::hotspot::maps_heap_thrice(runs.front().subject))
+    runs.front().peak_rss_bytes = ending.peak_rss_bytes;
   if (logs) logs->clean_up();
   model::Profile profile = analysis::add_up(std::move(runs));
   model::Run& total = profile.total;

@@ -1,5 +1,7 @@
 #include "app/watch/process_watch.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -78,8 +80,12 @@ bool ProcessWatch::sample() {
   if (should_identify(now)) identify(now);
   const Sampler::Threads threads = threads_to_list(now, count != previous_count);
   if (threads == Sampler::Threads::all) {
-    sampler_.throttle.find(process_, proc::cgroups_of(process_));
-    peak_rss_bytes_ = std::max(peak_rss_bytes_, process_.status().peak_rss_bytes);
+    const std::string cgroups = proc::cgroups_of(process_);
+    sampler_.throttle.find(process_, cgroups);
+    if (!cgroups.empty() && cgroups != cgroups_) memory_limit_bytes_ = proc::memory_limit_of(cgroups_ = cgroups);
+    const proc::Status status = process_.status();
+    peak_rss_bytes_ = std::max(peak_rss_bytes_, status.peak_rss_bytes);
+    peak_file_bytes_ = std::max(peak_file_bytes_, status.file_bytes);
     next_survey_ = now + survey_interval(now - aging_since_, thread_count_);
   }
   if (threads != Sampler::Threads::none) sampler_.throttle.read();
@@ -91,6 +97,8 @@ bool ProcessWatch::sample() {
   if (count == 1) last_alone_ = {sampled_at_, cpu_};
   memory_ = reading->memory;
   peak_rss_bytes_ = std::max(peak_rss_bytes_.value_or(0), memory_.resident_bytes);
+  peak_anonymous_bytes_ = std::max(peak_anonymous_bytes_, memory_.resident_bytes - memory_.shared_bytes);
+  peak_shared_bytes_ = std::max(peak_shared_bytes_, memory_.shared_bytes);
   if (follows_threads()) keep_history(now);
   return true;
 }
@@ -130,6 +138,10 @@ model::Observation ProcessWatch::observe() const {
   seen.wall = core::WallTime{sampled_at_ - window_start_};
   seen.process_cpu = cpu_ - cpu_before_;
   seen.peak_rss_bytes = peak_rss_bytes_;
+  seen.peak_shared_bytes = std::max<std::int64_t>(peak_shared_bytes_ - peak_file_bytes_, 0);
+  seen.peak_unshared_bytes = peak_anonymous_bytes_ + peak_file_bytes_;
+  seen.machine_bytes = ::sysconf(_SC_PHYS_PAGES) * ::getpagesize();
+  seen.memory_limit_bytes = memory_limit_bytes_;
   seen.history = history_.history();
   seen.counters_before = counters_before_;
   // Throttling before the first sample cannot be told from that of the cgroup's earlier processes.

@@ -65,6 +65,11 @@ class ProcessWatch {
   Instant sampled_at_;
   core::CpuTime cpu_;
   std::optional<std::int64_t> peak_rss_bytes_;
+  std::int64_t peak_anonymous_bytes_ = 0;
+  std::int64_t peak_shared_bytes_ = 0;  ///< With the pages of files.
+  std::int64_t peak_file_bytes_ = 0;
+  std::string cgroups_;
+  std::optional<std::int64_t> memory_limit_bytes_;
   struct {
     Instant at;
     core::CpuTime cpu;

@@ -31,9 +31,11 @@ std::vector<std::size_t> runs_to_show(const std::vector<model::Run>& runs) {
   return shown;
 }
 
-std::string words_json(const model::Run& run, std::string_view title, std::size_t number) {
-  return fmt::format(R"({{"title":{},"all_clear":{},"number":{}}})", json_string(core::printable(title)),
-                     json_string(all_clear(run)), number);
+std::string words_json(const Verdict& verdict, std::string_view title, std::size_t number) {
+  constexpr auto tones = std::to_array<std::string_view>({"healthy", "undecided", "wrong"});
+  return fmt::format(R"({{"title":{},"verdict":{},"tone":"{}","options":{},"number":{}}})",
+                     json_string(core::printable(title)), json_string(verdict.words),
+                     tones.at(static_cast<std::size_t>(verdict.tone)), json_string(verdict.options), number);
 }
 
 std::string labels_json() {
@@ -79,10 +81,10 @@ std::string profile_html(const model::Profile& profile, bool with_arguments) {
   const std::string title =
       profile.runs.size() > 1 ? fmt::format("All {} runs", profile.runs.size()) : heading(profile.total);
   model::Profile shown{.total = profile.total, .command = profile.command};
-  std::vector<std::string> words{words_json(profile.total, title, 0)};
+  std::vector<std::string> words{words_json(verdict_on(profile.total, profile.runs), title, 0)};
   for (const std::size_t i : runs_to_show(profile.runs)) {
     shown.runs.push_back(profile.runs[i]);
-    words.push_back(words_json(profile.runs[i], heading(profile.runs[i]), i + 1));
+    words.push_back(words_json(verdict_on(profile.runs[i]), heading(profile.runs[i]), i + 1));
   }
   const JsonStyle style{.one_line = true, .with_arguments = with_arguments, .timeline_points = model::points_in_a_page};
   const std::string json = fmt::format(R"({{{},"run_count":{},"words":[{}],"profile":{}}})", labels_json(),

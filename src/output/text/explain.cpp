@@ -79,6 +79,8 @@ std::string phase_tree(std::string_view title, const std::vector<Step>& steps, W
   const auto add = [&text](const std::string& line) { text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n'; };
   WallTime rest = whole;
   for (const Step& step : steps) {
+    const bool has_rows = &step != &steps.back() && (&step + 1)->depth > step.depth;
+    if (step.name == "Other" && step.depth == 0 && !has_rows) continue;
     add(row(step.workers ? "* " + step.name : step.name, step.depth, step.time(), step.usual_share));
     if (step.depth == 0 && !step.workers) rest = rest - step.time();
   }
@@ -87,16 +89,21 @@ std::string phase_tree(std::string_view title, const std::vector<Step>& steps, W
   return has_workers ? text + "  * is the mean of the workers.\n" : text;
 }
 
+bool is_of_g1(const std::vector<Step>& steps) {
+  return std::ranges::count(steps, "Evacuate Collection Set", &Step::name) > 0;
+}
+
 std::string worker_summaries(const std::vector<Step>& steps) {
   std::string rows;
   for (const Step& step : steps) {
     if (!step.workers || step.workers->nested) continue;
     rows += fmt::format("{} {:>9} {:>9} {:>9} {:>9}\n", label(step.name), step.workers->count, time(step.workers->min),
-                        time(step.time()), time(step.workers->max));
+                        time(std::min(step.time(), step.workers->max)), time(step.workers->max));
   }
   if (rows.empty()) return "";
   return fmt::format("\n{:<{}} {:>9} {:>9} {:>9} {:>9}\n", "Workers", label_width, "Count", "Min", "Mean", "Max") +
-         rows + "  Each worker's own time was not recorded. For G1: -Xlog:gc+phases+task=trace\n";
+         rows + "  Each worker's own time was not recorded." +
+         (is_of_g1(steps) ? " It needs -Xlog:gc+phases+task=trace" : "") + '\n';
 }
 
 std::string worker_bars(const std::vector<Step>& steps, WallTime whole) {
@@ -140,7 +147,10 @@ std::string stop_text(const Stop& stop) {
   if (stop.time) when += fmt::format(" ({})", date_text(*stop.time));
   std::string text = wrap("", name_of(stop) + when) + '\n';
   text += fact("Stopped", time(stop.stopped) + (stop.operation ? ", for " + *stop.operation : ""));
-  text += fact("Cause", model::word_for(stop.cause.value_or(model::Cause::unknown)));
+  text += fact("Cause", fmt::format("{}{}{}", model::word_for(stop.cause.value_or(model::Cause::unknown)),
+                                    stop.second_cause ? " and " : "",
+                                    stop.second_cause ? model::word_for(*stop.second_cause) : ""));
+  if (!stop.findings.empty()) text += fact("Finding", fmt::format("{}", fmt::join(stop.findings, ", ")));
   if (stop.trigger) text += fact("Trigger", *stop.trigger);
   for (const std::string& sentence : stop.evidence)
     text += fact(&sentence == stop.evidence.data() ? "Evidence" : "", sentence);

@@ -103,13 +103,16 @@ std::string utilisation_fact(std::vector<Utilisation> windows) {
 }
 
 std::string heap_facts(const model::Heap& heap) {
+  const std::string of_most = heap.max ? ", of " + size_text(*heap.max) : "";
+  if (heap.only_last) return fact("Heap after GC", size_text(heap.after_max) + " after the last collection" + of_most);
   std::string sizes = fmt::format("{} to {}, mean {}", size_text(heap.after_min), size_text(heap.after_max),
                                   size_text(heap.after_mean));
   if (heap.after_last) sizes += ", last " + size_text(*heap.after_last);
   std::vector<std::string> rates;
   if (heap.allocation_rate) rates.push_back(size_text(*heap.allocation_rate) + "/s allocated");
   if (heap.promotion_rate) rates.push_back(size_text(*heap.promotion_rate) + "/s promoted");
-  return fact("Heap after GC", sizes) + (rates.empty() ? "" : fact("Rates", fmt::format("{}", fmt::join(rates, ", "))));
+  return fact("Heap after GC", sizes) + (heap.live ? fact("Live set", size_text(*heap.live) + of_most) : "") +
+         (rates.empty() ? "" : fact("Rates", fmt::format("{}", fmt::join(rates, ", "))));
 }
 
 }  // namespace

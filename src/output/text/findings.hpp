@@ -1,15 +1,28 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 
 #include "model/profile.hpp"
 
 namespace gcmeter::output {
 
-/// The few findings that matter, or that nothing stands out. It is empty for a run that has no GC figures.
-std::string findings_text(const model::Run& run, bool all);
+/// The conclusion, in whole sentences.
+struct Verdict {
+  enum class Tone : std::uint8_t { healthy, undecided, wrong };
+  Tone tone = Tone::undecided;
+  std::string words{};    ///< Empty for a run that has no GC figures.
+  std::string options{};  ///< The line to paste, if any.
+};
 
-/// What to say of a run without findings.
-std::string all_clear(const model::Run& run);
+/// `runs` are those that the run is the sum of, if it is one.
+Verdict verdict_on(const model::Run& run, std::span<const model::Run> runs = {});
+
+/// What a report opens with.
+std::string verdict_text(const model::Profile& profile);
+
+/// The few findings that matter.
+std::string findings_text(const model::Run& run, bool all);
 
 }  // namespace gcmeter::output

@@ -87,10 +87,16 @@ std::string line_of(const Phase& phase) {
 std::vector<std::optional<WallTime>> remainders(std::span<const Phase> phases, const std::vector<std::size_t>& parents,
                                                 const std::vector<bool>& shown) {
   std::vector<std::optional<WallTime>> rest(phases.size());
+  std::vector<bool> has_own_rest(phases.size());
   for (std::size_t i = 0; i < phases.size(); ++i) {
     const auto total = phases[i].total;
+    if (shown[i] && parents[i] != none && phases[i].path.back() == "Other") has_own_rest[parents[i]] = true;
     if (!shown[i] || parents[i] == none || !total || !phases[parents[i]].other) continue;
     rest[parents[i]] = rest[parents[i]].value_or(phases[parents[i]].total.value_or(WallTime{})) - *total;
+  }
+  for (std::size_t i = 0; i < phases.size(); ++i) {
+    if (has_own_rest[i] && 100 * rest[i].value_or(WallTime{}).ns() < phases[i].total.value_or(WallTime{}).ns())
+      rest[i].reset();
   }
   return rest;
 }
@@ -99,8 +105,15 @@ std::vector<std::optional<WallTime>> remainders(std::span<const Phase> phases, c
 
 std::string phase_text(std::span<const Phase> phases, std::optional<std::size_t> most_rows) {
   const std::vector<std::size_t> parents = parents_of(phases);
-  const std::vector<bool> shown =
-      most_rows ? choose(phases, parents, *most_rows) : std::vector<bool>(phases.size(), true);
+  std::vector<bool> shown = most_rows ? choose(phases, parents, *most_rows) : std::vector<bool>(phases.size(), true);
+  auto hidden = std::ranges::count(shown, false);
+  // G1's own "Other" is part of what the rows leave of their parent.
+  for (std::size_t i = 0; i < phases.size(); ++i) {
+    const bool has_rows = i + 1 < phases.size() && parents[i + 1] == i;
+    if (phases[i].path.back() != "Other" || has_rows || parents[i] == none || !phases[i].total) continue;
+    if (!shown[i]) --hidden;
+    shown[i] = false;
+  }
   const auto rest = remainders(phases, parents, shown);
 
   std::string text;
@@ -126,7 +139,6 @@ std::string phase_text(std::span<const Phase> phases, std::optional<std::size_t>
                                {"Count", "Net", "Gross", "Max", "Workers", "Balance"}) +
               rows;
   }
-  const auto hidden = std::ranges::count(shown, false);
   return hidden == 0 ? text : text + "--all shows " + std::to_string(hidden) + " more.\n";
 }
 

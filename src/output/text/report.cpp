@@ -12,6 +12,7 @@
 #include "output/text/facts.hpp"
 #include "output/text/findings.hpp"
 #include "output/text/phases.hpp"
+#include "output/text/pools.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -68,8 +69,8 @@ std::string runs_list(const std::vector<Run>& runs) {
   std::string text = run_line("Run", "Collector", "Wall", "Paused", "GC CPU");
   for (const Run* run : shown) {
     const model::Subject& subject = run->subject;
-    const std::string name =
-        subject.name.value_or(subject.origin.value_or(run->sources.empty() ? "-" : run->sources.front().file.value_or("-")));
+    const std::string name = subject.name.value_or(
+        subject.origin.value_or(run->sources.empty() ? "-" : run->sources.front().file.value_or("-")));
     text += run_line(
         fmt::format("{} {}", subject.pid.value_or(static_cast<int>(run - runs.data()) + 1), core::printable(name)),
         subject.collector ? collector_text(subject) : "-", time(run->wall), time(paused(run)), time(gc_cpu(run)));
@@ -117,10 +118,11 @@ std::string profile_text(const model::Profile& profile, bool all) {
                     total, {.all = all, .stops_may_overlap = is_one_command});
   }
   if (profile.command) text += command_text(*profile.command, total);
+  text += pools_text(total, all);
   text += phases_paragraph(total, all ? std::nullopt : std::optional<std::size_t>{total.cpu ? 8 : 16});
   if (!profile.total.warnings.empty()) text += '\n';
   for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);
-  return text + findings_text(total, all);
+  return verdict_text(profile) + text + findings_text(total, all);
 }
 
 std::string note_text(const model::Warning& warning) {

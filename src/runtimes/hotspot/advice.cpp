@@ -24,8 +24,7 @@ std::string_view advice_on(std::span<const Advice> table, std::string_view name)
   return found == table.end() ? "" : found->text;
 }
 
-constexpr std::string_view references =
-    "Use fewer soft, weak and final references, or add -XX:+ParallelRefProcEnabled.";
+constexpr std::string_view references = "Use fewer soft, weak and final references.";
 constexpr std::string_view remembered =
     "Many old objects point to young ones. Update large old arrays and maps less often.";
 constexpr std::string_view classes = "Many classes or compiled methods were handled. Generate fewer at run time.";
@@ -46,13 +45,6 @@ constexpr auto by_phase = std::to_array<Advice>({
     {"unloading", classes},
     {"Code Root", classes},
     {"Root", stacks},
-});
-
-constexpr auto by_trigger = std::to_array<Advice>({
-    {"Humongous", "Allocate fewer very large objects, or make them ordinary with a larger -XX:G1HeapRegionSize."},
-    {"Metadata", "Metaspace had to grow. Start it larger with -XX:MetaspaceSize, and look for leaking class loaders."},
-    {"Heap Dump", "A heap dump asked for this collection. Take dumps from an instance that is out of service."},
-    {"Heap Inspection", "A class histogram asked for this collection. `jcmd PID GC.class_histogram -all` needs none."},
 });
 
 constexpr auto by_operation = std::to_array<Advice>({
@@ -92,9 +84,8 @@ std::string and_fewer_workers(const Jvm& jvm) {
 }
 
 std::string earlier_cycles(const Jvm& jvm) {
-  if (jvm.collector == g1)
-    return "start marking earlier with -XX:InitiatingHeapOccupancyPercent, or raise -XX:G1ReservePercent";
-  if (jvm.collector == cms) return "start cycles earlier with -XX:CMSInitiatingOccupancyFraction";
+  if (jvm.collector == cms)
+    return "start cycles earlier with -XX:CMSInitiatingOccupancyFraction and -XX:+UseCMSInitiatingOccupancyOnly";
   if (!jvm.traits().is_concurrent) return "keep less data alive";
   std::string text = "give the collector more threads with -XX:ConcGCThreads";
   if (jvm.generational) return text;
@@ -102,13 +93,15 @@ std::string earlier_cycles(const Jvm& jvm) {
   return jvm.collector == shenandoah && jvm.release >= 25 ? text + ", or try -XX:ShenandoahGCMode=generational" : text;
 }
 
+std::optional<int> release_of(const std::optional<std::string>& version) {
+  std::string_view rest = version ? std::string_view{*version} : "";
+  if (rest.starts_with("1.")) rest.remove_prefix(2);
+  return core::to_integer<int>(rest.substr(0, rest.find_first_not_of("0123456789")));
+}
+
 Jvm jvm_of(const model::Run& run) {
   const model::Subject& subject = run.subject;
-  Jvm jvm{subject.collector, subject.generational.value_or(false)};
-  const std::string version = subject.version.value_or("");
-  std::string_view rest = version;
-  if (rest.starts_with("1.")) rest.remove_prefix(2);
-  jvm.release = core::to_integer<int>(rest.substr(0, rest.find_first_not_of("0123456789")));
+  Jvm jvm{subject.collector, subject.generational.value_or(false), release_of(subject.version)};
   if (!jvm.release && run.legacy_log) jvm.release = 8;
   return jvm;
 }
@@ -127,25 +120,52 @@ std::string remedy_for_failure(const Jvm& jvm) {
   return "The heap ran out during a collection. Raise -Xmx, or " + earlier_cycles(jvm) + '.';
 }
 
-/// Never -XX:+DisableExplicitGC: the JDK frees direct buffers through that call, and without it they run out.
-std::string remedy_for_explicit_gc(const Jvm& jvm) {
-  return std::string{"Remove the call of System.gc()"} +
-         (jvm.traits().has_concurrent_cycles ? ", or add -XX:+ExplicitGCInvokesConcurrent." : ".") +
-         " If the JDK makes it to free direct buffers, raise -XX:MaxDirectMemorySize.";
+std::string remedy_for_pinning() {
+  return "Native code holds arrays in JNI critical sections, as Deflater and some drivers do. Pass it direct buffers, "
+         "or "
+         "smaller pieces of work. A larger heap would not help.";
+}
+
+std::string remedy_for_motive(model::Motive motive) {
+  switch (motive) {
+    case model::Motive::humongous:
+      return "Allocate fewer very large objects, or make them ordinary with a larger -XX:G1HeapRegionSize.";
+    case model::Motive::program:
+      // Never -XX:+DisableExplicitGC: the JDK frees direct buffers through that call, and without it they run out.
+      return "Remove the call of System.gc(). If the JDK makes it to free direct buffers, raise "
+             "-XX:MaxDirectMemorySize.";
+    case model::Motive::tool:
+      return "A tool asked for this collection. `jcmd PID GC.class_histogram -all` needs none, though it too stops the "
+             "application. Take dumps from an instance that is out of service.";
+    case model::Motive::metaspace:
+      return "Metaspace reached its threshold. Start it larger with -XX:MetaspaceSize, and check that "
+             "-XX:MaxMetaspaceSize leaves room.";
+    case model::Motive::metaspace_last_resort:
+      return "Metaspace is at its limit. Raise -XX:MaxMetaspaceSize.";
+    case model::Motive::code_cache:
+      return "The collection was to free compiled code. Raise -XX:ReservedCodeCacheSize if that is frequent.";
+    case model::Motive::heap:
+    case model::Motive::gc_locker:
+    case model::Motive::timer:
+      break;
+  }
+  return "";
 }
 
 std::optional<bool> HotSpot::is_other_operation(std::string_view operation) const {
   return !is_gc_operation(operation);
 }
 
-std::string HotSpot::remedy_for_trigger(const model::Run& run, std::string_view trigger) const {
-  return is_explicit(trigger) ? remedy_for_explicit_gc(jvm_of(run)) : std::string{advice_on(by_trigger, trigger)};
+std::string HotSpot::remedy_for_trigger(const model::Run& /*run*/, std::string_view trigger) const {
+  return remedy_for_motive(motive_of(trigger));
 }
 
 std::string HotSpot::remedy_for_work(const model::Run& run, const model::Stop::Pause& pause,
                                      std::string_view phase) const {
   const Jvm jvm = jvm_of(run);
+  if (pause.failure == pinned_failure) return remedy_for_pinning();
   std::string advice = remedy_for_trigger(run, pause.trigger.value_or(""));
+  if (advice.empty() && pause.failure) return remedy_for_failure(jvm);
   if (advice.empty() && !jvm.traits().is_concurrent) advice = advice_on(by_phase, phase);
   return advice.empty() ? remedy_for_ordinary_work(jvm, pause.name.value_or("")) : advice;
 }

@@ -17,7 +17,14 @@ struct Jvm {
   model::CollectorTraits traits() const { return model::traits_of(collector); }
   bool is_legacy() const { return release && *release < 9; }
 };
+/// 21 for "21.0.10", and 8 for "1.8.0_472".
+std::optional<int> release_of(const std::optional<std::string>& version);
 Jvm jvm_of(const model::Run& run);
+
+/// ZGC without generations does, so the kernel counts its pages up to three times.
+inline bool maps_heap_thrice(const model::Subject& subject) {
+  return subject.collector == model::Collector::zgc && subject.generational != true;
+}
 
 // What findings share with the advice on single stops.
 
@@ -27,6 +34,8 @@ std::string and_fewer_workers(const Jvm& jvm);
 std::string earlier_cycles(const Jvm& jvm);
 std::string remedy_for_operation(const Jvm& jvm, std::string_view operation);
 std::string remedy_for_failure(const Jvm& jvm);
-std::string remedy_for_explicit_gc(const Jvm& jvm);
+std::string remedy_for_pinning();
+/// Empty for a collection that only says that the heap was full.
+std::string remedy_for_motive(model::Motive motive);
 
 }  // namespace gcmeter::runtimes::hotspot

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/events.hpp"
+
 namespace gcmeter::runtimes::hotspot {
 namespace {
 
@@ -36,6 +38,40 @@ model::HeapUse heap_of(const model::Counters& counters, std::optional<model::Col
     heap.old_max = old_max;
   }
   return heap;
+}
+
+void add_memory(const model::Counters& counters, model::Run& run) {
+  const auto bytes = [&counters](std::string_view space, std::string_view what) -> Bytes {
+    // G1 adds 8 bytes to each size, so that none is zero.
+    constexpr std::int64_t page = 1024;
+    const Bytes value = bytes_of(counters, fmt::format("sun.gc.{}.{}", space, what));
+    return value && what != "used" ? Bytes{*value - (*value % page)} : value;
+  };
+  const model::HeapUse use = heap_of(counters, run.subject.collector);
+  if (use.max > 0) run.settings.max_heap = *use.max - (*use.max % 1024);
+  const model::CollectorTraits traits = model::traits_of(run.subject.collector);
+  // Concurrent collectors publish what is in use now, garbage included.
+  if (!run.pauses || run.pauses->count == 0 || traits.is_concurrent || !use.old_used) return;
+
+  const Bytes survivors = plus(bytes("generation.0.space.1", "used"), bytes("generation.0.space.2", "used"));
+  const std::int64_t after = *use.old_used + survivors.value_or(0);
+  model::Heap& heap = run.heap.emplace(model::Heap{1, after, after, after, after, use.committed});
+  heap.only_last = true;
+  const auto add = [&](model::Pool pool, std::string_view space, Bytes used, bool has_own_limit) {
+    heap.pools.push_back({.name = pool,
+                          .after_last = used,
+                          .capacity = bytes(space, "capacity"),
+                          .max = has_own_limit ? bytes(space, "maxCapacity") : std::nullopt});
+  };
+  add(model::Pool::eden, "generation.0.space.0", std::nullopt, traits.has_fixed_generations);
+  add(model::Pool::survivor, "generation.0.space.2", survivors, traits.has_fixed_generations);
+  add(model::Pool::old, "generation.1.space.0", use.old_used, true);
+  if (const Bytes used = bytes("metaspace", "used"); used > 0) add(model::Pool::metaspace, "metaspace", used, false);
+  for (std::int64_t age = 1; age <= std::int64_t{model::CollectionDetail::oldest}; ++age) {
+    const Bytes survived = bytes_of(counters, fmt::format("sun.gc.generation.0.agetable.bytes.{:02}", age));
+    if (survived > 0) heap.ages.push_back({age, survived.value_or(0)});
+  }
+  heap.tenuring_threshold = bytes_of(counters, "sun.gc.policy.tenuringThreshold");
 }
 
 }  // namespace gcmeter::runtimes::hotspot

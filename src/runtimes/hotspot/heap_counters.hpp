@@ -4,9 +4,13 @@
 
 #include "model/counters.hpp"
 #include "model/host.hpp"
+#include "model/profile.hpp"
 
 namespace gcmeter::runtimes::hotspot {
 
 model::HeapUse heap_of(const model::Counters& counters, std::optional<model::Collector> collector);
+
+/// Adds the heap's limits to the settings, and the pools as the last collection left them.
+void add_memory(const model::Counters& counters, model::Run& run);
 
 }  // namespace gcmeter::runtimes::hotspot

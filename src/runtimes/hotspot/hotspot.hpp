@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtimes/hotspot/options.hpp"
+#include "runtimes/hotspot/triggers.hpp"
 #include "runtimes/runtime.hpp"
 
 namespace gcmeter::runtimes::hotspot {
@@ -17,6 +19,8 @@ class HotSpot : public Runtime {
   void explain_missing_detail(const model::RunFacts& facts, model::Run& run) const override;
 
   // In advice.cpp.
+  void complete_settings(model::Run& run) const override { hotspot::complete_settings(run); }
+  bool is_explicit(std::string_view trigger) const override { return hotspot::is_explicit(trigger); }
   std::optional<bool> is_other_operation(std::string_view operation) const override;
   std::string remedy_for_trigger(const model::Run& run, std::string_view trigger) const override;
   std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause,

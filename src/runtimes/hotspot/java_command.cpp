@@ -15,28 +15,41 @@ namespace {
 
 using enum model::Collector;
 
-constexpr auto selectors = std::to_array<std::pair<std::string_view, model::Collector>>({
-    {"UseSerialGC", serial},
-    {"UseConcMarkSweepGC", cms},
-    {"UseParallelGC", parallel},
-    {"UseParallelOldGC", parallel},
-    {"UseParNewGC", parallel},
-    {"UseG1GC", g1},
-    {"UseZGC", zgc},
-    {"UseShenandoahGC", shenandoah},
-    {"UseEpsilonGC", epsilon},
-});
-
 constexpr auto options_with_a_value = std::to_array<std::string_view>(
     {"-cp", "-classpath", "--class-path", "-p", "--module-path", "--upgrade-module-path", "--add-modules",
      "--limit-modules", "--add-exports", "--add-opens", "--add-reads", "--patch-module", "--enable-native-access",
      "--source", "-d", "--describe-module"});
 
-constexpr auto gc_words = std::to_array<std::string_view>(
-    {"GC",       "G1",         "CMS",         "Shenandoah", "Epsilon",    "Heap",          "RAM",
-     "NewSize",  "NewRatio",   "Survivor",    "Tenuring",   "Metaspace",  "TLAB",          "Dedup",
-     "PreTouch", "LargePages", "HugePages",   "NUMA",       "Compressed", "CompactObject", "ActiveProcessorCount",
-     "SoftRef",  "RefProc",    "AdaptiveSize"});
+constexpr auto gc_words = std::to_array<std::string_view>({"GC",
+                                                           "G1",
+                                                           "CMS",
+                                                           "Shenandoah",
+                                                           "Epsilon",
+                                                           "Heap",
+                                                           "RAM",
+                                                           "NewSize",
+                                                           "NewRatio",
+                                                           "Survivor",
+                                                           "Tenuring",
+                                                           "Metaspace",
+                                                           "TLAB",
+                                                           "Dedup",
+                                                           "PreTouch",
+                                                           "LargePages",
+                                                           "HugePages",
+                                                           "NUMA",
+                                                           "Compressed",
+                                                           "CompactObject",
+                                                           "ActiveProcessorCount",
+                                                           "SoftRef",
+                                                           "RefProc",
+                                                           "AdaptiveSize",
+                                                           "DirectMemory",
+                                                           "CodeCacheSize",
+                                                           "LoopSafepoints",
+                                                           "LoopStripMining",
+                                                           "UseBiasedLocking",
+                                                           "UseContainerSupport"});
 
 /// As the JVM splits JAVA_TOOL_OPTIONS: at white space outside quotes.
 std::vector<std::string> split_variable(std::string_view text) {
@@ -59,7 +72,7 @@ std::vector<std::string> split_variable(std::string_view text) {
 /// Nothing if the counters do not show whether the option is in effect.
 std::optional<bool> is_in_effect(std::string_view option, const model::Counters& counters) {
   const auto collector = collector_of(counters);
-  for (const auto& [name, selected] : selectors) {
+  for (const auto& [name, selected] : collector_selectors) {
     if (collector && option.starts_with("-XX:+") && option.substr(5) == name)
       return collector == selected || (collector == cms && name == "UseParNewGC");
   }
@@ -146,7 +159,10 @@ bool is_size(std::string_view value) {
   return !value.empty() && value.find_first_not_of("0123456789.") == std::string_view::npos;
 }
 
+}  // namespace
+
 bool is_gc_option(std::string_view option) {
+  if (option == "-Xlog:async") return true;
   if (option.starts_with("-Xmx") || option.starts_with("-Xms") || option.starts_with("-Xmn")) {
     return is_size(option.substr(4));
   }
@@ -161,8 +177,6 @@ bool is_gc_option(std::string_view option) {
   if (!about_gc || is_switch) return about_gc && equals == std::string_view::npos;
   return name == "ShenandoahGCMode" || name == "ShenandoahGCHeuristics" || is_size(option.substr(equals + 1));
 }
-
-}  // namespace
 
 JavaCommand::JavaCommand(const model::Identity& identity, const std::optional<model::Counters>& counters) {
   CommandLine line;
@@ -210,7 +224,7 @@ bool JavaCommand::has_option_starting(std::string_view prefix) const {
 }
 
 std::optional<model::Collector> JavaCommand::collector() const {
-  for (const auto& [name, selected] : selectors) {
+  for (const auto& [name, selected] : collector_selectors) {
     if (flag(name) == true) return selected;
   }
   return std::nullopt;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "model/collector.hpp"
@@ -11,6 +13,29 @@
 #include "model/observation.hpp"
 
 namespace gcmeter::runtimes::hotspot {
+
+/// The first for each collector is its usual one.
+inline constexpr auto collector_selectors = std::to_array<std::pair<std::string_view, model::Collector>>({
+    {"UseSerialGC", model::Collector::serial},
+    {"UseConcMarkSweepGC", model::Collector::cms},
+    {"UseParallelGC", model::Collector::parallel},
+    {"UseParallelOldGC", model::Collector::parallel},
+    {"UseParNewGC", model::Collector::parallel},
+    {"UseG1GC", model::Collector::g1},
+    {"UseZGC", model::Collector::zgc},
+    {"UseShenandoahGC", model::Collector::shenandoah},
+    {"UseEpsilonGC", model::Collector::epsilon},
+});
+
+constexpr std::string_view selector_of(model::Collector collector) {
+  for (const auto& [name, selected] : collector_selectors) {
+    if (selected == collector) return name;
+  }
+  return "";
+}
+
+/// Whether it is about the heap or the collector, and its value cannot be a secret.
+bool is_gc_option(std::string_view option);
 
 /// How a JVM was started.
 class JavaCommand {

@@ -3,7 +3,9 @@
 
 #include "model/result.hpp"
 #include "model/sums.hpp"
+#include "runtimes/hotspot/advice.hpp"
 #include "runtimes/hotspot/counters.hpp"
+#include "runtimes/hotspot/heap_counters.hpp"
 #include "runtimes/hotspot/hotspot.hpp"
 #include "runtimes/hotspot/java_command.hpp"
 #include "runtimes/hotspot/jvm_threads.hpp"
@@ -92,6 +94,7 @@ void add_stops(const model::Counters& now, const std::optional<model::Counters>&
   run.fingerprint = fingerprint_of(now, run.start_time);
   run.pauses = pauses_in(now, before);
   run.safepoints = safepoints_in(now, before);
+  add_memory(now, run);
   const bool uncounted = model::traits_of(run.subject.collector).is_concurrent;
   if (!run.pauses && uncounted) {
     run.warnings.push_back(pauses_not_counted_note());
@@ -103,6 +106,16 @@ void add_stops(const model::Counters& now, const std::optional<model::Counters>&
   if (run.safepoints && !run.safepoints->stopped) {
     run.warnings.push_back(stopped_time_unknown_note());
   }
+}
+
+/// The kernel counts a page once for each address that it is mapped at.
+std::optional<std::int64_t> peak_rss_with_one_heap(const Observation& seen) {
+  constexpr std::int64_t views = 3;
+  const std::int64_t committed = seen.counters ? heap_of(*seen.counters, Collector::zgc).committed.value_or(0) : 0;
+  const std::int64_t heap =
+      std::max(std::min(seen.peak_shared_bytes, committed), seen.peak_shared_bytes / views);
+  return seen.peak_rss_bytes ? std::optional{std::min(*seen.peak_rss_bytes, seen.peak_unshared_bytes + heap)}
+                             : std::nullopt;
 }
 
 bool never_started(const Observation& observation) {
@@ -148,6 +161,7 @@ bool HotSpot::has_started(const Observation& seen) const {
 
 void HotSpot::measure(const Observation& seen, std::span<const model::GroupRule> rules, model::Run& run) const {
   describe(seen, run.subject);
+  if (maps_heap_thrice(run.subject)) run.peak_rss_bytes = peak_rss_with_one_heap(seen);
   measure_threads(seen, rules, run, never_started(seen) ? jvm_not_started_note() : gc_threads_unknown_note());
   if (jvm_not_started_note.is_among(run.warnings)) return;
   if (!seen.counters)

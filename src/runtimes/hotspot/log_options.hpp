@@ -15,8 +15,8 @@ namespace gcmeter::runtimes::hotspot {
 /// For -Xlog, from JDK 9. ZGC gets less: below its main phases it logs every step of every worker.
 inline std::string_view log_selectors(const JavaCommand& command, bool each_worker) {
   if (command.collector() == model::Collector::zgc) return "gc*=info,safepoint=info";
-  return each_worker ? "gc*=info,gc+phases=debug,gc+phases+task=trace,safepoint=info"
-                     : "gc*=info,gc+phases=debug,safepoint=info";
+  return each_worker ? "gc*=info,gc+phases=debug,gc+phases+ref=debug,gc+age=trace,gc+phases+task=trace,safepoint=info"
+                     : "gc*=info,gc+phases=debug,gc+phases+ref=debug,gc+age=trace,safepoint=info";
 }
 
 /// The least that has every collector's pauses, and failed allocations. ZGC logs its pauses as phases.

@@ -58,6 +58,8 @@ bool LegacyParser::add_header(std::string_view line) {
     run_.facts.subject.options = command.gc_options();
     if (const auto collector = command.collector()) run_.collector.settle(*collector);
     run_.facts.would_show_pauses = command.flag("PrintGC") == true || command.flag("PrintGCDetails") == true;
+  } else if (line.starts_with("Memory: ") && contains(line, " page, physical ")) {
+    run_.facts.settings.memory = number_after(line, "physical", 1024);
   } else if (legacy::opens_a_rotated_file(line)) {
     // The first file has this line too, but is named .0.
     rotated_ = run_.has_events || !line.ends_with(".0");
@@ -94,6 +96,10 @@ bool LegacyParser::add_g1_detail(std::string_view line) {
   if (const std::size_t at = line.find("Metaspace: "); at != nowhere) add_metaspace(line.substr(at));
   if (!contains(line, ")]") || !eden || !survivors || !heap) return true;
   pause->heap = heap;
+  pause->detail[model::Pool::eden] = {eden->before, eden->after, eden->capacity};
+  pause->detail[model::Pool::survivor] = {survivors->before, survivors->after};
+  if (const auto classes = change_of("Metaspace: "))
+    pause->detail[model::Pool::metaspace] = {classes->before, classes->after};
   if (contains(*pause->event.name, "(young)")) {
     pause->promoted =
         (eden->before - eden->after) + (survivors->before - survivors->after) - (heap->before - heap->after);
@@ -180,11 +186,11 @@ void LegacyParser::close_concurrent(const Record& record, WallTime duration) {
     run_.release_pause();
     const bool collects = name == "Concurrent cleanup";
     run_.on_heap({.end = end,
-                       .before = heap->before,
-                       .after = heap->after,
-                       .capacity = heap->capacity,
-                       .collects = collects,
-                       .whole = collects});
+                  .before = heap->before,
+                  .after = heap->after,
+                  .capacity = heap->capacity,
+                  .collects = collects,
+                  .whole = collects});
   }
 }
 
@@ -201,6 +207,10 @@ void LegacyParser::close(std::string_view text) {
   Record record = std::move(open_.back());
   open_.pop_back();
   if (record.heap && legacy::is_young(record.title)) young_freed_ = record.heap->before - record.heap->after;
+  if (const auto& sizes = record.heap; sizes && open_pause()) {
+    run_.memory.add_pool(legacy::without_glued_text(without_notes(record.title)),
+                         {sizes->before, sizes->after, record.title == "Metaspace" ? std::nullopt : sizes->capacity});
+  }
   old_collected_ |= legacy::is_old(record.title);
   if (!duration) return;
   if (record.type == Type::concurrent) return close_concurrent(record, *duration);
@@ -212,6 +222,9 @@ void LegacyParser::close(std::string_view text) {
   const std::string_view name = legacy::without_glued_text(without_notes(record.title));
   if (open_pause() && is_phase_name(name) && rows_.size() < most_rows) {
     adopt(rows_, record.first_row, {.name = run_.names.intern(name), .net = duration});
+  } else if (open_.empty() && (name == "Heap Dump" || name == "Class Histogram")) {
+    const model::PhaseRow row{.name = run_.names.intern(record.title), .net = duration};
+    run_.sink.on_phases({record.start.stamp.plus(*duration), {&row, 1}});
   } else if (open_.empty() && name == "ParNew" && !contains(text, ":") && record.heap) {
     // What -verbose:gc alone prints for ParNew up to JDK 7.
     record.title = "GC";
@@ -249,6 +262,8 @@ void LegacyParser::add_text(std::string_view text) {
 
 void LegacyParser::add(std::string_view line) {
   if (open_.empty() && add_g1_detail(line)) return;
+  if ((line.starts_with("- age ") || line.starts_with("Desired survivor ")) && open_pause()) run_.memory.add(line, {});
+  run_.facts.code_cache_filled |= line.ends_with(" is full. Compiler has been disabled.");
   if (line.size() > 16 && line.front() != ' ' && add_header(line)) return;
   if (run_.facts.legacy_log && line.front() == ' ') run_.collector.consider(line.substr(1));
 

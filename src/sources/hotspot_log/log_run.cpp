@@ -161,6 +161,8 @@ void LogRun::hold_pause(PauseRecord pause) {
   // A record that is cut off at either end of a log is outside the time that the log covers.
   facts.lost_events |= unread_since_pause_;
   pause.event.failed_request = std::exchange(failed_request, std::nullopt);
+  if (failure) pause.event.failure = std::exchange(failure, nullptr);
+  if (pause.heap && pause.collects) pause.detail = memory.take();
   check_room(pause.rows);
   if (has_scrambled_rows) pause.rows.clear();
   held_ = std::move(pause);
@@ -175,6 +177,7 @@ void LogRun::release_pause() {
   if (*event.name == "Pause Full" && event.trigger && *event.trigger == "Handle Allocation Failure")
     event.failure = names.intern("fallback to a full collection");
   event.is_full |= event.name->starts_with("Pause Full") || event.name->starts_with("Full GC");
+  event.ends_marking = *event.name == "Pause Cleanup" || *event.name == "GC cleanup";
   sink.on_pause(event);
   Rows& rows = held_->rows;
   adopt(rows, 0, {.name = event.name, .net = event.duration});
@@ -184,8 +187,8 @@ void LogRun::release_pause() {
   }
   sink.on_phases({event.end, rows, model::RowSource::lines, event.gc_id, event.trigger});
   if (own_trigger && held_->collects) sink.on_collection(event.end, own_trigger);
-  const bool whole = event.is_full || event.name->ends_with("(Mixed)") || event.name->ends_with("(mixed)") ||
-                     event.name->ends_with("(Prepare Mixed)") || *event.name == "Pause Mixed";
+  const bool is_mixed =
+      event.name->ends_with("(Mixed)") || event.name->ends_with("(mixed)") || *event.name == "Pause Mixed";
   if (const auto& heap = held_->heap)
     on_heap({.end = event.end,
              .before = heap->before,
@@ -193,7 +196,12 @@ void LogRun::release_pause() {
              .capacity = heap->capacity,
              .gc_id = event.gc_id,
              .collects = held_->collects,
-             .whole = whole});
+             .whole = event.is_full || is_mixed,
+             .is_full = event.is_full,
+             .is_mixed = is_mixed,
+             .trigger = event.trigger,
+             .paused = event.duration,
+             .detail = &held_->detail});
   if (const auto& promoted = held_->promoted)
     sink.on_flow(event.end, model::Flow::promoted, std::max<std::int64_t>(0, *promoted));
   // The next id is that of the concurrent cycle, which may be logged late.
@@ -201,7 +209,10 @@ void LogRun::release_pause() {
   held_.reset();
 }
 
-void LogRun::on_heap(const model::HeapEvent& heap) {
+void LogRun::on_heap(model::HeapEvent heap) {
+  std::optional<model::CollectionDetail> detail;
+  if (!heap.detail && heap.collects) heap.detail = &detail.emplace(memory.take());
+  if (!heap.trigger) heap.trigger = last_trigger;
   if (heap.gc_id && last_heap_id_ && ids_.lacks_any_between(*last_heap_id_, *heap.gc_id)) sink.on_collections_missing();
   last_heap_id_ = std::max(last_heap_id_, heap.gc_id);
   sink.on_heap(heap);

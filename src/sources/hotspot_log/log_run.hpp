@@ -11,6 +11,7 @@
 #include "sources/collector_guess.hpp"
 #include "sources/hotspot_log/collection_ids.hpp"
 #include "sources/hotspot_log/log_clock.hpp"
+#include "sources/hotspot_log/memory_lines.hpp"
 #include "sources/text/scan.hpp"
 
 namespace gcmeter::sources::hotspot_log {
@@ -34,6 +35,7 @@ struct PauseRecord {
   std::optional<std::int64_t> promoted{};
   bool collects = false;
   model::Name cycle_trigger = nullptr;  ///< Where it was logged, and counted, for the whole cycle.
+  model::CollectionDetail detail{};
 };
 
 /// What the parsers of both kinds of log share about one run of a JVM.
@@ -71,7 +73,8 @@ class LogRun {
   /// The held pause, as rows for the one that contains it.
   Rows take_nested_pause();
 
-  void on_heap(const model::HeapEvent& heap);
+  /// Without its own detail, it gets what the lines before it gave.
+  void on_heap(model::HeapEvent heap);
   void on_stop(const model::StopEvent& stop);
   /// Total time for which application threads were stopped: 0.0001609 seconds, Stopping threads took: 0.0000499 seconds
   void on_stopped_line(std::string_view text, model::Stamp end, model::Name operation);
@@ -88,6 +91,8 @@ class LogRun {
   Place place;
   model::RunFacts facts;
   CollectorGuess collector;
+  MemoryLines memory;
+  model::Name failure = nullptr;               ///< For the next pause.
   model::Stamp now;                            ///< The latest.
   std::optional<std::int64_t> last_gc_id;      ///< The highest.
   model::Name last_trigger = nullptr;          ///< Shenandoah logs it before a cycle.

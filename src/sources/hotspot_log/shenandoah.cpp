@@ -45,6 +45,8 @@ bool ShenandoahLines::add_trigger(std::string_view text) {
     if (c == ')' && brackets > 0) --brackets;
   }
   if (run_.collector.get() != model::Collector::shenandoah || words.empty()) return false;
+  // GC request (System.gc())
+  if (const std::size_t at = text.find("equest ("); at != nowhere && text.ends_with(')')) words += text.substr(at + 6);
   run_.last_trigger = run_.names.intern(with_single_spaces(words));
   run_.sink.on_collection(run_.now, run_.last_trigger);
   return true;
@@ -103,7 +105,11 @@ bool ShenandoahLines::add_row(std::string_view text, std::size_t indent) {
   } else {
     row.net = time;
   }
-  if (label == "Pacing") run_.sink.on_pacing(run_.now, WorkerTime::from_ns(*ns));
+  // It is a delay of the application, and no phase of the collector.
+  if (label == "Pacing") {
+    run_.sink.on_pacing(run_.now, WorkerTime::from_ns(*ns));
+    return true;
+  }
   if (rows_.size() < most_rows) rows_.push_back(std::move(row));
   return true;
 }
@@ -128,7 +134,8 @@ bool ShenandoahLines::add(std::string_view text, std::size_t indent) {
 
 void ShenandoahLines::flush() {
   run_.check_room(rows_);
-  if (!rows_.empty() && !run_.has_scrambled_rows) run_.sink.on_phases({run_.now, rows_, model::RowSource::tables, run_.last_gc_id});
+  if (!rows_.empty() && !run_.has_scrambled_rows)
+    run_.sink.on_phases({run_.now, rows_, model::RowSource::tables, run_.last_gc_id});
   rows_.clear();
   outline_.clear();
 }

@@ -8,8 +8,6 @@
 namespace gcmeter::sources::hotspot_log {
 namespace {
 
-constexpr std::int64_t largest_region_bytes = 1 << 30;
-
 bool is_stall(std::string_view text) {
   return text.starts_with("Allocation Stall (") || text.starts_with("Relocation Stall (");
 }
@@ -82,12 +80,19 @@ bool UnifiedParser::add_start_up(const UnifiedLine& line) {
   } else if (text.ends_with(" available") && text.starts_with("CPUs: ")) {
     if (const auto cpus = number_after(text, "total,"); cpus > 0 && cpus < 100'000)
       run_.facts.cpus = static_cast<int>(cpus.value_or(0));
-  } else if (take(text, "Heap Region Size: ") || take(text, "Heap region size: ")) {
-    if (const auto bytes = take_size(text); bytes && *bytes <= largest_region_bytes) cycles_.set_region_size(*bytes);
   } else if (text.starts_with("Mode: ") && run_.collector.get() == model::Collector::shenandoah) {
     subject.generational = text == "Mode: Generational";
+  } else if (text == "Promotion failed") {
+    // JDK 11 gives it no id.
+    run_.failure = run_.names.intern("promotion failure");
+  } else if (text.ends_with(" is full. Compiler has been disabled.")) {
+    run_.facts.code_cache_filled = true;
   } else {
-    return false;
+    const bool is_jvms =
+        line.tags.starts_with("gc") || (line.tags.empty() && line.shape == shape_.value_or(line.shape));
+    return is_jvms &&
+           (add_setting(text, run_.facts.settings) || (text.starts_with("Metaspace: ") && run_.memory.add(text, {}))) &&
+           line.is_surely_unified();
   }
   return true;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/sums.hpp"
+#include "runtimes/hotspot/triggers.hpp"
 #include "sources/hotspot_log/titles.hpp"
 
 namespace gcmeter::sources::hotspot_log {
@@ -10,7 +12,6 @@ namespace {
 using model::Collector;
 
 constexpr std::size_t most_starts = 64;
-constexpr std::int64_t most_regions = 1 << 30;
 
 /// Removes " 34.608ms", " 0.287s" or " 1.2 ms" from the end.
 std::optional<WallTime> take_duration(std::string_view& text) {
@@ -26,7 +27,14 @@ std::optional<WallTime> take_duration(std::string_view& text) {
 
 /// Other tags have sentences that end in a time.
 bool may_time_phases(std::string_view tags) {
-  return tags.empty() || tags == "gc" || tags.starts_with("gc,phases") || tags == "gc,marking";
+  return tags.empty() || tags == "gc" || tags.starts_with("gc,phases") || tags == "gc,marking" ||
+         tags == "gc,classhisto";
+}
+
+WallTime time_between(const model::Stamp& earlier, const model::Stamp& later) {
+  if (earlier.uptime && later.uptime)
+    return WallTime::from_ns(std::max<std::int64_t>(*later.uptime - *earlier.uptime, 0));
+  return WallTime::from_ns(earlier.epoch && later.epoch ? std::max<std::int64_t>(*later.epoch - *earlier.epoch, 0) : 0);
 }
 
 bool is_young_kind(std::string_view note) {
@@ -58,6 +66,8 @@ void UnifiedCycles::Open::clear_rows() {
   rows.clear();
   indented.clear();
   starts.clear();
+  announced = work_ended = {};
+  logging = {};
 }
 
 UnifiedCycles::Open& UnifiedCycles::open(std::int64_t gc_id) {
@@ -70,7 +80,7 @@ UnifiedCycles::Open& UnifiedCycles::open(std::int64_t gc_id) {
     found->gc_id = gc_id;
     found->early_times = {};
     found->concurrent_cycle = found->trigger = found->failure = nullptr;
-    found->promoted = found->workers = std::nullopt;
+    found->workers = std::nullopt;
   }
   found->last_used = ++uses_;
   return *found;
@@ -84,7 +94,9 @@ model::Name UnifiedCycles::generation_of(const UnifiedLine& line) {
 
 void UnifiedCycles::on_pause(const UnifiedLine& line, const Timed& timed, Open& cycle) {
   std::string_view name = without_notes(timed.title);
-  PauseRecord pause{.heap = timed.heap, .promoted = std::exchange(cycle.promoted, std::nullopt)};
+  PauseRecord pause{.heap = timed.heap};
+  if (const auto& old = run_.memory.so_far()[model::Pool::old]) pause.promoted = old->after - old->before;
+  const WallTime logging = cycle.logging + time_between(cycle.work_ended, line.stamp);
   const bool has_cause =
       name == "Pause Young" || name == "Pause Full" || name == "Pause Mixed" || name == "Pause Initial Mark";
   std::string_view notes = timed.title;
@@ -100,6 +112,9 @@ void UnifiedCycles::on_pause(const UnifiedLine& line, const Timed& timed, Open& 
   pause.cycle_trigger = cycle.trigger;
   pause.event.failure = std::exchange(cycle.failure, nullptr);
   if (contains(notes, "(Evacuation Failure")) pause.event.failure = run_.names.intern("evacuation failure");
+  if (contains(notes, "(Evacuation Failure: Pinned)"))
+    pause.event.failure = run_.names.intern(runtimes::hotspot::pinned_failure);
+  if (logging > WallTime{}) pause.event.logging = logging;
   pause.collects = pause.event.trigger != nullptr || name == "Pause Full" || name.starts_with("Pause Degenerated");
   // Only in a young pause does the old generation grow by what is promoted.
   if (!name.starts_with("Pause Young") || name.ends_with("(Mixed)")) pause.promoted.reset();
@@ -146,12 +161,12 @@ void UnifiedCycles::on_concurrent(const UnifiedLine& line, const Timed& timed, O
     run_.release_pause();
     const bool collects = name == "Concurrent cleanup";
     run_.on_heap({.end = line.stamp,
-                       .before = heap->before,
-                       .after = heap->after,
-                       .capacity = heap->capacity,
-                       .gc_id = line.gc_id,
-                       .collects = collects,
-                       .whole = collects && !contains(timed.title, "(Young)")});
+                  .before = heap->before,
+                  .after = heap->after,
+                  .capacity = heap->capacity,
+                  .gc_id = line.gc_id,
+                  .collects = collects,
+                  .whole = collects && !contains(timed.title, "(Young)")});
   }
 }
 
@@ -167,10 +182,11 @@ void UnifiedCycles::on_zgc_collection(const UnifiedLine& line, const Timed& time
   run_.facts.would_show_pauses = false;
   run_.sink.on_collection(line.stamp, cycle.trigger);
   run_.on_heap({.end = line.stamp,
-                     .before = timed.heap->before,
-                     .after = timed.heap->after,
-                     .gc_id = line.gc_id,
-                     .whole = !timed.title.starts_with("Minor")});
+                .before = timed.heap->before,
+                .after = timed.heap->after,
+                .gc_id = line.gc_id,
+                .whole = !timed.title.starts_with("Minor"),
+                .trigger = cycle.trigger});
   if (!timed.duration) return;
   const model::PhaseRow row{
       .name = run_.names.intern(without_notes(timed.title)), .kind = Kind::concurrent, .net = timed.duration};
@@ -179,6 +195,7 @@ void UnifiedCycles::on_zgc_collection(const UnifiedLine& line, const Timed& time
 
 void UnifiedCycles::on_sub_phase(std::string_view title, WallTime duration, Open& cycle) {
   if (!is_phase_name(title) || cycle.rows.size() >= most_rows) return;
+  cycle.work_ended = {};
   std::size_t first_child = cycle.rows.size();
   const std::size_t hash = std::hash<std::string_view>{}(title);
   for (std::size_t i = cycle.starts.size(); i-- > 0;) {
@@ -205,19 +222,18 @@ void UnifiedCycles::on_thread_row(std::string_view name, WallTime duration, Open
 
 bool UnifiedCycles::on_sizes(const UnifiedLine& line, Open& cycle) {
   std::string_view text = line.text;
-  if (take(text, "Old regions: ")) {
-    const auto before = take_number(text);
-    const auto after = take(text, "->") ? take_number(text) : std::nullopt;
-    if (before && after && region_size_ && std::max(*before, *after) < most_regions)
-      cycle.promoted = (*after - *before) * *region_size_;
-  } else if (text.starts_with("Tenured: ") || text.starts_with("ParOldGen: ") || text.starts_with("PSOldGen: ") ||
-             text.starts_with("CMS: ")) {
-    if (const auto change = find_change(text)) cycle.promoted = change->after - change->before;
+  // Only what the old generation finds alive is close to the live set.
+  if (line.generation != 0 && line.generation != 'O' && text.starts_with("Live: ")) return true;
+  if (run_.memory.add(text, run_.facts.settings.region)) {
+    const bool sums_up = text.starts_with("Metaspace: ") || text.starts_with("PSYoungGen: ");
+    if (!cycle.work_ended && cycle.announced && sums_up) cycle.work_ended = line.stamp;
+  } else if (text.starts_with("Max Capacity: ")) {
+    if (!run_.facts.settings.max_heap) add_setting(text.substr(0, text.find('(')), run_.facts.settings);
   } else if (text.starts_with("Reclaimed: ") || text.starts_with("Promoted: ")) {
     // Reclaimed:  -  -  0M (0%)  4M (2%)
     text = trim_end(text.substr(0, text.rfind('(')));
     text.remove_prefix(text.rfind(' ') + 1);
-    const auto flow = line.text.starts_with('R') ? model::Flow::reclaimed : model::Flow::promoted;
+    const auto flow = line.text.starts_with('R') ? model::Flow::reclaimed : model::Flow::promoted_by_next;
     if (const auto bytes = take_size(text)) run_.sink.on_flow(line.stamp, flow, *bytes);
   } else {
     return false;
@@ -229,13 +245,18 @@ bool UnifiedCycles::on_circumstances(const UnifiedLine& line, Open& cycle) {
   std::string_view text = line.text;
   if (text.starts_with("User=")) {
     // User=0.02s Sys=0.00s Real=0.01s
-    const PauseRecord* held = run_.held_pause();
-    if (held && held->event.gc_id == line.gc_id)
+    PauseRecord* held = run_.held_pause();
+    if (held && held->event.gc_id == line.gc_id) {
+      const WallTime late = time_between(held->event.end, line.stamp);
+      if (late > WallTime{}) held->event.logging = held->event.logging.value_or(WallTime{}) + late;
       run_.on_cpu_times(text, "User=", "Sys=", "Real=", std::exchange(cycle.workers, std::nullopt));
+    }
     if (!held || held->event.gc_id != line.gc_id) cycle.early_times = line.stamp;
   } else if (text.ends_with(" for evacuation") && take(text, "Using ")) {
     // Using 4 workers of 4 for evacuation
     cycle.workers = take_number(text);
+    if (const auto all = number_after(text, " of"); all < 100'000) fill(run_.facts.settings.parallel_workers, all);
+    cycle.logging += time_between(cycle.announced, line.stamp);
   } else if (text == "To-space exhausted") {
     cycle.failure = run_.names.intern("evacuation failure");
   } else if (text == "Promotion failed") {
@@ -257,6 +278,7 @@ void UnifiedCycles::on_untimed(const UnifiedLine& line, Open& cycle) {
     if (contains(text, "->") || is_digit(text.back()) || text.back() == '.' || text.ends_with('m'))
       return run_.not_understood();
     cycle.clear_rows();
+    cycle.announced = line.stamp;
   } else if (text == "Concurrent Cycle" || text == "Concurrent Mark Cycle" || text == "Concurrent Undo Cycle") {
     cycle.concurrent_cycle = run_.names.intern(text);
   } else if ((line.tags.empty() || line.tags.ends_with(",start")) && line.indent == 0 &&
@@ -270,6 +292,7 @@ void UnifiedCycles::add(const UnifiedLine& line) {
   if (line.text.empty()) return;
   Open& cycle = open(line.gc_id.value_or(0));
   const bool phases = may_time_phases(line.tags);
+  if (!cycle.work_ended && line.text.starts_with("Pre Evacuate")) cycle.work_ended = line.stamp;
   if (phases && (line.indent >= 2 || line.text.starts_with("Reference Processing:")) &&
       cycle.indented.add(line.text, line.indent, run_.names, cycle.rows)) {
     return;

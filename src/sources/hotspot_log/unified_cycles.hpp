@@ -19,7 +19,6 @@ class UnifiedCycles {
   explicit UnifiedCycles(LogRun& run) : run_{run} {}
 
   void add(const UnifiedLine& line);
-  void set_region_size(std::int64_t bytes) { region_size_ = bytes; }
 
  private:
   struct Open {
@@ -30,11 +29,13 @@ class UnifiedCycles {
     /// For each line that may have announced a phase: the hash of its text, and how many rows preceded it.
     std::vector<std::pair<std::size_t, std::size_t>> starts{};
     model::Name concurrent_cycle = nullptr;
-    std::optional<std::int64_t> promoted{};
     std::optional<std::int64_t> workers{};
     model::Name trigger = nullptr;
     model::Name failure = nullptr;
     model::Stamp early_times{};  ///< Of a line of CPU times that had no pause before it.
+    model::Stamp announced{};    ///< The start of its pause.
+    model::Stamp work_ended{};   ///< The first of the lines that sum the pause up.
+    WallTime logging{};
 
     void clear_rows();
   };
@@ -59,7 +60,6 @@ class UnifiedCycles {
   LogRun& run_;
   std::array<Open, 4> open_;
   std::uint64_t uses_ = 0;
-  std::optional<std::int64_t> region_size_;
 };
 
 }  // namespace gcmeter::sources::hotspot_log

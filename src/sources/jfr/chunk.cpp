@@ -18,6 +18,7 @@ struct Wanted {
   std::string_view note{};
   std::string_view first{};
   std::string_view second{};
+  std::string_view third{};
 };
 
 constexpr auto wanted_events = std::to_array<Wanted>({
@@ -27,7 +28,23 @@ constexpr auto wanted_events = std::to_array<Wanted>({
     {"jdk.GCPhaseConcurrent", What::concurrent},
     {"jdk.GCPhaseConcurrentLevel", What::concurrent_part},
     {"jdk.GCPhaseParallel", What::worker},
-    {"jdk.GCHeapSummary", What::heap, "when", "", "heapUsed"},
+    {"jdk.GCHeapSummary", What::heap, "when", "", "heapUsed", "heapSpace.committedSize"},
+    {"jdk.G1HeapSummary", What::young_pools, "when", "", "edenUsedSize", "survivorUsedSize", "edenTotalSize"},
+    {"jdk.PSHeapSummary", What::young_pools, "when", "", "edenSpace.used", "fromSpace.used", "edenSpace.size"},
+    {"jdk.MetaspaceSummary", What::metaspace, "when", "", "metaspace.used", "metaspace.committed"},
+    {"jdk.TenuringDistribution", What::age, "", "", "age", "size"},
+    {"jdk.G1GarbageCollection", What::g1_kind, "type"},
+    {"jdk.PromotionFailed", What::promotion_failure},
+    {"jdk.ConcurrentModeFailure", What::concurrent_mode_failure},
+    {"jdk.BooleanFlag", What::switch_flag, "name", "origin"},
+    {"jdk.UnsignedLongFlag", What::number_flag, "name", "origin", "value"},
+    {"jdk.UnsignedIntFlag", What::number_flag, "name", "origin", "value"},
+    {"jdk.IntFlag", What::number_flag, "name", "origin", "value"},
+    {"jdk.PhysicalMemory", What::memory, "", "", "totalSize"},
+    {"jdk.ContainerConfiguration", What::container, "", "", "memoryLimit", "effectiveCpuCount"},
+    {"jdk.CPUInformation", What::cpus, "", "", "hwThreads"},
+    {"jdk.CodeCacheFull", What::code_cache_full},
+    {"jdk.SystemGC", What::system_gc, "stackTrace"},
     {"jdk.GCCPUTime", What::pause_cpu, "", "", "@userTime", "@systemTime"},
     {"jdk.EvacuationFailed", What::evacuation_failure},
     {"jdk.ZAllocationStall", What::stall},
@@ -62,13 +79,13 @@ bool is_pooled_name(const Type& type) {
          !only->is_pooled;
 }
 
-Step step_for(const Field& field, const Wanted& wanted) {
+/// `path` is the field's name, after those of any records that it is in.
+Step step_for(const Field& field, std::string_view path, const Wanted& wanted) {
   Step step{&field};
   if (!field.type || field.is_array) return step;
   const auto map = [&](std::string_view name, std::int64_t Record::* member) {
     const bool is_time = name.starts_with('@');
-    if (field.type->shape != Type::Shape::integer || field.is_pooled || field.name != name.substr(is_time ? 1 : 0))
-      return;
+    if (field.type->shape != Type::Shape::integer || field.is_pooled || path != name.substr(is_time ? 1 : 0)) return;
     step.number = member;
     step.is_time = is_time;
   };
@@ -80,11 +97,20 @@ Step step_for(const Field& field, const Wanted& wanted) {
   map("phaseId", &Record::phase);
   map(wanted.first, &Record::first);
   map(wanted.second, &Record::second);
+  map(wanted.third, &Record::third);
+  step.is_caller = path == wanted.name && field.is_pooled && field.type->name == "jdk.types.StackTrace";
   const bool is_text = field.is_pooled ? is_pooled_name(*field.type) : field.type->shape == Type::Shape::text;
-  if (is_text && field.name == wanted.name) step.text = &Record::name;
-  if (is_text && field.name == wanted.note) step.text = &Record::note;
+  if (is_text && path == wanted.name) step.text = &Record::name;
+  if (is_text && path == wanted.note) step.text = &Record::note;
   step.is_flag = field.type->name == "boolean" && !field.is_pooled && field.name != "blocking";
   return step;
+}
+
+void add_steps(const Field& field, const Wanted& wanted, std::vector<Step>& steps) {
+  const bool is_inline_record =
+      field.type != nullptr && field.type->shape == Type::Shape::record && !field.is_pooled && !field.is_array;
+  if (!is_inline_record) return steps.push_back(step_for(field, field.name, wanted));
+  for (const Field& inner : field.type->fields) steps.push_back(step_for(inner, field.name + '.' + inner.name, wanted));
 }
 
 /// Calls `visit` with the type and the fields of each event, and returns how far it came.
@@ -124,7 +150,7 @@ void ChunkDecoder::read_metadata(Cursor event) {
     const Wanted* wanted = find_wanted(type.name);
     if (!wanted) continue;
     Plan& plan = plans_[id] = {wanted->what};
-    for (const Field& field : type.fields) plan.steps.push_back(step_for(field, *wanted));
+    for (const Field& field : type.fields) add_steps(field, *wanted, plan.steps);
   }
 }
 
@@ -137,8 +163,10 @@ void ChunkDecoder::read_pools(Cursor event) {
     std::size_t entries = event.count();
     if (!type && entries > 0) throw Damage{"a constant pool has an unknown type"};
     auto* const pool = entries > 0 && is_pooled_name(*type) ? &pools_[id] : nullptr;
+    const bool is_of_stacks = entries > 0 && Stacks::keeps(*type);
     for (; entries > 0; --entries) {
       const std::uint64_t key = event.integer();
+      if (is_of_stacks) stacks_.add(*type, key, event);
       if (pool) {
         (*pool)[key] = {read_text(event)};
       } else {
@@ -186,6 +214,11 @@ Record ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& he
     const Field& field = *step.field;
     if (step.text) {
       record.*step.text = read_name(event, field);
+    } else if (step.is_caller) {
+      for (const std::string& method : stacks_.frames(*field.type, event.integer())) {
+        if (!record.name && !method.starts_with("java.lang.System.") && !method.starts_with("java.lang.Runtime."))
+          record.name = name_of(std::string_view{method});
+      }
     } else if (step.is_flag) {
       record.flag = event.big_endian(1) != 0;
     } else if (step.number) {
@@ -224,6 +257,7 @@ std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const He
     if (type == format::metadata_type) metadata = event;
     if (type == format::checkpoint_type) checkpoints.push_back(event);
   });
+  stacks_.clear();
   if (metadata) attempt([&] { read_metadata(*metadata); });
   if (types_.all().empty()) return damage.value_or("it ends before the description of its events");
   // Growing by copying would cost more than decoding does.

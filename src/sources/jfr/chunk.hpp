@@ -9,6 +9,7 @@
 
 #include "sources/jfr/header.hpp"
 #include "sources/jfr/record.hpp"
+#include "sources/jfr/stacks.hpp"
 #include "sources/jfr/types.hpp"
 
 namespace gcmeter::sources::jfr {
@@ -20,6 +21,7 @@ struct Step {
   model::Name Record::* text = nullptr;
   bool is_time = false;
   bool is_flag = false;
+  bool is_caller = false;
 };
 
 /// Decodes chunks by their own metadata. One that was never finished may lack it, and borrows that of the one before.
@@ -52,6 +54,7 @@ class ChunkDecoder {
   model::Names& names_;
   std::array<model::Name, 512> recent_names_{};
   Types types_;
+  Stacks stacks_;
   std::string metadata_bytes_;
   std::unordered_map<std::uint64_t, Plan> plans_;
   std::uint64_t string_type_ = 0;

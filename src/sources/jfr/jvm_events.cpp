@@ -4,6 +4,8 @@
 #include <tuple>
 
 #include "model/common_notes.hpp"
+#include "runtimes/hotspot/advice.hpp"
+#include "runtimes/hotspot/triggers.hpp"
 #include "sources/jfr/phase_nesting.hpp"
 
 namespace gcmeter::sources::jfr {
@@ -60,38 +62,101 @@ void JvmEvents::add_heap(const Record& record, model::Stamp end) {
     // Young collections run inside the concurrent cycles of G1 and CMS, and only they show how the heap grew.
     const bool overlapped = record.id < last_heap_id_ && collector_.get() != model::Collector::zgc;
     last_heap_id_ = std::max(last_heap_id_, record.id);
-    if (!overlapped)
-      sink_.on_heap({.end = end,
-                     .before = before.mapped(),
-                     .after = record.first,
-                     .gc_id = record.id,
-                     .whole = collection(record.id).whole});
+    if (overlapped) return;
+    const Collection& known = collection(record.id);
+    sink_.on_heap({.end = end,
+                   .before = before.mapped(),
+                   .after = record.first,
+                   .capacity = record.second > 0 ? std::optional{record.second} : std::nullopt,
+                   .gc_id = record.id,
+                   .whole = known.whole || known.is_mixed,
+                   .is_full = known.is_full,
+                   .is_mixed = known.is_mixed,
+                   .trigger = known.cause,
+                   .paused = known.paused,
+                   .detail = &known.detail});
   }
 }
 
-JvmEvents::Collection JvmEvents::collection(std::int64_t id) const {
+const JvmEvents::Collection& JvmEvents::collection(std::int64_t id) const {
+  static const Collection unknown;
   const auto found = collections_.find(id);
-  return found == collections_.end() ? Collection{} : found->second;
+  return found == collections_.end() ? unknown : found->second;
 }
 
 void JvmEvents::note_collection(const Record& record) {
-  if (record.what == What::evacuation_failure) collections_[record.id].failed = true;
-  if (record.what != What::collection) return;
+  if (record.what != What::collection && (record.what < What::heap || record.what > What::concurrent_mode_failure))
+    return;
   Collection& known = collections_[record.id];
   const std::string_view name = record.name ? std::string_view{*record.name} : "";
-  known.cause = record.note;
-  known.is_full = name == "G1Full" || name == "SerialOld" || name == "ParallelOld";
-  known.whole = known.is_full || name == "Z" || name == "ZGC Major" || name == "Shenandoah";
+  const auto set = [name](model::Sizes& sizes, std::int64_t used, std::int64_t capacity) {
+    (name == "Before GC" ? sizes.before : sizes.after) = std::max<std::int64_t>(used, 0);
+    if (capacity > sizes.capacity.value_or(0)) sizes.capacity = capacity;
+  };
+  const auto pool = [&known](model::Pool which) -> model::Sizes& {
+    auto& sizes = known.detail[which];
+    return sizes ? *sizes : sizes.emplace();
+  };
+  switch (record.what) {
+    case What::collection:
+      known.cause = record.note;
+      known.is_full = name == "G1Full" || name == "SerialOld" || name == "ParallelOld";
+      known.whole = known.is_full || name == "Z" || name == "ZGC Major" || name == "Shenandoah";
+      known.is_marking = name == "G1Old";
+      known.paused = WallTime::from_ns(std::max<std::int64_t>(record.first, 0));
+      break;
+    case What::heap:
+      set(known.heap, record.first, record.second);
+      break;
+    case What::young_pools:
+      set(pool(model::Pool::eden), record.first, record.third);
+      set(pool(model::Pool::survivor), record.second, 0);
+      break;
+    case What::metaspace:
+      set(pool(model::Pool::metaspace), record.first, record.second);
+      break;
+    case What::age:
+      if (record.first >= 1 && record.first <= std::ssize(known.detail.by_age) && record.second > 0)
+        known.detail.by_age.at(static_cast<std::size_t>(record.first - 1)) = record.second;
+      break;
+    case What::g1_kind:
+      known.is_mixed = name == "Mixed";
+      break;
+    case What::evacuation_failure:
+      known.failure = "evacuation failure";
+      break;
+    case What::promotion_failure:
+      known.failure = "promotion failure";
+      break;
+    case What::concurrent_mode_failure:
+      known.failure = "concurrent mode failure";
+      break;
+    default:
+      break;
+  }
+}
+
+model::Name JvmEvents::failure_of(const Collection& known) {
+  if (known.failure.empty()) return nullptr;
+  // The event does not say why objects stayed where they were. With this much room left it was not for want of it.
+  constexpr int first_release_that_pins = 22;
+  const std::int64_t most = settings_.max_heap().value_or(known.heap.capacity.value_or(0));
+  const std::int64_t survivors = known.detail[model::Pool::survivor].value_or(model::Sizes{}).after;
+  const bool had_room = known.heap.before + survivors < most - (most / 5) && known.heap.after < most / 2;
+  const bool pins = runtimes::hotspot::release_of(subject_.version) >= first_release_that_pins;
+  return names_.intern(known.failure == "evacuation failure" && pins && had_room ? runtimes::hotspot::pinned_failure
+                                                                                 : known.failure);
 }
 
 void JvmEvents::add_pause(std::span<const Record> records, model::Stamp end) {
   constexpr std::size_t events_before_cpu_time = 8;
   const Record& record = records.front();
-  const Collection known = collection(record.id);
+  const Collection& known = collection(record.id);
   const std::string_view name = record.name ? std::string_view{*record.name} : "";
   model::PauseEvent pause{end, WallTime::from_ns(record.duration), gc_id_of(record), record.name, nullptr, known.cause};
   pause.is_full = known.is_full || name.starts_with("Pause Full");
-  if (known.failed) pause.failure = names_.intern("evacuation failure");
+  pause.failure = failure_of(known);
+  pause.ends_marking = known.is_marking;
   if (name.starts_with("Pause Degenerated")) pause.failure = names_.intern("degenerated cycle");
   for (const Record& later : records.subspan(1).first(std::min(records.size() - 1, events_before_cpu_time))) {
     if (later.what == What::pause) break;
@@ -132,7 +197,6 @@ void JvmEvents::add_first(std::span<const Record> records, const Header& header)
       add_safepoint_step(record, end);
       break;
     case What::jvm:
-      if (record.name) subject_.version = version_in(*record.name);
       if (record.first > 0 && record.first < (1 << 30)) subject_.pid = static_cast<int>(record.first);
       break;
     case What::data_loss:
@@ -148,6 +212,8 @@ void JvmEvents::add(std::vector<Record>& records, const Header& header) {
   collections_.clear();
   for (Record& record : records) {
     note_collection(record);
+    if (record.what >= What::jvm) settings_.add(record);
+    if (record.what == What::jvm && record.name) subject_.version = version_in(*record.name);
     if (is_phase(record) && !record.name) record.name = names_.intern("?");
     if (!is_phase(record) || record.what == What::pause) others.push_back(record);
   }
@@ -171,6 +237,7 @@ void JvmEvents::add(std::vector<Record>& records, const Header& header) {
 void JvmEvents::finish(model::RunFacts& facts) const {
   facts.subject = subject_;
   facts.subject.collector = collector_.get();
+  settings_.finish(facts);
   facts.has_gc_data = has_gc_data_;
   facts.lost_events |= lost_events_;
   if (lost_events_) {

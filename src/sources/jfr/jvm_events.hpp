@@ -8,6 +8,7 @@
 #include "model/events.hpp"
 #include "sources/collector_guess.hpp"
 #include "sources/jfr/header.hpp"
+#include "sources/jfr/jvm_settings.hpp"
 #include "sources/jfr/record.hpp"
 
 namespace gcmeter::sources::jfr {
@@ -32,10 +33,16 @@ class JvmEvents {
     model::Name cause = nullptr;
     bool is_full = false;
     bool whole = false;
-    bool failed = false;
+    bool is_mixed = false;
+    bool is_marking = false;
+    std::string_view failure{};
+    WallTime paused{};
+    model::Sizes heap{};
+    model::CollectionDetail detail{};
   };
 
-  Collection collection(std::int64_t id) const;
+  const Collection& collection(std::int64_t id) const;
+  model::Name failure_of(const Collection& known);
   void note_collection(const Record& record);
   /// Each takes the records from the one to add on, in order of their ends.
   void add_first(std::span<const Record> records, const Header& header);
@@ -47,6 +54,7 @@ class JvmEvents {
   model::EventSink& sink_;
   model::Names& names_;
   CollectorGuess collector_;
+  JvmSettings settings_;
   model::Subject subject_{.runtime = model::Runtime::hotspot};
   std::vector<Record> orphans_;
   std::map<std::int64_t, Collection> collections_;  ///< Of the chunk.

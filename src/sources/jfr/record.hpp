@@ -16,8 +16,14 @@ enum class What : std::uint8_t {
   concurrent_part,
   worker,
   heap,
+  young_pools,
+  metaspace,
+  age,
+  g1_kind,
   pause_cpu,
   evacuation_failure,
+  promotion_failure,
+  concurrent_mode_failure,
   stall,
   safepoint_begin,
   safepoint_reached,
@@ -25,6 +31,13 @@ enum class What : std::uint8_t {
   vm_operation,
   configuration,
   jvm,
+  switch_flag,
+  number_flag,
+  memory,
+  container,
+  cpus,
+  code_cache_full,
+  system_gc,
   data_loss,
   host,
   host_definition,
@@ -46,6 +59,7 @@ struct Record {
   /// What these are depends on the event. The table in chunk.cpp says.
   std::int64_t first = -1;
   std::int64_t second = -1;
+  std::int64_t third = -1;
   model::Name name = nullptr;
   model::Name note = nullptr;
 

@@ -17,9 +17,9 @@ std::string read_small(const std::string& path) {
   return std::string{File::open(path).read_start(buffer).value_or("")};
 }
 
-bool lists_cpu(std::string_view names) {
+bool lists(std::string_view names, std::string_view controller) {
   for (auto name = take_word(names, ","); !name.empty(); name = take_word(names, ",")) {
-    if (name == "cpu") return true;
+    if (name == controller) return true;
   }
   return false;
 }
@@ -30,13 +30,13 @@ struct Membership {
 };
 
 // 4:cpu,cpuacct:/docker/0123, or 0::/system.slice/app.service
-std::optional<Membership> cpu_membership(std::string_view cgroups) {
+std::optional<Membership> membership(std::string_view cgroups, std::string_view controller) {
   std::optional<Membership> unified;
   for (auto line = take_word(cgroups, "\n"); !line.empty(); line = take_word(cgroups, "\n")) {
     line.remove_prefix(line.find(':') + 1);
     const std::string_view controllers = line.substr(0, line.find(':'));
     const std::string_view path = line.substr(line.find(':') + 1);
-    if (lists_cpu(controllers)) return Membership{path, true};
+    if (lists(controllers, controller)) return Membership{path, true};
     if (controllers.empty()) unified = {path, false};
   }
   return unified;
@@ -48,11 +48,11 @@ struct Place {
 };
 
 // 35 25 0:30 /docker/0123 /sys/fs/cgroup/cpu rw,relatime shared:9 - cgroup cgroup rw,cpu,cpuacct
-std::optional<Place> place_of(Membership member, std::string_view mounts) {
+std::optional<Place> place_of(Membership member, std::string_view mounts, std::string_view controller) {
   std::optional<Place> best;
   for (auto line = take_word(mounts, "\n"); !line.empty(); line = take_word(mounts, "\n")) {
     const bool fits = member.version_1 ? line.find(" - cgroup ") != std::string_view::npos &&
-                                             lists_cpu(line.substr(line.rfind(' ') + 1))
+                                             lists(line.substr(line.rfind(' ') + 1), controller)
                                        : line.find(" - cgroup2 ") != std::string_view::npos;
     if (!fits) continue;
     for (int field = 0; field < 3; ++field) take_word(line);
@@ -79,6 +79,11 @@ std::string cgroup_mounts() {
   return kept;
 }
 
+const std::string& own_mounts() {
+  static const std::string mounts = cgroup_mounts();
+  return mounts;
+}
+
 }  // namespace
 
 void CpuLimits::add_level(const std::string& folder, bool version_1) {
@@ -96,8 +101,8 @@ void CpuLimits::add_level(const std::string& folder, bool version_1) {
 }
 
 std::optional<CpuLimits> CpuLimits::find(std::string_view cgroups, std::string_view mounts) {
-  const auto member = cpu_membership(cgroups);
-  const auto place = member ? place_of(*member, mounts) : std::nullopt;
+  const auto member = membership(cgroups, "cpu");
+  const auto place = member ? place_of(*member, mounts, "cpu") : std::nullopt;
   if (!member || !place || ::access((place->mount_point + std::string{place->below}).c_str(), X_OK) != 0)
     return std::nullopt;
   CpuLimits limits;
@@ -109,8 +114,27 @@ std::optional<CpuLimits> CpuLimits::find(std::string_view cgroups, std::string_v
 }
 
 std::optional<CpuLimits> CpuLimits::of(std::string_view cgroups) {
-  static const std::string mounts = cgroup_mounts();
-  return find(cgroups, mounts);
+  return find(cgroups, own_mounts());
+}
+
+std::optional<std::int64_t> find_memory_limit(std::string_view cgroups, std::string_view mounts) {
+  // Version 1 has a huge number for no limit.
+  constexpr std::int64_t unlimited = std::int64_t{1} << 60;
+  const auto member = membership(cgroups, "memory");
+  const auto place = member ? place_of(*member, mounts, "memory") : std::nullopt;
+  if (!member || !place) return std::nullopt;
+  std::int64_t tightest = unlimited;
+  for (std::string_view below = place->below;; below = below.substr(0, below.rfind('/'))) {
+    const std::string text = read_small(place->mount_point + std::string{below} +
+                                        (member->version_1 ? "/memory.limit_in_bytes" : "/memory.max"));
+    std::string_view words = text;
+    tightest = std::min(tightest, core::to_integer(take_word(words)).value_or(unlimited));
+    if (below.empty()) return tightest > 0 && tightest < unlimited ? std::optional{tightest} : std::nullopt;
+  }
+}
+
+std::optional<std::int64_t> memory_limit_of(std::string_view cgroups) {
+  return find_memory_limit(cgroups, own_mounts());
 }
 
 std::optional<WorkerTime> CpuLimits::throttled() const {
@@ -131,7 +155,7 @@ std::optional<WorkerTime> CpuLimits::throttled() const {
 }
 
 std::string_view cpu_cgroup_path(std::string_view cgroups) {
-  return cpu_membership(cgroups).value_or(Membership{}).path;
+  return membership(cgroups, "cpu").value_or(Membership{}).path;
 }
 
 std::string cgroups_of(const Process& process) {

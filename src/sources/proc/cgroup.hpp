@@ -31,6 +31,10 @@ class CpuLimits {
   std::optional<double> quota_;
 };
 
+/// The tightest memory limit of a process's cgroup and of those above it, from the same texts.
+std::optional<std::int64_t> find_memory_limit(std::string_view cgroups, std::string_view mounts);
+std::optional<std::int64_t> memory_limit_of(std::string_view cgroups);
+
 /// The text of /proc/PID/cgroup.
 std::string cgroups_of(const Process& process);
 

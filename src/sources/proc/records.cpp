@@ -49,7 +49,8 @@ std::optional<MemorySize> parse_statm(std::string_view text) {
   const auto mapped_pages = to_integer(take_word(text));
   const auto resident_pages = to_integer(take_word(text));
   if (!mapped_pages || !resident_pages || *mapped_pages == 0) return std::nullopt;
-  return MemorySize{*mapped_pages * ::getpagesize(), *resident_pages * ::getpagesize()};
+  return MemorySize{*mapped_pages * ::getpagesize(), *resident_pages * ::getpagesize(),
+                    to_integer(take_word(text)).value_or(0) * ::getpagesize()};
 }
 
 // NSpid:	4711	1
@@ -64,6 +65,8 @@ Status parse_status(std::string_view text) {
     } else if (key == "Uid:") {
       take_word(line);
       status.uid = to_integer<unsigned>(take_word(line));
+    } else if (key == "RssFile:") {
+      status.file_bytes = to_integer(take_word(line)).value_or(0) * 1024;
     } else if (key == "VmHWM:") {
       if (const auto kib = to_integer(take_word(line))) status.peak_rss_bytes = *kib * 1024;
     }

@@ -28,6 +28,7 @@ std::optional<ThreadClock> parse_schedstat(std::string_view text);
 struct MemorySize {
   std::int64_t mapped_bytes = 0;
   std::int64_t resident_bytes = 0;
+  std::int64_t shared_bytes = 0;  ///< Of those: the pages of files and of shared memory.
 };
 /// Nothing when the thread has given up its address space.
 std::optional<MemorySize> parse_statm(std::string_view text);
@@ -37,6 +38,7 @@ struct Status {
   std::optional<int> inner_pid{};   ///< In the process's own pid namespace.
   std::optional<unsigned> uid{};    ///< Effective.
   std::optional<std::int64_t> peak_rss_bytes{};
+  std::int64_t file_bytes = 0;  ///< Resident.
 };
 Status parse_status(std::string_view text);
 

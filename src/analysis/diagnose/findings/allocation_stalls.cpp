@@ -1,4 +1,5 @@
 #include "analysis/diagnose/finding_kind.hpp"
+#include "analysis/diagnose/sizing.hpp"
 
 namespace gcmeter::analysis::findings {
 namespace {
@@ -15,13 +16,17 @@ std::optional<Found> find_stalls(model::Run& run) {
   if (stalls.max < worth_a_finding &&
       (cost < worth_a_finding || share < (stalls.count ? least_stalled_share : least_paced_share)))
     return std::nullopt;
-  if (!stalls.count)
-    return Found{
-        "Pacing delayed threads for {total_ns} in all. No pause shows this time.", {{"total_ns", cost.ns()}}, cost};
-  return Found{
-      "{count} stalls took {total_ns}, summed over threads, and the longest {longest_ns}. No pause shows this time.",
-      {{"count", *stalls.count}, {"total_ns", cost.ns()}, {"longest_ns", stalls.max.value_or(WallTime{}).ns()}},
-      cost};
+  Found found{.cost = std::min(cost, run.wall.value_or(cost))};
+  if (stalls.count) {
+    found.add(
+        "{count} stalls took {total_ns}, summed over threads, and the longest {longest_ns}. No pause shows this time.",
+        {{"count", *stalls.count}, {"total_ns", cost.ns()}, {"longest_ns", stalls.max.value_or(WallTime{}).ns()}});
+  } else {
+    found.add("Pacing delayed threads for {total_ns} in all. No pause shows this time.", {{"total_ns", cost.ns()}});
+  }
+  advise_room_for_cycles(run, found);
+  if (!found.options.empty()) found.remedy += " Or " + earlier_cycles(hotspot::jvm_of(run)) + '.';
+  return found;
 }
 
 }  // namespace
@@ -31,7 +36,7 @@ constinit const FindingKind allocation_stalls{
     .title = "Application threads waited for memory",
     .found_when =
         "One stall took 50 ms. Or all of them took 50 ms and 1% of the wall time, or 10% for Shenandoah's pacing.",
-    .order = 130,
+    .order = 125,
     .find = find_stalls,
     .remedy = "Start collections earlier, or make the heap larger.",
     .remedy_on_hotspot = [](const runtimes::hotspot::Jvm& jvm) -> std::string {

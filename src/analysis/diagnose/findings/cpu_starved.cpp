@@ -5,7 +5,12 @@ namespace {
 
 std::optional<Found> find_starvation(model::Run& run) {
   const auto waits = long_waits_for_a_cpu(run);
-  return waits && !waits->is_from_a_limit ? waits->found : among_stops_caused_by(run, model::Cause::cpu_starved);
+  if (waits && !waits->is_from_a_limit) return waits->found;
+  auto found = among_stops_caused_by(run, model::Cause::cpu_starved);
+  const auto is_measured = [](const model::Stop& stop) { return stop.scheduling && stop.scheduling->run_queue; };
+  if (found && std::ranges::none_of(run.worst_stops, is_measured))
+    found->title = "GC threads stood still, waiting for a CPU or a disk";
+  return found;
 }
 
 }  // namespace
@@ -17,7 +22,7 @@ constinit const FindingKind cpu_starved{
         "The [cause](causes.md) of long stops is a lack of CPU. One such stop took 50 ms. Or such stops took 100 ms in "
         "all, one of them 20 ms, and they make up most of the longest stops. Or, over the whole run, GC threads waited "
         "for a CPU for 0.5 s, twice as long as they ran and 20% of the wall time.",
-    .order = 60,
+    .order = 140,
     .find = find_starvation,
     .remedy = "Move other work off the process's CPUs or give it more.",
     .remedy_on_hotspot = [](const runtimes::hotspot::Jvm& jvm) -> std::string {

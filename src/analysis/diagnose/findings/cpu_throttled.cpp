@@ -20,7 +20,7 @@ constinit const FindingKind cpu_throttled{
         "100 ms in all, one of them 20 ms, and they make up most of the longest stops. Or, over the whole run, GC "
         "threads waited for a CPU for 0.5 s, twice as long as they ran and 20% of the wall time, and throttling "
         "accounts for a quarter of that.",
-    .order = 50,
+    .order = 135,
     .find = find_throttling,
     .remedy = "Raise or remove the cgroup's CPU limit.",
     .remedy_on_hotspot = [](const runtimes::hotspot::Jvm& jvm) -> std::string {

@@ -1,22 +1,61 @@
+#include <cmath>
+
+#include "analysis/diagnose/collections.hpp"
 #include "analysis/diagnose/finding_kind.hpp"
+#include "analysis/diagnose/sizing.hpp"
 
 namespace gcmeter::analysis::findings {
 namespace {
 
 constexpr std::int64_t fewest_in_a_streak = 3;
+constexpr std::int64_t fewest_apart = 4;
 
-std::optional<Found> find_streak(model::Run& run) {
+/// Nothing if the sizes are unknown.
+std::optional<bool> is_crowded(const model::Run& run) {
+  const model::Trends::Fulls& fulls = run.trends.fulls;
+  if (fulls.measured == 0 || heap_size(run) == 0) return std::nullopt;
+  const auto count = static_cast<double>(fulls.measured);
+  const bool is_grown = 10 * heap_capacity(run) >= 8 * heap_size(run);
+  return fulls.left / count >= 0.5 * static_cast<double>(heap_size(run)) || (is_grown && fulls.old_left / count >= 0.7);
+}
+
+std::optional<Found> find_full_collections(model::Run& run) {
   const model::Trends::Streak& streak = run.trends.longest_streak;
-  if (streak.count < fewest_in_a_streak) return std::nullopt;
-  Found found{"{count} in a row paused the application for {paused_ns}",
-              {{"count", streak.count}, {"paused_ns", streak.paused.ns()}},
-              streak.paused};
-  if (streak.start && streak.end) {
-    found.facts.insert(found.facts.end(), {{"over_ns", (*streak.end - *streak.start).ns()},
-                                           {"at_ns", std::max(time_in_run(run, *streak.start), WallTime{}).ns()}});
-    found.evidence += " out of {over_ns}, from {at_ns} on";
+  const Count fulls = fulls_for_room(run);
+  const std::optional<bool> crowded = is_crowded(run);
+  const bool in_a_row = streak.count >= fewest_in_a_streak;
+  if (!in_a_row && (crowded != true || fulls.count < fewest_apart || share_of_run(run, fulls.paused) < 0.05))
+    return std::nullopt;
+  if (has_finding(run, heap_growth) || (crowded == false && has_a_reason(run))) return std::nullopt;
+
+  Found found{"{count} full collections paused the application for {paused_ns}.",
+              {{"count", fulls.count}, {"paused_ns", fulls.paused.ns()}},
+              fulls.paused};
+  found.is_shown_by = [&run](const model::Stop& stop) {
+    const auto is_full = [&run](const model::Stop::Pause& pause) {
+      return pause.name.value_or("").find("Full") != std::string::npos || pause.duration == fulls_for_room(run).longest;
+    };
+    return stops_for(model::is_for_room)(stop) && std::ranges::any_of(stop.pauses, is_full);
+  };
+  if (in_a_row && streak.start) {
+    found.add("{in_a_row} ran back to back, from {at_ns} on.",
+              {{"in_a_row", streak.count}, {"at_ns", std::max(time_in_run(run, *streak.start), WallTime{}).ns()}});
   }
-  found.evidence += '.';
+  if (crowded) {
+    const double left = std::min(run.trends.fulls.left / static_cast<double>(run.trends.fulls.measured), 1e18);
+    found.add("On average they left {left_bytes} of {heap_bytes} in use.",
+              {{"left_bytes", std::llround(left)}, {"heap_bytes", heap_size(run)}});
+  }
+  if (crowded == true) {
+    advise_room_for_live_set(run, found);
+    return found;
+  }
+  found.title = "Full collections ran back to back";
+  if (crowded == false && run.subject.runtime == model::Runtime::hotspot) {
+    found.remedy =
+        "The heap as a whole had room. Either the young generation leaves the old one too little, or the "
+        "collections were for classes or System.gc(). A log with details and causes tells which.";
+  }
   return found;
 }
 
@@ -24,15 +63,13 @@ std::optional<Found> find_streak(model::Run& run) {
 
 constinit const FindingKind full_collections{
     .code = "full_collections",
-    .title = "Full collections ran back to back",
-    .found_when = "Three full collections that nobody asked for ran in a row, with gaps shorter than themselves.",
-    .order = 20,
-    .find = find_streak,
-    .remedy = "The heap is nearly full of live data. Make it larger.",
-    .remedy_on_hotspot = [](const runtimes::hotspot::Jvm& /*jvm*/) -> std::string {
-      return "The heap is nearly full of live data. Raise -Xmx, or find what holds it with `jcmd PID "
-             "GC.class_histogram`.";
-    },
+    .title = "The heap is too small for its live set",
+    .found_when =
+        "Three full collections for want of room ran in a row, with gaps shorter than themselves. Or four took 5% of "
+        "the run, and left the heap half full or the old generation 70% full.",
+    .order = 110,
+    .find = find_full_collections,
+    .remedy = "If the heap is nearly full of live data, make it larger.",
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -1,4 +1,6 @@
+#include "analysis/diagnose/collections.hpp"
 #include "analysis/diagnose/finding_kind.hpp"
+#include "analysis/diagnose/sizing.hpp"
 
 namespace gcmeter::analysis::findings {
 namespace {
@@ -12,9 +14,10 @@ std::optional<Found> find_cpu_share(model::Run& run) {
   const CpuTime gc = cpu.gc.value_or(CpuTime{});
   const double share = core::ratio(gc, cpu.process).value_or(0);
   if (wall < settled_run || share < least_share_of_cpu || core::ratio(gc, wall) < least_cpus) return std::nullopt;
-  Found found = needless_collections(run).value_or(Found{});
-  found.evidence.insert(0, "GC used {gc_cpu_ns}, {gc_share} of the process's CPU time.");
-  found.facts.insert(found.facts.begin(), {{"gc_cpu_ns", gc.ns()}, {"gc_share", share}});
+  Found found{"GC used {gc_cpu_ns}, {gc_share} of the process's CPU time.",
+              {{"gc_cpu_ns", gc.ns()}, {"gc_share", share}}};
+  if (has_a_reason(run) || has_finding(run, pause_share)) found.remedy = "The findings above have the reason.";
+  if (run.findings.empty()) advise_fewer_collections(run, found);
   return found;
 }
 
@@ -24,9 +27,10 @@ constinit const FindingKind gc_cpu_share{
     .code = "gc_cpu_share",
     .title = "Most CPU time goes to garbage collection",
     .found_when = "GC took half of the CPU time, and a tenth of a CPU, in a run of 30 s or more.",
-    .order = 150,
+    .order = 210,
     .find = find_cpu_share,
     .remedy = "A larger heap means fewer collections, and so does allocating less.",
+    .weight = [](const model::Run&) { return FindingKind::Weight::symptom; },
 };
 
 }  // namespace gcmeter::analysis::findings

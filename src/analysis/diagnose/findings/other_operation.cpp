@@ -8,7 +8,7 @@ constinit const FindingKind other_operation{
     .found_when =
         "The [cause](causes.md) of long stops is an operation that is not GC, such as a thread dump. One such stop "
         "took 50 ms. Or such stops took 100 ms in all, one of them 20 ms, and they make up most of the longest stops.",
-    .order = 90,
+    .order = 160,
     .find = [](model::Run& run) { return among_stops_caused_by(run, model::Cause::other_operation); },
     .remedy = "Find what asks for this operation.",
 };

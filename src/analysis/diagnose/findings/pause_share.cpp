@@ -1,37 +1,24 @@
-#include <algorithm>
-
+#include "analysis/diagnose/collections.hpp"
 #include "analysis/diagnose/finding_kind.hpp"
+#include "analysis/diagnose/sizing.hpp"
 
 namespace gcmeter::analysis::findings {
 namespace {
 
-struct PauseLimit {
-  double share;
-  WallTime paused;
-};
-constexpr PauseLimit if_needless{0.1, WallTime{std::chrono::milliseconds{500}}};
-constexpr PauseLimit if_settled{0.2, WallTime{std::chrono::seconds{1}}};
-constexpr PauseLimit if_starting{0.8, WallTime{std::chrono::seconds{1}}};
+constexpr double share_if_settled = 0.2;
+constexpr double share_if_starting = 0.8;
+constexpr WallTime least_paused{std::chrono::seconds{1}};
 
 std::optional<Found> find_pause_share(model::Run& run) {
   const WallTime wall = run.wall.value_or(WallTime{});
   const WallTime paused = run.pauses ? run.pauses->total.value_or(WallTime{}) : WallTime{};
   const double share = core::ratio(paused, wall).value_or(0);
-  const std::optional<Found> needless = needless_collections(run);
-  const PauseLimit by_age = wall < settled_run ? if_starting : if_settled;
-  const PauseLimit limit = needless ? if_needless : by_age;
-  if (share < limit.share || paused < limit.paused) return std::nullopt;
-
-  Found found = needless.value_or(Found{.remedy = std::string{pause_share.remedy}});
-  if (const auto same = std::ranges::find(run.findings, found.remedy, &model::Finding::remedy);
-      same != run.findings.end()) {
-    const std::string addition = model::sentence(found.evidence, found.facts);
-    if (!same->evidence.ends_with(addition)) same->evidence += addition;
+  if (share < (wall < settled_run ? share_if_starting : share_if_settled) || paused < least_paused || has_a_reason(run))
     return std::nullopt;
-  }
-  found.evidence.insert(0, "The application was paused for {paused_share} of {wall_ns}.");
-  found.facts.insert(found.facts.begin(), {{"paused_share", share}, {"wall_ns", wall.ns()}});
-  found.cost = paused;
+  Found found{"The application was paused for {paused_share} of {wall_ns}.",
+              {{"paused_share", share}, {"wall_ns", wall.ns()}},
+              paused};
+  if (run.findings.empty()) advise_fewer_collections(run, found);
   return found;
 }
 
@@ -41,12 +28,12 @@ constinit const FindingKind pause_share{
     .code = "pause_share",
     .title = "Pauses take much of the time",
     .found_when =
-        "Pauses took 1 s in all, and 20% of a run of 30 s or 80% of a shorter one. Half a second and 10% are enough "
-        "where most collections, and at least ten, had one avoidable trigger, such as humongous allocations. It is "
-        "left out where another finding has the same remedy.",
-    .order = 140,
+        "Pauses took 1 s in all, and 20% of a run of 30 s or 80% of a shorter one. It is left out where another "
+        "finding has the reason.",
+    .order = 205,
     .find = find_pause_share,
     .remedy = "A larger heap means fewer collections, and so does allocating less.",
+    .weight = [](const model::Run&) { return FindingKind::Weight::symptom; },
 };
 
 }  // namespace gcmeter::analysis::findings

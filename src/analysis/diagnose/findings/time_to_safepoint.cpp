@@ -7,8 +7,7 @@ constexpr WallTime least_mean_reach{std::chrono::milliseconds{100}};
 constexpr double least_share_of_stops = 0.5;
 
 /// Counters have no single stops, but one of them took at least the mean. The stop at a JVM's exit is in no log.
-std::optional<Found> find_slow_reach(model::Run& run) {
-  if (!run.worst_stops.empty()) return among_stops_caused_by(run, model::Cause::time_to_safepoint);
+std::optional<Found> slow_reach_in_sums(const model::Run& run) {
   const model::Safepoints sums = run.safepoints.value_or(model::Safepoints{});
   const WallTime reach = sums.reach.value_or(WallTime{});
   if (sums.count == 0 || reach.ns() / sums.count < least_mean_reach.ns() ||
@@ -18,6 +17,23 @@ std::optional<Found> find_slow_reach(model::Run& run) {
                                : "{count} safepoints took {reach_ns} to reach, in all.",
                {{"count", sums.count}, {"reach_ns", reach.ns()}},
                reach};
+}
+
+std::optional<Found> find_slow_reach(model::Run& run) {
+  auto found =
+      run.worst_stops.empty() ? slow_reach_in_sums(run) : among_stops_caused_by(run, model::Cause::time_to_safepoint);
+  const hotspot::Jvm jvm = hotspot::jvm_of(run);
+  if (!found || run.subject.runtime != model::Runtime::hotspot ||
+      (!jvm.is_legacy() && !jvm.traits().lacks_polls_in_loops))
+    return found;
+  if (hotspot::given_switch(run, "UseCountedLoopSafepoints") == true) {
+    found->remedy = time_to_safepoint.remedy_on_hotspot({});
+    return found;
+  }
+  found->options = {"-XX:+UseCountedLoopSafepoints"};
+  if (!jvm.is_legacy()) found->options.emplace_back("-XX:LoopStripMiningIter=1000");
+  found->remedy = time_to_safepoint.remedy_for(run) + " The checks make such loops a little slower.";
+  return found;
 }
 
 std::string remedy_for_slow_reach(const runtimes::hotspot::Jvm& jvm) {
@@ -42,7 +58,7 @@ constinit const FindingKind time_to_safepoint{
         "The [cause](causes.md) of long stops is the time to reach their safepoints. One such stop took 50 ms. Or such "
         "stops took 100 ms in all, one of them 20 ms, and they make up most of the longest stops. With counters alone, "
         "the mean safepoint took 100 ms to reach.",
-    .order = 40,
+    .order = 130,
     .find = find_slow_reach,
     .remedy = "Find the thread that is slow to stop, and have it check for a stop more often.",
     .remedy_on_hotspot = remedy_for_slow_reach,

@@ -36,11 +36,14 @@ function phaseTree(phases) {
   }
   for (const { phase, children } of all) {
     if (phase.other_ns === null) continue;
+    // G1's own "Other" is part of what the rows leave of their parent.
+    const own = children.findIndex((child) => child.phase.path.at(-1) === "Other" && child.children.length === 0);
+    const ownTime = own < 0 ? 0 : (children.splice(own, 1)[0].phase.total_ns ?? 0);
     const rest = {
       ...phase,
       path: [...phase.path, "(other)"],
       count: 0,
-      total_ns: phase.other_ns,
+      total_ns: phase.other_ns + ownTime,
       gross_ns: null,
       max_ns: null,
       p99_ns: null,

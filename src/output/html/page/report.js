@@ -46,7 +46,11 @@ function runChooser(data, chosen, choose) {
  * @param {(chosen: number) => void} choose
  */
 function drawReport(data, chosen, choose) {
-  const labels = { groups: new Map(data.groups), causes: new Map(data.causes) };
+  const labels = {
+    groups: new Map(data.groups),
+    causes: new Map(data.causes),
+    findings: new Map([data.profile, ...data.profile.runs].flatMap((each) => each.findings.map(({ code, title }) => [code, title]))),
+  };
   const { runs } = data.profile;
   const run = chosen === 0 ? data.profile : runs[chosen - 1];
   const isSum = chosen === 0 && data.run_count > 1;
@@ -109,6 +113,7 @@ function drawReport(data, chosen, choose) {
       section("timelines", "Over time", isSum && html("p", { class: "muted" }, which), timelines.element),
       stops.element,
       distributionSection(run),
+      memorySection(run),
       cpuSection(run, labels),
       phasesSection(run),
       notesSection(run),

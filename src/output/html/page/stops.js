@@ -22,9 +22,13 @@ function stopName(stop) {
  * @param {Labels} labels
  */
 function causeTag(stop, labels) {
+  const finding = stop.findings?.[0];
+  if (finding && !labels.causes.has(finding))
+    return html("span", { class: "tag alarm", title: labels.findings.get(finding) ?? "" }, finding.replaceAll("_", " "));
   const isOrdinary = stop.cause === "gc_work" || stop.cause === "unknown" || stop.stopped_ns < 20e6;
   const tone = isOrdinary ? "tag" : "tag alarm";
-  return html("span", { class: tone }, labels.causes.get(stop.cause ?? "unknown") ?? "Unknown");
+  const names = [stop.cause ?? "unknown", stop.second_cause].flatMap((cause) => (cause ? [labels.causes.get(cause) ?? "Unknown"] : []));
+  return html("span", { class: tone }, names.join(" and "));
 }
 
 /** @param {Stop} stop */
@@ -98,7 +102,7 @@ function workerLanes(pause) {
           ),
         ),
       ),
-      absent("Each worker\u2019s own time was not recorded. For G1: -Xlog:gc+phases+task=trace"),
+      absent(`Each worker\u2019s own time was not recorded.${pause.phases.some((step) => step.name === "Evacuate Collection Set") ? " It needs -Xlog:gc+phases+task=trace" : ""}`),
     ];
   }
   const palette = [COLOURS.blue, COLOURS.green, COLOURS.sky, COLOURS.purple, COLOURS.yellow];

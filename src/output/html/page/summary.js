@@ -33,6 +33,11 @@ function remedy(text) {
   return html("p", {}, html("strong", {}, "Remedy: "), ...styled);
 }
 
+/** @param {string} options */
+function lineToPaste(options) {
+  return options !== "" && html("pre", { class: "paste", tabindex: 0 }, html("code", {}, options));
+}
+
 /**
  * @param {Run} run
  * @param {Words} words
@@ -40,18 +45,30 @@ function remedy(text) {
  */
 function findingsSection(run, words, showStop) {
   const cards = run.findings.map((finding) => {
-    const example = run.worst_stops.findIndex((stop) => stop.cause === finding.code);
+    const example = run.worst_stops.findIndex(
+      (stop) => stop.findings?.includes(finding.code) ?? stop.cause === finding.code,
+    );
+    const isAboutSizes = /metaspace|class|container|code_cache/.test(finding.code) && run.heap?.pools;
+    const place = isAboutSizes ? "memory" : "timelines";
     return html(
       "article",
       { class: "card finding" },
       html("h3", {}, finding.title),
       html("p", {}, finding.evidence),
       remedy(finding.remedy),
-      example >= 0 && button("Show the stop", () => showStop(example)),
+      lineToPaste(finding.options?.join(" ") ?? ""),
+      example >= 0
+        ? button("Show the stop", () => showStop(example))
+        : button(`Show the ${place}`, () => document.getElementById(place)?.scrollIntoView()),
     );
   });
-  const clear = html("p", { class: "card clear" }, words.all_clear || "There are no GC figures to judge.");
-  return section("findings", "Findings", ...(cards.length > 0 ? cards : [clear]));
+  const verdict = html(
+    "div",
+    { id: "verdict", class: `card verdict ${words.tone}` },
+    html("p", {}, words.verdict || "There are no GC figures to judge."),
+    lineToPaste(words.options),
+  );
+  return section("findings", "Verdict", verdict, ...cards);
 }
 
 /**

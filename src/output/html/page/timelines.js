@@ -52,6 +52,20 @@ function cpuRows(timeline) {
 }
 
 /**
+ * None for a pool that was not recorded.
+ * @param {string} title
+ * @param {HeapPoint[]} points
+ * @param {(point: HeapPoint) => Amount | undefined} bytes
+ * @returns {Chart[]}
+ */
+function poolChart(title, points, bytes) {
+  const rows = points.flatMap((point) => (typeof bytes(point) === "number" ? [[point.at_ns / 1e9, Number(bytes(point))]] : []));
+  const series = [{ name: "After GC", colour: COLOURS.blue }];
+  const options = { drawPoints: rows.length < 150, pointSize: 2, strokeWidth: 1.5, labelsKMG2: true };
+  return rows.length > 1 ? [{ title, absence: "", series, rows, format: size, options }] : [];
+}
+
+/**
  * @param {Run} run
  * @param {Labels} labels
  * @returns {Chart[]}
@@ -113,6 +127,8 @@ function chartsOf(run, labels) {
       format: size,
       options: { drawPoints: timeline.heap.length < 150, pointSize: 2, strokeWidth: 1.5, labelsKMG2: true },
     },
+    ...poolChart("Old generation", timeline.heap, (point) => point.old_bytes),
+    ...poolChart("Metaspace", timeline.heap, (point) => point.metaspace_bytes),
   ];
 }
 

@@ -8,7 +8,9 @@ type Child = Node | string | null | false | undefined;
 
 interface Words {
   title: string;
-  all_clear: string;
+  verdict: string;
+  tone: "healthy" | "undecided" | "wrong";
+  options: string;
   number: number;
 }
 interface ReportData {
@@ -22,6 +24,7 @@ interface ReportData {
 interface Labels {
   groups: Map<string, string>;
   causes: Map<string, string>;
+  findings: Map<string, string>;
 }
 interface Configuration {
   label: string;

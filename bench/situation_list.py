@@ -1,0 +1,159 @@
+"""Programs with one known fault each, and the JDKs and collectors on which it can occur."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Situation:
+    code: str  # A pattern for the first finding. Empty for a healthy run.
+    java: str
+    on: str  # Pairs of a release and a collector. CI takes the first.
+    symptom: str = ""  # A pattern for the log's lines that our options must cut by 80%. Empty if there are no options.
+    never: str = "DisableExplicitGC"  # A pattern for advice that cannot help.
+    lacks_evidence: str = ""  # Those of "run", "log" and "recording" that cannot show it, each alone or before ":RELEASE".
+    memory_limit_mb: int = 0
+    slow_output: bool = False  # The log also goes to a pipe that is read slowly.
+    cures: bool = True  # Otherwise our options only ease it, and the finding may stay.
+
+
+FULL = "Pause Full|Full GC"
+NO_HEAP = "-Xmx|DisableExplicitGC"
+FIXED = "-Xms256m -Xmx256m"
+STOPPING = "8:serial 8:parallel 11:parallel 17:serial 17:parallel 21:parallel 25:serial 25:parallel"
+G1 = "17:g1 8:g1 11:g1 21:g1 25:g1"
+CONCURRENT = "17:zgc 21:zgen 25:zgen 17:shenandoah 25:shenandoah"
+
+SITUATIONS = {
+    "metaspace-limit": Situation(
+        "metaspace_limit",
+        "-Xmx256m -XX:MaxMetaspaceSize=32m Situations many-classes",
+        f"{G1} 17:parallel 25:serial 21:zgen 17:shenandoah",
+        "Metadata GC|Last ditch",
+        NO_HEAP,
+    ),
+    "metaspace-growth": Situation(
+        "metaspace_growth", f"{FIXED} Situations reloading", "17:parallel 8:parallel 11:serial 25:serial", FULL, NO_HEAP
+    ),
+    "class-leak": Situation(
+        "class_leak", f"{FIXED} Situations class-leak", f"{G1} 17:parallel 25:serial 21:zgen", never=NO_HEAP
+    ),
+    "code-cache": Situation(
+        "code_cache_full",
+        f"{FIXED} -Xcomp -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=3m Situations much-code",
+        "25:serial 21:g1 21:parallel",
+        "CodeCache GC",
+        NO_HEAP,
+    ),
+    "direct-memory": Situation(
+        "direct_memory",
+        f"{FIXED} -XX:MaxDirectMemorySize=32m Situations direct-buffers",
+        f"{G1} 8:parallel 17:parallel 25:serial 21:zgen 17:shenandoah",
+        r"System\.gc|Explicit GC",
+        NO_HEAP,
+        lacks_evidence="log",
+    ),
+    "explicit": Situation("explicit_gc", f"{FIXED} Situations explicit", f"{G1} 8:cms 11:cms", FULL, NO_HEAP),
+    "explicit-in-full": Situation(
+        "explicit_gc",
+        f"{FIXED} -XX:-ExplicitGCInvokesConcurrent Situations explicit",
+        "25:shenandoah 17:shenandoah",
+        FULL,
+        NO_HEAP,
+    ),
+    "explicit-without-cycles": Situation(
+        "explicit_gc", f"{FIXED} Situations explicit", "17:parallel 8:serial", never=NO_HEAP + "|InvokesConcurrent"
+    ),
+    "gc-run": Situation("heap_inspection", f"{FIXED} Situations gc-run", "17:g1 11:parallel 25:serial", never=NO_HEAP),
+    "histograms": Situation(
+        "heap_inspection", f"{FIXED} Situations histograms", f"{G1} 17:parallel 25:serial", never=NO_HEAP
+    ),
+    "dumps": Situation(
+        "heap_inspection",
+        f"{FIXED} -XX:+HeapDumpAfterFullGC Situations explicit",
+        "17:serial 8:parallel 25:g1",
+        r"Heap Dump \(after",
+        NO_HEAP,
+        cures=False,
+    ),
+    "humongous": Situation("humongous", f"{FIXED} Situations large-arrays", G1, "G1 Humongous Allocation"),
+    "leak": Situation("live_set_growing", f"{FIXED} Situations leak", f"{G1} 17:zgc 17:shenandoah", never="-Xmx"),
+    "gc-locker": Situation(
+        "gc_locker", "-Xms128m -Xmx128m Situations compression", "17:g1 11:g1 21:g1 17:parallel 11:serial", never=NO_HEAP
+    ),
+    "pinned": Situation("pinned_objects", "-Xms128m -Xmx128m Situations compression", "25:g1", never=NO_HEAP),
+    "promotion": Situation(
+        "premature_promotion", "-Xms400m -Xmx400m -Xmn16m Situations batches", f"17:parallel {STOPPING}", FULL
+    ),
+    "small-heap": Situation(
+        "full_collections|heap_exhausted",
+        "-Xms112m -Xmx112m Churn 600mb 2 72",
+        "17:parallel 8:parallel 25:parallel 11:serial 25:serial",
+        FULL,
+    ),
+    "small-heap-in-regions": Situation(
+        "full_collections|heap_exhausted",
+        "-Xms96m -Xmx96m Churn 800mb 2 80",
+        G1,
+        f"{FULL}|o-space|Evacuation Failure",
+    ),
+    "stalls": Situation(
+        "allocation_stalls|heap_exhausted",
+        "-Xms128m -Xmx128m Churn 1500mb 1 64",
+        CONCURRENT,
+        "Allocation Stall|Degenerated",
+    ),
+    "out-of-memory": Situation(
+        "out_of_memory|full_collections|heap_exhausted",
+        "-Xmx48m Churn 1000mb 2 64",
+        "17:g1 8:parallel 21:serial 25:g1 25:zgen",
+        f"{FULL}|Out Of Memory",
+    ),
+    "heap-growth": Situation(
+        "heap_growth", "-Xms8m -Xmx1g Situations loading", "17:serial 8:parallel 17:parallel 25:serial", FULL
+    ),
+    "references": Situation(
+        "reference_processing", f"{FIXED} Situations references", "17:g1 25:g1 21:parallel", never=NO_HEAP, lacks_evidence="log"
+    ),
+    "references-on-one-thread": Situation(
+        "reference_processing", f"{FIXED} Situations references", "8:g1 11:parallel", "^$", NO_HEAP, "log", cures=False
+    ),
+    "deep-threads": Situation(
+        "root_scanning", f"{FIXED} -Xmn32m Situations deep-threads", G1, never=NO_HEAP, lacks_evidence="log recording:8"
+    ),
+    "container": Situation(
+        "container_limit",
+        "-Xms1g -Xmx1g -Xmn600m Churn 3000mb 2 16",
+        "17:parallel 8:serial 25:g1",
+        "^$",
+        lacks_evidence="recording log:8",
+        memory_limit_mb=400,
+    ),
+    "many-threads": Situation(
+        "too_many_gc_threads",
+        f"{FIXED} -XX:ParallelGCThreads=64 -XX:-UseDynamicNumberOfGCThreads Churn 2000mb 2 24",
+        "17:g1 11:g1 25:parallel",
+        "^$",
+        NO_HEAP,
+        lacks_evidence="log:11",
+    ),
+    "serial-by-default": Situation(
+        "serial_by_default",
+        "-XX:ActiveProcessorCount=1 -Xms1g -Xmx1g Situations loading",
+        "17:default 25:default",
+        "^$",
+        NO_HEAP,
+    ),
+    "slow-log": Situation(
+        "log_io",
+        f"{FIXED} -Xmn8m -Xlog:gc* Churn 1000mb 1 2",
+        "17:g1 21:parallel 25:g1",
+        "^$",
+        NO_HEAP,
+        lacks_evidence="recording",
+        slow_output=True,
+    ),
+    "slow-safepoint": Situation(
+        "time_to_safepoint", "-Xmx64m SlowSafepoint", "17:serial 25:parallel", "^$", NO_HEAP, lacks_evidence="recording"
+    ),
+    "healthy": Situation("", "-Xms512m -Xmx512m Churn 2000mb 1 2", f"17:parallel {G1} 25:serial 8:cms {CONCURRENT}"),
+}

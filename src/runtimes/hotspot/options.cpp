@@ -1,0 +1,125 @@
+#include "runtimes/hotspot/options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <ranges>
+
+#include "core/parse.hpp"
+#include "model/sums.hpp"
+#include "runtimes/hotspot/advice.hpp"
+#include "runtimes/hotspot/java_command.hpp"
+
+namespace gcmeter::runtimes::hotspot {
+namespace {
+
+std::span<const std::string> options_of(const model::Run& run) {
+  return run.subject.options ? std::span{*run.subject.options} : std::span<const std::string>{};
+}
+
+std::string_view short_form(std::string_view name) {
+  if (name == "MaxHeapSize") return "-Xmx";
+  if (name == "InitialHeapSize") return "-Xms";
+  return name == "MaxNewSize" || name == "NewSize" ? "-Xmn" : "";
+}
+
+std::int64_t step_for(std::int64_t bytes) {
+  return std::max(static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(bytes))) / 8, 2 * mebibyte);
+}
+
+void add_limits(model::Heap& heap, const model::Run& run) {
+  const model::Settings& settings = run.settings;
+  fill(heap.max, settings.max_heap);
+  const bool has_fixed_generations = model::traits_of(run.subject.collector).has_fixed_generations;
+  const bool is_grown = settings.max_heap && settings.initial_heap == settings.max_heap;
+  for (model::PoolFigures& pool : heap.pools) {
+    if (pool.name == model::Pool::metaspace) fill(pool.max, settings.max_metaspace);
+    if (pool.name == model::Pool::old && has_fixed_generations && is_grown) fill(pool.max, pool.capacity);
+    if ((pool.name == model::Pool::old || pool.name == model::Pool::humongous) &&
+        run.subject.collector == model::Collector::g1)
+      fill(pool.max, settings.max_heap);
+  }
+}
+
+}  // namespace
+
+std::optional<bool> given_switch(const model::Run& run, std::string_view name) {
+  for (const std::string_view option : options_of(run) | std::views::reverse) {
+    if ((option.starts_with("-XX:+") || option.starts_with("-XX:-")) && option.substr(5) == name)
+      return option[4] == '+';
+  }
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> given_number(const model::Run& run, std::string_view name) {
+  const std::string full = fmt::format("-XX:{}=", name);
+  const std::string_view brief = short_form(name);
+  for (const std::string_view option : options_of(run) | std::views::reverse) {
+    if (option.starts_with(full)) return core::to_bytes(option.substr(full.size()));
+    if (!brief.empty() && option.starts_with(brief)) return core::to_bytes(option.substr(brief.size()));
+  }
+  return std::nullopt;
+}
+
+void complete_settings(model::Run& run) {
+  model::Settings& settings = run.settings;
+  const auto take = [&run](std::optional<std::int64_t>& setting, std::string_view name) {
+    if (const auto value = given_number(run, name); value > 0 && value < std::int64_t{1} << 50) fill(setting, value);
+  };
+  take(settings.max_heap, "MaxHeapSize");
+  take(settings.initial_heap, "InitialHeapSize");
+  take(settings.region, "G1HeapRegionSize");
+  take(settings.max_metaspace, "MaxMetaspaceSize");
+  take(settings.class_space, "CompressedClassSpaceSize");
+  take(settings.max_direct, "MaxDirectMemorySize");
+  take(settings.code_cache, "ReservedCodeCacheSize");
+  take(settings.parallel_workers, "ParallelGCThreads");
+  take(settings.concurrent_workers, "ConcGCThreads");
+  fill(settings.pre_touch, given_switch(run, "AlwaysPreTouch"));
+  if (run.heap) add_limits(*run.heap, run);
+}
+
+std::int64_t rounded_up(std::int64_t bytes) {
+  const std::int64_t step = step_for(bytes);
+  return std::max<std::int64_t>((bytes + step - 1) / step, 1) * step;
+}
+
+std::int64_t rounded_down(std::int64_t bytes) {
+  const std::int64_t step = step_for(std::max<std::int64_t>(bytes, 0));
+  return std::max<std::int64_t>(bytes / step, 0) * step;
+}
+
+std::string size_option(std::string_view prefix, std::int64_t bytes) {
+  constexpr std::int64_t gibibyte = 1024 * mebibyte;
+  return bytes % gibibyte == 0 ? fmt::format("{}{}g", prefix, bytes / gibibyte)
+                               : fmt::format("{}{}m", prefix, bytes / mebibyte);
+}
+
+Options fixed_heap(const model::Run& run, std::int64_t bytes, std::optional<std::int64_t> young) {
+  Options options;
+  if (run.settings.initial_heap != bytes) options.push_back(size_option("-Xms", bytes));
+  if (run.settings.max_heap != bytes) options.push_back(size_option("-Xmx", bytes));
+  const auto given_young = std::max(given_number(run, "NewSize"), given_number(run, "MaxNewSize"));
+  if (!young && given_young > bytes / 2 && bytes < run.settings.max_heap) young = rounded_down(bytes / 3);
+  if (young && young != given_young) options.push_back(size_option("-Xmn", *young));
+  if (const auto soft = given_number(run, "SoftMaxHeapSize"); soft && soft != bytes)
+    options.push_back(size_option("-XX:SoftMaxHeapSize=", bytes));
+  return options;
+}
+
+Options other_collector(const model::Run& run, model::Collector collector) {
+  Options options;
+  for (const auto& [name, selected] : collector_selectors) {
+    const bool is_on = given_switch(run, name) == true ||
+                       (!run.subject.options && selected == run.subject.collector && name == selector_of(selected));
+    if (is_on && selected != collector) options.push_back(fmt::format("-XX:-{}", name));
+  }
+  constexpr int first_release_without_unlocking = 15;
+  if (model::traits_of(collector).is_concurrent && jvm_of(run).release < first_release_without_unlocking)
+    options.emplace_back("-XX:+UnlockExperimentalVMOptions");
+  options.push_back(fmt::format("-XX:+{}", selector_of(collector)));
+  return options;
+}
+
+}  // namespace gcmeter::runtimes::hotspot

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/profile.hpp"
+
+/// The options that a JVM was given, and new ones that override them.
+namespace gcmeter::runtimes::hotspot {
+
+inline constexpr std::int64_t mebibyte = 1 << 20;
+using Options = std::vector<std::string>;
+
+/// The last setting of a switch. Nothing if it was not given, or the options are unknown.
+std::optional<bool> given_switch(const model::Run& run, std::string_view name);
+/// The same for a number or a size. -Xmx, -Xms and -Xmn count as the flags that they set.
+std::optional<std::int64_t> given_number(const model::Run& run, std::string_view name);
+
+/// Fills in the settings, and the limits of the heap and its pools, that follow from the options and from each other.
+void complete_settings(model::Run& run);
+
+/// To a number that people would choose: at most an eighth away.
+std::int64_t rounded_up(std::int64_t bytes);
+std::int64_t rounded_down(std::int64_t bytes);
+/// As in "-Xmx448m" or "-XX:MetaspaceSize=1g".
+std::string size_option(std::string_view prefix, std::int64_t bytes);
+
+/// Fixes the heap at this size, and restates whatever would conflict with that. `young` is to be set only if given.
+Options fixed_heap(const model::Run& run, std::int64_t bytes, std::optional<std::int64_t> young = {});
+
+/// Turns the run's collector off and another on.
+Options other_collector(const model::Run& run, model::Collector collector);
+
+}  // namespace gcmeter::runtimes::hotspot
