@@ -28,14 +28,14 @@ SITUATIONS = {
         "metaspace_limit",
         "-Xmx256m -XX:MaxMetaspaceSize=32m Situations many-classes",
         f"{G1} 17:parallel 25:serial 21:zgen 17:shenandoah",
-        "Metadata GC|Last ditch",
+        "Clear Soft|Last ditch|allocation failed",
         NO_HEAP,
     ),
     "metaspace-growth": Situation(
         "metaspace_growth", f"{FIXED} Situations reloading", "17:parallel 8:parallel 11:serial 25:serial", FULL, NO_HEAP
     ),
     "class-leak": Situation(
-        "class_leak", f"{FIXED} Situations class-leak", f"{G1} 17:parallel 25:serial 21:zgen", never=NO_HEAP
+        "class_leak", f"{FIXED} Situations class-leak", "17:g1 11:g1 21:g1 25:g1 8:parallel 17:parallel 25:serial 21:zgen", never=NO_HEAP
     ),
     "code-cache": Situation(
         "code_cache_full",

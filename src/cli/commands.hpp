@@ -17,6 +17,8 @@ int execute(const CountersOptions& options);
 int execute(const TopOptions& options);
 int execute(const ServeOptions& options);
 int execute(const CompareOptions& options);
+int execute(const TuneOptions& options);
+int execute(const DiffOptions& options);
 int execute(const CheckOptions& options);
 
 /// One line on standard error.

@@ -6,10 +6,11 @@
 #include <variant>
 #include <vector>
 
+#include "model/focus.hpp"
 #include "model/gate.hpp"
 #include "model/group_rule.hpp"
+#include "model/tuning.hpp"
 #include "model/window.hpp"
-#include "model/focus.hpp"
 
 namespace gcmeter::cli {
 
@@ -87,10 +88,32 @@ struct CompareOptions {
   bool with_arguments = false;
 };
 
+/// The files of a command that reaches a verdict.
+struct SheetFiles {
+  std::optional<std::string> json{};
+  std::optional<std::string> markdown{};
+  std::optional<std::string> html{};
+};
+
+struct TuneOptions {
+  std::vector<std::string> command{};
+  model::TuneRequest request{};
+  SheetFiles files{};
+};
+
+struct DiffOptions {
+  std::vector<std::string> before{};
+  std::vector<std::string> after{};
+  std::optional<std::chrono::nanoseconds> warm_up{};
+  SheetFiles files{};
+};
+
 struct CheckOptions {
   std::vector<std::string> candidate{};
   std::vector<std::string> baseline{};
   model::GateRules rules{};
+  model::Window window{};
+  SheetFiles files{};
 };
 
 /// Help, the version or a usage error has been printed.
@@ -99,7 +122,7 @@ struct Finished {
 };
 
 using Invocation = std::variant<Finished, RunOptions, StatOptions, ReportOptions, ExplainOptions, CountersOptions,
-                                TopOptions, ServeOptions, CompareOptions, CheckOptions>;
+                                TopOptions, ServeOptions, CompareOptions, TuneOptions, DiffOptions, CheckOptions>;
 
 Invocation parse_arguments(int argc, const char* const* argv);
 

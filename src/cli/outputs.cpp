@@ -75,6 +75,28 @@ Result<void> Outputs::write(const model::Profile& profile, bool one_of_many) {
   return result;
 }
 
+Result<SheetOutputs> SheetOutputs::claim(const SheetFiles& files, const std::vector<std::string>& inputs) {
+  SheetOutputs outputs;
+  outputs.prints_text_ = files.json != "-" && files.markdown != "-" && files.html != "-";
+  return claim_files({{"--json", files.json, outputs.json_},
+                      {"--markdown", files.markdown, outputs.markdown_},
+                      {"--html", files.html, outputs.html_}},
+                     inputs)
+      .map([&] { return std::move(outputs); });
+}
+
+Result<void> SheetOutputs::write(const output::Sheet& sheet, std::string_view json, std::string_view text) {
+  Result<void> result;
+  const auto keep = [&result](const Result<void>& written) {
+    if (result) result = written;
+  };
+  if (json_) keep(json_->write(json));
+  if (markdown_) keep(markdown_->write(output::sheet_markdown(sheet)));
+  if (html_) keep(html_->write(output::sheet_html(sheet)));
+  if (prints_text_) keep(print(text));
+  return result;
+}
+
 Result<void> print(std::string_view text) {
   return app::write_text(STDOUT_FILENO, text).map_error([](const std::string& why) {
     return "cannot write standard output: " + why;

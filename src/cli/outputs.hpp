@@ -6,6 +6,7 @@
 #include "app/files/output_file.hpp"
 #include "cli/options.hpp"
 #include "model/query.hpp"
+#include "output/compare/sheet.hpp"
 #include "output/export/trace.hpp"
 
 namespace gcmeter::cli {
@@ -43,6 +44,20 @@ class Outputs {
   std::optional<app::OutputFile> trace_;
   std::optional<output::TraceWriter> tracer_;
   Result<void> traced_;
+};
+
+/// The files of a command that reaches a verdict.
+class SheetOutputs {
+ public:
+  static Result<SheetOutputs> claim(const SheetFiles& files, const std::vector<std::string>& inputs = {});
+  /// It prints the text, unless a file takes its place. A file that fails does not cost the others.
+  Result<void> write(const output::Sheet& sheet, std::string_view json, std::string_view text);
+
+ private:
+  std::optional<app::OutputFile> json_;
+  std::optional<app::OutputFile> markdown_;
+  std::optional<app::OutputFile> html_;
+  bool prints_text_ = true;
 };
 
 /// Writes to standard output.

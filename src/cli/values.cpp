@@ -94,13 +94,15 @@ Result<model::Focus> parse_moment(std::string_view text) {
   const auto span = parse_duration(text == "0" ? "0s" : text);
   if (!span) {
     return failure(
-        "\"{}\" is not a time from the start, such as 90s, a time of day, such as 03:12, or a date with a zone, such as "
+        "\"{}\" is not a time from the start, such as 90s, a time of day, such as 03:12, or a date with a zone, such "
+        "as "
         "2026-01-31T03:12Z",
         text);
   }
   const std::size_t unit_at = text.find_last_of("0123456789.") + 1;
   const auto unit = parse_duration("1" + std::string{text.substr(unit_at)}).value_or(std::chrono::seconds{1});
-  const std::int64_t length = resolution(text.substr(0, unit_at).substr(text.find_last_not_of("0123456789.", unit_at - 1) + 1), unit.count());
+  const std::int64_t length =
+      resolution(text.substr(0, unit_at).substr(text.find_last_not_of("0123456789.", unit_at - 1) + 1), unit.count());
   return focus_on({span->count(), false}, length / 2, length);
 }
 
@@ -149,9 +151,34 @@ Result<model::Budget> parse_budget(std::string_view text) {
     if (metric->unit == model::Metric::Unit::share) return parse_percentage(value).map(budget);
     if (metric->unit == model::Metric::Unit::ns)
       return parse_duration(value).map([&](auto time) { return budget(time.count()); });
-    const bool has_unit = value.find_first_not_of("0123456789.") != std::string_view::npos;
-    if (const auto bytes = core::to_bytes(value); bytes && has_unit) return budget(*bytes);
-    return failure("\"{}\" is not a size, such as 512MiB or 2g", value);
+    if (metric->unit == model::Metric::Unit::count) {
+      if (const auto count = core::to_integer(value); count >= 0) return budget(count.value_or(0));
+      return failure("\"{}\" is not a whole number", value);
+    }
+    return parse_size(value.substr(0, value.size() - (value.ends_with("/s") ? 2 : 0))).map(budget);
+  });
+}
+
+Result<std::int64_t> parse_size(std::string_view value) {
+  const bool has_unit = value.find_first_not_of("0123456789.") != std::string_view::npos;
+  if (const auto bytes = core::to_bytes(value); bytes && has_unit) return *bytes;
+  return failure("\"{}\" is not a size, such as 512MiB or 2g", value);
+}
+
+Result<model::Aim> parse_aim(std::string_view text) {
+  if (text == "memory") return model::Aim::memory;
+  if (text == "cpu") return model::Aim::cpu;
+  if (text == "wall") return model::Aim::wall;
+  return failure("\"{}\" is not memory, cpu or wall", text);
+}
+
+Result<model::Increase> parse_increase(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  return parse_metric(text.substr(0, equals)).and_then([&](const model::Metric* metric) -> Result<model::Increase> {
+    if (equals == std::string_view::npos) return model::Increase{metric};
+    return parse_percentage(text.substr(equals + 1)).map([metric](double most) {
+      return model::Increase{metric, most};
+    });
   });
 }
 

@@ -4,11 +4,12 @@
 #include <span>
 #include <string_view>
 
+#include "model/focus.hpp"
 #include "model/gate.hpp"
 #include "model/group_rule.hpp"
 #include "model/result.hpp"
+#include "model/tuning.hpp"
 #include "model/window.hpp"
-#include "model/focus.hpp"
 
 /// The values of options.
 namespace gcmeter::cli {
@@ -32,5 +33,13 @@ Result<double> parse_percentage(std::string_view text);
 
 /// METRIC=VALUE, with a unit that suits the metric.
 Result<model::Budget> parse_budget(std::string_view text);
+
+/// "512MiB" or "2g". A bare number is refused.
+Result<std::int64_t> parse_size(std::string_view value);
+
+Result<model::Aim> parse_aim(std::string_view text);
+
+/// METRIC, or METRIC=PERCENT.
+Result<model::Increase> parse_increase(std::string_view text);
 
 }  // namespace gcmeter::cli

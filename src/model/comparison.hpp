@@ -32,6 +32,7 @@ struct Configuration {
   std::size_t command = 0;  ///< An index into `Comparison::commands`.
   Parameters parameters{};
   std::vector<std::string> words{};
+  std::string name{};  ///< Of its command, if the user gave one.
 
   std::vector<Sample> samples{};
   std::optional<Failure> failure{};  ///< It then has no part in any ranking.
@@ -81,6 +82,13 @@ struct Comparison {
   bool interrupted = false;
   std::vector<Ranking> rankings{};
   std::vector<Overhead> overheads{};
+  struct Recommendation {
+    std::size_t configuration = 0;
+    const Metric* because = nullptr;  ///< It is shown to be lower than that of every other that is as fast.
+  };
+  std::optional<Recommendation> recommendation{};
+  /// Without one: the runs of each that would probably part the two quickest.
+  std::optional<std::size_t> runs_to_decide{};
   std::vector<std::string> notes{};
 };
 

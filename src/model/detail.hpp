@@ -113,6 +113,7 @@ struct Heap {
   std::vector<Age> ages{};
   std::optional<std::int64_t> tenuring_threshold{};
   bool only_last = false;
+  std::optional<std::int64_t> allocated{};
 
   static void fields(auto& field) {
     field(&Heap::collections, {"collections", Sum::add});
@@ -123,6 +124,7 @@ struct Heap {
     field(&Heap::capacity, {"capacity_bytes", Sum::largest, "The largest."});
     field(&Heap::allocation_rate, {"allocated_bytes_per_second"});
     field(&Heap::promotion_rate, {"promoted_bytes_per_second"});
+    field(&Heap::allocated, {"allocated_bytes", Sum::add, Presence::if_set, "From the first collection to the last."});
     field(&Heap::live, {"live_bytes", Sum::largest_known, Presence::if_set,
                         "The most that was left by collections which took in the whole heap."});
     field(&Heap::max, {"max_bytes", Sum::largest, Presence::if_set, "The size to which it may grow."});

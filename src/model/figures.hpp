@@ -118,6 +118,7 @@ struct Pauses {
   std::optional<WallTime> p99{};
   std::optional<core::Distribution> distribution{};  ///< For adding runs up. It is not saved.
   std::optional<Bound> totals_bound{};               ///< Of `count` and `total`, where it is not `bound`.
+  std::optional<std::int64_t> full{};
 
   Bound bound_of_totals() const { return totals_bound.value_or(bound); }
 
@@ -133,6 +134,7 @@ struct Pauses {
     field(&Pauses::max, {"max_ns", Sum::largest_known});
     field(&Pauses::p50, {"p50_ns"});
     field(&Pauses::p99, {"p99_ns"});
+    field(&Pauses::full, {"full_count", Sum::add, Presence::if_set, "Of them, the full collections."});
     field(&Pauses::bound,
           {"bound", Sum::by_hand, "Which way these lean: with lower, the truth is at least the figure."});
     field(&Pauses::totals_bound, {"totals_bound", Presence::if_set, "Of count and total_ns, where it is not bound."});

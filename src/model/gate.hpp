@@ -18,10 +18,17 @@ struct Budget {
   double most = 0;
 };
 
+/// A metric that is compared with the baseline.
+struct Increase {
+  const Metric* metric = nullptr;
+  std::optional<double> most{};  ///< In place of `GateRules::max_increase`.
+};
+
 struct GateRules {
-  std::vector<const Metric*> metrics{};
+  std::vector<Increase> metrics{};
   std::optional<double> max_increase{};  ///< 0.2 for 20%.
   std::vector<Budget> budgets{};
+  std::vector<std::string> forbidden{};  ///< Codes of findings.
 };
 
 struct BudgetResult {
@@ -32,7 +39,15 @@ struct BudgetResult {
   std::size_t runs = 0;
   std::size_t runs_over = 0;
   bool worst_is_lower_bound = false;
-  std::vector<std::string> doubts{};  ///< Why values within the budget decide nothing.
+  std::vector<std::string> doubts{};    ///< Why values within the budget decide nothing.
+  std::optional<double> hidden_stop{};  ///< A stop that is longer than a budget for pauses, which kept to it.
+};
+
+struct ForbiddenResult {
+  std::string code{};
+  Verdict verdict{};
+  std::string file{};  ///< The first that has the finding, or cannot show it.
+  std::string words{};
 };
 
 struct IncreaseResult {
@@ -54,6 +69,7 @@ struct GateResult {
   Verdict verdict = Verdict::pass;
   std::vector<IncreaseResult> increases{};
   std::vector<BudgetResult> budgets{};
+  std::vector<ForbiddenResult> forbidden{};
   std::vector<std::string> doubts{};  ///< Why nothing passes, whatever its figures.
   std::vector<std::string> warnings{};
 };

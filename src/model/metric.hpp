@@ -12,7 +12,7 @@ namespace gcmeter::model {
 
 /// One figure of a profile, by which `compare` and `check` judge it. Less is better.
 struct Metric {
-  enum class Unit : std::uint8_t { ns, bytes, share };
+  enum class Unit : std::uint8_t { ns, bytes, share, count, bytes_per_second };
   using Value = std::optional<double>;
 
   std::string_view name;
@@ -73,11 +73,32 @@ inline constexpr auto metrics = std::to_array<Metric>({
      Metric::lacks_stalls},
     {"peak_rss", "Peak RSS", Metric::Unit::bytes, "a profile from run, stat or compare",
      [](const Run& run) -> Metric::Value { return run.peak_rss_bytes; }},
+    {"stop_max", "Longest stop", Metric::Unit::ns, "a log with safepoints, or a recording of them",
+     [](const Run& run) -> Metric::Value {
+       if (!run.safepoints) return std::nullopt;
+       return run.safepoints->count == 0 ? 0 : Metric::value(run.safepoints->max_stopped);
+     },
+     [](const Run& run) { return run.safepoints && Metric::may_be_more(run.safepoints->bound); }},
+    {"allocated", "Allocated", Metric::Unit::bytes, "a log or a recording with two collections",
+     [](const Run& run) -> Metric::Value { return run.heap ? run.heap->allocated : std::nullopt; },
+     Metric::lacks_pauses},
+    {"allocation_rate", "Allocation rate", Metric::Unit::bytes_per_second,
+     "a log or a recording of one run with two collections",
+     [](const Run& run) -> Metric::Value { return run.heap ? run.heap->allocation_rate : std::nullopt; }},
+    {"live_set", "Live set", Metric::Unit::bytes, "a log or a recording with a late collection of the whole heap",
+     [](const Run& run) -> Metric::Value { return run.heap ? run.heap->live : std::nullopt; }},
+    {"full_collections", "Full collections", Metric::Unit::count, "a log with pauses, or a recording",
+     [](const Run& run) -> Metric::Value { return run.pauses ? run.pauses->full : std::nullopt; },
+     Metric::lacks_pauses},
 });
 
 /// Its place in `metrics`, or the size of that.
 constexpr std::size_t metric_index(std::string_view name) {
   return static_cast<std::size_t>(std::ranges::find(metrics, name, &Metric::name) - metrics.begin());
+}
+
+constexpr const Metric& metric_named(std::string_view name) {
+  return metrics.at(metric_index(name));
 }
 
 /// Whether the figures of a command may lack one of its JVMs.

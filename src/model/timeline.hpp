@@ -43,11 +43,19 @@ struct HeapPoint {
   std::optional<std::int64_t> capacity{};
   std::optional<std::int64_t> old{};
   std::optional<std::int64_t> metaspace{};
+  std::optional<std::int64_t> allocated{};
+  std::optional<std::int64_t> promoted{};
+
+  static std::optional<std::int64_t> plus(std::optional<std::int64_t> a, std::optional<std::int64_t> b) {
+    constexpr std::int64_t most = INT64_MAX / 2;
+    return a || b ? std::optional{std::min(a.value_or(0), most) + std::min(b.value_or(0), most)} : std::nullopt;
+  }
 
   void absorb(const HeapPoint& other) {
-    *this = {std::max(at, other.at),       std::max(before, other.before),
-             std::min(after, other.after), std::max(capacity, other.capacity),
-             other.old ? other.old : old,  other.metaspace ? other.metaspace : metaspace};
+    *this = {std::max(at, other.at),           std::max(before, other.before),
+             std::min(after, other.after),     std::max(capacity, other.capacity),
+             other.old ? other.old : old,      other.metaspace ? other.metaspace : metaspace,
+             plus(allocated, other.allocated), plus(promoted, other.promoted)};
   }
 
   static void fields(auto& field) {
@@ -57,6 +65,8 @@ struct HeapPoint {
     field(&HeapPoint::capacity, {"capacity_bytes"});
     field(&HeapPoint::old, {"old_bytes", Presence::if_set, "After the last collection of the interval."});
     field(&HeapPoint::metaspace, {"metaspace_bytes", Presence::if_set, "The same."});
+    field(&HeapPoint::allocated, {"allocated_bytes", Presence::if_set, "Since the point before."});
+    field(&HeapPoint::promoted, {"promoted_bytes", Presence::if_set, "The same."});
   }
 };
 

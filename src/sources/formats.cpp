@@ -39,12 +39,22 @@ constexpr auto all_formats = std::to_array<Format>({
     {.name = "program",
      .fits = [](std::string_view head) { return head.starts_with("\177ELF"); },
      .refusal = "it is a program or a core dump, not GC data"},
+    {.name = "comparison",
+     .fits = [](std::string_view head) { return has_any(head.substr(0, 64), {"\"comparison_schema\""}); },
+     .refusal = "it is the result of `gcmeter compare --json`, which has no single runs. `compare --save DIR` keeps "
+                "their profiles"},
+    {.name = "verdict",
+     .fits =
+         [](std::string_view head) {
+           return has_any(head.substr(0, 64), {"\"tune_schema\"", "\"diff_schema\"", "\"check_schema\""});
+         },
+     .refusal = "it is the result of gcmeter's tune, diff or check, and not a profile"},
     {.name = "profile", .fits = is_profile, .holds = Format::Holds::profiles},
     {.name = "openj9",
      .fits =
          [](std::string_view head) {
            return has_any(head, {"<verbosegc", "<gc-start ", "<exclusive-start ", "<af type=\"", "<AF[", "<CON[",
-                                  "<sys id=\"", "<con event=\"", ": GC cycle started ", "<GC: ", "<GC("});
+                                 "<sys id=\"", "<con event=\"", ": GC cycle started ", "<GC: ", "<GC("});
          },
      .refusal = "it is a verbose GC log of OpenJ9 or IBM J9; gcmeter reads only HotSpot's"},
     {.name = "graal",
@@ -62,7 +72,10 @@ constexpr auto all_formats = std::to_array<Format>({
     {.name = "zing",
      .fits = [](std::string_view head) { return has_any(head, {"[GCH ", "[GCHW", "GPGC-New", "GPGC-Old"}); },
      .refusal = "it is a log of Azul Zing; gcmeter reads only HotSpot's"},
-    {.name = "log", .fits = [](std::string_view) { return true; }, .read = hotspot_log::read_logs, .read_tangled = untangle::read_logs},
+    {.name = "log",
+     .fits = [](std::string_view) { return true; },
+     .read = hotspot_log::read_logs,
+     .read_tangled = untangle::read_logs},
 });
 
 }  // namespace

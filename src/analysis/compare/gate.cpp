@@ -57,7 +57,23 @@ model::BudgetResult judge_budget(Side side, std::span<const double> values, mode
                              !figure_of(side[worst], *budget.metric).doubt.empty()};
   if (over == 0) result.doubts = doubts_of(side, *budget.metric);
   if (!result.doubts.empty()) result.verdict = Verdict::inconclusive;
+  for (const GateSample& sample : side) {
+    const auto stop = figure_of(sample, model::metric_named("stop_max")).value;
+    if (over == 0 && budget.metric->name == "pause_max" && stop > budget.most)
+      result.hidden_stop = std::max(result.hidden_stop, stop);
+  }
   return result;
+}
+
+model::ForbiddenResult judge_finding(Side side, const std::string& code) {
+  for (const GateSample& sample : side) {
+    const auto found = std::ranges::find(sample.findings, code, &model::Finding::code);
+    if (found != sample.findings.end())
+      return {code, Verdict::fail, sample.file, found->title + ". " + found->evidence};
+  }
+  const auto blind = std::ranges::find(side, false, &GateSample::shows_findings);
+  if (blind == side.end()) return {code, Verdict::pass};
+  return {code, Verdict::inconclusive, blind->file, "Findings need all of a log or a recording."};
 }
 
 void warn_of_differences(Side candidate, Side baseline, std::vector<std::string>& warnings) {
@@ -147,6 +163,10 @@ GateSample::GateSample(std::string name, const model::Profile& profile)
       parameters{profile.parameters.value_or(model::Parameters{})} {
   std::ranges::transform(model::metrics, figures.begin(),
                          [&](const model::Metric& metric) { return figure_in(profile, metric); });
+  findings = profile.total.findings;
+  shows_findings = profile.total.pauses && (profile.total.pauses->max || profile.total.pauses->count == 0) &&
+                   figures.at(model::metric_index("pause_max")).doubt.empty() &&
+                   !model::any_note(profile.total.warnings, &model::NoteTraits::forbids_findings);
   if (profile.saved_by) configuration = profile.saved_by->configuration;
   std::set<std::string> kinds;
   for (const model::Source& source : profile.total.sources) {
@@ -183,13 +203,14 @@ Result<model::GateResult> judge(Side candidate, Side baseline, const model::Gate
   });
   if (!usable) return tl::unexpected{usable.error()};
   warn_of_differences(candidate, baseline, result.warnings);
-  for (const model::Metric* metric : rules.metrics) {
+  for (const auto& [metric, most] : rules.metrics) {
     const auto after = values_of(candidate, *metric);
     const auto before = values_of(baseline, *metric);
     if (!after || !before) return tl::unexpected{after ? before.error() : after.error()};
     warn_of_spread(*before, "baseline", *metric, result.warnings);
     warn_of_spread(*after, "candidate", *metric, result.warnings);
-    auto& increase = result.increases.emplace_back(judge_increase(*after, *before, rules.max_increase.value_or(0)));
+    auto& increase =
+        result.increases.emplace_back(judge_increase(*after, *before, most.value_or(rules.max_increase.value_or(0))));
     increase.metric = metric;
     weigh_doubts(candidate, baseline, increase);
     result.verdict = std::max(result.verdict, increase.verdict);
@@ -200,6 +221,8 @@ Result<model::GateResult> judge(Side candidate, Side baseline, const model::Gate
     result.verdict =
         std::max(result.verdict, result.budgets.emplace_back(judge_budget(candidate, *values, budget)).verdict);
   }
+  for (const std::string& code : rules.forbidden)
+    result.verdict = std::max(result.verdict, result.forbidden.emplace_back(judge_finding(candidate, code)).verdict);
   for (const Side side : {candidate, baseline}) {
     for (const GateSample& sample : side) {
       if (!sample.may_have_failed) continue;

@@ -31,6 +31,8 @@ struct GateSample {
   std::string logging;
   model::Parameters parameters;
   std::optional<std::int64_t> configuration;
+  std::vector<model::Finding> findings;
+  bool shows_findings = false;  ///< Sums alone do not.
 };
 
 /// It fails if a file lacks a metric, or is of a run that failed.

@@ -85,6 +85,32 @@ void add_rankings(Comparison& comparison) {
   }
 }
 
+/// Time comes first. Among those that it cannot tell apart, the next metric decides.
+void add_recommendation(Comparison& comparison) {
+  std::vector<std::size_t> level;
+  const Ranking& wall = comparison.rankings.front();
+  for (std::size_t i = 0; i < wall.entries.size(); ++i) {
+    if (wall.entries[i].mean) level.push_back(i);
+  }
+  if (level.size() < 2) return;
+  for (const std::string_view name : {"wall", "cpu", "pause_max", "peak_rss"}) {
+    const Ranking& ranking = *std::ranges::find(comparison.rankings, &model::metric_named(name), &Ranking::metric);
+    // Others are shown to be worse only than the best.
+    if (!ranking.best || std::ranges::count(level, *ranking.best) == 0) continue;
+    std::erase_if(level, [&ranking](std::size_t i) { return ranking.entries[i].shown_worse; });
+    if (level.size() > 1) continue;
+    comparison.recommendation = {level.front(), ranking.metric};
+    return;
+  }
+  std::ranges::sort(level, {},
+                    [&wall](std::size_t i) { return wall.entries[i].mean.value_or(model::Estimate{}).value; });
+  const auto first = values_of(comparison.configurations[level[0]], "wall");
+  const auto second = values_of(comparison.configurations[level[1]], "wall");
+  constexpr std::size_t most_worth_running = 200;
+  if (std::min(first.size(), second.size()) > 1)
+    comparison.runs_to_decide = statistics::runs_to_decide(first, second, 1, 2 * first.size(), most_worth_running);
+}
+
 void add_overhead(Comparison& comparison, std::string_view total, std::string_view of_gc) {
   std::vector<Costs> costs;
   costs.reserve(comparison.configurations.size());
@@ -167,6 +193,7 @@ void add_notes(Comparison& comparison) {
 
 void conclude(Comparison& comparison) {
   add_rankings(comparison);
+  add_recommendation(comparison);
   add_overhead(comparison, "cpu", "gc_cpu");
   add_overhead(comparison, "wall", "pause_total");
   add_series(comparison);

@@ -140,6 +140,13 @@ std::optional<std::size_t> runs_to_decide(Values a, Values b, double limit, std:
   return std::nullopt;
 }
 
+double prediction_bound(Values values, double probability) {
+  const double factor = t_quantile(count(values) - 1, probability) * std::sqrt(1 + (1 / count(values)));
+  if (has_zero(values, values)) return mean_of(values) + (factor * std::sqrt(variance_of(values)));
+  const std::vector<double> logs = logarithms(values);
+  return std::exp(mean_of(logs) + (factor * std::sqrt(variance_of(logs))));
+}
+
 double bootstrap_tail(std::size_t sample_size) {
   const auto n = static_cast<double>(sample_size);
   return math::cdf(math::normal{}, -std::sqrt(n / (n - 1)) * t_quantile(n - 1));

@@ -39,6 +39,9 @@ model::Estimate ratio(Values a, Values b);
 /// is as estimated. Each side needs two values.
 std::optional<std::size_t> runs_to_decide(Values a, Values b, double limit, std::size_t least, std::size_t most);
 
+/// What a further value stays below with this probability, if their logarithms are normal. There must be two.
+double prediction_bound(Values values, double probability);
+
 /// The share of resamples to cut from each end for an interval. It is less than 2.5%, to make up for a small sample.
 double bootstrap_tail(std::size_t sample_size);
 

@@ -91,6 +91,13 @@ void gather_findings(model::Profile& profile) {
   }
 }
 
+std::vector<std::string_view> finding_codes() {
+  std::vector<std::string_view> codes;
+  for (const FindingKind* kind : finding_kinds()) codes.push_back(kind->code);
+  std::ranges::sort(codes);
+  return codes;
+}
+
 std::string findings_reference() {
   std::string page = R"(# Findings
 

@@ -10,6 +10,8 @@ void diagnose(model::Run& run);
 /// Sets the findings of a profile of several runs: the costliest of each kind.
 void gather_findings(model::Profile& profile);
 
+std::vector<std::string_view> finding_codes();
+
 /// The page that lists every kind of finding.
 std::string findings_reference();
 

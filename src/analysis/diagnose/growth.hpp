@@ -10,6 +10,9 @@
 
 namespace gcmeter::analysis {
 
+/// An application that starts loads classes and data for less time.
+inline constexpr WallTime past_any_start{std::chrono::minutes{10}};
+
 /// How the least use of a pool after collections went up, at the end of each fifth of a stretch of time.
 struct Growth {
   static constexpr std::size_t fifths = 5;
@@ -28,8 +31,15 @@ struct Growth {
     };
     growth.floors.back() = floor_from(last - WallTime::from_ns(growth.fifth.ns() / 2), last_bytes);
     WallTime at = points.front().at;
-    for (std::size_t i = 0; i + 1 < fifths; ++i)
-      growth.floors.at(i) = floor_from(at += growth.fifth, growth.floors.back());
+    for (std::size_t i = 0; i + 1 < fifths; ++i) {
+      at += growth.fifth;
+      const std::int64_t floor = growth.floors.at(i) = floor_from(at, growth.floors.back());
+      const auto shows_it = [&](const model::HeapPoint& point) {
+        return point.at >= at && point.at < at + WallTime::from_ns(growth.fifth.ns() / 2) &&
+               point.after <= floor + (floor / 50);
+      };
+      if (std::ranges::none_of(points, shows_it)) growth.last_unseen = i;
+    }
     return growth;
   }
 
@@ -38,14 +48,21 @@ struct Growth {
   bool is_at_least(double factor) const {
     return static_cast<double>(floors.back()) >= factor * static_cast<double>(floors.front());
   }
-  /// How many fifths pass before one in which it hardly rises. `fifths` if it always does.
+  /// How many fifths pass before it stops rising. `fifths` if it does not: one halt on the way does not count, nor one at
+  /// the end that garbage may explain.
   std::size_t rises() const {
-    const auto is_flat = [this](std::int64_t a, std::int64_t b) { return b - a < std::max(bytes() / 20, a / 50); };
-    return static_cast<std::size_t>(std::ranges::adjacent_find(floors, is_flat) - floors.begin());
+    std::vector<std::size_t> halts;
+    for (std::size_t i = 0; i + 1 < fifths; ++i) {
+      if (floors.at(i + 1) - floors.at(i) < std::max(bytes() / 20, floors.at(i) / 50)) halts.push_back(i);
+    }
+    const bool goes_on = halts.empty() || (halts.size() == 1 && (halts[0] + 2 < fifths || halts[0] == last_unseen));
+    return goes_on ? fifths : halts[0];
   }
 
   WallTime fifth{};
   std::array<std::int64_t, fifths> floors{};
+  /// The last floor that garbage hid, so that it is only a later one over again.
+  std::optional<std::size_t> last_unseen{};
 };
 
 }  // namespace gcmeter::analysis

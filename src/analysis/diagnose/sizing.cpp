@@ -11,6 +11,11 @@ constexpr std::int64_t largest_size = std::int64_t{1} << 46;
 /// Past it, every reference takes twice the room.
 constexpr std::int64_t largest_compressed_heap = std::int64_t{31} << 30;
 
+/// Below it, memory is cheaper than a second try.
+constexpr std::int64_t small_heap = 1024 * mebibyte;
+constexpr std::int64_t fewest_of_a_pattern = 3;
+constexpr double slight_loss = 0.01;
+
 std::int64_t bounded(std::optional<std::int64_t> bytes) {
   return std::clamp<std::int64_t>(bytes.value_or(0), 0, largest_size);
 }
@@ -101,15 +106,20 @@ void advise_room_for_live_set(const model::Run& run, Found& found) {
   const std::int64_t space = has_fixed_generations && old && old->capacity ? bounded(old->capacity) : now;
   // Collections of the whole heap come as often as its free part fills.
   const std::int64_t for_a_sixth = live + (6 * std::max<std::int64_t>(space - live, 0));
-  const std::int64_t wanted = std::max({2 * now, 5 * live, has_fixed_generations ? for_a_sixth * 3 / 2 : 0});
-  advise_larger_heap(run, run.out_of_memory ? std::max(wanted, 5 * now) : wanted, found);
+  const std::int64_t wanted = std::max({2 * now, 4 * live, has_fixed_generations ? for_a_sixth * 3 / 2 : 0});
+  const bool is_rare = run.trends.failures.count + run.trends.fulls.measured < fewest_of_a_pattern;
+  if (run.out_of_memory) return advise_larger_heap(run, std::max(wanted, (now < small_heap ? 5 : 3) * now), found);
+  advise_larger_heap(run, is_rare ? std::max(now + (now / 2), 3 * live) : wanted, found);
 }
 
 void advise_room_for_cycles(const model::Run& run, Found& found) {
   // Stalls hold the application back, so the measured rate of allocation says little of what it would take.
   const std::int64_t now = heap_size(run);
   const std::int64_t live = std::min(live_at_most(run), now);
-  advise_larger_heap(run, std::max(4 * now, 16 * live), found);
+  const WallTime lost = run.trends.failures.paused + WallTime::from_ns(run.stalls ? run.stalls->total.ns() : 0);
+  if (core::ratio(lost, run.wall.value_or(WallTime{})).value_or(0) < slight_loss)
+    return advise_larger_heap(run, 2 * now, found);
+  advise_larger_heap(run, now < small_heap ? std::max(4 * now, 16 * live) : 3 * now, found);
 }
 
 void advise_fewer_collections(const model::Run& run, Found& found) {
@@ -118,10 +128,11 @@ void advise_fewer_collections(const model::Run& run, Found& found) {
   const std::int64_t eden =
       bounded(std::llround(std::min(flow.allocated / static_cast<double>(flow.collections), 1e15)));
   const std::int64_t young = 10 * eden;
-  const bool sets_young =
-      model::traits_of(run.subject.collector).has_fixed_generations || hotspot::given_number(run, "MaxNewSize");
+  const bool sets_young = !model::traits_of(run.subject.collector).is_concurrent;
   advise_larger_heap(run, std::max(young + std::max(heap_capacity(run), 3 * live_at_most(run)), 2 * heap_capacity(run)),
                      found, sets_young ? std::optional{young} : std::nullopt);
+  if (sets_young && !found.options.empty())
+    found.remedy += " Collections then come a tenth as often, and each may take longer.";
 }
 
 std::optional<std::int64_t> roomy_metaspace(const model::Run& run) {

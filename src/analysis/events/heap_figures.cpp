@@ -15,7 +15,7 @@ void HeapFigures::settle_collection() {
   collection_.reset();
 }
 
-void HeapFigures::add(const model::HeapEvent& heap, std::optional<WallTime> at) {
+std::optional<std::int64_t> HeapFigures::add(const model::HeapEvent& heap, std::optional<WallTime> at) {
   heap_.capacity = std::max(heap_.capacity, heap.capacity);
   if (heap.collects) {
     if (collection_ && (!heap.gc_id || collection_->gc_id != heap.gc_id)) settle_collection();
@@ -24,7 +24,10 @@ void HeapFigures::add(const model::HeapEvent& heap, std::optional<WallTime> at) 
   const auto reclaimed = std::exchange(pending_reclaimed_, std::nullopt);
   const auto promoted = std::exchange(pending_promoted_, std::nullopt);
   last_began_span_ = !last_ || !last_->at || !at;
+  std::optional<std::int64_t> allocated;
   if (last_ && last_->at && at) {
+    allocated = std::max<std::int64_t>(
+        0, reclaimed ? std::llround(std::min(*reclaimed, 1e18)) + heap.after - last_->used : heap.before - last_->used);
     span_ += *at - *last_->at;
     grown_ += static_cast<double>(std::max<std::int64_t>(0, heap.before - last_->used));
     net_growth_ += static_cast<double>(heap.after - last_->used);
@@ -32,6 +35,7 @@ void HeapFigures::add(const model::HeapEvent& heap, std::optional<WallTime> at) 
     if (reclaimed) reclaimed_ = reclaimed_.value_or(0) + *reclaimed;
   }
   last_ = {heap.after, at};
+  return allocated;
 }
 
 void HeapFigures::add(model::Flow flow, std::int64_t bytes) {
@@ -57,6 +61,8 @@ std::optional<model::Heap> HeapFigures::finish(bool spans_concurrent_work) {
   } else if (!spans_concurrent_work) {
     heap_.allocation_rate = rate(grown_);
   }
+  if (heap_.allocation_rate)
+    heap_.allocated = std::llround(std::min(static_cast<double>(*heap_.allocation_rate) * span_.seconds(), 1e18));
   heap_.promotion_rate = rate(promoted_);
   return heap_;
 }

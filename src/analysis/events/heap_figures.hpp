@@ -10,7 +10,8 @@ namespace gcmeter::analysis {
 /// Heap after GC, and the rates of allocation and promotion between the first collection and the last.
 class HeapFigures {
  public:
-  void add(const model::HeapEvent& heap, std::optional<WallTime> at);
+  /// Returns the bytes that were allocated since the last event, if that is known.
+  std::optional<std::int64_t> add(const model::HeapEvent& heap, std::optional<WallTime> at);
   void add(model::Flow flow, std::int64_t bytes);
   /// The next event does not go on from the last.
   void interrupt() { last_.reset(); }

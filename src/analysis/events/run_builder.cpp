@@ -247,15 +247,17 @@ void RunBuilder::on_heap(const model::HeapEvent& heap) {
   if (!open_->clock.in_window(heap.end)) return;
   open_->exhaustion.add(heap);
   const auto end = open_->clock.position(heap.end);
-  open_->heap.add(heap, end);
+  const auto allocated = open_->heap.add(heap, end);
   const PoolWatch::Pools pools = open_->pools.add(heap);
-  open_->timeline.add_heap(end, heap, pools);
+  open_->timeline.add_heap(end, heap, pools, allocated);
   open_->trends.add(heap, pools, end);
   if (const auto at = trace_position(heap.end)) tracer().on_heap(*at, heap);
 }
 
 void RunBuilder::on_flow(Stamp end, model::Flow flow, std::int64_t bytes) {
-  if (open_->clock.in_window(end)) open_->heap.add(flow, bytes);
+  if (!open_->clock.in_window(end)) return;
+  open_->heap.add(flow, bytes);
+  if (flow != model::Flow::reclaimed) open_->timeline.add_promoted(bytes);
 }
 
 void RunBuilder::on_out_of_memory(Stamp now, model::MemoryArea area) {
@@ -303,6 +305,13 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   run.trends = open->trends.finish(shift);
   run.trends.explicit_callers = facts.explicit_callers;
   run.trends.code_cache_filled = facts.code_cache_filled;
+  if (run.pauses && run.pauses->count) {
+    run.pauses->full = 0;
+    for (const auto& motive : run.trends.by_motive) *run.pauses->full += motive.fulls.count;
+  }
+  if (run.heap && !run.heap->allocation_rate && run.timeline) {
+    for (model::HeapPoint& point : run.timeline->heap) point.allocated.reset();
+  }
   if (run.heap) {
     open->pools.finish(*run.heap);
     run.heap->live = TrendWatch::live_set(run.trends);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace gcmeter::analysis {
 namespace {
@@ -63,8 +64,9 @@ void TimelineBuilder::add_stall(std::optional<WallTime> end, WallTime duration) 
   add_spike(stalls_, end, duration);
 }
 
-void TimelineBuilder::add_heap(std::optional<WallTime> end, const model::HeapEvent& heap,
-                               const PoolWatch::Pools& pools) {
+void TimelineBuilder::add_heap(std::optional<WallTime> end, const model::HeapEvent& heap, const PoolWatch::Pools& pools,
+                               std::optional<std::int64_t> allocated) {
+  allocated_ = model::HeapPoint::plus(allocated_, allocated);
   if (!end || !heap.collects) return;
   if (!heap.gc_id || heap.gc_id != collection_id_) settle_collection();
   const auto after = [&pools](model::Pool pool) {
@@ -76,7 +78,9 @@ void TimelineBuilder::add_heap(std::optional<WallTime> end, const model::HeapEve
                  heap.after,
                  heap.capacity,
                  after(model::Pool::old),
-                 after(model::Pool::metaspace)};
+                 after(model::Pool::metaspace),
+                 model::HeapPoint::plus(collection_ ? collection_->allocated : std::nullopt,
+                                        std::exchange(allocated_, std::nullopt))};
   collection_id_ = heap.gc_id;
 }
 

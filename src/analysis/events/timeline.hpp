@@ -44,7 +44,11 @@ class TimelineBuilder {
   void add_pause(std::optional<WallTime> end, WallTime duration);
   void add_safepoint(std::optional<WallTime> end, WallTime duration);
   void add_stall(std::optional<WallTime> end, WallTime duration);
-  void add_heap(std::optional<WallTime> end, const model::HeapEvent& heap, const PoolWatch::Pools& pools = {});
+  void add_heap(std::optional<WallTime> end, const model::HeapEvent& heap, const PoolWatch::Pools& pools = {},
+                std::optional<std::int64_t> allocated = {});
+  void add_promoted(std::int64_t bytes) {
+    if (collection_) collection_->promoted = model::HeapPoint::plus(collection_->promoted, bytes);
+  }
 
   void finish(model::Run& run, WallTime shift);
 
@@ -58,6 +62,7 @@ class TimelineBuilder {
   /// A concurrent cycle frees memory in several steps, which make one point.
   std::optional<model::HeapPoint> collection_;
   std::optional<std::int64_t> collection_id_;
+  std::optional<std::int64_t> allocated_;  ///< Since the last point.
   std::vector<model::PauseBin> histogram_;
 };
 

@@ -46,7 +46,9 @@ model::Pauses partial_pauses(model::Pauses logged, const std::optional<model::Pa
   if (!counted || counted->count < logged.count) return logged;
   if (logged.distribution && logged.max && counted->bound_of_totals() != Bound::upper) {
     logged.distribution->add_zeros(counted->count.value_or(0) - logged.count.value_or(0));
+    const auto full = logged.full;
     logged = model::Pauses::of(*logged.distribution, Bound::lower);
+    logged.full = full;
   }
   logged.count = counted->count;
   logged.total = counted->total;

@@ -26,6 +26,7 @@ Result<SavedRuns> SavedRuns::claim(const std::string& folder) {
 Result<void> SavedRuns::add(std::size_t number, const model::Configuration& configuration,
                             std::string_view document) const {
   std::string stem = fmt::format("{:02}", number);
+  if (!configuration.name.empty()) stem += '-' + configuration.name;
   for (const auto& [name, value] : configuration.parameters) stem += '-' + value;
   stem.resize(std::min<std::size_t>(stem.size(), 120));
   std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-' && c != '.'; }, '_');

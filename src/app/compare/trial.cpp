@@ -23,9 +23,6 @@ namespace {
 
 using sources::File;
 
-/// For a command to end after SIGTERM.
-constexpr Span grace = std::chrono::seconds{3};
-
 /// Tells a trial to kill its command at once. The kernel sends it when gcmeter itself is killed.
 int abort_signal() {
   return SIGRTMAX;
@@ -132,7 +129,8 @@ Watch watch_child(pid_t child, const File& output, const File& signals, Instant 
     }
     if (interrupted) watch.interrupted_by = static_cast<int>(signal.ssi_signo);
     watch.timed_out |= !interrupted;
-    deadline = Clock::now() + grace;
+    deadline =
+        Clock::now() + (requests_to_end == 1 ? hooks.grace : std::max<Span>(hooks.grace, std::chrono::seconds{3}));
   }
   watch.output.read(output);
   return watch;

@@ -22,6 +22,7 @@ struct Trial {
 struct TrialHooks {
   std::function<std::string(const model::Profile&)> to_json;  ///< Called in another process, to hand the profile over.
   std::function<void()> tick;                                 ///< About once a second.
+  Span grace = std::chrono::seconds{3};                       ///< For a command to end after SIGTERM.
 };
 
 /// From then on SIGINT, SIGTERM and SIGHUP end a trial, and not gcmeter.

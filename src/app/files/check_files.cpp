@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/compare/gate.hpp"
+#include "analysis/diagnose/diagnose.hpp"
 #include "analysis/merge/add_up.hpp"
 #include "analysis/merge/run_identity.hpp"
 #include "app/files/report_inputs.hpp"
@@ -17,22 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using analysis::RecordedRun;
-
-std::vector<std::string> files_at(std::span<const std::string> paths) {
-  std::vector<std::string> files;
-  for (const std::string& path : paths) {
-    std::error_code not_a_folder;
-    const fs::directory_iterator entries{path, not_a_folder};
-    std::set<std::string> inside;
-    for (const fs::directory_entry& entry : entries) {
-      if (!entry.path().filename().string().starts_with('.')) inside.insert(entry.path());
-    }
-    if (not_a_folder) inside.insert(path);
-    if (inside.empty()) throw InputError{"{} has no files", path};
-    files.insert(files.end(), inside.begin(), inside.end());
-  }
-  return files;
-}
 
 std::vector<std::string> files_of(const RecordedRun& recorded, const FileContents& contents) {
   if (recorded.profile) return {contents.profiles[*recorded.profile].file};
@@ -141,11 +126,12 @@ analysis::GateSample sample_of(Group group, std::span<const model::Warning> file
 }
 
 /// It throws `InputError`.
-std::vector<analysis::GateSample> read_side(std::span<const std::string> paths, std::vector<std::string>& warnings) {
+std::vector<analysis::GateSample> read_side(std::span<const std::string> paths, const model::Window& window,
+                                            std::vector<std::string>& warnings) {
   if (paths.empty()) return {};
   std::vector<model::Warning> file_warnings;
   const std::vector<sources::input::Input> inputs = sources::input::find_inputs(files_at(paths), file_warnings);
-  FileContents contents = read_inputs(inputs, {});
+  FileContents contents = read_inputs(inputs, {.window = window});
   for (const sources::input::Input& input : inputs) {
     // A log that has just been rotated is empty. Any other file without data may be that of a run which failed.
     std::error_code error;
@@ -168,11 +154,16 @@ std::vector<analysis::GateSample> read_side(std::span<const std::string> paths, 
 }  // namespace
 
 Result<model::GateResult> check_files(std::span<const std::string> candidate, std::span<const std::string> baseline,
-                                      const model::GateRules& rules) {
+                                      const model::GateRules& rules, const model::Window& window) {
+  const std::vector<std::string_view> codes = analysis::finding_codes();
+  for (const std::string& code : rules.forbidden) {
+    if (std::ranges::count(codes, code) == 0)
+      return failure("\"{}\" is not the code of a finding. They are {}", code, fmt::join(codes, ", "));
+  }
   try {
     std::vector<std::string> warnings;
-    const std::vector<analysis::GateSample> after = read_side(candidate, warnings);
-    auto result = analysis::judge(after, read_side(baseline, warnings), rules);
+    const std::vector<analysis::GateSample> after = read_side(candidate, window, warnings);
+    auto result = analysis::judge(after, read_side(baseline, window, warnings), rules);
     if (result) result->warnings.insert(result->warnings.end(), warnings.begin(), warnings.end());
     return result;
   } catch (const InputError& error) {

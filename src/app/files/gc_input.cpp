@@ -18,9 +18,9 @@ namespace input = sources::input;
 
 /// They quote logs, and would pass for one.
 bool is_own_report(std::string_view head) {
-  constexpr auto openings = std::to_array<std::string_view>({"<!DOCTYPE html>\n<html lang=\"en\">",
-                                                             R"({"displayTimeUnit":"ms","traceEvents")",
-                                                             "{\n  \"comparison_schema\"", "### gcmeter compare"});
+  constexpr auto openings = std::to_array<std::string_view>(
+      {"<!DOCTYPE html>\n<html lang=\"en\">", R"({"displayTimeUnit":"ms","traceEvents")", "{\n  \"comparison_schema\"",
+       "{\n  \"tune_schema\"", "{\n  \"diff_schema\"", "{\n  \"check_schema\"", "### gcmeter "});
   return std::ranges::any_of(openings, [head](std::string_view opening) { return head.starts_with(opening); });
 }
 

@@ -8,7 +8,7 @@ namespace gcmeter::app {
 Result<model::Profile> report_files(std::span<const std::string> paths, const model::Query& query) {
   try {
     std::vector<model::Warning> warnings;
-    model::Profile profile = combine(read_inputs(sources::input::find_inputs(paths, warnings), query));
+    model::Profile profile = combine(read_inputs(sources::input::find_inputs(files_at(paths), warnings), query));
     append_new(profile.total.warnings, warnings);
     return profile;
   } catch (const InputError& error) {

@@ -1,7 +1,9 @@
 #include "app/files/report_inputs.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
+#include <set>
 
 #include "analysis/events/run_collector.hpp"
 #include "analysis/live/live_run.hpp"
@@ -68,7 +70,8 @@ struct Sorted {
 
   /// Returns whether there was any run, in the window or not.
   bool read_events(const analysis::RunBuilder::Setting& setting) {
-    const bool is_alone = contents.runs.empty() && with_events.size() == 1 && !setting.query.focus && !setting.query.gc_id;
+    const bool is_alone =
+        contents.runs.empty() && with_events.size() == 1 && !setting.query.focus && !setting.query.gc_id;
     bool saw_a_run = false;
     model::Names names;
     for (const auto& [format, files] : with_events) {
@@ -135,6 +138,24 @@ void keep_top_level(std::span<const FileContents::Saved> saved, model::Profile& 
 
 }  // namespace
 
+std::vector<std::string> files_at(std::span<const std::string> paths) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    std::error_code not_a_folder;
+    const std::filesystem::directory_iterator entries{path, not_a_folder};
+    std::set<std::string> inside;
+    std::error_code ignored;
+    for (const std::filesystem::directory_entry& entry : entries) {
+      if (!entry.path().filename().string().starts_with('.') && !entry.is_directory(ignored))
+        inside.insert(entry.path());
+    }
+    if (not_a_folder) inside.insert(path);
+    if (inside.empty()) throw InputError{"{} has no files", path};
+    files.insert(files.end(), inside.begin(), inside.end());
+  }
+  return files;
+}
+
 FileContents read_inputs(std::span<const input::Input> inputs, const model::Query& query) {
   Sorted sorted;
   FileContents& contents = sorted.contents;
@@ -149,7 +170,8 @@ FileContents read_inputs(std::span<const input::Input> inputs, const model::Quer
   }
   analysis::Landmarks landmarks;
   for (const RecordedRun& summary : contents.runs) landmarks.add(summary.number, summary.run);
-  const bool saw_a_run = sorted.read_events({.query = query, .landmarks = contents.runs.empty() ? nullptr : &landmarks});
+  const bool saw_a_run =
+      sorted.read_events({.query = query, .landmarks = contents.runs.empty() ? nullptr : &landmarks});
   if (contents.runs.size() > analysis::most_runs) throw InputError{"more than {} runs, the limit", analysis::most_runs};
   if (contents.runs.empty() && saw_a_run) {
     throw InputError{"nothing lies between --from and --to. A time such as 90s counts from the start of each run"};

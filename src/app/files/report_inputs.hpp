@@ -24,6 +24,9 @@ struct FileContents {
   model::Run rest{};  ///< What was taken out of runs that are kept in brief.
 };
 
+/// A folder stands for the files in it.
+std::vector<std::string> files_at(std::span<const std::string> paths);
+
 /// There is at least one run.
 FileContents read_inputs(std::span<const sources::input::Input> inputs, const model::Query& query);
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "analysis/merge/add_log.hpp"
+#include "app/launch/marked_command.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"
 #include "model/common_notes.hpp"
@@ -25,8 +26,7 @@ std::string variable(const char* name) {
 
 }  // namespace
 
-void PrivateLogs::ask_command(std::vector<std::string>& command, const runtimes::hotspot::JavaCommand& given,
-                              bool light) {
+void PrivateLogs::choose_options(const runtimes::hotspot::JavaCommand& given, bool light) {
   if (is_legacy_) {
     injected_ = fmt::format("{}", fmt::join(runtimes::hotspot::legacy_log_detail, " "));
     options_ = runtimes::hotspot::legacy_log_options(place_.path("%p"), place_.rotation());
@@ -35,7 +35,6 @@ void PrivateLogs::ask_command(std::vector<std::string>& command, const runtimes:
         light ? runtimes::hotspot::light_log_selectors : runtimes::hotspot::log_selectors(given, query_.each_worker);
     options_ = {runtimes::hotspot::unified_log_option(injected_, place_.path("%p"), place_.rotation())};
   }
-  command.insert(command.begin() + 1, options_.begin(), options_.end());
 }
 
 void PrivateLogs::ask_children(bool light) {
@@ -61,8 +60,15 @@ std::optional<PrivateLogs> PrivateLogs::ask_for(std::vector<std::string>& comman
     return std::nullopt;
   };
   auto place = LogPlace::choose();
+  if (!place && logging.reach == Reach::marks) command = with_options(command, {});
   if (!place) return decline(place.error());
   PrivateLogs logs{std::move(*place), query};
+  if (logging.reach == Reach::marks) {
+    logs.is_legacy_ = logging.is_legacy;
+    logs.choose_options({{}, std::nullopt}, logging.light);
+    command = with_options(command, logs.options_);
+    return logs;
+  }
   if (logging.reach == Reach::children) {
     logs.ask_children(logging.light);
     return logs;
@@ -80,7 +86,8 @@ std::optional<PrivateLogs> PrivateLogs::ask_for(std::vector<std::string>& comman
     return decline("which JDK this java belongs to is not known. Give the path of its bin/java, or use --log-children");
   if (logs.is_legacy_ && runtimes::hotspot::has_own_legacy_log(given))
     return decline("JDK 8 has one log, and the command uses it. `gcmeter report` reads that");
-  logs.ask_command(command, given, logging.light);
+  logs.choose_options(given, logging.light);
+  command.insert(command.begin() + 1, logs.options_.begin(), logs.options_.end());
   return logs;
 }
 

@@ -27,7 +27,7 @@ class PrivateLogs {
 
  private:
   PrivateLogs(LogPlace place, const model::Query& query) : place_{std::move(place)}, query_{query} {}
-  void ask_command(std::vector<std::string>& command, const runtimes::hotspot::JavaCommand& given, bool light);
+  void choose_options(const runtimes::hotspot::JavaCommand& given, bool light);
   void ask_children(bool light);
 
   LogPlace place_;

@@ -149,8 +149,8 @@ CLI::App* define_explain(CLI::App& program, ExplainOptions& options) {
       *command, "--stop", 1, [&options](std::int64_t rank) { options.rank = static_cast<std::size_t>(rank); },
       "The Nth longest stop, not the longest");
   const auto on_moment = [&options](const std::string& text) { options.focus = or_throw("--at", parse_moment(text)); };
-  CLI::Option* at =
-      command->add_option_function<std::string>("--at", on_moment, "The stop at 90.5s, 03:12 or a date")->type_name("TIME");
+  CLI::Option* at = command->add_option_function<std::string>("--at", on_moment, "The stop at 90.5s, 03:12 or a date")
+                        ->type_name("TIME");
   add_window(*command, [&options]() -> model::Window& {
     return options.focus ? options.focus->span : options.focus.emplace().span;
   });
@@ -245,6 +245,67 @@ Every run must do the same fixed amount of work. Ctrl-C prints what is known.)")
   return command;
 }
 
+void add_sheet_files(CLI::App& command, SheetFiles& files, bool has_page = true) {
+  command.add_option("--json", files.json, "Write the result to FILE, or - for stdout")->type_name("FILE");
+  command.add_option("--markdown", files.markdown, "The same, for a pull request")->type_name("FILE");
+  if (has_page) command.add_option("--html", files.html, "The same, with plots")->type_name("FILE");
+}
+
+CLI::App* define_tune(CLI::App& program, TuneOptions& options) {
+  CLI::App* command = program.add_subcommand("tune", "Find the heap and collector by experiment");
+  model::TuneRequest& request = options.request;
+  const auto add = [command](const std::string& option, const std::string& type,
+                             const std::function<void(const std::string&)>& on_value, const std::string& help) {
+    return command->add_option_function<std::string>(option, on_value, help)->type_name(type);
+  };
+  add(
+      "--goal", "METRIC=VALUE",
+      [&request](const std::string& text) { request.goals.push_back(or_throw("--goal", parse_budget(text))); },
+      "A limit for every run (repeatable)")
+      ->trigger_on_parse();
+  add(
+      "--minimize", "WHAT",
+      [&request](const std::string& text) { request.aim = or_throw("--minimize", parse_aim(text)); },
+      "memory, cpu or wall; otherwise the knee");
+  add(
+      "--max-heap", "SIZE",
+      [&request](const std::string& text) { request.max_heap = or_throw("--max-heap", parse_size(text)); },
+      "Try no larger heap");
+  add(
+      "--budget", "TIME",
+      [&request](const std::string& text) { request.budget = WallTime{or_throw("--budget", parse_duration(text))}; },
+      "Stop by then; 10m unless given");
+  add_sheet_files(*command, options.files);
+  command->add_option("COMMAND", options.command, "The program and its arguments, after --")->type_name("");
+  command->footer(R"(Examples:
+  gcmeter tune -- java -jar app.jar
+  gcmeter tune --goal pause_max=50ms --minimize memory -- java -jar app.jar
+  gcmeter tune -- JAVA_OPTS={options} ./start.sh
+
+The command runs many times, and must do the same work each time. METRIC is as
+for check. The exit status is 1 if nothing meets the goals.)");
+  return command;
+}
+
+CLI::App* define_diff(CLI::App& program, DiffOptions& options) {
+  CLI::App* command = program.add_subcommand("diff", "Show what a change did, from logs before and after");
+  command->add_option("--before", options.before, "Logs, recordings, profiles or folders")
+      ->option_text("FILE...")
+      ->required();
+  command->add_option("--after", options.after, "The same")->option_text("FILE...")->required();
+  const auto on_time = [&options](const std::string& text) {
+    options.warm_up = or_throw("--warm-up", parse_duration(text == "0" ? "0s" : text));
+  };
+  command->add_option_function<std::string>("--warm-up", on_time, "Leave out so much of each run")->type_name("TIME");
+  add_sheet_files(*command, options.files);
+  command->footer(R"(Examples:
+  gcmeter diff --before monday/ --after tuesday/
+  gcmeter diff --before old.log --after new.jfr --html diff.html
+
+The two sides may differ in length and in load.)");
+  return command;
+}
+
 CLI::App* define_check(CLI::App& program, CheckOptions& options) {
   CLI::App* command = program.add_subcommand("check", "Fail a build when GC got worse");
   CLI::Option* candidate = command->add_option("--candidate", options.candidate, "Profiles or logs; each is one run");
@@ -256,9 +317,9 @@ CLI::App* define_check(CLI::App& program, CheckOptions& options) {
   };
   model::GateRules& rules = options.rules;
   add(
-      "--metric", parse_metric, [&rules](auto metric) { rules.metrics.push_back(metric); },
-      "What to compare (repeatable)")
-      ->type_name("METRIC")
+      "--metric", parse_increase, [&rules](auto metric) { rules.metrics.push_back(metric); },
+      "What to compare, and its own limit (repeatable)")
+      ->type_name("METRIC[=N%]")
       ->trigger_on_parse();
   add(
       "--max-increase", parse_percentage, [&rules](double most) { rules.max_increase = most; },
@@ -269,14 +330,20 @@ CLI::App* define_check(CLI::App& program, CheckOptions& options) {
       "A budget for every candidate (repeatable)")
       ->type_name("METRIC=VALUE")
       ->trigger_on_parse();
+  command->add_option("--forbid", rules.forbidden, "Fail on this finding (repeatable)")
+      ->option_text("CODE")
+      ->allow_extra_args(false);
+  add_window(*command, [&options]() -> model::Window& { return options.window; });
+  add_sheet_files(*command, options.files, false);
   command->footer(R"(Examples:
   gcmeter check --candidate run.json --max pause_max=200ms --max gc_share=10%
   gcmeter check --baseline main/*.json --candidate branch/*.json \
     --metric gc_cpu --max-increase 20%
 
 METRIC is wall, cpu, gc_cpu, gc_share, pause_total, pause_max, pause_p99,
-stopped, stalled or peak_rss. The exit status is 0 for a pass, 1 for a failure,
-2 for an error and 3 when the runs do not decide.)");
+stop_max, stopped, stalled, peak_rss, allocated, allocation_rate, live_set or
+full_collections. The exit status is 0 for a pass, 1 for a failure, 2 for an
+error and 3 when the runs do not decide.)");
   return command;
 }
 
@@ -300,6 +367,11 @@ Invocation validated(RunOptions options) {
   return options;
 }
 
+Invocation validated(TuneOptions options) {
+  if (options.command.empty()) return misuse("tune", "give a command after --");
+  return options;
+}
+
 Invocation validated(StatOptions options) {
   if (options.outputs.trace && !options.duration && !options.log)
     return misuse("stat", "--trace needs --duration or --log");
@@ -314,13 +386,15 @@ Invocation validated(CompareOptions options) {
 }
 
 Invocation validated(CheckOptions options) {
-  const std::array given{!options.baseline.empty(), !options.rules.metrics.empty(),
-                         options.rules.max_increase.has_value()};
-  const auto count = std::ranges::count(given, true);
-  if (count == 1 || count == 2)
+  const model::GateRules& rules = options.rules;
+  const bool has_limits = !rules.metrics.empty() &&
+                          (rules.max_increase ||
+                           std::ranges::all_of(rules.metrics, [](const auto& each) { return each.most.has_value(); }));
+  const bool compares = !options.baseline.empty() || !rules.metrics.empty() || rules.max_increase;
+  if (compares && (options.baseline.empty() || !has_limits))
     return misuse("check", "--baseline, --metric and --max-increase go together. There is no default limit");
-  if (count == 0 && options.rules.budgets.empty())
-    return misuse("check", "give --max, or --baseline with --metric and --max-increase");
+  if (!compares && rules.budgets.empty() && rules.forbidden.empty())
+    return misuse("check", "give --max or --forbid, or --baseline with --metric and --max-increase");
   return options;
 }
 
@@ -336,6 +410,8 @@ struct Program {
     add(define_top);
     add(define_serve);
     add(define_compare);
+    add(define_tune);
+    add(define_diff);
     add(define_check);
     add(define_counters);
     app.footer(R"(Examples:
@@ -380,11 +456,15 @@ std::vector<CommandHelp> describe_commands() {
 
 Invocation parse_arguments(int argc, const char* const* argv) {
   Program program;
-  auto& run = std::get<RunOptions>(program.invocations.front());
+  const std::string_view subcommand = argc > 1 ? argv[1] : "";
+  const auto tune = std::ranges::find_if(
+      program.invocations, [](const Invocation& each) { return std::holds_alternative<TuneOptions>(each); });
+  std::vector<std::string>& command = subcommand == "tune" ? std::get<TuneOptions>(*tune).command
+                                                           : std::get<RunOptions>(program.invocations.front()).command;
   // CLI11 never sees what follows "--": it would take a word in brackets for a list.
   const std::span arguments{argv, static_cast<std::size_t>(argc)};
-  const bool is_run = argc > 1 && std::string_view{argv[1]} == "run";
-  const auto dashes = is_run ? std::ranges::find(arguments, std::string_view{"--"}) : arguments.end();
+  const auto dashes = subcommand == "run" || subcommand == "tune" ? std::ranges::find(arguments, std::string_view{"--"})
+                                                                  : arguments.end();
   try {
     program.app.parse(static_cast<int>(dashes - arguments.begin()), argv);
   } catch (const CLI::Success& help_or_version) {
@@ -394,12 +474,12 @@ Invocation parse_arguments(int argc, const char* const* argv) {
     const std::string name = chosen.empty() ? "" : chosen.front()->get_name();
     const bool lacks_quotes =
         name == "compare" && error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);
-    if (run.command.empty())
+    if (command.empty())
       return misuse(name, error.what() + std::string{lacks_quotes ? ". If it is a command's, put that in quotes" : ""});
   }
-  if (!run.command.empty()) return misuse("run", "put -- before the command");
+  if (!command.empty()) return misuse(subcommand, "put -- before the command");
   if (!program.chosen) return misuse("", "give a subcommand, such as run, stat, report or top");
-  if (dashes != arguments.end()) run.command.assign(dashes + 1, arguments.end());
+  if (dashes != arguments.end()) command.assign(dashes + 1, arguments.end());
   return std::visit([](auto& options) { return validated(std::move(options)); }, *program.chosen);
 }
 

@@ -6,10 +6,16 @@
 namespace gcmeter::cli {
 
 int execute(const CheckOptions& options) {
-  const auto result = app::check_files(options.candidate, options.baseline, options.rules);
+  std::vector<std::string> inputs = options.candidate;
+  inputs.insert(inputs.end(), options.baseline.begin(), options.baseline.end());
+  auto outputs = SheetOutputs::claim(options.files, inputs);
+  if (!outputs) return status_of(tl::unexpected{outputs.error()});
+  const auto result = app::check_files(options.candidate, options.baseline, options.rules, options.window);
   if (!result) return status_of(tl::unexpected{result.error()});
   for (const std::string& warning : result->warnings) complain("warning: " + warning);
-  if (const auto printed = print(output::gate_text(*result)); !printed) return status_of(printed);
+  const auto written =
+      outputs->write(output::gate_sheet(*result), output::gate_json(*result), output::gate_text(*result));
+  if (!written) return status_of(written);
   if (result->verdict == model::Verdict::pass) return done;
   return result->verdict == model::Verdict::fail ? gate_failed : inconclusive;
 }

@@ -1,4 +1,3 @@
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include "cli/command_template.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/status_line.hpp"
 #include "core/text.hpp"
 #include "output/compare/comparison_json.hpp"
 #include "output/compare/comparison_text.hpp"
@@ -53,7 +53,8 @@ Result<model::Comparison> plan(const CompareOptions& options) {
       std::vector<std::string> label;
       if (is_named || options.commands.size() > 1 || parameters.empty()) label.push_back(command.label);
       for (const auto& [name, value] : parameters) label.push_back(fmt::format("{}={}", name, value));
-      comparison.configurations.push_back({fmt::format("{}", fmt::join(label, " ")), i, parameters, std::move(*words)});
+      comparison.configurations.push_back(
+          {fmt::format("{}", fmt::join(label, " ")), i, parameters, std::move(*words), is_named ? command.label : ""});
     }
   }
   for (const auto& [name, list] : options.lists) {
@@ -73,29 +74,22 @@ class ProgressLine {
 
   void show(const app::SweepProgress& now) {
     std::string text = now.round < 1 ? "Warming up" : fmt::format("Round {} of {}", now.round, rounds_);
-    if (now.left) {
-      const auto seconds = std::chrono::ceil<std::chrono::seconds>(*now.left).count();
-      text += fmt::format(", {}:{:02} left", seconds / 60, seconds % 60);
-    }
-    if (!is_terminal_) {
-      if (std::exchange(round_, now.round) != now.round) say(text + '\n');
+    if (now.left) text += ", " + time_left(*now.left);
+    if (!line_.is_terminal()) {
+      if (std::exchange(round_, now.round) != now.round) line_.show(text);
       return;
     }
-    winsize size{};
-    const std::size_t width = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 4 ? size.ws_col : 80;
-    text = fmt::format("[{:<20}] {}/{}  {}  {}", std::string(static_cast<std::size_t>(20 * now.done / now.total), '#'),
-                       now.done, now.total, text, core::printable(now.running->label));
-    say('\r' + core::shorten(text, width - 1) + "\x1b[K");
+    line_.show(fmt::format("[{:<20}] {}/{}  {}  {}",
+                           std::string(static_cast<std::size_t>(20 * now.done / now.total), '#'), now.done, now.total,
+                           text, now.running->label));
   }
 
-  void clear() const { say(is_terminal_ ? "\r\x1b[K" : ""); }
+  void clear() const { line_.clear(); }
 
  private:
-  static void say(std::string_view text) { std::ignore = app::write_text(STDERR_FILENO, text); }
-
+  StatusLine line_;
   std::int64_t rounds_;
   std::optional<std::int64_t> round_;
-  bool is_terminal_ = ::isatty(STDERR_FILENO) == 1;
 };
 
 Result<int> compare(const CompareOptions& options) {

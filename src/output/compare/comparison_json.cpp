@@ -3,28 +3,14 @@
 #include <nlohmann/json.hpp>
 
 #include "output/compare/comparison_words.hpp"
+#include "output/compare/documents.hpp"
 #include "output/html/html.hpp"
 #include "output/html/page_assets.hpp"
 
 namespace gcmeter::output {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using model::Comparison;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json{};
-}
-
-Json json(const std::optional<model::Estimate>& estimate, const char* key) {
-  if (!estimate) return {};
-  Json object;
-  object[key] = estimate->value;
-  object["low"] = estimate->interval ? Json(estimate->interval->low) : Json{};
-  object["high"] = estimate->interval ? Json(estimate->interval->high) : Json{};
-  return object;
-}
 
 Json metric_json(const model::Configuration& configuration, const model::Ranking& ranking, std::size_t index) {
   const model::Ranking::Entry& entry = ranking.entries[index];
@@ -83,6 +69,16 @@ Json document_of(const Comparison& comparison, bool with_arguments) {
     baseline["baseline_ns"] = overhead.baseline;
     baseline["baseline_from"] = overhead.baseline_from;
   }
+  document["verdict"] = recommendation_text(comparison);
+  document["recommendation"] = nullptr;
+  if (const auto& chosen = comparison.recommendation) {
+    const model::Configuration& each = comparison.configurations[chosen->configuration];
+    document["recommendation"] = {{"configuration", chosen->configuration},
+                                  {"label", each.label},
+                                  {"because", chosen->because->name},
+                                  {"options", each.subject.options.value_or(std::vector<std::string>{})},
+                                  {"metrics", Json(document["configurations"][chosen->configuration]["metrics"])}};
+  }
   document["notes"] = comparison.notes;
   return document;
 }
@@ -90,7 +86,7 @@ Json document_of(const Comparison& comparison, bool with_arguments) {
 }  // namespace
 
 std::string comparison_json(const Comparison& comparison, bool with_arguments) {
-  return document_of(comparison, with_arguments).dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+  return text_of(document_of(comparison, with_arguments));
 }
 
 std::string comparison_html(const Comparison& comparison, bool with_arguments) {
@@ -102,8 +98,7 @@ std::string comparison_html(const Comparison& comparison, bool with_arguments) {
     document["overhead"][std::string{overhead.metric->name}]["text"] = baseline_text(comparison, overhead);
   for (std::size_t i = 0; i < comparison.configurations.size(); ++i)
     document["configurations"][i]["series"] = comparison.configurations[i].series;
-  return page("Comparison", document.dump(-1, ' ', true, Json::error_handler_t::replace),
-              {assets::common_script, assets::comparison_script});
+  return page("Comparison", text_of(document, -1), {assets::common_script, assets::comparison_script});
 }
 
 }  // namespace gcmeter::output

@@ -7,19 +7,13 @@
 #include "core/parse.hpp"
 #include "output/compare/comparison_words.hpp"
 #include "output/compare/estimate_text.hpp"
+#include "output/compare/sheet.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
 namespace {
 
 using model::Comparison;
-using Row = std::vector<std::string>;
-
-/// The first row has the headings.
-struct Table {
-  std::vector<Row> rows;
-  std::vector<std::string> sentences;
-};
 
 std::string_view standing(const model::Ranking& ranking, std::size_t index) {
   if (ranking.has_winner && ranking.best == index) return "winner";
@@ -93,45 +87,6 @@ std::string indented(std::string_view lines) {
   return text;
 }
 
-std::string plain_text(Table table, std::size_t label_width) {
-  std::vector<std::size_t> widths(table.rows[0].size());
-  for (Row& row : table.rows) {
-    row[0] = (&row == table.rows.data() ? "" : "  ") + core::printable(row[0]);
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], core::columns(row[i]));
-  }
-  std::string text = "\n";
-  for (const Row& row : table.rows) {
-    text += core::align_left(row[0], std::max(widths[0], label_width));
-    for (std::size_t i = 1; i < row.size(); ++i) text += "  " + core::align_right(row[i], widths[i]);
-    text.erase(text.find_last_not_of(' ') + 1) += '\n';
-  }
-  for (const std::string& sentence : table.sentences) text += wrap("  ", sentence);
-  return text;
-}
-
-/// Entities, unlike backslashes, also keep GitHub from seeing mentions and links.
-std::string markdown(std::string_view words) {
-  std::string text;
-  for (const char c : core::printable(words)) {
-    const bool is_markup = std::string_view{"\\`*_[]<>|&~$#@!"}.find(c) != std::string_view::npos;
-    text += is_markup ? fmt::format("&#{};", int{c}) : std::string{c};
-  }
-  return text;
-}
-
-std::string markdown(const Table& table) {
-  std::string text;
-  for (const Row& row : table.rows) {
-    for (const std::string& cell : row) text += "| " + markdown(cell) + ' ';
-    text += "|\n";
-    if (&row != table.rows.data()) continue;
-    text += "|---|";
-    for (std::size_t i = 1; i < row.size(); ++i) text += "--:|";
-    text += '\n';
-  }
-  return fmt::format("\n{}\n{}\n", text, markdown(fmt::format("{}", fmt::join(table.sentences, " "))));
-}
-
 }  // namespace
 
 std::string failures_text(const Comparison& comparison) {
@@ -144,7 +99,7 @@ std::string failures_text(const Comparison& comparison) {
 }
 
 std::string comparison_text(const Comparison& comparison) {
-  std::string text = wrap("", plan_text(comparison));
+  std::string text = wrap("Verdict: ", recommendation_text(comparison)) + '\n' + wrap("", plan_text(comparison));
   for (const Comparison::Command& command : comparison.commands)
     text += core::printable(fmt::format("{}: {}", command.label, command.text)) + '\n';
   std::size_t label_width = 20;
@@ -158,7 +113,8 @@ std::string comparison_text(const Comparison& comparison) {
 }
 
 std::string comparison_markdown(const Comparison& comparison, bool with_arguments) {
-  std::string text = fmt::format("### gcmeter compare\n\n{}.\n\n", plan_text(comparison));
+  std::string text = fmt::format("### gcmeter compare\n\n**{}**\n\n{}.\n\n", markdown(recommendation_text(comparison)),
+                                 plan_text(comparison));
   for (std::size_t i = 0; i < comparison.commands.size(); ++i)
     text += "- " + markdown(comparison.commands[i].label + ": " + command_text(comparison, i, with_arguments)) + '\n';
   for (const model::Configuration& each : comparison.configurations) {

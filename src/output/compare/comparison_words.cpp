@@ -25,6 +25,35 @@ std::string verdict_text(const model::Comparison& comparison, const model::Ranki
                      comparison.configurations[*ranking.best].label, counted(std::ssize(level) - 1, "other"), left_out);
 }
 
+std::string recommendation_text(const model::Comparison& comparison) {
+  const auto finished = std::ranges::count_if(comparison.configurations,
+                                              [](const auto& each) { return !each.failure && !each.samples.empty(); });
+  if (finished < 2)
+    return finished == 0 ? "No configuration finished."
+                         : "Only one configuration finished, so there is nothing to choose from.";
+  if (!comparison.recommendation) {
+    return "These runs cannot tell which to take. " +
+           (comparison.runs_to_decide
+                ? fmt::format("About {} runs of each would probably part the two quickest.", *comparison.runs_to_decide)
+            : comparison.runs < std::int64_t{model::fewest_runs_to_judge}
+                ? std::string{"More runs of each may."}
+                : "The two quickest are so close that either will do.");
+  }
+  const auto [chosen, because] = *comparison.recommendation;
+  std::string text =
+      fmt::format("Take {}. {}", comparison.configurations[chosen].label,
+                  because->name == "wall"
+                      ? "It is the quickest."
+                      : fmt::format("No other is shown to be quicker, and it wins on this: {}.", because->title));
+  std::vector<std::string> prices;
+  for (const model::Ranking& ranking : comparison.rankings) {
+    const model::Ranking::Entry& entry = ranking.entries[chosen];
+    if (entry.shown_worse && entry.ratio)
+      prices.push_back(fmt::format("{} ({})", ranking.metric->title, change_text(*entry.ratio)));
+  }
+  return prices.empty() ? text : text + fmt::format(" Others do better on: {}.", fmt::join(prices, ", "));
+}
+
 std::string baseline_text(const model::Comparison& comparison, const model::Overhead& overhead) {
   return fmt::format("{}: the baseline is {}, that of {} less its {}.", overhead.metric->title,
                      value_text(*overhead.metric, overhead.baseline),

@@ -9,6 +9,9 @@
 /// The sentences that every output of `compare` shares.
 namespace gcmeter::output {
 
+/// Which configuration to take and why, or what would settle that.
+std::string recommendation_text(const model::Comparison& comparison);
+
 /// Who won, or that no difference was shown.
 std::string verdict_text(const model::Comparison& comparison, const model::Ranking& ranking);
 

@@ -10,11 +10,18 @@
 
 namespace gcmeter::output {
 
-inline std::string value_text(const model::Metric& metric, double value) {
-  if (metric.unit == model::Metric::Unit::share) return core::percent(value) + '%';
+inline std::string value_text(model::Metric::Unit unit, double value) {
+  if (unit == model::Metric::Unit::count) return fmt::format("{:.6g}", value);
+  if (unit == model::Metric::Unit::share && value > 0 && value < 0.01) return fmt::format("{:.2g}%", 100 * value);
+  if (unit == model::Metric::Unit::share) return core::percent(value) + '%';
   if (value == 0) return "0";
   const std::int64_t whole = std::llround(std::min(value, 9e18));
-  return metric.unit == model::Metric::Unit::ns ? core::duration_text(whole) : core::size_text(whole);
+  if (unit == model::Metric::Unit::ns) return core::duration_text(whole);
+  return core::size_text(whole) + (unit == model::Metric::Unit::bytes_per_second ? "/s" : "");
+}
+
+inline std::string value_text(const model::Metric& metric, double value) {
+  return value_text(metric.unit, value);
 }
 
 /// A factor of 1.2 is "+20.0%".

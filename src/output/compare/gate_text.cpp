@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/sums.hpp"
+#include "output/compare/documents.hpp"
 #include "output/compare/estimate_text.hpp"
 #include "output/text/words.hpp"
 
@@ -52,6 +54,12 @@ std::string increase_text(const model::IncreaseResult& result) {
   return result.verdict == Verdict::inconclusive ? text + fact("", advice(result)) : text;
 }
 
+std::string hidden_stop_text(const model::BudgetResult& result) {
+  return fmt::format(
+      "But a stop took {}, with the way to its safepoint and all the pauses in it. stop_max gates on that.",
+      value_text(model::Metric::Unit::ns, result.hidden_stop.value_or(0)));
+}
+
 std::string budget_text(const model::BudgetResult& result) {
   const model::Metric& metric = *result.budget.metric;
   std::string text = fmt::format("{} is {}{}{}; the budget is {}", metric.name, result.runs > 1 ? "at worst " : "",
@@ -61,7 +69,14 @@ std::string budget_text(const model::BudgetResult& result) {
     text += ", which is less before rounding";
   if (result.runs > 1 && result.runs_over > 0)
     text += fmt::format(". Over it: {} of {}, most in {}", result.runs_over, runs_text(result.runs), result.worst_file);
-  return fact(word_of(result.verdict), text) + doubts_text(result.doubts);
+  return fact(word_of(result.verdict), text) + doubts_text(result.doubts) +
+         (result.hidden_stop ? fact("", hidden_stop_text(result)) : "");
+}
+
+std::string forbidden_text(const model::ForbiddenResult& result) {
+  if (result.verdict == Verdict::pass) return result.code + " was not found";
+  return fmt::format("{} {} in {}. {}", result.code, result.verdict == Verdict::fail ? "was found" : "cannot be seen",
+                     result.file, result.words);
 }
 
 }  // namespace
@@ -70,8 +85,68 @@ std::string gate_text(const model::GateResult& result) {
   std::string text;
   for (const model::IncreaseResult& increase : result.increases) text += increase_text(increase);
   for (const model::BudgetResult& budget : result.budgets) text += budget_text(budget);
+  for (const model::ForbiddenResult& each : result.forbidden) text += fact(word_of(each.verdict), forbidden_text(each));
   for (const std::string& doubt : result.doubts) text += fact(word_of(Verdict::inconclusive), doubt);
   return text;
+}
+
+Sheet gate_sheet(const model::GateResult& result) {
+  Table table{{{"Rule", "Verdict", "Measured", "Limit"}}};
+  const auto add = [&table](std::string_view name, Verdict verdict, std::string measured, std::string limit,
+                            const std::vector<std::string>& doubts) {
+    table.rows.push_back({std::string{name}, std::string{word_of(verdict)}, std::move(measured), std::move(limit)});
+    append_new(table.sentences, doubts);
+  };
+  for (const model::IncreaseResult& each : result.increases) {
+    add(each.metric->name, each.verdict,
+        fmt::format("{} ({})", change_text(each.ratio.value), interval_text(each.ratio, change_text)),
+        change_text(1 + each.max_increase),
+        each.verdict == Verdict::inconclusive && each.doubts.empty() ? std::vector{advice(each)} : each.doubts);
+  }
+  for (const model::BudgetResult& each : result.budgets) {
+    const model::Metric& metric = *each.budget.metric;
+    add(metric.name, each.verdict, value_text(metric, each.worst), value_text(metric, each.budget.most), each.doubts);
+    if (each.hidden_stop) table.sentences.push_back(hidden_stop_text(each));
+  }
+  for (const model::ForbiddenResult& each : result.forbidden) {
+    add(each.code, each.verdict, each.verdict == Verdict::fail ? "found" : "-", "forbidden", {});
+    if (each.verdict != Verdict::pass) table.sentences.push_back(forbidden_text(each));
+  }
+  append_new(table.sentences, result.doubts);
+  return {.command = "check",
+          .verdict = {std::string{word_of(result.verdict)}},
+          .tables = {std::move(table)},
+          .notes = result.warnings};
+}
+
+std::string gate_json(const model::GateResult& result) {
+  const auto word = [](Verdict verdict) {
+    return std::array{"pass", "inconclusive", "fail"}.at(static_cast<std::size_t>(verdict));
+  };
+  Json document{{"check_schema", 1},          {"verdict", word(result.verdict)}, {"increases", Json::array()},
+                {"budgets", Json::array()},   {"findings", Json::array()},       {"doubts", result.doubts},
+                {"warnings", result.warnings}};
+  for (const model::IncreaseResult& each : result.increases) {
+    document["increases"].push_back({{"metric", each.metric->name},
+                                     {"verdict", word(each.verdict)},
+                                     {"max_increase", each.max_increase},
+                                     {"baseline", json(each.baseline, "mean")},
+                                     {"candidate", json(each.candidate, "mean")},
+                                     {"ratio", json(each.ratio, "value")},
+                                     {"doubts", each.doubts}});
+  }
+  for (const model::BudgetResult& each : result.budgets) {
+    document["budgets"].push_back({{"metric", each.budget.metric->name},
+                                   {"verdict", word(each.verdict)},
+                                   {"max", each.budget.most},
+                                   {"worst", each.worst},
+                                   {"worst_file", each.worst_file},
+                                   {"hidden_stop_ns", or_null(each.hidden_stop)},
+                                   {"doubts", each.doubts}});
+  }
+  for (const model::ForbiddenResult& each : result.forbidden)
+    document["findings"].push_back({{"code", each.code}, {"verdict", word(each.verdict)}, {"file", each.file}});
+  return text_of(document);
 }
 
 }  // namespace gcmeter::output

@@ -9,6 +9,7 @@ extern const std::string_view styles;
 extern const std::string_view common_script;
 extern const std::string_view report_script;
 extern const std::string_view comparison_script;
+extern const std::string_view sheet_script;
 extern const std::string_view dygraphs_script;
 
 }  // namespace gcmeter::output::assets

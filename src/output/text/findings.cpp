@@ -65,8 +65,7 @@ Verdict verdict_on(const model::Run& run, std::span<const model::Run> runs) {
                     share >= 0.001 && share <= 1 ? fmt::format(", {}% of the run", core::percent(share)) : "");
   }
   if (first.options)
-    verdict.words +=
-        verdict.options.empty() ? " No option helps: see the findings." : " Add this after its own options:";
+    verdict.words += verdict.options.empty() ? " The findings say what to do." : " Add this after its own options:";
   return verdict;
 }
 

@@ -178,6 +178,17 @@ bool is_gc_option(std::string_view option) {
   return name == "ShenandoahGCMode" || name == "ShenandoahGCHeuristics" || is_size(option.substr(equals + 1));
 }
 
+std::size_t end_of_options(std::span<const std::string> command) {
+  for (std::size_t i = 1; i < command.size(); ++i) {
+    const std::string_view word = command[i];
+    if (word.starts_with('@') && i + 1 < command.size() && command[i + 1].starts_with('-')) continue;
+    if (!word.starts_with('-') || word == "-jar" || word == "-m" || word == "--module" || word.starts_with("--module="))
+      return i;
+    if (std::ranges::count(options_with_a_value, word) > 0) ++i;
+  }
+  return command.size();
+}
+
 JavaCommand::JavaCommand(const model::Identity& identity, const std::optional<model::Counters>& counters) {
   CommandLine line;
   if (!identity.arguments.empty()) {

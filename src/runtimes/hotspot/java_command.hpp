@@ -37,6 +37,9 @@ constexpr std::string_view selector_of(model::Collector collector) {
 /// Whether it is about the heap or the collector, and its value cannot be a secret.
 bool is_gc_option(std::string_view option);
 
+/// Where options go in a command that starts with `java`, so that they come after its own.
+std::size_t end_of_options(std::span<const std::string> command);
+
 /// How a JVM was started.
 class JavaCommand {
  public:

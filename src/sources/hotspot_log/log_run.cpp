@@ -4,6 +4,7 @@
 
 #include "core/parse.hpp"
 #include "model/common_notes.hpp"
+#include "runtimes/hotspot/triggers.hpp"
 #include "sources/hotspot_log/titles.hpp"
 
 namespace gcmeter::sources::hotspot_log {
@@ -177,6 +178,10 @@ void LogRun::release_pause() {
   if (*event.name == "Pause Full" && event.trigger && *event.trigger == "Handle Allocation Failure")
     event.failure = names.intern("fallback to a full collection");
   event.is_full |= event.name->starts_with("Pause Full") || event.name->starts_with("Full GC");
+  const bool avoids_fulls = collector.get() == model::Collector::g1 || collector.get() == model::Collector::shenandoah;
+  if (event.is_full && avoids_fulls && !event.failure && event.trigger &&
+      runtimes::hotspot::is_for_the_heap(*event.trigger))
+    event.failure = names.intern("fallback to a full collection");
   event.ends_marking = *event.name == "Pause Cleanup" || *event.name == "GC cleanup";
   sink.on_pause(event);
   Rows& rows = held_->rows;

@@ -278,7 +278,7 @@ void UnifiedCycles::on_untimed(const UnifiedLine& line, Open& cycle) {
     if (contains(text, "->") || is_digit(text.back()) || text.back() == '.' || text.ends_with('m'))
       return run_.not_understood();
     cycle.clear_rows();
-    cycle.announced = line.stamp;
+    if (text.starts_with("Pause Young")) cycle.announced = line.stamp;
   } else if (text == "Concurrent Cycle" || text == "Concurrent Mark Cycle" || text == "Concurrent Undo Cycle") {
     cycle.concurrent_cycle = run_.names.intern(text);
   } else if ((line.tags.empty() || line.tags.ends_with(",start")) && line.indent == 0 &&

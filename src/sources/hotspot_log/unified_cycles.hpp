@@ -33,7 +33,7 @@ class UnifiedCycles {
     model::Name trigger = nullptr;
     model::Name failure = nullptr;
     model::Stamp early_times{};  ///< Of a line of CPU times that had no pause before it.
-    model::Stamp announced{};    ///< The start of its pause.
+    model::Stamp announced{};    ///< The start of a young pause.
     model::Stamp work_ended{};   ///< The first of the lines that sum the pause up.
     WallTime logging{};
 

@@ -154,6 +154,15 @@ std::optional<WorkerTime> CpuLimits::throttled() const {
   return total;
 }
 
+std::int64_t free_memory() {
+  const std::string text = read_small("/proc/meminfo");
+  std::string_view words = std::string_view{text}.substr(std::min(text.size(), text.find("MemAvailable:")));
+  take_word(words);
+  const std::int64_t available = core::to_integer(take_word(words)).value_or(0) * 1024;
+  return std::min(available,
+                  memory_limit_of(File::open("/proc/self/cgroup").read_rest(65536).value_or("")).value_or(available));
+}
+
 std::string_view cpu_cgroup_path(std::string_view cgroups) {
   return membership(cgroups, "cpu").value_or(Membership{}).path;
 }

@@ -35,6 +35,9 @@ class CpuLimits {
 std::optional<std::int64_t> find_memory_limit(std::string_view cgroups, std::string_view mounts);
 std::optional<std::int64_t> memory_limit_of(std::string_view cgroups);
 
+/// What a child of ours could take: what the machine has free, within the limit of our cgroup.
+std::int64_t free_memory();
+
 /// The text of /proc/PID/cgroup.
 std::string cgroups_of(const Process& process);
 

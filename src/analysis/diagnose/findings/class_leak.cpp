@@ -10,7 +10,6 @@ constexpr double least_factor = 1.3;
 /// An application that is starting loads this much.
 constexpr std::int64_t ordinary_start = 32 * mebibyte;
 constexpr std::int64_t least_leak = 8 * mebibyte;
-constexpr WallTime past_any_start{std::chrono::minutes{10}};
 
 std::optional<Found> find_class_leak(model::Run& run) {
   const std::vector<model::HeapPoint>& points = run.trends.metaspace;

@@ -31,7 +31,8 @@ std::optional<Found> find_live_set_growing(model::Run& run) {
   const bool filled = ends_settled && size > 0 && rises >= 2 && rises < Growth::fifths &&
                       static_cast<double>(growth->floors.at(rises)) >= filled_share * size;
   if (growth->bytes() < least_growth_bytes || (rises < Growth::fifths && !filled) ||
-      !growth->is_at_least(least_growth) || (run.wall < settled_run && 3 * growth->floors.back() < heap_size(run)))
+      !growth->is_at_least(least_growth) ||
+      (growth->span() < past_any_start ? 3 : 20) * growth->floors.back() < heap_size(run))
     return std::nullopt;
   return Found{
       std::string{"The least heap in use after GC rose from {from_bytes} to {to_bytes} over {over_ns}, "} +
@@ -47,7 +48,7 @@ constinit const FindingKind live_set_growing{
     .found_when =
         "The least heap in use after GC rose by 30% and 16 MiB in all. It rose in every fifth of the run, or until the "
         "heap was 85% full. This needs collections or markings of the whole heap, since young ones leave garbage "
-        "behind. In a run of less than 30 s it must also reach a third of the heap.",
+        "behind. It must also reach a third of the heap, or a twentieth after ten minutes.",
     .order = 100,
     .find = find_live_set_growing,
     .remedy = "Unless the application is still loading data, this is a leak.",

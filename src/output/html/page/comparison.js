@@ -168,6 +168,7 @@ function drawComparison(data) {
       "main",
       {},
       pageHeader(commands.join(" \u00b7 ") || "Comparison", data.plan),
+      html("div", { id: "verdict", class: `card verdict ${data.recommendation ? "healthy" : ""}` }, data.verdict),
       failures.length > 0 && section("failures", "Failures", ...failures),
       overheads.length > 0 &&
         section(

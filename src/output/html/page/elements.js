@@ -136,6 +136,11 @@ function pageHeader(title, details, ...controls) {
   );
 }
 
+/** @param {string} options */
+function lineToPaste(options) {
+  return options !== "" && html("pre", { class: "paste", tabindex: 0 }, html("code", {}, options));
+}
+
 /** @returns {unknown} */
 function pageData() {
   return JSON.parse(document.getElementById("data")?.textContent ?? "null");

@@ -49,6 +49,7 @@ interface Heap {
   capacity_bytes: number | null;
   allocated_bytes_per_second: number | null;
   promoted_bytes_per_second: number | null;
+  allocated_bytes?: number;
   live_bytes?: number;
   max_bytes?: number;
   pools?: PoolFigures[];
@@ -63,6 +64,8 @@ interface HeapPoint {
   capacity_bytes: number | null;
   old_bytes?: number;
   metaspace_bytes?: number;
+  allocated_bytes?: number;
+  promoted_bytes?: number;
 }
 interface OutOfMemory {
   area: string;
@@ -85,6 +88,7 @@ interface Pauses {
   max_ns: number | null;
   p50_ns: number | null;
   p99_ns: number | null;
+  full_count?: number;
   bound: string;
   totals_bound?: string;
 }

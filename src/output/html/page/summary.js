@@ -33,11 +33,6 @@ function remedy(text) {
   return html("p", {}, html("strong", {}, "Remedy: "), ...styled);
 }
 
-/** @param {string} options */
-function lineToPaste(options) {
-  return options !== "" && html("pre", { class: "paste", tabindex: 0 }, html("code", {}, options));
-}
-
 /**
  * @param {Run} run
  * @param {Words} words

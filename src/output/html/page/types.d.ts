@@ -36,10 +36,27 @@ interface Configuration {
 }
 interface ComparisonData {
   plan: string;
+  verdict: string;
+  recommendation: object | null;
   commands: { label: string; text: string }[];
   configurations: Configuration[];
   metrics: Record<string, { title: string; unit: string; winner: Amount; verdict: string }>;
   overhead: Record<string, { text: string }>;
   overhead_text: string;
+  notes: string[];
+}
+interface SheetChart {
+  title: string;
+  across: string;
+  up: string;
+  log: boolean;
+  series: { name: string; points: { x: number; y: number; marked: boolean }[] }[];
+}
+interface SheetData {
+  command: string;
+  verdict: string[];
+  paste: string;
+  tables: { rows: string[][]; sentences: string[] }[];
+  charts: SheetChart[];
   notes: string[];
 }

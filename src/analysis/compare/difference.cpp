@@ -1,0 +1,212 @@
+#include "analysis/compare/difference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <set>
+
+#include "analysis/compare/statistics.hpp"
+#include "analysis/compare/steady_state.hpp"
+#include "core/text.hpp"
+#include "model/sums.hpp"
+#include "model/vocabulary.hpp"
+
+namespace gcmeter::analysis {
+namespace {
+
+using model::Change;
+using DiffSide = model::Difference::Side;
+
+constexpr std::size_t fewest_blocks = 4;
+/// Where several runs a side show how runs vary.
+constexpr double least_change_over_runs = 0.05;
+constexpr double significance_over_runs = 0.05;
+
+/// Where a run's timeline leaves the warm-up. One that was read from there on starts after it.
+WallTime start_of_steady_state(const model::Run& run, const DiffSide& side) {
+  return run.window_start ? WallTime{} : side.warm_up;
+}
+
+struct Figures {
+  double value = 0;  ///< Over the runs, by their lengths.
+  std::vector<double> of_runs{};
+  std::vector<double> of_blocks{};
+};
+
+std::optional<Figures> figures_of(const DiffSide& side, const SteadyMetric& metric) {
+  Figures figures;
+  double weights = 0;
+  for (const model::Run& run : side.runs) {
+    const auto steady = metric.of(run, start_of_steady_state(run, side));
+    if (!steady) continue;
+    const double weight = std::max(run.wall.value_or(WallTime{}).seconds(), 1e-3);
+    figures.value += weight * steady->value;
+    weights += weight;
+    figures.of_runs.push_back(steady->value);
+    figures.of_blocks.insert(figures.of_blocks.end(), steady->blocks.begin(), steady->blocks.end());
+  }
+  if (weights == 0) return std::nullopt;
+  figures.value /= weights;
+  return figures;
+}
+
+/// By how much neighbouring blocks that are alike make an interval too narrow.
+double widening_for(const std::vector<double>& blocks) {
+  const double mean = statistics::mean_of(blocks);
+  double together = 0;
+  double spread = 0;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    spread += (blocks[i] - mean) * (blocks[i] - mean);
+    if (i > 0) together += (blocks[i] - mean) * (blocks[i - 1] - mean);
+  }
+  const double correlation = spread > 0 ? std::clamp(together / spread, 0.0, 0.7) : 0;
+  return std::sqrt((1 + correlation) / (1 - correlation));
+}
+
+/// The blocks give the width, and the whole runs the centre.
+std::optional<model::Interval> interval_from_blocks(const Figures& before, const Figures& after) {
+  if (std::min(before.of_blocks.size(), after.of_blocks.size()) < fewest_blocks) return std::nullopt;
+  const model::Estimate blocks = statistics::ratio(after.of_blocks, before.of_blocks);
+  if (!blocks.interval || before.value <= 0 || after.value <= 0 || blocks.value <= 0 || !std::isfinite(blocks.value))
+    return blocks.interval;
+  const double widening = std::max(widening_for(before.of_blocks), widening_for(after.of_blocks));
+  const auto moved = [&](double end) { return after.value / before.value * std::pow(end / blocks.value, widening); };
+  return model::Interval{moved(blocks.interval->low), moved(blocks.interval->high)};
+}
+
+void add_changes(model::Difference& difference) {
+  std::vector<double> p;
+  std::vector<bool> is_over_runs;
+  for (const SteadyMetric& metric : steady_metrics()) {
+    const auto before = figures_of(difference.before, metric);
+    const auto after = figures_of(difference.after, metric);
+    if (!before || !after || (before->value == 0 && after->value == 0)) continue;
+    Change change{metric.name,        metric.title, metric.unit,
+                  before->value,      after->value, {before->value > 0 ? after->value / before->value : HUGE_VAL},
+                  metric.least_change};
+    const bool has_runs = std::min(before->of_runs.size(), after->of_runs.size()) >= model::fewest_runs_to_judge;
+    change.ratio.interval =
+        has_runs ? statistics::ratio(after->of_runs, before->of_runs).interval : interval_from_blocks(*before, *after);
+    if (has_runs) change.least = least_change_over_runs;
+    const auto& interval = change.ratio.interval;
+    // A least is no average, and has no interval.
+    const bool is_sure = interval ? interval->low > 1 || interval->high < 1 : metric.name == "live_set";
+    const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
+    if (is_sure && factor >= 1 + change.least && std::abs(change.after - change.before) >= metric.floor)
+      change.verdict = change.after < change.before ? Change::Verdict::better : Change::Verdict::worse;
+    p.push_back(has_runs ? statistics::p_of_difference(after->of_runs, before->of_runs) : 1);
+    is_over_runs.push_back(has_runs && factor < 1 + metric.least_change);
+    difference.changes.push_back(change);
+  }
+  // Among so many metrics, a small change needs more than its own interval.
+  const std::vector<double> adjusted = statistics::holm(p);
+  for (std::size_t i = 0; i < adjusted.size(); ++i) {
+    if (is_over_runs[i] && adjusted[i] >= significance_over_runs) difference.changes[i].verdict = Change::Verdict::unclear;
+  }
+}
+
+void add_setup(model::Difference& difference) {
+  using Text = std::optional<std::string>;
+  const auto add = [&difference](std::string name, const std::function<Text(const model::Run&)>& of) {
+    const auto text = [&of](const DiffSide& side) {
+      std::set<std::string> all;
+      for (const model::Run& run : side.runs) {
+        if (const Text value = of(run)) all.insert(*value);
+      }
+      return fmt::format("{}", fmt::join(all, " and "));
+    };
+    model::Difference::Setting setting{std::move(name), text(difference.before), text(difference.after)};
+    if (!setting.before.empty() && !setting.after.empty() && setting.before != setting.after)
+      difference.setup.push_back(std::move(setting));
+  };
+  const auto size = [](std::optional<std::int64_t> bytes) {
+    return bytes ? Text{core::size_text(*bytes)} : std::nullopt;
+  };
+  const auto number = [](std::optional<std::int64_t> value) {
+    return value ? Text{std::to_string(*value)} : std::nullopt;
+  };
+  add("JDK", [](const model::Run& run) { return run.subject.version; });
+  add("Collector", [](const model::Run& run) -> Text {
+    if (!run.subject.collector) return std::nullopt;
+    const bool names_mode = model::traits_of(run.subject.collector).has_modes() && run.subject.generational == true;
+    return fmt::format("{}{}", names_mode ? "generational " : "", model::title_of(*run.subject.collector));
+  });
+  add("Largest heap", [&](const model::Run& run) { return size(run.settings.max_heap); });
+  add("Initial heap", [&](const model::Run& run) { return size(run.settings.initial_heap); });
+  add("Region", [&](const model::Run& run) {
+    return run.subject.collector == model::Collector::g1 ? size(run.settings.region) : std::nullopt;
+  });
+  add("CPUs", [&](const model::Run& run) { return number(run.cpus); });
+  add("Workers", [&](const model::Run& run) { return number(run.settings.parallel_workers); });
+  add("Memory", [&](const model::Run& run) { return size(run.settings.memory); });
+  const auto options_of = [](const DiffSide& side) { return side.runs.front().subject.options; };
+  const auto only_in = [&](const DiffSide& side, const DiffSide& other) {
+    std::vector<std::string> own = options_of(side).value_or(std::vector<std::string>{});
+    const std::vector<std::string> others = options_of(other).value_or(own);
+    std::erase_if(own, [&](const std::string& option) { return std::ranges::count(others, option) > 0; });
+    return own.empty() ? "-" : fmt::format("{}", fmt::join(own, " "));
+  };
+  const model::Difference::Setting options{"Options", only_in(difference.before, difference.after),
+                                           only_in(difference.after, difference.before)};
+  if (options.before != options.after) difference.setup.push_back(options);
+}
+
+/// The innermost of the first two levels of pauses, as shares of wall time.
+std::map<std::string, double> phase_shares(const DiffSide& side) {
+  std::map<std::string, double> shares;
+  double wall = 0;
+  for (const model::Run& run : side.runs) wall += run.wall.value_or(WallTime{}).seconds();
+  for (const model::Run& run : side.runs) {
+    for (const model::Phase& phase : run.phases) {
+      if (phase.kind != Kind::pause || !phase.total || phase.path.size() > 2 || wall == 0) continue;
+      const WallTime own = phase.path.size() == 1 ? phase.other.value_or(*phase.total) : *phase.total;
+      shares[fmt::format("{}", fmt::join(phase.path, ": "))] += own.seconds() / wall;
+    }
+  }
+  return shares;
+}
+
+const Change* decided(const model::Difference& difference, std::string_view metric) {
+  const auto found = std::ranges::find(difference.changes, metric, &Change::metric);
+  return found != difference.changes.end() && found->verdict != Change::Verdict::unclear ? &*found : nullptr;
+}
+
+void add_phases(model::Difference& difference) {
+  constexpr double least_part = 0.15;
+  constexpr std::size_t few = 4;
+  const Change* paused = decided(difference, "pause_share");
+  if (!paused || std::ranges::count(difference.setup, "Collector", &model::Difference::Setting::name) > 0) return;
+  std::map<std::string, double> before = phase_shares(difference.before);
+  std::map<std::string, double> after = phase_shares(difference.after);
+  for (const auto& [name, share] : before) after.try_emplace(name, 0);
+  for (const auto& [name, share] : after) {
+    if ((share - before[name]) / (paused->after - paused->before) >= least_part)
+      difference.phases.push_back({name, before[name], share});
+  }
+  std::ranges::sort(difference.phases, std::greater{},
+                    [](const auto& phase) { return std::abs(phase.after - phase.before); });
+  difference.phases.resize(std::min(difference.phases.size(), few));
+}
+
+}  // namespace
+
+WallTime usual_warm_up(std::span<const model::Run> runs) {
+  constexpr WallTime longest{std::chrono::minutes{5}};
+  std::optional<WallTime> shortest;
+  for (const model::Run& run : runs) {
+    if (run.wall && run.fingerprint.uptime_at_start < longest)
+      shortest = std::min(shortest.value_or(*run.wall), *run.wall);
+  }
+  return std::min(WallTime::from_ns(shortest.value_or(WallTime{}).ns() / 5), longest);
+}
+
+void find_differences(model::Difference& difference) {
+  add_setup(difference);
+  add_changes(difference);
+  add_phases(difference);
+}
+
+}  // namespace gcmeter::analysis

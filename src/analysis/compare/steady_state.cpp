@@ -1,0 +1,189 @@
+#include "analysis/compare/steady_state.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace gcmeter::analysis {
+namespace {
+
+using model::HeapPoint;
+using model::Run;
+using model::Spike;
+using Unit = model::Metric::Unit;
+
+constexpr std::size_t most_blocks = 10;
+constexpr double gibibyte = 1 << 30;
+
+const model::Timeline& timeline_of(const Run& run) {
+  static const model::Timeline none;
+  return run.timeline ? *run.timeline : none;
+}
+
+template <class Point>
+std::span<const Point> points_from(const std::vector<Point>& points, WallTime from) {
+  return {std::ranges::lower_bound(points, from, {}, &Point::at), points.end()};
+}
+
+/// `figure` gets some points, and the time since the one before them. Blocks end on events, so that a few regular ones
+/// do not pass for noise.
+template <class Point>
+std::optional<Steady> in_blocks(std::span<const Point> points,
+                                const std::function<double(std::span<const Point>, double ns)>& figure) {
+  if (points.size() < 2 || points.back().at <= points.front().at) return std::nullopt;
+  const auto over = [&](std::size_t first, std::size_t last) {
+    return figure(points.subspan(first + 1, last - first),
+                  static_cast<double>(std::max<std::int64_t>((points[last].at - points[first].at).ns(), 1)));
+  };
+  const std::size_t steps = points.size() - 1;
+  Steady steady{over(0, steps)};
+  const std::size_t blocks = std::min(steps, most_blocks);
+  for (std::size_t i = 0; i < blocks; ++i) steady.blocks.push_back(over(i * steps / blocks, (i + 1) * steps / blocks));
+  return steady;
+}
+
+double total_of(std::span<const Spike> spikes) {
+  double total = 0;
+  for (const Spike& spike : spikes) total += static_cast<double>(spike.total.ns());
+  return total;
+}
+
+double mean_pause(std::span<const Spike> spikes, double /*ns*/) {
+  double count = 0;
+  for (const Spike& spike : spikes) count += static_cast<double>(spike.count);
+  return total_of(spikes) / std::max(count, 1.0);
+}
+
+std::optional<Steady> pause_share(const Run& run, WallTime from) {
+  if (auto steady = in_blocks<Spike>(points_from(timeline_of(run).pauses, from),
+                                     [](auto spikes, double ns) { return total_of(spikes) / ns; }))
+    return steady;
+  const auto share =
+      run.pauses && run.pauses->total && run.wall ? core::ratio(*run.pauses->total, *run.wall) : std::nullopt;
+  return share ? std::optional{Steady{*share}} : std::nullopt;
+}
+
+std::optional<Steady> quantile(const Run& run, WallTime from, std::optional<WallTime> model::Pauses::* which,
+                               double rank) {
+  const auto value = model::Metric::of_pauses(run, which);
+  const auto in_block = [rank](std::span<const Spike> spikes, double /*ns*/) {
+    std::vector<double> times;
+    for (const Spike& spike : spikes)
+      times.push_back(rank > 0.5 ? static_cast<double>(spike.max.ns()) : mean_pause({&spike, 1}, 0));
+    std::ranges::sort(times);
+    return times.at(static_cast<std::size_t>(rank * static_cast<double>(times.size())));
+  };
+  if (!value || !run.pauses || run.pauses->count == 0) return std::nullopt;
+  return Steady{*value,
+                in_blocks<Spike>(points_from(timeline_of(run).pauses, from), in_block).value_or(Steady{}).blocks};
+}
+
+std::optional<Steady> flow(const Run& run, WallTime from, std::optional<std::int64_t> HeapPoint::* bytes,
+                           std::optional<std::int64_t> model::Heap::* rate) {
+  if (!run.heap || !((*run.heap).*rate)) return std::nullopt;
+  const auto points = points_from(timeline_of(run).heap, from);
+  const auto per_second = [bytes](std::span<const HeapPoint> some, double ns) {
+    double sum = 0;
+    for (const HeapPoint& point : some) sum += static_cast<double>((point.*bytes).value_or(0));
+    return sum / ns * 1e9;
+  };
+  // Profiles of release 0.1 have only the rate.
+  const bool has_points =
+      std::ranges::any_of(points, [bytes](const HeapPoint& point) { return (point.*bytes).has_value(); });
+  const auto steady = has_points ? in_blocks<HeapPoint>(points, per_second) : std::nullopt;
+  return steady.value_or(Steady{static_cast<double>(((*run.heap).*rate).value_or(0))});
+}
+
+std::optional<Steady> allocation_rate(const Run& run, WallTime from) {
+  return flow(run, from, &HeapPoint::allocated, &model::Heap::allocation_rate);
+}
+
+/// In CPUs.
+std::optional<Steady> gc_cpu(const Run& run, WallTime from) {
+  if (!run.cpu || !run.cpu->gc || !run.wall) return std::nullopt;
+  const model::Timeline& timeline = timeline_of(run);
+  const auto gc_so_far = [&](const model::CpuPoint& point) {
+    double sum = 0;
+    for (const model::CpuGroup& group : run.cpu->groups) {
+      const auto index =
+          static_cast<std::size_t>(std::ranges::find(timeline.cpu_groups, group.name) - timeline.cpu_groups.begin());
+      if (group.gc && index < point.groups.size()) sum += static_cast<double>(point.groups[index].ns());
+    }
+    return sum;
+  };
+  const auto used = [&](std::span<const model::CpuPoint> some, double ns) {
+    return std::max(gc_so_far(some.back()) - gc_so_far(*(some.data() - 1)), 0.0) / ns;
+  };
+  return in_blocks<model::CpuPoint>(points_from(timeline.cpu, from), used)
+      .value_or(Steady{core::ratio(*run.cpu->gc, *run.wall).value_or(0)});
+}
+
+std::optional<Steady> per_gibibyte(std::optional<Steady> share, const Run& run, WallTime from) {
+  const auto rate = allocation_rate(run, from);
+  if (!share || !rate || rate->value <= 0) return std::nullopt;
+  const bool pairs_up = rate->blocks.size() == share->blocks.size() && std::ranges::count(rate->blocks, 0.0) == 0;
+  for (std::size_t i = 0; i < share->blocks.size(); ++i)
+    share->blocks[i] *= 1e9 * gibibyte / (pairs_up ? rate->blocks[i] : rate->value);
+  share->value *= 1e9 * gibibyte / rate->value;
+  return share;
+}
+
+std::optional<Steady> stall_share(const Run& run, WallTime from) {
+  if (!run.wall || (!run.stalls && model::traits_of(run.subject.collector).is_concurrent) || !run.pauses)
+    return std::nullopt;
+  const std::vector<Spike>& stalls = timeline_of(run).stalls;
+  const double length = static_cast<double>((*run.wall - from).ns());
+  if (!run.stalls || stalls.empty() || length <= 0) {
+    const double share = run.stalls ? core::ratio(run.stalls->total, *run.wall).value_or(0) : 0;
+    return Steady{share, std::vector<double>(share == 0 ? most_blocks : 0)};
+  }
+  Steady steady{total_of(points_from(stalls, from)) / length, std::vector<double>(most_blocks)};
+  for (const Spike& spike : points_from(stalls, from)) {
+    const auto block = static_cast<std::size_t>(
+        std::min(static_cast<double>((spike.at - from).ns()) / length * most_blocks, most_blocks - 1.0));
+    steady.blocks[block] += static_cast<double>(spike.total.ns()) / length * most_blocks;
+  }
+  return steady;
+}
+
+/// The least that collections left. Garbage can only add to it, so it is the nearest that any log comes to the live
+/// set.
+std::optional<Steady> least_left(const Run& run, WallTime from) {
+  const auto points = points_from(timeline_of(run).heap, from);
+  if (points.empty() || !run.heap || run.heap->only_last) return std::nullopt;
+  // Those of a concurrent collector have all that was allocated during the cycle in them.
+  if (run.subject.collector == model::Collector::zgc && run.heap->live)
+    return Steady{static_cast<double>(*run.heap->live)};
+  // A program lets go of its data as it ends.
+  const auto before_the_end = points.first(points.size() - (points.size() / 10));
+  return Steady{static_cast<double>(std::ranges::min(before_the_end, {}, &HeapPoint::after).after)};
+}
+
+constexpr auto all_steady_metrics = std::to_array<SteadyMetric>({
+    {"pause_share", "Time paused", Unit::share, 0.2, 0.0005, pause_share},
+    {"pause_mean", "Mean pause", Unit::ns, 0.2, 2e5,
+     [](const Run& run, WallTime from) {
+       return in_blocks<Spike>(points_from(timeline_of(run).pauses, from), mean_pause);
+     }},
+    {"pause_p50", "Pause p50", Unit::ns, 0.2, 2e5,
+     [](const Run& run, WallTime from) { return quantile(run, from, &model::Pauses::p50, 0.5); }},
+    {"pause_p99", "Pause p99", Unit::ns, 0.5, 2e6,
+     [](const Run& run, WallTime from) { return quantile(run, from, &model::Pauses::p99, 0.99); }},
+    {"pause_per_gib", "Paused per GiB", Unit::ns, 0.2, 1e6,
+     [](const Run& run, WallTime from) { return per_gibibyte(pause_share(run, from), run, from); }},
+    {"gc_cpu", "GC CPU, of one core", Unit::share, 0.2, 0.002, gc_cpu},
+    {"gc_cpu_per_gib", "GC CPU per GiB", Unit::ns, 0.2, 2e6,
+     [](const Run& run, WallTime from) { return per_gibibyte(gc_cpu(run, from), run, from); }},
+    {"stall_share", "Time stalled", Unit::share, 0.5, 0.005, stall_share},
+    {"allocation_rate", "Allocation", Unit::bytes_per_second, 0.18, 1e5, allocation_rate},
+    {"promotion_rate", "Promotion", Unit::bytes_per_second, 0.3, 1e5,
+     [](const Run& run, WallTime from) { return flow(run, from, &HeapPoint::promoted, &model::Heap::promotion_rate); }},
+    {"live_set", "Live set, at most", Unit::bytes, 0.18, 3 << 20, least_left},
+});
+
+}  // namespace
+
+std::span<const SteadyMetric> steady_metrics() {
+  return all_steady_metrics;
+}
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,149 @@
+#include "analysis/tune/standing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "analysis/compare/statistics.hpp"
+#include "model/sums.hpp"
+#include "runtimes/hotspot/options.hpp"
+
+namespace gcmeter::analysis {
+namespace {
+
+constexpr double never = std::numeric_limits<double>::infinity();
+constexpr double most_slowdown = 1.10;
+/// The search keeps further from that, so that fresh runs bear it out.
+constexpr double slowdown_to_search_within = 1.07;
+/// Of one more run keeping a goal.
+constexpr double confidence = 0.985;
+constexpr double least_gain = 0.97;
+/// At the knee, twice the memory buys 5%. For time alone, memory only breaks ties.
+constexpr double knee_exponent = 0.07;
+constexpr double tie_exponent = 0.01;
+constexpr double beside_any_heap = 64 << 20;
+
+double median(std::vector<double> values) {
+  if (values.empty()) return never;
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+double value_in(const model::Sample& sample, std::string_view metric) {
+  return sample.at(model::metric_index(metric)).value_or(never);
+}
+
+/// A longest pause varies far more than a sum does.
+double margin_for(const model::Metric& metric) {
+  if (metric.name.ends_with("_max") || metric.name.ends_with("_p99")) return 1.5;
+  return metric.unit == model::Metric::Unit::ns ? 1.12 : 1.02;
+}
+
+}  // namespace
+
+std::vector<double> Contender::values(std::string_view metric) const {
+  std::vector<double> all;
+  all.reserve(samples.size());
+  for (const model::Sample& sample : samples) all.push_back(value_in(sample, metric));
+  return std::ranges::count(all, never) > 0 ? std::vector<double>{} : all;
+}
+
+double Contender::typical(std::string_view metric) const {
+  return median(values(metric));
+}
+
+bool Judge::has_goal_on_wall() const {
+  return std::ranges::count(request_.goals, &model::metric_named("wall"), &model::Budget::metric) > 0;
+}
+
+double Judge::allowed_wall() const {
+  const auto goal = std::ranges::find(request_.goals, &model::metric_named("wall"), &model::Budget::metric);
+  return goal != request_.goals.end() ? goal->most : most_slowdown * given_.typical("wall");
+}
+
+double Judge::cost(const model::Sample& sample, std::int64_t heap) const {
+  // A heap of a fixed size fills in the end, whatever a short run touches.
+  const double memory =
+      std::max(value_in(sample, "peak_rss"), heap > 0 ? static_cast<double>(heap) + (beside_any_heap / 2) : 0);
+  const double cpu = value_in(sample, "cpu");
+  const double wall = value_in(sample, "wall");
+  switch (request_.aim) {
+    case model::Aim::memory:
+      return memory;
+    case model::Aim::cpu:
+      return cpu * std::pow(memory, tie_exponent);
+    case model::Aim::wall:
+      return wall * std::pow(memory, tie_exponent);
+    case model::Aim::knee:
+      break;
+  }
+  return std::sqrt(cpu * wall) * std::pow(memory, knee_exponent);
+}
+
+std::vector<double> Judge::costs(const Contender& contender) const {
+  std::vector<double> all;
+  all.reserve(contender.samples.size());
+  for (const model::Sample& sample : contender.samples) all.push_back(cost(sample, contender.candidate.heap));
+  return all;
+}
+
+Standing Judge::standing(const Contender& contender, double luck) const {
+  if (contender.has_failed || contender.samples.empty()) return {never, never};
+  Standing standing{.cost = median(costs(contender)) / (request_.aim == model::Aim::memory ? 1 : 1 + luck)};
+  if (!has_goal_on_wall())
+    standing.excess = contender.typical("wall") / given_.typical("wall") / slowdown_to_search_within / (1 + luck);
+  for (const model::Budget& goal : request_.goals) {
+    const std::vector<double> values = contender.values(goal.metric->name);
+    const double feared =
+        values.empty() ? never : std::max(median(values) * margin_for(*goal.metric), std::ranges::max(values));
+    if (feared > 0)
+      standing.excess = std::max(standing.excess, goal.most > 0 ? feared / goal.most / (1 + luck) : 2 + feared);
+  }
+  return standing;
+}
+
+double Judge::noise() const {
+  const std::vector<double> walls = given_.values("wall");
+  const auto [least, most] = walls.size() < 2 ? std::ranges::minmax_result<double>{1, 1} : std::ranges::minmax(walls);
+  return std::clamp((most / least) - 1, 0.06, 0.2);
+}
+
+model::Measured Judge::measured(const Contender& contender, const Contender& given, bool is_confirmed) const {
+  model::Measured result{contender.candidate, contender.samples.size(), is_confirmed};
+  std::vector<const model::Metric*> shown;
+  for (const std::string_view name : {"wall", "cpu", "gc_cpu", "pause_total", "pause_max", "peak_rss"})
+    shown.push_back(&model::metric_named(name));
+  for (const model::Budget& goal : request_.goals) append_new(shown, {goal.metric});
+  for (const model::Metric* metric : shown) {
+    const std::vector<double> values = contender.values(metric->name);
+    const std::vector<double> before = given.values(metric->name);
+    if (values.empty() || before.empty()) continue;
+    result.figures.push_back({metric, statistics::mean_with_interval(values), statistics::mean_with_interval(before),
+                              statistics::ratio(values, before), std::ranges::max(values)});
+    if (metric->name == "wall" && !has_goal_on_wall() && result.figures.back().ratio.value > most_slowdown)
+      result.missed.push_back(metric);
+  }
+  for (const model::Budget& goal : request_.goals) {
+    const std::vector<double> values = contender.values(goal.metric->name);
+    // The margin is for rounding, where runs do not vary.
+    const bool is_kept =
+        !values.empty() && std::ranges::max(values) <= goal.most &&
+        (values.size() < 2 || statistics::prediction_bound(values, confidence) <= goal.most * (1 + 1e-9));
+    if (!is_kept) append_new(result.missed, {goal.metric});
+  }
+  const std::vector<double> resident = contender.values("peak_rss");
+  const double most = std::max(resident.empty() ? 0 : std::ranges::max(resident),
+                               static_cast<double>(contender.candidate.heap) + beside_any_heap);
+  result.container_bytes = runtimes::hotspot::rounded_up(std::llround(1.1 * most));
+  return result;
+}
+
+bool Judge::is_better(const Contender& contender, const Contender& given) const {
+  const std::vector<double> after = costs(contender);
+  const std::vector<double> before = costs(given);
+  if (std::ranges::count(after, never) + std::ranges::count(before, never) > 0) return false;
+  const model::Estimate ratio = statistics::ratio(after, before);
+  return ratio.interval && ratio.interval->high < 1 && ratio.value < least_gain;
+}
+
+}  // namespace gcmeter::analysis

@@ -1,0 +1,163 @@
+#include "app/compare/tune.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/merge/add_up.hpp"
+#include "analysis/tune/search.hpp"
+#include "analysis/tune/space.hpp"
+#include "app/compare/trial.hpp"
+#include "app/launch/marked_command.hpp"
+#include "core/text.hpp"
+#include "model/vocabulary.hpp"
+#include "runtimes/hotspot/advice.hpp"
+#include "runtimes/hotspot/java_command.hpp"
+#include "runtimes/hotspot/options.hpp"
+#include "sources/jdk_home.hpp"
+#include "sources/proc/cgroup.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+namespace hotspot = runtimes::hotspot;
+
+/// It is on by default in every JDK, so it changes nothing, and it shows which JVMs got our options.
+constexpr std::string_view tracer_option = "-XX:+UseGCOverheadLimit";
+constexpr std::string_view how_to_mark = "Mark their place with {options}, as in JAVA_OPTS={options} ./start.sh";
+
+/// Empty if the run has the candidate's heap and collector.
+std::string what_overrode(const model::Candidate& candidate, const model::Run& run) {
+  constexpr std::int64_t rounding = 32 * hotspot::mebibyte;
+  if (const auto heap = run.settings.max_heap;
+      candidate.heap > 0 && heap && std::abs(*heap - candidate.heap) > rounding + (candidate.heap / 8))
+    return fmt::format("asked for a heap of {}, and the JVM had {}", core::size_text(candidate.heap),
+                       core::size_text(*heap));
+  if (const auto collector = run.subject.collector;
+      candidate.heap > 0 && collector && !candidate.family.starts_with(model::title_of(*collector)))
+    return fmt::format("asked for {}, and the JVM used {}", candidate.family, model::title_of(*collector));
+  return "";
+}
+
+class CommandLaboratory : public analysis::Laboratory {
+ public:
+  CommandLaboratory(std::vector<std::string> command, model::Tuning& tuning, const TuneHooks& hooks)
+      : command_{std::move(command)}, tuning_{tuning}, hooks_{hooks} {}
+
+  WallTime elapsed() const override { return WallTime{Clock::now() - began_}; }
+
+  /// The command as given, with all the logging that findings need. Nothing if the search cannot go on.
+  std::optional<model::Run> survey() {
+    const sources::LogSyntax syntax = core::base_name(command_[0]).starts_with("java")
+                                          ? sources::log_syntax_of(command_[0])
+                                          : sources::LogSyntax::unknown;
+    logging_ = {Logging::Reach::marks, false, syntax == sources::LogSyntax::legacy};
+    if (syntax == sources::LogSyntax::unknown) logging_.reach = Logging::Reach::none;
+    auto jvm = run_as_given();
+    if (jvm && logging_.reach == Logging::Reach::none) {
+      logging_ = {Logging::Reach::marks, false, hotspot::jvm_of(*jvm).is_legacy()};
+      jvm = run_as_given();
+    }
+    logging_.light = true;
+    return jvm;
+  }
+
+  bool run(model::TuneTrial& trial, WallTime timeout) override {
+    std::vector<std::string> options = trial.candidate.options;
+    // A JVM that has run out may otherwise hang, or go on as if it had not.
+    if (trial.stage == model::TuneTrial::Stage::smallest_heap)
+      options.insert(options.end(), {"-XX:+ExitOnOutOfMemoryError", "-XX:-HeapDumpOnOutOfMemoryError"});
+    options.emplace_back(tracer_option);
+    const auto tick = [&] { hooks_.on_progress(trial, tuning_.trials.size() + 1, tuning_.request.budget - elapsed()); };
+    const auto result =
+        run_trial(with_options(command_, options, logging_.reach == Logging::Reach::marks), logging_,
+                  std::chrono::nanoseconds{timeout.ns()}, {hooks_.to_json, tick, std::chrono::milliseconds{200}});
+    if (!result) refusal = result.error();
+    if (result) tuning_.signal = result->interrupted_by;
+    if (refusal || tuning_.signal) return false;
+
+    const model::Profile profile = result->profile.value_or(model::Profile{});
+    jvms_.clear();
+    std::ranges::copy_if(profile.runs, std::back_inserter(jvms_), [](const model::Run& run) {
+      return run.subject.options && std::ranges::count(*run.subject.options, tracer_option) > 0;
+    });
+    for (const model::Run& jvm : jvms_) {
+      if (const std::string what = what_overrode(trial.candidate, jvm); !what.empty())
+        refusal = fmt::format(
+            "our options did not take effect: gcmeter {}. An option that comes later overrides them, such as one in a "
+            "script, an argument file or _JAVA_OPTIONS",
+            what);
+    }
+    if (const auto& failed = result->failure) {
+      trial.failure = failed->reason == "exit status 3" && trial.stage == model::TuneTrial::Stage::smallest_heap
+                          ? "out of memory"
+                          : failed->reason;
+      last_output_ = failed->last_output;
+    } else if (jvms_.empty()) {
+      trial.failure = profile.runs.empty() ? "it started no JVM" : "no JVM got the options";
+    } else {
+      model::Run counted = analysis::add_up(jvms_).total;
+      counted.wall = profile.total.wall;
+      trial.sample = analysis::honest_sample(counted);
+    }
+    return !refusal;
+  }
+
+  std::optional<std::string> refusal;
+  WallTime first_wall;
+
+ private:
+  std::optional<model::Run> run_as_given() {
+    model::TuneTrial trial;
+    if (!run(trial, tuning_.request.budget - elapsed())) return std::nullopt;
+    if (trial.failure == "timed out") {
+      refusal =
+          "the command did not end within the budget. It has to end by itself, and --budget has to allow for some 40 "
+          "runs";
+    } else if (trial.failure == "no JVM got the options") {
+      refusal =
+          "the command started a JVM, but not with the options that stand for {options}. Check that it passes them on";
+    } else if (trial.failure) {
+      refusal = fmt::format(
+          "the command fails as given: {}{}{}", *trial.failure,
+          last_output_.empty() ? "" : ". It last printed: ", last_output_.substr(last_output_.rfind('\n') + 1));
+    }
+    if (refusal) return std::nullopt;
+    first_wall = WallTime::from_ns(std::llround(trial.sample.at(model::metric_index("wall")).value_or(0)));
+    tuning_.trials.push_back(trial);
+    return *std::ranges::max_element(jvms_, {}, &model::Run::peak_rss_bytes);
+  }
+
+  std::vector<std::string> command_;
+  model::Tuning& tuning_;
+  const TuneHooks& hooks_;
+  Instant began_ = Clock::now();
+  Logging logging_;
+  std::vector<model::Run> jvms_;  ///< Those of the last trial that got our options.
+  std::string last_output_;
+};
+
+}  // namespace
+
+Result<model::Tuning> tune(std::vector<std::string> typed, const model::TuneRequest& request, const TuneHooks& hooks) {
+  std::vector<std::string> command = marked(std::move(typed));
+  if (!has_mark(command))
+    return failure("{} is not java, so it is not known where a JVM's options go. {}", command.front(), how_to_mark);
+  hooks.on_start();
+  catch_interrupts();
+  model::Tuning tuning{.request = request};
+  CommandLaboratory laboratory{std::move(command), tuning, hooks};
+  if (const auto jvm = laboratory.survey()) {
+    for (const model::Budget& goal : request.goals) {
+      if (!tuning.trials.back().sample.at(model::metric_index(goal.metric->name)))
+        return failure("the command has no {}, which needs {}", goal.metric->name, goal.metric->needs);
+    }
+    analysis::search(analysis::space_for(*jvm, request, sources::proc::free_memory()), laboratory.first_wall,
+                     laboratory, tuning);
+  }
+  if (laboratory.refusal) return tl::unexpected{*laboratory.refusal};
+  return tuning;
+}
+
+}  // namespace gcmeter::app

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "model/result.hpp"
+#include "model/tuning.hpp"
+
+namespace gcmeter::app {
+
+struct TuneHooks {
+  std::function<std::string(const model::Profile&)> to_json{};
+  std::function<void()> on_start{};
+  /// As a trial starts, and about once a second in it.
+  std::function<void(const model::TuneTrial& running, std::size_t number, WallTime left)> on_progress{};
+};
+
+/// It fails for a command that fails as given, starts no JVM, or does not take options.
+Result<model::Tuning> tune(std::vector<std::string> typed, const model::TuneRequest& request, const TuneHooks& hooks);
+
+}  // namespace gcmeter::app

@@ -1,0 +1,21 @@
+#include "app/files/diff_files.hpp"
+#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "output/compare/difference.hpp"
+
+namespace gcmeter::cli {
+
+int execute(const DiffOptions& options) {
+  std::vector<std::string> inputs = options.before;
+  inputs.insert(inputs.end(), options.after.begin(), options.after.end());
+  auto outputs = SheetOutputs::claim(options.files, inputs);
+  if (!outputs) return status_of(tl::unexpected{outputs.error()});
+  const auto warm_up = options.warm_up ? std::optional{WallTime{*options.warm_up}} : std::nullopt;
+  return status_of(
+      app::diff_files(options.before, options.after, warm_up).and_then([&](const model::Difference& difference) {
+        const output::Sheet sheet = output::difference_sheet(difference);
+        return outputs->write(sheet, output::difference_json(difference), output::sheet_text(sheet));
+      }));
+}
+
+}  // namespace gcmeter::cli

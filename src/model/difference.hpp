@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/comparison.hpp"
+
+/// What `diff` finds.
+namespace gcmeter::model {
+
+struct Change {
+  enum class Verdict : std::uint8_t { unclear, better, worse };
+  std::string_view metric{};
+  std::string_view title{};
+  Metric::Unit unit{};
+  double before = 0;
+  double after = 0;
+  Estimate ratio{};
+  double least = 0;  ///< The smallest change that gets a verdict, as a share.
+  Verdict verdict = Verdict::unclear;
+};
+
+struct Difference {
+  struct Setting {
+    std::string name{};
+    std::string before{};
+    std::string after{};
+  };
+  /// Time in a phase of pauses, as a share of wall time.
+  struct Phase {
+    std::string name{};
+    double before = 0;
+    double after = 0;
+  };
+  struct Side {
+    std::vector<Run> runs{};  ///< With their timelines.
+    WallTime warm_up{};       ///< What is left out of each.
+    std::vector<Finding> findings{};
+  };
+
+  Side before{};
+  Side after{};
+  std::vector<Setting> setup{};  ///< Only what changed.
+  std::vector<Change> changes{};
+  std::vector<Phase> phases{};  ///< Those that account for a change in pauses.
+  std::vector<std::string> notes{};
+};
+
+}  // namespace gcmeter::model

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/gate.hpp"
+
+/// What `tune` is asked, and what it finds.
+namespace gcmeter::model {
+
+enum class Aim : std::uint8_t { knee, memory, cpu, wall };
+
+struct TuneRequest {
+  std::vector<Budget> goals{};
+  Aim aim = Aim::knee;
+  std::optional<std::int64_t> max_heap{};
+  WallTime budget{std::chrono::minutes{10}};
+};
+
+/// A collector and a heap to try. With no heap it is the command as given.
+struct Candidate {
+  std::string family{};  ///< The collector, and whatever else its candidates share.
+  std::int64_t heap = 0;
+  std::vector<std::string> options{};
+};
+
+struct TuneTrial {
+  enum class Stage : std::uint8_t { as_given, smallest_heap, search, confirmation };
+  Stage stage{};
+  Candidate candidate{};
+  std::optional<std::string> failure{};
+  Sample sample{};  ///< Its figures of pauses take in stalls, and the way to safepoints.
+};
+
+/// A candidate beside the command as given.
+struct Measured {
+  struct Figure {
+    const Metric* metric = nullptr;
+    Estimate value{};
+    Estimate as_given{};
+    Estimate ratio{};
+    double worst = 0;
+  };
+  Candidate candidate{};
+  std::size_t runs = 0;
+  bool is_confirmed = false;  ///< The runs are fresh ones, which had no part in choosing it.
+  std::vector<Figure> figures{};
+  std::vector<const Metric*> missed{};  ///< The goals that it does not surely meet. Wall time may be one unasked.
+  std::int64_t container_bytes = 0;
+};
+
+struct Tuning {
+  enum class Outcome : std::uint8_t { better, keep, unmet, unfinished };
+  TuneRequest request{};
+  Outcome outcome = Outcome::unfinished;
+  std::optional<Measured> choice{};  ///< If the goals are unmet or it is unfinished, the nearest.
+  std::optional<std::int64_t> min_heap{};
+  std::vector<TuneTrial> trials{};
+  WallTime spent{};
+  std::optional<int> signal{};
+  std::vector<std::string> notes{};
+};
+
+}  // namespace gcmeter::model

@@ -1,0 +1,193 @@
+#include "output/compare/difference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "output/compare/documents.hpp"
+#include "output/compare/estimate_text.hpp"
+#include "output/text/words.hpp"
+
+namespace gcmeter::output {
+namespace {
+
+using model::Change;
+using model::Difference;
+using model::Metric;
+
+const char* verdict_word(Change::Verdict verdict) {
+  return std::array{"unclear", "better", "worse"}.at(static_cast<std::size_t>(verdict));
+}
+
+/// The codes of one side's findings that the other has too, or lacks.
+std::vector<std::string> codes_of(const Difference::Side& side, const Difference::Side& other, bool are_shared) {
+  std::vector<std::string> codes;
+  for (const model::Finding& finding : side.findings) {
+    if ((std::ranges::count(other.findings, finding.code, &model::Finding::code) > 0) == are_shared)
+      codes.push_back(finding.code);
+  }
+  return codes;
+}
+
+const Change* change_in(const Difference& difference, std::string_view metric) {
+  const auto found = std::ranges::find(difference.changes, metric, &Change::metric);
+  return found == difference.changes.end() ? nullptr : &*found;
+}
+
+/// Empty unless the load is shown to differ.
+std::string load_text(const Difference& difference) {
+  const Change* load = change_in(difference, "allocation_rate");
+  if (!load || load->verdict == Change::Verdict::unclear) return "";
+  const std::string text =
+      fmt::format("The load differs, or the program does: it allocated {} a second.", change_text(load->ratio.value));
+  const Change* cost = change_in(difference, "gc_cpu_per_gib");
+  if (!cost) cost = change_in(difference, "pause_per_gib");
+  if (!cost) return text;
+  if (cost->verdict == Change::Verdict::unclear)
+    return text + " For each GiB, the collector is not shown to cost more or less.";
+  return text + fmt::format(" For each GiB, the collector's cost changed by {}.", change_text(cost->ratio.value));
+}
+
+std::vector<std::string> verdict_of(const Difference& difference) {
+  std::vector<std::string> verdict;
+  for (const Change::Verdict which : {Change::Verdict::better, Change::Verdict::worse}) {
+    std::vector<std::string> names;
+    for (const Change& change : difference.changes) {
+      if (change.verdict == which)
+        names.push_back(
+            fmt::format("{} {}", change.metric, change.before > 0 ? change_text(change.ratio.value) : "from none"));
+    }
+    if (!names.empty())
+      verdict.push_back(
+          fmt::format("{}: {}.", which == Change::Verdict::better ? "Better" : "Worse", fmt::join(names, ", ")));
+  }
+  if (verdict.empty())
+    verdict.emplace_back(difference.changes.empty() ? "The two sides have no figure in common."
+                                                    : "No change is clear.");
+  if (std::string load = load_text(difference); !load.empty()) verdict.push_back(std::move(load));
+  return verdict;
+}
+
+WallTime wall_of(const Difference::Side& side) {
+  WallTime wall;
+  for (const model::Run& run : side.runs)
+    wall += run.wall.value_or(WallTime{}) - (run.window_start ? WallTime{} : side.warm_up);
+  return wall;
+}
+
+std::string side_text(const Difference::Side& side) {
+  const std::string text =
+      fmt::format("{} of {}", core::duration_text(wall_of(side).ns()), counted(std::ssize(side.runs), "run"));
+  return side.warm_up == WallTime{}
+             ? text + ", with no warm-up left out"
+             : text + fmt::format(", after a warm-up of {}", core::duration_text(side.warm_up.ns()));
+}
+
+Table changes_table(const Difference& difference) {
+  Table table{{{"Figures", "Before", "After", "95% interval", ""}}};
+  double least = 1;
+  for (const Change& change : difference.changes) {
+    table.rows.push_back(
+        {std::string{change.title}, value_text(change.unit, change.before), value_text(change.unit, change.after),
+         change.before > 0 ? interval_text(change.ratio, change_text) : "-", verdict_word(change.verdict)});
+    least = std::min(least, change.least);
+  }
+  table.sentences = {
+      fmt::format("Before is {}. After is {}.", side_text(difference.before), side_text(difference.after))};
+  if (std::min(difference.before.runs.size(), difference.after.runs.size()) < model::fewest_runs_to_judge) {
+    table.sentences.push_back(
+        fmt::format("So few runs cannot show how runs vary. The intervals are over blocks of time, and no change below "
+                    "{:.0f}% gets a verdict. "
+                    "With three runs a side that is 5%.",
+                    100 * least));
+  }
+  return table;
+}
+
+template <class Point>
+Chart overlay(const Difference& difference, std::string title, Metric::Unit unit,
+              std::vector<Point> model::Timeline::* list, double (*value)(const Point&)) {
+  constexpr std::size_t most_points = 300;
+  Chart chart{std::move(title), Metric::Unit::ns, unit};
+  for (const Difference::Side* side : {&difference.before, &difference.after}) {
+    const model::Run& run = *std::ranges::max_element(side->runs, {}, &model::Run::wall);
+    Chart::Series& series = chart.series.emplace_back(Chart::Series{side == &difference.before ? "Before" : "After"});
+    const model::Timeline timeline = model::thinned(run.timeline.value_or(model::Timeline{}), most_points);
+    for (const Point& point : timeline.*list)
+      series.points.push_back({static_cast<double>(time_in_run(run, point.at).ns()), value(point)});
+  }
+  return chart;
+}
+
+}  // namespace
+
+Sheet difference_sheet(const Difference& difference) {
+  Sheet sheet{.command = "diff", .verdict = verdict_of(difference), .notes = difference.notes};
+  Table setup{{{"Set-up", "Before", "After"}}};
+  for (const auto& [name, before, after] : difference.setup) {
+    if (name == "Options") {
+      setup.sentences.push_back(fmt::format("Options that went: {}. Options that came: {}.", before, after));
+    } else {
+      setup.rows.push_back({name, before, after});
+    }
+  }
+  if (difference.setup.empty())
+    setup.sentences.emplace_back("No change in the JDK, the collector, the heap or the CPUs can be seen.");
+  const auto add = [&setup](std::string_view what, const std::vector<std::string>& codes) {
+    if (!codes.empty()) setup.sentences.push_back(fmt::format("Findings that {}: {}.", what, fmt::join(codes, ", ")));
+  };
+  add("went", codes_of(difference.before, difference.after, false));
+  add("stayed", codes_of(difference.before, difference.after, true));
+  add("came", codes_of(difference.after, difference.before, false));
+  if (setup.rows.size() == 1) setup.rows[0].resize(1);
+  sheet.tables = {std::move(setup), changes_table(difference)};
+
+  if (!difference.phases.empty()) {
+    Table& phases =
+        sheet.tables.emplace_back(Table{{{"Phases behind it", "Before", "After"}}, {"These are shares of wall time."}});
+    for (const auto& [name, before, after] : difference.phases)
+      phases.rows.push_back(
+          {core::shorten(name, 58), value_text(Metric::Unit::share, before), value_text(Metric::Unit::share, after)});
+  }
+  sheet.charts = {
+      overlay<model::Spike>(difference, "Pauses", Metric::Unit::ns, &model::Timeline::pauses,
+                            [](const model::Spike& spike) { return static_cast<double>(spike.max.ns()); }),
+      overlay<model::HeapPoint>(difference, "Heap after GC", Metric::Unit::bytes, &model::Timeline::heap,
+                                [](const model::HeapPoint& point) { return static_cast<double>(point.after); })};
+  return sheet;
+}
+
+std::string difference_json(const Difference& difference) {
+  const auto side_json = [](const Difference::Side& side) {
+    return Json{{"runs", side.runs.size()}, {"wall_ns", wall_of(side).ns()}, {"warm_up_ns", side.warm_up.ns()}};
+  };
+  Json document{{"diff_schema", 1},
+                {"verdict", verdict_of(difference)},
+                {"before", side_json(difference.before)},
+                {"after", side_json(difference.after)},
+                {"setup", Json::array()},
+                {"findings",
+                 {{"went", codes_of(difference.before, difference.after, false)},
+                  {"stayed", codes_of(difference.before, difference.after, true)},
+                  {"came", codes_of(difference.after, difference.before, false)}}},
+                {"load_differs", !load_text(difference).empty()},
+                {"changes", Json::array()},
+                {"phases", Json::array()},
+                {"notes", difference.notes}};
+  for (const auto& [name, before, after] : difference.setup)
+    document["setup"].push_back({{"name", name}, {"before", before}, {"after", after}});
+  for (const Change& change : difference.changes) {
+    document["changes"].push_back({{"metric", change.metric},
+                                   {"unit", word_for(change.unit)},
+                                   {"before", change.before},
+                                   {"after", change.after},
+                                   {"ratio", json(change.ratio, "value")},
+                                   {"least_change", change.least},
+                                   {"verdict", verdict_word(change.verdict)}});
+  }
+  for (const auto& [name, before, after] : difference.phases)
+    document["phases"].push_back({{"name", name}, {"before_share", before}, {"after_share", after}});
+  return text_of(document);
+}
+
+}  // namespace gcmeter::output

@@ -1,0 +1,201 @@
+#include "output/compare/tuning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "output/compare/documents.hpp"
+#include "output/compare/estimate_text.hpp"
+#include "output/text/words.hpp"
+
+namespace gcmeter::output {
+namespace {
+
+using Outcome = model::Tuning::Outcome;
+using Stage = model::TuneTrial::Stage;
+using Unit = model::Metric::Unit;
+
+std::string gains_of(const model::Measured& choice) {
+  std::vector<std::string> gains;
+  for (const auto& figure : choice.figures) {
+    const auto& interval = figure.ratio.interval;
+    if (interval && (interval->high < 1 || interval->low > 1) && figure.metric->name != "gc_cpu" &&
+        figure.metric->name != "pause_total") {
+      gains.push_back(fmt::format("{} {} (was {})", figure.metric->name, value_text(*figure.metric, figure.value.value),
+                                  value_text(*figure.metric, figure.as_given.value)));
+    }
+  }
+  return gains.empty() ? "" : fmt::format(" That gives {}.", fmt::join(gains, ", "));
+}
+
+std::string misses_of(const model::Measured& choice) {
+  std::vector<std::string> misses;
+  for (const auto& figure : choice.figures) {
+    if (std::ranges::count(choice.missed, figure.metric) > 0)
+      misses.push_back(fmt::format("{} was up to {}", figure.metric->name, value_text(*figure.metric, figure.worst)));
+  }
+  return fmt::format("{}", fmt::join(misses, ", and "));
+}
+
+std::vector<std::string> verdict_of(const model::Tuning& tuning) {
+  const std::string why = tuning.signal ? "It was interrupted" : "The budget ran out";
+  if (!tuning.choice) return {why + " before any other setting had run. It needs time for some 40 runs."};
+  const model::Measured& choice = *tuning.choice;
+  const std::string name = name_of(choice.candidate);
+  std::vector<std::string> verdict;
+  if (tuning.outcome == Outcome::keep) {
+    verdict = {fmt::format("Keep what you have. {}o other setting is shown to do better.",
+                           tuning.request.goals.empty() ? "N" : "It meets the goals, and n")};
+  } else if (tuning.outcome == Outcome::better) {
+    verdict = {fmt::format("Use {}.{}", name, gains_of(choice))};
+  } else if (tuning.outcome == Outcome::unmet) {
+    verdict = {fmt::format("Nothing is sure to meet the goals. The nearest is {}, where {}.", name, misses_of(choice))};
+  } else {
+    verdict = {fmt::format("{}, so nothing is confirmed. The best so far is {}.", why, name)};
+  }
+  std::string sizes = fmt::format("A container needs {}.", core::size_text(choice.container_bytes));
+  if (tuning.min_heap && choice.candidate.heap > 0) {
+    sizes = fmt::format("That is {:.0f}% above the smallest heap, {}. {}",
+                        100 * (static_cast<double>(choice.candidate.heap) / static_cast<double>(*tuning.min_heap) - 1),
+                        core::size_text(*tuning.min_heap), sizes);
+  } else if (tuning.min_heap) {
+    sizes = fmt::format("The smallest heap is {}. {}", core::size_text(*tuning.min_heap), sizes);
+  }
+  verdict.push_back(sizes + (choice.candidate.options.empty() ? "" : " Put this after the JVM's own options:"));
+  return verdict;
+}
+
+Table figures_table(const model::Measured& choice) {
+  Table table{{{choice.is_confirmed ? "Fresh runs" : "Unconfirmed", "As given", "Chosen", "Change", "95% interval"}}};
+  const bool is_as_given = choice.candidate.heap == 0;
+  if (is_as_given) table.rows[0] = {table.rows[0][0], "As given", "95% interval"};
+  for (const auto& [metric, value, as_given, ratio, worst] : choice.figures) {
+    const auto text = [metric = metric](double number) { return value_text(*metric, number); };
+    table.rows.push_back(is_as_given ? Row{std::string{metric->title}, text(value.value), interval_text(value, text)}
+                                     : Row{std::string{metric->title}, text(as_given.value), text(value.value),
+                                           change_text(ratio.value), interval_text(ratio, change_text)});
+  }
+  table.sentences = {
+      fmt::format("These are means of {}. The figures of pauses take in stalls, and the time to reach safepoints.",
+                  counted(static_cast<std::int64_t>(choice.runs), "run"))};
+  return table;
+}
+
+/// The trials of each candidate, by family and then by heap.
+using ByCandidate = std::map<std::pair<std::string, std::int64_t>, std::vector<const model::TuneTrial*>>;
+
+ByCandidate by_candidate(const model::Tuning& tuning) {
+  ByCandidate all;
+  for (const model::TuneTrial& trial : tuning.trials) {
+    if (trial.stage != Stage::confirmation) all[{trial.candidate.family, trial.candidate.heap}].push_back(&trial);
+  }
+  return all;
+}
+
+std::optional<double> mean_of(const std::vector<const model::TuneTrial*>& trials, std::string_view metric) {
+  double sum = 0;
+  for (const model::TuneTrial* trial : trials) {
+    const auto value = trial->sample.at(model::metric_index(metric));
+    if (!value) return std::nullopt;
+    sum += *value;
+  }
+  return sum / static_cast<double>(trials.size());
+}
+
+constexpr auto plotted = std::to_array<std::string_view>({"wall", "cpu", "pause_max", "peak_rss"});
+
+Table trials_table(const model::Tuning& tuning) {
+  Table table{{{"Tried", "Runs", "Wall", "CPU", "Longest stop", "Peak RSS"}}};
+  for (const auto& [key, trials] : by_candidate(tuning)) {
+    Row& row = table.rows.emplace_back(Row{name_of(trials[0]->candidate), std::to_string(trials.size())});
+    const auto failed =
+        std::ranges::find_if(trials, [](const model::TuneTrial* trial) { return trial->failure.has_value(); });
+    for (const std::string_view metric : plotted) {
+      const auto mean = mean_of(trials, metric);
+      row.push_back(mean ? value_text(model::metric_named(metric), *mean) : "-");
+    }
+    if (failed != trials.end()) row[4] = core::shorten((*failed)->failure.value_or(""), 14);
+  }
+  table.sentences = {
+      fmt::format("{} took {}.", counted(std::ssize(tuning.trials), "run"), core::duration_text(tuning.spent.ns()))};
+  return table;
+}
+
+Chart chart_of(const model::Tuning& tuning, const model::Metric& metric) {
+  Chart chart{fmt::format("{} by heap size", metric.title), Unit::bytes, metric.unit, true};
+  for (const auto& [key, trials] : by_candidate(tuning)) {
+    const auto mean = mean_of(trials, metric.name);
+    if (!mean || key.second == 0) continue;
+    if (chart.series.empty() || chart.series.back().name != key.first) chart.series.push_back({key.first});
+    const bool is_chosen = tuning.outcome == Outcome::better && tuning.choice &&
+                           key == std::pair{tuning.choice->candidate.family, tuning.choice->candidate.heap};
+    chart.series.back().points.push_back({static_cast<double>(key.second), *mean, is_chosen});
+  }
+  return chart;
+}
+
+Json choice_json(const model::Measured& choice) {
+  Json object{{"options", choice.candidate.options},
+              {"collector", choice.candidate.family.empty() ? Json{} : Json(choice.candidate.family)},
+              {"heap_bytes", choice.candidate.heap > 0 ? Json(choice.candidate.heap) : Json{}},
+              {"container_bytes", choice.container_bytes},
+              {"runs", choice.runs},
+              {"confirmed", choice.is_confirmed},
+              {"metrics", Json::object()}};
+  for (const auto& figure : choice.figures) {
+    Json& metric = object["metrics"][std::string{figure.metric->name}] = json(figure.value, "mean");
+    metric["worst"] = figure.worst;
+    metric["as_given"] = json(figure.as_given, "mean");
+    metric["ratio"] = json(figure.ratio, "value");
+  }
+  return object;
+}
+
+}  // namespace
+
+std::string name_of(const model::Candidate& candidate) {
+  return candidate.heap == 0 ? "as given" : fmt::format("{}, {}", candidate.family, core::size_text(candidate.heap));
+}
+
+Sheet tuning_sheet(const model::Tuning& tuning) {
+  Sheet sheet{.command = "tune", .verdict = verdict_of(tuning), .notes = tuning.notes, .ends_with_verdict = true};
+  sheet.tables.push_back(trials_table(tuning));
+  if (tuning.choice) {
+    sheet.paste = fmt::format("{}", fmt::join(tuning.choice->candidate.options, " "));
+    sheet.tables.insert(sheet.tables.begin(), figures_table(*tuning.choice));
+  }
+  for (const std::string_view metric : plotted) sheet.charts.push_back(chart_of(tuning, model::metric_named(metric)));
+  return sheet;
+}
+
+std::string tuning_json(const model::Tuning& tuning) {
+  const bool is_recommended = tuning.outcome == Outcome::better || tuning.outcome == Outcome::keep;
+  const Json choice = tuning.choice ? choice_json(*tuning.choice) : Json{};
+  Json document{
+      {"tune_schema", 1},
+      {"outcome", std::array{"better", "keep", "unmet", "unfinished"}.at(static_cast<std::size_t>(tuning.outcome))},
+      {"verdict", verdict_of(tuning).front()},
+      {"recommendation", is_recommended ? choice : Json{}},
+      {"nearest", is_recommended ? Json{} : choice},
+      {"min_heap_bytes", or_null(tuning.min_heap)},
+      {"interrupted", tuning.signal.has_value()},
+      {"spent_ns", tuning.spent.ns()},
+      {"trials", Json::array()},
+      {"notes", tuning.notes}};
+  for (const model::TuneTrial& trial : tuning.trials) {
+    Json metrics = Json::object();
+    for (std::size_t i = 0; i < model::metrics.size(); ++i) {
+      if (const auto value = trial.sample.at(i)) metrics[std::string{model::metrics.at(i).name}] = *value;
+    }
+    document["trials"].push_back({{"stage", std::array{"as_given", "smallest_heap", "search", "confirmation"}.at(
+                                                static_cast<std::size_t>(trial.stage))},
+                                  {"options", trial.candidate.options},
+                                  {"heap_bytes", trial.candidate.heap > 0 ? Json(trial.candidate.heap) : Json{}},
+                                  {"failure", or_null(trial.failure)},
+                                  {"metrics", metrics}});
+  }
+  return text_of(document);
+}
+
+}  // namespace gcmeter::output

@@ -1,0 +1,76 @@
+"use strict";
+// The page of `tune` and `diff`: a verdict, charts and tables.
+
+/** @param {string} unit */
+function formatOf(unit) {
+  /** @type {Record<string, (value: number) => string>} */
+  const formats = {
+    ns: (value) => (value ? duration(value) : "0"),
+    bytes: (value) => size(value, true),
+    share: (value) => percent(value),
+    bytes_per_second: (value) => `${size(value, true)}/s`,
+  };
+  return formats[unit] ?? String;
+}
+
+/** @param {SheetChart} chart */
+function sheetChart(chart) {
+  const { blue, orange, green, purple, sky, yellow, red, grey } = COLOURS;
+  const palette = [blue, orange, green, purple, sky, yellow, red, grey];
+  const all = chart.series.flatMap((series) => series.points);
+  const [xText, yText] = [formatOf(chart.across), formatOf(chart.up)];
+  const xs = all.map((point) => point.x);
+  const across = chart.log
+    ? logAxis(Math.min(...xs) / 1.15, Math.max(...xs) * 1.15, xText)
+    : linearAxis(Math.max(...xs), xText);
+  if (chart.log) {
+    const first = Math.ceil(Math.log2(across.from));
+    const doublings = Array.from({ length: Math.log2(across.to) - first + 1 }, (_, i) => 2 ** (first + i));
+    if (doublings.length > 1) across.ticks = doublings;
+  }
+  const { element, x, y } = plot(chart.title, across, linearAxis(Math.max(...all.map((point) => point.y)), yText), 70);
+  const entries = chart.series.map(({ name, points }, i) => {
+    const colour = palette[i % palette.length];
+    const path = points.map((point) => `${x(point.x)},${y(point.y)}`).join(" ");
+    element.append(svg("polyline", { points: path, fill: "none", stroke: colour, "stroke-width": 1.5 }));
+    for (const point of points) {
+      const place = { cx: x(point.x), cy: y(point.y) };
+      const words = `${name} at ${xText(point.x)}: ${yText(point.y)}${point.marked ? ", recommended" : ""}`;
+      if (point.marked) element.append(svg("circle", { ...place, r: 8, fill: "none", stroke: red, "stroke-width": 2, class: "marked" }));
+      element.append(svg("circle", { ...place, r: points.length > 40 ? 1.5 : 3.5, fill: colour }, svg("title", {}, words)));
+    }
+    return { name, colour };
+  });
+  return html("figure", { class: "card" }, html("h3", {}, chart.title), key(entries), element);
+}
+
+/** @param {SheetData} data */
+function drawSheet(data) {
+  const charts = data.charts.filter((chart) => chart.series.some((series) => series.points.length > 0));
+  const tables = data.tables.map(({ rows: [headings, ...rows], sentences }, i) =>
+    section(
+      `table-${i}`,
+      headings[0],
+      html(
+        "div",
+        { class: "card" },
+        table(["", ...headings.slice(1)], rows.map((cells) => row(...cells))),
+        ...sentences.map((sentence) => html("p", { class: "muted" }, sentence)),
+      ),
+    ),
+  );
+  document.body.append(
+    html(
+      "main",
+      {},
+      pageHeader(data.command, ""),
+      html("div", { id: "verdict", class: "card verdict" }, ...data.verdict.map((sentence) => html("p", {}, sentence)), lineToPaste(data.paste)),
+      ...tables.slice(0, 1),
+      charts.length > 0 && section("charts", "Charts", html("div", { class: "pair wide" }, ...charts.map(sheetChart))),
+      ...tables.slice(1),
+      data.notes.length > 0 && section("notes", "Notes", html("ul", { class: "card" }, ...data.notes.map((note) => html("li", {}, note)))),
+    ),
+  );
+}
+
+drawSheet(/** @type {SheetData} */ (pageData()));
