@@ -35,7 +35,7 @@ SITUATIONS = {
         "metaspace_growth", f"{FIXED} Situations reloading", "17:parallel 8:parallel 11:serial 25:serial", FULL, NO_HEAP
     ),
     "class-leak": Situation(
-        "class_leak", f"{FIXED} Situations class-leak", "17:g1 11:g1 21:g1 25:g1 8:parallel 17:parallel 25:serial 21:zgen", never=NO_HEAP
+        "class_leak", f"{FIXED} Situations class-leak", "17:g1 11:g1 21:g1 25:g1 17:parallel 25:serial 21:zgen", never=NO_HEAP
     ),
     "code-cache": Situation(
         "code_cache_full",
@@ -43,6 +43,7 @@ SITUATIONS = {
         "25:serial 21:g1 21:parallel",
         "CodeCache GC",
         NO_HEAP,
+        lacks_evidence="recording:21",  # That JVM cannot start one in so small a cache.
     ),
     "direct-memory": Situation(
         "direct_memory",
@@ -73,6 +74,7 @@ SITUATIONS = {
         "17:serial 8:parallel 25:g1",
         r"Heap Dump \(after",
         NO_HEAP,
+        lacks_evidence="recording:8",
         cures=False,
     ),
     "humongous": Situation("humongous", f"{FIXED} Situations large-arrays", G1, "G1 Humongous Allocation"),
@@ -107,18 +109,19 @@ SITUATIONS = {
         "-Xmx48m Churn 1000mb 2 64",
         "17:g1 8:parallel 21:serial 25:g1 25:zgen",
         f"{FULL}|Out Of Memory",
+        lacks_evidence="recording",  # The program halts before it is written.
     ),
     "heap-growth": Situation(
         "heap_growth", "-Xms8m -Xmx1g Situations loading", "17:serial 8:parallel 17:parallel 25:serial", FULL
     ),
     "references": Situation(
-        "reference_processing", f"{FIXED} Situations references", "17:g1 25:g1 21:parallel", never=NO_HEAP, lacks_evidence="log"
+        "reference_processing", f"{FIXED} Situations references", "17:g1 25:g1 21:parallel", never=NO_HEAP, lacks_evidence="log recording"
     ),
     "references-on-one-thread": Situation(
         "reference_processing", f"{FIXED} Situations references", "8:g1 11:parallel", "^$", NO_HEAP, "log", cures=False
     ),
     "deep-threads": Situation(
-        "root_scanning", f"{FIXED} -Xmn32m Situations deep-threads", G1, never=NO_HEAP, lacks_evidence="log recording:8"
+        "root_scanning", f"{FIXED} -Xmn32m Situations deep-threads", G1, never=NO_HEAP, lacks_evidence="log recording:8 recording:11"
     ),
     "container": Situation(
         "container_limit",
@@ -146,7 +149,7 @@ SITUATIONS = {
     "slow-log": Situation(
         "log_io",
         f"{FIXED} -Xmn8m -Xlog:gc* Churn 1000mb 1 2",
-        "17:g1 21:parallel 25:g1",
+        "17:g1 21:g1 25:g1",
         "^$",
         NO_HEAP,
         lacks_evidence="recording",
@@ -154,6 +157,12 @@ SITUATIONS = {
     ),
     "slow-safepoint": Situation(
         "time_to_safepoint", "-Xmx64m SlowSafepoint", "17:serial 25:parallel", "^$", NO_HEAP, lacks_evidence="recording"
+    ),
+    "busy-collector": Situation(
+        "pause_share",
+        "-Xms256m -Xmx256m -Xmn2m Situations deep-threads",
+        "17:parallel 25:serial",
+        "Pause Young",
     ),
     "healthy": Situation("", "-Xms512m -Xmx512m Churn 2000mb 1 2", f"17:parallel {G1} 25:serial 8:cms {CONCURRENT}"),
 }

@@ -20,6 +20,7 @@ from situation_list import SITUATIONS, Situation
 
 ROOT = Path(__file__).resolve().parents[1]
 Profile = dict[str, Any]
+OF_THE_HOST = {"cpu_starved", "cpu_throttled", "kernel_time"}
 
 
 @contextlib.contextmanager
@@ -125,8 +126,8 @@ class Trial:
         if self.situation.cures and finding["code"] in [each["code"] for each in profile.get("findings", [])]:
             yield f"{source}'s {options} left the finding"
 
-    def faults(self) -> list[str]:
-        """What is wrong with our diagnosis and advice, from each source."""
+    def faults(self, among_memory_findings: bool = False) -> list[str]:
+        """What is wrong with our diagnosis and advice, from each source. A shared machine adds findings of its own."""
         from_log, _, symptoms = self.from_log([])
         profiles = {"log": from_log}
         if self.has_evidence("run"):
@@ -136,6 +137,8 @@ class Trial:
         faults: list[str] = []
         tried = []
         for source, profile in profiles.items():
+            if among_memory_findings:
+                profile["findings"] = [each for each in profile.get("findings", []) if each["code"] not in OF_THE_HOST]
             faults += (wrong := list(self.misdiagnosis(source, profile)))
             for finding in [] if wrong or not self.has_evidence(source) else profile["findings"][:1]:
                 if finding["options"] not in tried:

@@ -59,7 +59,7 @@ def findings(profile):
         (pause(termination=140), "worker_imbalance", "560 ms of their 776 ms in termination"),
         (pause(), "gc_work", "Object Copy took 194 ms"),
         (pause(ms=5) + safepoint(9, "ThreadDump", 0.1, 300), "other_operation", "ThreadDump"),
-        (pause(user=0.01, system=0.08), "unknown", "for swap or for a CPU"),
+        (pause(user=0.01, system=0.08), "kernel_time", "they waited for swap, a disk or a CPU"),
         ("[5.000s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 9M->5M(20M) 300.0ms\n", "unknown", "CPU"),
         # Workers without a CPU keep the others in termination.
         (pause(user=0.06, termination=140), "cpu_starved", "real time"),
@@ -128,8 +128,8 @@ def test_a_leak_is_found_after_it_has_filled_the_heap():
     "title, ms, expected, remedy",
     [
         ("Pause Full (System.gc())", 30, ["explicit_gc"], "System.gc()"),
-        ("Pause Full (System.gc())", 10, ["pause_share"], "System.gc()"),
-        ("Pause Young (Concurrent Start) (G1 Humongous Allocation)", 10, ["pause_share"], "G1HeapRegionSize"),
+        ("Pause Full (System.gc())", 10, ["explicit_gc"], "System.gc()"),
+        ("Pause Young (Concurrent Start) (G1 Humongous Allocation)", 10, ["humongous"], "regions of 32.0 MiB"),
         (None, 10, [], None),
     ],
 )
@@ -157,7 +157,7 @@ def test_a_full_collection_of_shenandoah_is_a_failure():
 """
     profile = report("-", input=log)
     assert findings(profile) == ["heap_exhausted"]
-    assert "Raise -Xmx" in profile["worst_stops"][0]["remedy"]
+    assert "Raise -Xmx" in profile["worst_stops"][0]["remedy"] and profile["findings"][0]["options"]
 
 
 def test_allocation_stalls_are_a_finding():

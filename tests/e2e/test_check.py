@@ -214,3 +214,47 @@ def test_sides_that_differ_get_warnings(side):
 )
 def test_there_is_no_default_limit(arguments):
     assert gcmeter("check", "--candidate", PROFILE, *arguments).returncode == 2
+
+
+def long_stop_log(tmp_path):
+    """Three full collections in one safepoint at 5 s, and then short pauses."""
+    lines = [f"[{4.94 + 0.03 * i:.3f}s][info][gc] GC({i}) Pause Full (Ergonomics) 99M->90M(100M) 28.000ms" for i in range(3)]
+    stop = '[{:.3f}s][info][safepoint] Safepoint "ParallelGCFailedAllocation", Reaching safepoint: 5 ns, Total: {} ns'
+    lines.append(stop.format(5, 85_000_001))
+    for i in range(3, 9):
+        lines += [f"[{i + 7}.000s][info][gc] GC({i}) Pause Young (Allocation Failure) 60M->10M(100M) 2.000ms", stop.format(i + 7, 2_100_000 + i)]
+    path = tmp_path / "gc.log"
+    path.write_text("[0.005s][info][gc] Using Parallel\n" + "\n".join(lines) + "\n")
+    return path
+
+
+@pytest.mark.parametrize(
+    "rules, status, words",
+    [
+        (["--max", "pause_max=50ms"], 0, "But a stop took 85.0 ms"),
+        (["--max", "stop_max=50ms"], 1, "stop_max is 85.0 ms"),
+        (["--max", "stop_max=50ms", "--from", "6s"], 0, "stop_max is 2.10 ms"),
+        (["--max", "full_collections=2"], 1, "full_collections is 3"),
+        (["--max", "allocation_rate=10MiB/s", "--from", "6s"], 1, "50.0 MiB/s"),
+        (["--forbid", "full_collections"], 1, "was found"),
+        (["--forbid", "humongous"], 0, "was not found"),
+        (["--forbid", "humungous"], 2, "not the code of a finding"),
+    ],
+)
+def test_gates_on_stops_counts_and_findings(tmp_path, rules, status, words):
+    files = ["--json", tmp_path / "check.json", "--markdown", tmp_path / "check.md"]
+    result = gcmeter("check", "--candidate", long_stop_log(tmp_path), *rules, *files)
+    assert result.returncode == status and words in " ".join((result.stdout + result.stderr).split())
+    if status < 2:
+        assert json.loads((tmp_path / "check.json").read_text())["verdict"] == ["pass", "fail"][status]
+        assert ["**PASS**", "**FAIL**"][status] in (tmp_path / "check.md").read_text()
+
+
+def test_the_result_of_compare_is_named_for_what_it_is(tmp_path):
+    saving = ["--json", tmp_path / "all.json", "--save", tmp_path / "runs", "-n", "quick", "-n", "slow"]
+    assert gcmeter("compare", "-r", "4", "-w", "0", *saving, "sleep 0.02", "sleep 0.4").stdout.startswith("Verdict: Take quick.")
+    assert json.loads((tmp_path / "all.json").read_text())["recommendation"]["label"] == "quick"
+    result = gcmeter("check", "--candidate", tmp_path / "all.json", "--max", "wall=1s")
+    assert result.returncode == 2 and "compare --save" in result.stderr
+    sides = ["--baseline", *tmp_path.glob("runs/01-quick-*"), "--candidate", *tmp_path.glob("runs/02-slow-*")]
+    assert [gcmeter("check", *sides, "--metric", f"wall={limit}%").returncode for limit in (20, 99999)] == [1, 0]

@@ -80,5 +80,5 @@ def test_a_damaged_profile_is_refused_by_the_place(change, words):
 def test_a_finding_keeps_the_facts_of_its_sentence():
     full = "[{0}.000s][info][gc] GC({0}) Pause Full (G1 Compaction Pause) 250M->200M(256M) 900.000ms\n"
     findings = {each["code"]: each for each in report("-", input="".join(map(full.format, (1, 2, 3))))["findings"]}
-    assert findings["full_collections"]["evidence"].startswith("3 in a row paused the application for 2.70 s")
+    assert findings["full_collections"]["evidence"].startswith("3 full collections paused the application for 2.70 s")
     assert {"count": 3, "paused_ns": 2_700_000_000}.items() <= findings["full_collections"]["facts"].items()

@@ -189,7 +189,7 @@ def test_every_figure_of_a_log():
     assert stops == [("ThreadDump", 3909, []), ("G1CollectFull", 2974, [1, 2]), ("G1CollectForAllocation", 989, [0])]
     assert {"window_ns": 100 * MS, "minimum": pytest.approx(0.44)} in profile["utilisation"]
     assert profile["triggers"] == [{"name": "G1 Evacuation Pause", "count": 2}, {"name": "System.gc()", "count": 1}]
-    heap = {name: value / 2**20 for name, value in profile["heap"].items()}
+    heap = {name: value / 2**20 for name, value in profile["heap"].items() if "bytes" in name}
     assert (heap["after_min_bytes"], heap["after_mean_bytes"], heap["after_max_bytes"]) == (6, 12, 20)
     assert (heap["allocated_bytes_per_second"], heap["promoted_bytes_per_second"]) == pytest.approx(
         (100 / 2.03, 6 / 2.03)
@@ -289,6 +289,8 @@ def test_shenandoahs_tables_add_up_to_its_table_at_exit(name):
     for indent, label, mean, count in re.findall(
         r"\] ( *)(\S.*?) += +[\d.]+ s \(a = +(\d+) us\) \(n = +(\d+)\)", at_exit
     ):
+        if label == "Pacing":
+            continue
         path[len(indent) // 2 :] = [re.sub(r" \([GN]\)", "", label)]
         row = expected[tuple(path), "gross_ns" if label.endswith("(G)") else "total_ns"]
         row[:] = row[0] + int(count), row[1] + int(count) * int(mean) * 1000

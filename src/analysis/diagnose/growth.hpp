@@ -48,12 +48,14 @@ struct Growth {
   bool is_at_least(double factor) const {
     return static_cast<double>(floors.back()) >= factor * static_cast<double>(floors.front());
   }
-  /// How many fifths pass before it stops rising. `fifths` if it does not: one halt on the way does not count, nor one at
-  /// the end that garbage may explain.
+  /// How many fifths pass before it stops rising. `fifths` if it does not: one halt on the way does not count, nor one
+  /// at the end that garbage may explain.
   std::size_t rises() const {
     std::vector<std::size_t> halts;
     for (std::size_t i = 0; i + 1 < fifths; ++i) {
-      if (floors.at(i + 1) - floors.at(i) < std::max(bytes() / 20, floors.at(i) / 50)) halts.push_back(i);
+      // The last step is half as long as the others.
+      if (floors.at(i + 1) - floors.at(i) < std::max(bytes() / (i + 2 < fifths ? 20 : 40), floors.at(i) / 50))
+        halts.push_back(i);
     }
     const bool goes_on = halts.empty() || (halts.size() == 1 && (halts[0] + 2 < fifths || halts[0] == last_unseen));
     return goes_on ? fifths : halts[0];

@@ -52,7 +52,9 @@ std::string file_of(const Run& run) {
 void take_better_fingerprint(RecordedRun& main, const RecordedRun& other) {
   model::Fingerprint& print = main.run.fingerprint;
   fill(print.last_pause, other.run.fingerprint.last_pause);
-  if (!other.run.fingerprint.jvm_start || (print.jvm_start && !main.start_is_rough)) return;
+  // Counters give every reader the very same start.
+  const bool is_counted = std::ranges::count(other.run.sources, model::SourceKind::hsperfdata, &model::Source::kind) > 0;
+  if (!other.run.fingerprint.jvm_start || (print.jvm_start && !main.start_is_rough && !is_counted)) return;
   print.jvm_start = other.run.fingerprint.jvm_start;
   main.start_is_rough = other.start_is_rough;
 }

@@ -7,6 +7,7 @@
 
 #include "analysis/tune/standing.hpp"
 #include "runtimes/hotspot/options.hpp"
+#include "model/sums.hpp"
 
 namespace gcmeter::analysis {
 namespace {
@@ -160,7 +161,7 @@ class Search {
   std::optional<int> rung_below(std::size_t family, int leading) const {
     int too_small = -1;
     for (const auto& [place, each] : tried_) {
-      if (place.first != family || judge_.standing(each).is_feasible()) continue;
+      if (place.first != family || (!each.is_out && judge_.standing(each).is_feasible())) continue;
       // A collector that misses a goal in a larger heap has one try just below the leader.
       if (place.second < leading) too_small = std::max(too_small, place.second);
     }
@@ -241,9 +242,11 @@ class Search {
     Contender given;
     const bool had_hope = judge_.standing(best).is_feasible();
     for (std::size_t pair = 0; pair < most_pairs && fits(2) && !fresh.has_failed && !given.has_failed; ++pair) {
-      if (pair >= (had_hope ? usual_pairs : fewest_pairs) && !is_undecided(judge_.measured(fresh, given, true)) &&
-          (!is_undecided(judge_.measured(given, given, true)) || judge_.is_better(fresh, given)))
-        break;
+      const model::Measured so_far = judge_.measured(fresh, given, true);
+      const bool is_hopeless = pair >= fewest_pairs && !had_hope && !so_far.missed.empty();
+      const bool needs_more = pair < usual_pairs || is_undecided(so_far) ||
+                              (is_undecided(judge_.measured(given, given, true)) && !judge_.is_better(fresh, given));
+      if ((is_hopeless && !is_undecided(so_far)) || !needs_more) break;
       for (Contender* each : pair % 2 == 0 ? std::array{&fresh, &given} : std::array{&given, &fresh})
         try_once(*each, Stage::confirmation, from_ns(thrashing * std::max(judge_.allowed_wall(), usual())));
     }
@@ -254,7 +257,12 @@ class Search {
     best.has_failed |= fresh.has_failed;
     if (fresh.has_failed || std::min(fresh.samples.size(), given.samples.size()) < fewest_pairs) return false;
 
-    const model::Measured result = judge_.measured(fresh, given, true);
+    model::Measured result = judge_.measured(fresh, given, true);
+    // A run that broke a goal counts against it, whenever that was.
+    for (const model::Budget& goal : tuning_.request.goals) {
+      const auto breaks = [&goal](double value) { return value > goal.most; };
+      if (std::ranges::any_of(best.values(goal.metric->name), breaks)) append_new(result.missed, {goal.metric});
+    }
     const model::Measured kept = judge_.measured(given, given, true);
     if (result.missed.empty() && (!kept.missed.empty() || judge_.is_better(fresh, given))) {
       settle(Outcome::better, result);

@@ -82,7 +82,10 @@ bool ProcessWatch::sample() {
   if (threads == Sampler::Threads::all) {
     const std::string cgroups = proc::cgroups_of(process_);
     sampler_.throttle.find(process_, cgroups);
-    if (!cgroups.empty() && cgroups != cgroups_) memory_limit_bytes_ = proc::memory_limit_of(cgroups_ = cgroups);
+    // A process that is ending has left its cgroup.
+    if (std::exchange(cgroups_, cgroups) != cgroups) {
+      if (const auto limit = proc::memory_limit_of(cgroups)) memory_limit_bytes_ = limit;
+    }
     const proc::Status status = process_.status();
     peak_rss_bytes_ = std::max(peak_rss_bytes_, status.peak_rss_bytes);
     peak_file_bytes_ = std::max(peak_file_bytes_, status.file_bytes);

@@ -318,8 +318,8 @@ CLI::App* define_check(CLI::App& program, CheckOptions& options) {
   model::GateRules& rules = options.rules;
   add(
       "--metric", parse_increase, [&rules](auto metric) { rules.metrics.push_back(metric); },
-      "What to compare, and its own limit (repeatable)")
-      ->type_name("METRIC[=N%]")
+      "What to compare, as cpu or cpu=5% (repeatable)")
+      ->type_name("METRIC")
       ->trigger_on_parse();
   add(
       "--max-increase", parse_percentage, [&rules](double most) { rules.max_increase = most; },

@@ -7,6 +7,7 @@
 #include "core/phase_table.hpp"
 #include "core/text.hpp"
 #include "output/text/words.hpp"
+#include "output/text/pools.hpp"
 
 namespace gcmeter::output {
 namespace {
@@ -129,7 +130,7 @@ std::string facts_text(const Run& run, const TextDetail& detail) {
   if (run.quota) text += quota_fact(*run.quota);
   if (!run.utilisation.empty()) text += utilisation_fact(run.utilisation);
   text += triggers_fact(run, detail);
-  return run.heap ? text + heap_facts(*run.heap) : text;
+  return run.heap ? text + heap_facts(*run.heap) + (detail.all ? "" : pools_fact(*run.heap)) : text;
 }
 
 }  // namespace gcmeter::output

@@ -62,7 +62,7 @@ Verdict verdict_on(const model::Run& run, std::span<const model::Run> runs) {
     const auto share = core::ratio(first.cost, own.wall.value_or(WallTime{}));
     verdict.words +=
         fmt::format(" That cost {}{}.", core::duration_text(first.cost.ns()),
-                    share >= 0.001 && share <= 1 ? fmt::format(", {}% of the run", core::percent(share)) : "");
+                    share >= 0.001 && share < 1 ? fmt::format(", {}% of the run", core::percent(share)) : "");
   }
   if (first.options)
     verdict.words += verdict.options.empty() ? " The findings say what to do." : " Add this after its own options:";
@@ -84,9 +84,11 @@ std::string findings_text(const model::Run& run, bool all) {
   const std::size_t shown = all ? run.findings.size() : std::min(run.findings.size(), few);
   for (std::size_t i = 0; i < shown; ++i) {
     const model::Finding& finding = run.findings[i];
-    text += wrap(fmt::format("{}. ", i + 1), finding.title + '.') + wrap("   ", finding.evidence) +
-            wrap("   Remedy: ", finding.remedy);
-    if (const std::string options = options_line(finding); !options.empty()) text += "   Options: " + options + '\n';
+    text += wrap(fmt::format("{}. ", i + 1), finding.title + '.') + wrap("   ", finding.evidence);
+    const bool is_as_above = i > 0 && !options_line(finding).empty() && finding.options == run.findings[i - 1].options;
+    text += wrap("   Remedy: ", is_as_above ? "The same." : finding.remedy);
+    // Those of the first are in the verdict.
+    if (i > 0 && !is_as_above && !options_line(finding).empty()) text += "   Options: " + options_line(finding) + '\n';
   }
   return shown < run.findings.size() ? text + fmt::format("--all shows {} more.\n", run.findings.size() - shown) : text;
 }

@@ -39,20 +39,28 @@ std::string settings_fact(const model::Settings& settings) {
 
 }  // namespace
 
-std::string pools_text(const model::Run& run, bool all) {
+std::string pools_fact(const model::Heap& heap) {
+  std::vector<std::string> parts;
+  for (const model::PoolFigures& pool : heap.pools) {
+    const auto most = std::max(pool.name == model::Pool::eden ? pool.before_max : pool.after_max, pool.after_last);
+    if (most > 0 && pool.name != model::Pool::survivor) parts.push_back(fmt::format("{} {}", model::word_for(pool.name), size_cell(most)));
+  }
+  return parts.empty() ? "" : fact("Pools, max", fmt::format("{}", fmt::join(parts, ", ")));
+}
+
+std::string pools_text(const model::Run& run) {
   constexpr std::string_view layout = "{:<20}{:>12}{:>12}{:>12}{:>12}{:>12}\n";
   const model::Heap heap = run.heap.value_or(model::Heap{});
   std::string text;
   for (const model::PoolFigures& pool : heap.pools) {
-    if (!all && std::max({pool.before_max, pool.after_last, pool.capacity}).value_or(0) == 0) continue;
     text += fmt::format(layout, core::shorten(model::word_for(pool.name), 19), size_cell(pool.before_max),
                         size_cell(pool.after_max), size_cell(pool.after_last), size_cell(pool.capacity),
                         size_cell(pool.max));
   }
   if (!text.empty())
     text.insert(0, fmt::format(layout, "Pool", "Max before", "Max after", "Last after", "Committed", "Limit"));
-  if (all) text += ages_fact(heap) + settings_fact(run.settings);
-  if (all && run.subject.options && !run.subject.options->empty())
+  text += ages_fact(heap) + settings_fact(run.settings);
+  if (run.subject.options && !run.subject.options->empty())
     text += fact("Options", fmt::format("{}", fmt::join(*run.subject.options, " ")));
   return text.empty() ? "" : '\n' + text;
 }

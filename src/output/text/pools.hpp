@@ -6,7 +6,10 @@
 
 namespace gcmeter::output {
 
-/// A table of memory by pool, after a blank line. With `all`, the age table and the options follow it.
-std::string pools_text(const model::Run& run, bool all);
+/// One line: the most in eden before a collection, and in the other pools after one.
+std::string pools_fact(const model::Heap& heap);
+
+/// A table of memory by pool, the age table and the settings, after a blank line.
+std::string pools_text(const model::Run& run);
 
 }  // namespace gcmeter::output

@@ -179,7 +179,7 @@ void LogRun::release_pause() {
     event.failure = names.intern("fallback to a full collection");
   event.is_full |= event.name->starts_with("Pause Full") || event.name->starts_with("Full GC");
   const bool avoids_fulls = collector.get() == model::Collector::g1 || collector.get() == model::Collector::shenandoah;
-  if (event.is_full && avoids_fulls && !event.failure && event.trigger &&
+  if (event.is_full && avoids_fulls && event.duration.ns() >= second && !event.failure && event.trigger &&
       runtimes::hotspot::is_for_the_heap(*event.trigger))
     event.failure = names.intern("fallback to a full collection");
   event.ends_marking = *event.name == "Pause Cleanup" || *event.name == "GC cleanup";

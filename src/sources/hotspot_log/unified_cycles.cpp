@@ -96,7 +96,11 @@ void UnifiedCycles::on_pause(const UnifiedLine& line, const Timed& timed, Open& 
   std::string_view name = without_notes(timed.title);
   PauseRecord pause{.heap = timed.heap};
   if (const auto& old = run_.memory.so_far()[model::Pool::old]) pause.promoted = old->after - old->before;
-  const WallTime logging = cycle.logging + time_between(cycle.work_ended, line.stamp);
+  WallTime untimed = timed.duration.value_or(WallTime{});
+  for (const model::PhaseRow& row : cycle.rows) {
+    if (row.depth == 0 && row.net && *row.name != "Other") untimed = untimed - *row.net;
+  }
+  const WallTime logging = std::min(cycle.logging + time_between(cycle.work_ended, line.stamp), untimed);
   const bool has_cause =
       name == "Pause Young" || name == "Pause Full" || name == "Pause Mixed" || name == "Pause Initial Mark";
   std::string_view notes = timed.title;

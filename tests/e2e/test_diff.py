@@ -1,0 +1,81 @@
+"""`gcmeter diff` on simulated logs, whose true changes are known, and on a real JVM."""
+
+import json
+import math
+from random import Random
+
+import pytest
+
+from harness import gcmeter, output_of, run
+
+
+def log(seed, seconds=600, pause=10.0, load=1.0, live=200, slow_start=False, version="17.0.15"):
+    """Runs differ by a few percent, and within one the load drifts, so that neighbouring pauses are alike."""
+    random = Random(seed)
+    speed, drift, now, lines = random.lognormvariate(0, 0.03), 0.0, 0.0, []
+    while now < seconds:
+        drift = 0.97 * drift + random.gauss(0, 0.03)
+        now += math.exp(drift) / load
+        ms = pause * speed * random.lognormvariate(drift, 0.25) * (5 if slow_start and now < 60 else 1)
+        stamp, after = f"[{now:.3f}s][info]", live + len(lines) // 2 % 20
+        lines.append(f"{stamp}[gc,phases] GC({len(lines) // 2})   Evacuate Collection Set: {ms - 1:.1f}ms\n")
+        title = f"GC({len(lines) // 2}) Pause Young (Normal) (G1 Evacuation Pause)"
+        lines.append(f"{stamp}[gc] {title} {after + 500}M->{after}M(2048M) {ms:.3f}ms\n")
+    return f"[0.005s][info][gc] Using G1\n[0.005s][info][gc,init] Version: {version}+6 (release)\n" + "".join(lines)
+
+
+@pytest.fixture
+def diff(tmp_path):
+    def of(before, after, *arguments):
+        for side, text in [("before", before), ("after", after)]:
+            (tmp_path / side).mkdir(exist_ok=True)
+            (tmp_path / side / "gc.log").write_text(text)
+        sides = ["--before", tmp_path / "before", "--after", tmp_path / "after"]
+        result = gcmeter("diff", *sides, "--json", "-", *arguments)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    return of
+
+
+def verdicts(result):
+    return {each["metric"]: each["verdict"] for each in result["changes"] if each["verdict"] != "unclear"}
+
+
+def test_runs_of_the_same_thing_seldom_get_a_verdict(diff):
+    assert sum(bool(verdicts(diff(log(seed), log(1000 + seed, seconds=1500)))) for seed in range(60)) <= 3
+
+
+@pytest.mark.parametrize(
+    "change, metric, verdict",
+    [({"pause": 7.0}, "pause_mean", "better"), ({"load": 1.4}, "allocation_rate", "worse"), ({"live": 260}, "live_set", "worse")],
+)
+def test_a_planted_change_is_found(diff, change, metric, verdict):
+    found = [verdicts(diff(log(seed, 2000), log(1000 + seed, 2000, **change))).get(metric) for seed in range(20)]
+    assert found.count(verdict) >= 18
+
+
+def test_more_load_is_told_from_a_costlier_collector(diff):
+    busier, costlier = diff(log(1), log(2, load=2)), diff(log(1), log(2, pause=20, version="21.0.4"))
+    assert busier["load_differs"] and "pause_per_gib" not in verdicts(busier) and "pause_share" in verdicts(busier)
+    assert not costlier["load_differs"] and verdicts(costlier)["pause_per_gib"] == "worse"
+    assert costlier["setup"] == [{"name": "JDK", "before": "17.0.15", "after": "21.0.4"}]
+    assert costlier["phases"][0]["name"].endswith("Evacuate Collection Set")
+
+
+def test_warm_up_is_left_out(diff):
+    result = diff(log(1), log(1, slow_start=True))
+    assert verdicts(result) == {} and 110e9 < result["after"]["warm_up_ns"] < 130e9
+    whole = diff(log(1), log(1, slow_start=True), "--warm-up", "0")
+    assert next(each["ratio"]["value"] for each in whole["changes"] if each["metric"] == "pause_share") > 1.3
+
+
+def test_a_log_against_a_profile_of_a_real_jvm(java, tmp_path, tab):
+    output_of(java("-Xmx100m", f"-Xlog:gc*:file={tmp_path}/gc.log", "Churn", "400mb", "1", "60", collector="parallel"))
+    roomy = run(java("-Xms600m", "-Xmx600m", "-Xmn60m", "Churn", "1500mb", "1", "60", collector="parallel")).profile
+    (tmp_path / "run.json").write_text(json.dumps(roomy))
+    sides = ["--before", tmp_path / "gc.log", "--after", tmp_path / "run.json"]
+    text = " ".join(gcmeter("diff", *sides, "--html", tmp_path / "diff.html").stdout.split())
+    assert "Largest heap 100 MiB 600 MiB" in text and "Findings that went: full_collections" in text
+    tab.get((tmp_path / "diff.html").as_uri())
+    assert len(tab.find_elements("css selector", "#charts polyline")) == 4

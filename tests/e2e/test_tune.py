@@ -1,0 +1,74 @@
+"""`gcmeter tune` on real JVMs. tests/unit/analysis/tune has the search itself, against simulated costs."""
+
+import json
+import shlex
+import signal
+import subprocess
+
+import pytest
+
+from harness import GCMETER, Child, gcmeter, run
+
+WORK = ["Churn", "200mb", "1", "12"]
+
+
+@pytest.mark.alone
+def test_the_recommended_options_override_the_users_and_take_effect(java, tmp_path, tab):
+    given = java("-Xms1g", "-Xmx1g", "-Xmn800m", "-XX:+AlwaysPreTouch", collector="serial")
+    files = ["--json", tmp_path / "tune.json", "--html", tmp_path / "tune.html"]
+    result = gcmeter("tune", "--minimize", "memory", "--budget", "90s", *files, "--", *given, *WORK)
+    assert result.returncode == 0 and "many times" in result.stderr, result.stdout + result.stderr
+    tuning = json.loads((tmp_path / "tune.json").read_text())
+    chosen = tuning["recommendation"]
+    assert result.stdout.splitlines()[-1] == " ".join(chosen["options"])
+    assert 12 << 20 < tuning["min_heap_bytes"] <= chosen["heap_bytes"] / 1.2 and chosen["confirmed"]
+    applied = run([*given, *chosen["options"], *WORK])
+    assert applied.returncode == 0 and applied.profile["peak_rss_bytes"] < chosen["container_bytes"] < 1 << 30
+    tab.get((tmp_path / "tune.html").as_uri())
+    assert tab.find_element("id", "verdict").text.startswith("Use ")
+    assert tab.find_elements("css selector", "circle.marked")
+
+
+def script(tmp_path, java, before="", after=""):
+    path = tmp_path / "start.sh"
+    program, *options = java(release=8, collector="parallel")
+    path.write_text(f"#!/bin/sh\n{program} {shlex.join(options)} {before} {after} {' '.join(WORK)}\n")
+    path.chmod(0o755)
+    return path
+
+
+def test_a_goal_that_nothing_meets_behind_a_script(java, tmp_path):
+    command = ["JAVA_OPTS={options}", script(tmp_path, java, "$JAVA_OPTS")]
+    result = gcmeter("tune", "--goal", "pause_max=1us", "--max-heap", "64m", "--json", "-", "--", *command)
+    tuning = json.loads(result.stdout)
+    assert (result.returncode, tuning["recommendation"]) == (1, None), result.stderr
+    assert tuning["nearest"]["metrics"]["pause_max"]["worst"] > 1000
+    assert max(trial["heap_bytes"] or 0 for trial in tuning["trials"]) <= 64 << 20
+
+
+@pytest.mark.parametrize(
+    "mark, before, after, reason",
+    [
+        ([], "", "", "Mark their place"),
+        (["JAVA_OPTS={options}"], "", "", "not with the options"),
+        (["JAVA_OPTS={options}"], "$JAVA_OPTS", "-Xms500m -Xmx500m", "did not take effect"),
+        (["JAVA_OPTS={options}"], "$JAVA_OPTS", "-XX:+NoSuchOption", "fails as given"),
+    ],
+)
+def test_what_tune_refuses(java, tmp_path, mark, before, after, reason):
+    result = gcmeter("tune", "--", *mark, script(tmp_path, java, before, after))
+    assert result.returncode == 2 and reason in result.stderr
+
+
+def test_a_command_without_a_jvm_is_refused():
+    result = gcmeter("tune", "--", "echo", "{options}")
+    assert result.returncode == 2 and "started no JVM" in result.stderr
+
+
+def test_a_signal_prints_what_is_known(java):
+    with Child([GCMETER, "tune", "--json", "-", "--", *java(*WORK)], ready=False, stderr=subprocess.PIPE) as tuning:
+        assert any("Searching" in line for line in tuning.stderr)
+        tuning.send_signal(signal.SIGTERM)
+        known = json.loads(tuning.stdout.read())
+        assert tuning.wait() == 128 + signal.SIGTERM
+    assert known["interrupted"] and known["recommendation"] is None and known["min_heap_bytes"]

@@ -1,0 +1,114 @@
+#include "analysis/tune/search.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+namespace gcmeter::analysis {
+namespace {
+
+using Outcome = model::Tuning::Outcome;
+constexpr double mib = 1 << 20;
+constexpr double second_ns = 1e9;
+
+/// A program of one second with 100 MiB alive. "Stopping" is cheap and has long pauses, and "Beside" the opposite.
+class SimulatedJvm : public Laboratory {
+ public:
+  explicit SimulatedJvm(unsigned seed, double given_heap = 1024 * mib) : random_{seed}, given_heap_{given_heap} {}
+
+  static double true_wall(const std::string& family, double heap) {
+    const double needed = (family == "Beside" ? 150 : 100) * mib;
+    return heap <= needed ? HUGE_VAL : (family == "Beside" ? 1.03 : 1) + (0.2 * needed / (heap - needed));
+  }
+
+  bool run(model::TuneTrial& trial, WallTime timeout) override {
+    const double heap = trial.candidate.heap > 0 ? static_cast<double>(trial.candidate.heap) : given_heap_;
+    const double wall = true_wall(trial.candidate.family, heap) * noise(0.02) * second_ns;
+    elapsed_ += WallTime::from_ns(std::llround(std::min(wall, static_cast<double>(timeout.ns()))));
+    if (wall > static_cast<double>(timeout.ns())) {
+      trial.failure = "timed out";
+      return true;
+    }
+    const auto set = [&trial](std::string_view name, double value) {
+      trial.sample.at(model::metric_index(name)) = value;
+    };
+    set("wall", wall);
+    set("cpu", wall * noise(0.01));
+    set("pause_max", (trial.candidate.family == "Beside" ? 2e6 : 80e6) * noise(0.15));
+    set("peak_rss", heap + (40 * mib));
+    return true;
+  }
+
+  WallTime elapsed() const override { return elapsed_; }
+
+  model::Tuning tune(const model::TuneRequest& request) {
+    const auto options = [](std::int64_t heap) { return std::vector{std::to_string(heap)}; };
+    const SearchSpace space{.own = {"Stopping", false, options},
+                            .families = {{"Stopping", false, options}, {"Beside", true, options}},
+                            .used_heap = std::llround(given_heap_),
+                            .largest_heap = request.max_heap.value_or(std::int64_t{8} << 30)};
+    model::Tuning tuning{.request = request};
+    search(space, WallTime{std::chrono::seconds{1}}, *this, tuning);
+    return tuning;
+  }
+
+ private:
+  double noise(double spread) { return std::exp(std::normal_distribution<double>{0, spread}(random_)); }
+
+  std::mt19937 random_;
+  double given_heap_;
+  WallTime elapsed_;
+};
+
+model::Budget pause_goal(double ns) {
+  return {&model::metric_named("pause_max"), ns};
+}
+
+model::Candidate chosen(const model::Tuning& tuning) {
+  return tuning.choice.value_or(model::Measured{}).candidate;
+}
+
+TEST(TuneSearch, FindsTheSmallestHeapAndTheLeastMemoryThatIsNotMuchSlower) {
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    const model::Tuning tuning = SimulatedJvm{seed}.tune({.aim = model::Aim::memory});
+    // There it takes three times as long as in the heap that it was given.
+    EXPECT_NEAR(static_cast<double>(tuning.min_heap.value_or(0)), 110 * mib, 11 * mib);
+    ASSERT_EQ(tuning.outcome, Outcome::better);
+    const auto heap = static_cast<double>(chosen(tuning).heap);
+    EXPECT_LE(SimulatedJvm::true_wall(chosen(tuning).family, heap), 1.11 * SimulatedJvm::true_wall("", 1024 * mib));
+    EXPECT_LE(heap, 448 * mib);
+  }
+}
+
+TEST(TuneSearch, MeetsAPauseGoalWithAnotherCollector) {
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    const model::Tuning tuning = SimulatedJvm{seed}.tune({.goals = {pause_goal(10e6)}});
+    EXPECT_EQ(tuning.outcome, Outcome::better);
+    EXPECT_EQ(chosen(tuning).family, "Beside");
+  }
+}
+
+TEST(TuneSearch, DoesNotPromiseAGoalThatRunsOftenBreak) {
+  for (unsigned seed = 0; seed < 50; ++seed)
+    EXPECT_EQ(SimulatedJvm{seed}.tune({.goals = {pause_goal(2.1e6)}}).outcome, Outcome::unmet);
+}
+
+TEST(TuneSearch, SeldomTakesNoiseForAGain) {
+  int kept = 0;
+  for (unsigned seed = 0; seed < 100; ++seed)
+    kept += SimulatedJvm{seed, 2048 * mib}.tune({.aim = model::Aim::wall}).outcome == Outcome::keep ? 1 : 0;
+  EXPECT_GE(kept, 95);
+}
+
+TEST(TuneSearch, KeepsToItsBudgetAndItsLargestHeap) {
+  for (unsigned seconds = 2; seconds < 60; ++seconds) {
+    const model::TuneRequest request{.max_heap = 300 << 20, .budget = WallTime{std::chrono::seconds{seconds}}};
+    const model::Tuning tuning = SimulatedJvm{seconds}.tune(request);
+    EXPECT_LE(tuning.spent, request.budget);
+    for (const model::TuneTrial& trial : tuning.trials) EXPECT_LE(trial.candidate.heap, request.max_heap);
+  }
+}
+
+}  // namespace
+}  // namespace gcmeter::analysis
