@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Holds our verdicts, `tune` and `diff` against real programs. Fails if a target is missed. It needs an idle machine."""
+"""Holds our verdicts, `tune` and `diff` against real programs. Fails if a target is missed. Use an idle machine."""
 
 import argparse
 import json
@@ -24,7 +24,9 @@ class Bench:
         sources = [*ROOT.glob("workloads/*.java"), *ROOT.glob("bench/programs/*.java")]
         subprocess.run(["javac", "-nowarn", "-cp", TOMCAT, "-d", folder, *sources], check=True, capture_output=True)
         for i in range(150):
-            methods = "".join(f"java.util.List<String> m{j}() {{ return java.util.List.of(\"\" + {j}); }}" for j in range(60))
+            methods = "".join(
+                f'java.util.List<String> m{j}() {{ return java.util.List.of("" + {j}); }}' for j in range(60)
+            )
             (folder / f"C{i}.java").write_text(f"class C{i} {{ {methods} }}")
         script = ["-url", "jdbc:h2:mem:", "-script", str(ROOT / "workloads/orders.sql")]
         self.programs = {
@@ -47,7 +49,9 @@ class Bench:
     def wall(self, options: list[str], program: list[str], limit: float) -> float:
         start = time.monotonic()
         try:
-            subprocess.run(["java", *options, *program], cwd=self.folder, capture_output=True, timeout=limit, check=True)
+            subprocess.run(
+                ["java", *options, *program], cwd=self.folder, capture_output=True, timeout=limit, check=True
+            )
         except subprocess.SubprocessError:
             return math.inf
         return time.monotonic() - start
@@ -92,8 +96,17 @@ class Bench:
         self.check("Runs of 20 that break a goal of 40 ms", sum(run["pauses"]["max_ns"] > 40e6 for run in runs), 1)
 
     def log(self, name: str, rate: int = 400, live: int = 40, survivors: int = 2000) -> str:
-        options = ["-XX:+UseG1GC", "-Xms256m", "-Xmx256m", "-Xmn24m", "-XX:+AlwaysPreTouch", f"-Xlog:gc*:file={name}::filecount=0"]
-        subprocess.run(["java", *options, "Paced", "3", str(rate), str(live), str(survivors)], cwd=self.folder, check=True)
+        options = [
+            "-XX:+UseG1GC",
+            "-Xms256m",
+            "-Xmx256m",
+            "-Xmn24m",
+            "-XX:+AlwaysPreTouch",
+            f"-Xlog:gc*:file={name}::filecount=0",
+        ]
+        subprocess.run(
+            ["java", *options, "Paced", "3", str(rate), str(live), str(survivors)], cwd=self.folder, check=True
+        )
         return name
 
     def verdicts(self, before: str, after: str) -> dict[str, str]:
@@ -103,7 +116,9 @@ class Bench:
     def diff(self) -> None:
         logs = [self.log(f"same-{i}.log") for i in range(15 if self.quick else 200)]
         pairs = [(a, b) for a in logs for b in logs if a < b][:100] if self.quick else list(zip(logs[::2], logs[1::2]))
-        self.check("Pairs of the same thing with a verdict, of 100", sum(bool(self.verdicts(*pair)) for pair in pairs), 5)
+        self.check(
+            "Pairs of the same thing with a verdict, of 100", sum(bool(self.verdicts(*pair)) for pair in pairs), 5
+        )
         planted = {"allocation_rate": {"rate": 520}, "live_set": {"live": 52}, "pause_mean": {"survivors": 2800}}
         for metric, change in planted.items():
             changed = [self.log(f"{metric}-{i}.log", **change) for i in range(4 if self.quick else 20)]
@@ -113,9 +128,14 @@ class Bench:
 
 def main() -> int:
     parts = ["healthy", "tune", "diff"]
-    parser = argparse.ArgumentParser(description=__doc__ + " It uses the java on PATH, libh2-java, libtomcat10-embed-java and libjakarta-annotation-api-java.")
+    parser = argparse.ArgumentParser(
+        description=__doc__
+        + " It uses the java on PATH, libh2-java, libtomcat10-embed-java and libjakarta-annotation-api-java."
+    )
     parser.add_argument("--only", choices=parts)
-    parser.add_argument("--quick", action="store_true", help="only Churn for tune, and runs that are shared between pairs")
+    parser.add_argument(
+        "--quick", action="store_true", help="only Churn for tune, and runs that are shared between pairs"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options.quick)

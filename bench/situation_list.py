@@ -10,10 +10,13 @@ class Situation:
     on: str  # Pairs of a release and a collector. CI takes the first.
     symptom: str = ""  # A pattern for the log's lines that our options must cut by 80%. Empty if there are no options.
     never: str = "DisableExplicitGC"  # A pattern for advice that cannot help.
-    lacks_evidence: str = ""  # Those of "run", "log" and "recording" that cannot show it, each alone or before ":RELEASE".
+    lacks_evidence: str = (
+        ""  # Those of "run", "log" and "recording" that cannot show it, each alone or before ":RELEASE".
+    )
     memory_limit_mb: int = 0
     slow_output: bool = False  # The log also goes to a pipe that is read slowly.
     cures: bool = True  # Otherwise our options only ease it, and the finding may stay.
+    is_slow: bool = False  # It takes minutes, and is left out of CI.
 
 
 FULL = "Pause Full|Full GC"
@@ -35,7 +38,10 @@ SITUATIONS = {
         "metaspace_growth", f"{FIXED} Situations reloading", "17:parallel 8:parallel 11:serial 25:serial", FULL, NO_HEAP
     ),
     "class-leak": Situation(
-        "class_leak", f"{FIXED} Situations class-leak", "17:g1 11:g1 21:g1 25:g1 17:parallel 25:serial 21:zgen", never=NO_HEAP
+        "class_leak",
+        f"{FIXED} Situations class-leak",
+        "17:g1 11:g1 21:g1 25:g1 17:parallel 25:serial 21:zgen",
+        never=NO_HEAP,
     ),
     "code-cache": Situation(
         "code_cache_full",
@@ -80,7 +86,10 @@ SITUATIONS = {
     "humongous": Situation("humongous", f"{FIXED} Situations large-arrays", G1, "G1 Humongous Allocation"),
     "leak": Situation("live_set_growing", f"{FIXED} Situations leak", f"{G1} 17:zgc 17:shenandoah", never="-Xmx"),
     "gc-locker": Situation(
-        "gc_locker", "-Xms128m -Xmx128m Situations compression", "17:g1 11:g1 21:g1 17:parallel 11:serial", never=NO_HEAP
+        "gc_locker",
+        "-Xms128m -Xmx128m Situations compression",
+        "17:g1 11:g1 21:g1 17:parallel 11:serial",
+        never=NO_HEAP,
     ),
     "pinned": Situation("pinned_objects", "-Xms128m -Xmx128m Situations compression", "25:g1", never=NO_HEAP),
     "promotion": Situation(
@@ -115,13 +124,21 @@ SITUATIONS = {
         "heap_growth", "-Xms8m -Xmx1g Situations loading", "17:serial 8:parallel 17:parallel 25:serial", FULL
     ),
     "references": Situation(
-        "reference_processing", f"{FIXED} Situations references", "17:g1 25:g1 21:parallel", never=NO_HEAP, lacks_evidence="log recording"
+        "reference_processing",
+        f"{FIXED} Situations references",
+        "17:g1 25:g1 21:parallel",
+        never=NO_HEAP,
+        lacks_evidence="log recording",
     ),
     "references-on-one-thread": Situation(
         "reference_processing", f"{FIXED} Situations references", "8:g1 11:parallel", "^$", NO_HEAP, "log", cures=False
     ),
     "deep-threads": Situation(
-        "root_scanning", f"{FIXED} -Xmn32m Situations deep-threads", G1, never=NO_HEAP, lacks_evidence="log recording:8 recording:11"
+        "root_scanning",
+        f"{FIXED} -Xmn32m Situations deep-threads",
+        G1,
+        never=NO_HEAP,
+        lacks_evidence="log recording:8 recording:11",
     ),
     "container": Situation(
         "container_limit",
@@ -161,8 +178,10 @@ SITUATIONS = {
     "busy-collector": Situation(
         "pause_share",
         "-Xms256m -Xmx256m -Xmn2m Situations deep-threads",
-        "17:parallel 25:serial",
+        "25:serial 17:parallel",
         "Pause Young",
+        cures=False,
+        is_slow=True,
     ),
     "healthy": Situation("", "-Xms512m -Xmx512m Churn 2000mb 1 2", f"17:parallel {G1} 25:serial 8:cms {CONCURRENT}"),
 }

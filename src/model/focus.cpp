@@ -20,7 +20,8 @@ std::int64_t local_offset_ns(std::int64_t epoch) {
 std::optional<std::int64_t> on_clock_of(Window::Edge edge, const Focus& focus, Moment start) {
   if (!edge.is_time_of_day) return start.in_run ? std::optional{start.in_run->ns()} : std::nullopt;
   if (!start.epoch || !focus.is_daily) return start.epoch;
-  const std::int64_t local = *start.epoch + (focus.utc_offset_ns ? *focus.utc_offset_ns : local_offset_ns(*start.epoch));
+  const std::int64_t local =
+      *start.epoch + (focus.utc_offset_ns ? *focus.utc_offset_ns : local_offset_ns(*start.epoch));
   const std::int64_t after_edge = (((local - edge.ns) % day_ns) + day_ns) % day_ns;
   return edge.ns + (after_edge > day_ns / 2 ? after_edge - day_ns : after_edge);
 }

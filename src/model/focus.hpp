@@ -14,7 +14,7 @@ struct Focus {
   bool takes_the_nearest = false;  ///< If no stop is in the span.
   /// A stop that covers this very moment comes before the others in the span.
   std::optional<std::int64_t> moment_ns{};
-  bool is_daily = false;                         ///< The edges count from any midnight.
+  bool is_daily = false;                        ///< The edges count from any midnight.
   std::optional<std::int64_t> utc_offset_ns{};  ///< Of that midnight, if it is not the local one.
 };
 

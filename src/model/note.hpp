@@ -32,7 +32,7 @@ struct NoteTraits {
   bool may_hide_a_jvm = false;
   bool file_is_cut = false;
   bool concerns_a_gate = false;
-  bool forbids_findings = false;  ///< The figures may be of several JVMs, so nothing can be concluded.
+  bool forbids_findings = false;                 ///< The figures may be of several JVMs, so nothing can be concluded.
   bool (*is_answered_by)(const Run&) = nullptr;  ///< Whether another file has since supplied what it misses.
 };
 

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "model/events.hpp"
-#include "model/window.hpp"
 #include "model/focus.hpp"
+#include "model/window.hpp"
 
 namespace gcmeter::model {
 

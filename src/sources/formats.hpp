@@ -23,9 +23,9 @@ struct Format {
   std::string_view name;
   bool (*fits)(std::string_view head);  ///< From the first 64 KiB.
   Holds holds = Holds::events;
-  Read read = nullptr;         ///< For events.
+  Read read = nullptr;          ///< For events.
   Read read_tangled = nullptr;  ///< Slower, and for when `read` throws `Tangled`.
-  std::string_view refusal{};  ///< For a format that is known, and not read.
+  std::string_view refusal{};   ///< For a format that is known, and not read.
 };
 
 /// By its content. It only peeks, and throws `InputError` for a format that gcmeter refuses.

@@ -218,11 +218,16 @@ def test_there_is_no_default_limit(arguments):
 
 def long_stop_log(tmp_path):
     """Three full collections in one safepoint at 5 s, and then short pauses."""
-    lines = [f"[{4.94 + 0.03 * i:.3f}s][info][gc] GC({i}) Pause Full (Ergonomics) 99M->90M(100M) 28.000ms" for i in range(3)]
+    lines = [
+        f"[{4.94 + 0.03 * i:.3f}s][info][gc] GC({i}) Pause Full (Ergonomics) 99M->90M(100M) 28.000ms" for i in range(3)
+    ]
     stop = '[{:.3f}s][info][safepoint] Safepoint "ParallelGCFailedAllocation", Reaching safepoint: 5 ns, Total: {} ns'
     lines.append(stop.format(5, 85_000_001))
     for i in range(3, 9):
-        lines += [f"[{i + 7}.000s][info][gc] GC({i}) Pause Young (Allocation Failure) 60M->10M(100M) 2.000ms", stop.format(i + 7, 2_100_000 + i)]
+        lines += [
+            f"[{i + 7}.000s][info][gc] GC({i}) Pause Young (Allocation Failure) 60M->10M(100M) 2.000ms",
+            stop.format(i + 7, 2_100_000 + i),
+        ]
     path = tmp_path / "gc.log"
     path.write_text("[0.005s][info][gc] Using Parallel\n" + "\n".join(lines) + "\n")
     return path
@@ -252,7 +257,9 @@ def test_gates_on_stops_counts_and_findings(tmp_path, rules, status, words):
 
 def test_the_result_of_compare_is_named_for_what_it_is(tmp_path):
     saving = ["--json", tmp_path / "all.json", "--save", tmp_path / "runs", "-n", "quick", "-n", "slow"]
-    assert gcmeter("compare", "-r", "4", "-w", "0", *saving, "sleep 0.02", "sleep 0.4").stdout.startswith("Verdict: Take quick.")
+    assert gcmeter("compare", "-r", "4", "-w", "0", *saving, "sleep 0.02", "sleep 0.4").stdout.startswith(
+        "Verdict: Take quick."
+    )
     assert json.loads((tmp_path / "all.json").read_text())["recommendation"]["label"] == "quick"
     result = gcmeter("check", "--candidate", tmp_path / "all.json", "--max", "wall=1s")
     assert result.returncode == 2 and "compare --save" in result.stderr

@@ -48,7 +48,11 @@ def test_runs_of_the_same_thing_seldom_get_a_verdict(diff):
 
 @pytest.mark.parametrize(
     "change, metric, verdict",
-    [({"pause": 7.0}, "pause_mean", "better"), ({"load": 1.4}, "allocation_rate", "worse"), ({"live": 260}, "live_set", "worse")],
+    [
+        ({"pause": 7.0}, "pause_mean", "better"),
+        ({"load": 1.4}, "allocation_rate", "worse"),
+        ({"live": 260}, "live_set", "worse"),
+    ],
 )
 def test_a_planted_change_is_found(diff, change, metric, verdict):
     found = [verdicts(diff(log(seed, 2000), log(1000 + seed, 2000, **change))).get(metric) for seed in range(20)]

@@ -22,11 +22,9 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 DATE = r"\d{4}-\d\d-\d\dT[\d:.]+Z"
 QUANTITY = r"(?<![\w.])[<+-]?\d+(?:\.\d+)*(?:e[+-]?\d+)?(?:%|[xkM]\b| (?:[num]?s|min|[KMG]iB|B|CPUs?)\b)?"
 # What follows one of these labels depends on what else the machine was doing, and so do the indented lines under it.
-LABEL_ONLY = re.compile(r"(Stopped|Cause|Triggers?|Evidence|Remedy|Timeline)\b")
+LABEL_ONLY = re.compile(r"(Verdict:|(?:Stopped|Cause|Triggers?|Evidence|Remedy|Timeline)\b)")
 # The same goes for the rows under one of these headings, or for their order.
-HEADING_ONLY = re.compile(r"Pauses +Count|time_s| +PID|.* Mean +95% interval")
-# On a busy machine, a healthy run may have a finding.
-VERDICT = re.compile(r"Findings|Nothing stands out")
+HEADING_ONLY = re.compile(r"Findings|Tried |Figures |Pauses +Count|time_s| +PID|.* Mean +95% interval")
 
 # A reader takes a moment to type the next command. The script has to wait for the JVM's first collection.
 AWAIT_JVM = "until gcmeter stat $! 2>&1 | grep -q '^Pauses  *[1-9]'; do kill -0 $! || exit; sleep 0.1; done"
@@ -67,9 +65,6 @@ def patterns(shown):
             skipped = None
         elif skipped is not None and line.startswith(skipped):
             continue
-        elif VERDICT.match(line):
-            skipped = ""
-            yield line, VERDICT.pattern
         elif label := LABEL_ONLY.match(line):
             skipped = " "
             yield line, f" {label[1]}(?= )"

@@ -11,7 +11,16 @@ import pytest
 import shipping
 from harness import MS, gcmeter, report, sample, warnings
 
-LOGS = ["jdk25-g1", "jdk11-cms", "jdk11-serial", "jdk17-shenandoah", "jdk25-zgen", "jdk8-parallel", "jdk8-g1", "jdk8-cms"]
+LOGS = [
+    "jdk25-g1",
+    "jdk11-cms",
+    "jdk11-serial",
+    "jdk17-shenandoah",
+    "jdk25-zgen",
+    "jdk8-parallel",
+    "jdk8-g1",
+    "jdk8-cms",
+]
 
 
 @functools.cache
@@ -147,7 +156,9 @@ def test_an_export_that_was_cut_says_so(wrap):
 
 def test_spaces_that_an_editor_doubled():
     lines = [young(i) for i in range(5)]
-    assert answer(report("-", input=text_of(lines).replace(" ", "\u00a0 "))) == answer(report("-", input=text_of(lines)))
+    assert answer(report("-", input=text_of(lines).replace(" ", "\u00a0 "))) == answer(
+        report("-", input=text_of(lines))
+    )
 
 
 def test_an_export_of_another_log_is_refused():

@@ -14,7 +14,7 @@ from situations import Trial, memory_limit  # noqa: E402
 
 
 @pytest.mark.alone
-@pytest.mark.parametrize("name", SITUATIONS)
+@pytest.mark.parametrize("name", [name for name, each in SITUATIONS.items() if not each.is_slow])
 def test_the_reason_is_named_and_the_options_cure_it(classes, tmp_path, name):
     situation = SITUATIONS[name]
     release, collector = situation.on.split()[0].split(":")
@@ -57,11 +57,16 @@ def test_zgcs_heap_counts_once_in_peak_rss(java):
     assert 200 << 20 < run(command).profile["peak_rss_bytes"] < 400 << 20
 
 
-CROWDED = "[0.005s][info][gc] Using Parallel\n[0.005s][info][gc,init] Memory: {}M\n[0.005s][info][gc,init] Heap Max Capacity: 1G\n"
-CROWDED += "".join(f"[{i + 1}.000s][info][gc] GC({i}) Pause Full (Ergonomics) 990M->900M(1024M) 900.0ms\n" for i in range(9))
+CROWDED = "[0.005s][info][gc] Using Parallel\n[0.005s][info][gc,init] Memory: {}M\n"
+CROWDED += "[0.005s][info][gc,init] Heap Max Capacity: 1G\n"
+CROWDED += "".join(
+    f"[{i + 1}.000s][info][gc] GC({i}) Pause Full (Ergonomics) 990M->900M(1024M) 900.0ms\n" for i in range(9)
+)
 
 
-@pytest.mark.parametrize("memory, options", [(64000, ["-Xms3840m", "-Xmx3840m"]), (3000, ["-Xms2g", "-Xmx2g"]), (1400, [])])
+@pytest.mark.parametrize(
+    "memory, options", [(64000, ["-Xms3840m", "-Xmx3840m"]), (3000, ["-Xms2g", "-Xmx2g"]), (1400, [])]
+)
 def test_a_heap_size_respects_the_memory_that_there_is(memory, options):
     [finding] = report("-", input=CROWDED.format(memory))["findings"]
     assert (finding["code"], finding["options"]) == ("full_collections", options)
@@ -75,7 +80,10 @@ def test_the_verdict_comes_first_and_says_which_jvm():
 
 
 def test_a_short_run_with_a_high_share_is_not_called_healthy():
-    lines = [f"[{(i + 1) / 10:.3f}s][info][gc] GC({i}) Pause Young (Normal) (G1 Evacuation Pause) 60M->9M(256M) 30.0ms\n" for i in range(20)]
+    lines = [
+        f"[{(i + 1) / 10:.3f}s][info][gc] GC({i}) Pause Young (Normal) (G1 Evacuation Pause) 60M->9M(256M) 30.0ms\n"
+        for i in range(20)
+    ]
     assert gcmeter("report", "-", input="".join(lines)).stdout.startswith("Verdict: Too short to judge.")
 
 

@@ -13,7 +13,8 @@ def stop(i, ms):
     return (
         f"{stamp}[gc,phases] GC({i})   Evacuate Collection Set: {ms - 1}.0ms\n"
         f"{stamp}[gc] GC({i}) Pause Young (Normal) (G1 Evacuation Pause) 50M->10M(256M) {ms}.000ms\n"
-        f'{stamp}[safepoint] Safepoint "G1CollectForAllocation", Time since last: 1 ns, Reaching safepoint: {6 * MS} ns, '
+        f'{stamp}[safepoint] Safepoint "G1CollectForAllocation", Time since last: 1 ns, '
+        f"Reaching safepoint: {6 * MS} ns, "
         f"At safepoint: {ms * MS} ns, Total: {(ms + 6) * MS} ns\n"
     )
 

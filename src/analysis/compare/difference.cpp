@@ -104,7 +104,8 @@ void add_changes(model::Difference& difference) {
   // Among so many metrics, a small change needs more than its own interval.
   const std::vector<double> adjusted = statistics::holm(p);
   for (std::size_t i = 0; i < adjusted.size(); ++i) {
-    if (is_over_runs[i] && adjusted[i] >= significance_over_runs) difference.changes[i].verdict = Change::Verdict::unclear;
+    if (is_over_runs[i] && adjusted[i] >= significance_over_runs)
+      difference.changes[i].verdict = Change::Verdict::unclear;
   }
 }
 

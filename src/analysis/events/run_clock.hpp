@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "model/events.hpp"
-#include "model/window.hpp"
 #include "model/focus.hpp"
+#include "model/window.hpp"
 
 namespace gcmeter::analysis {
 

@@ -9,10 +9,10 @@
 namespace gcmeter::analysis {
 namespace {
 
-const model::NoteKind runs_abridged_note{
-    "runs_abridged", "The input has so many runs that most are kept in brief.",
-    "Only the {detailed} runs with the longest stops keep their single stops, inner phases and timelines. The others keep "
-    "their sums and findings, and all are in the totals."};
+const model::NoteKind runs_abridged_note{"runs_abridged", "The input has so many runs that most are kept in brief.",
+                                         "Only the {detailed} runs with the longest stops keep their single stops, "
+                                         "inner phases and timelines. The others keep "
+                                         "their sums and findings, and all are in the totals."};
 
 WallTime longest_stop(const model::Run& run) {
   return run.worst_stops.empty() ? WallTime{} : run.worst_stops.front().stopped;
@@ -32,7 +32,8 @@ std::unique_ptr<model::EventSink> RunCollector::begin_run() {
 }
 
 void RunCollector::abridge_one() {
-  const auto least = std::ranges::min_element(detailed_, {}, [this](std::size_t i) { return longest_stop(runs_[i].run); });
+  const auto least =
+      std::ranges::min_element(detailed_, {}, [this](std::size_t i) { return longest_stop(runs_[i].run); });
   RecordedRun& recorded = runs_[*least];
   detailed_.erase(least);
   model::Run& run = recorded.run;

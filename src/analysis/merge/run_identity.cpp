@@ -47,7 +47,8 @@ Answer by_subject(const RecordedRun& first, const RecordedRun& second) {
   const model::Subject& b = second.run.subject;
   // A recording has the pid that the JVM had inside its container.
   const bool same_namespace = has_source(first.run, SourceKind::proc) == has_source(second.run, SourceKind::proc);
-  if (differ(a.collector, b.collector) || differ(a.runtime, b.runtime) || differ(a.origin, b.origin) || (same_namespace && differ(a.pid, b.pid)))
+  if (differ(a.collector, b.collector) || differ(a.runtime, b.runtime) || differ(a.origin, b.origin) ||
+      (same_namespace && differ(a.pid, b.pid)))
     return false;
   return std::nullopt;
 }

@@ -1,8 +1,8 @@
 #include "analysis/merge/same_run.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <set>
+#include <tuple>
 
 #include "analysis/merge/add_log.hpp"
 #include "analysis/merge/run_identity.hpp"
@@ -23,7 +23,8 @@ const model::NoteKind maybe_same_run_note{
     "can be matched."};
 
 const model::NoteKind run_repeated_note{
-    "run_repeated", "A log holds the same run more than once.",
+    "run_repeated",
+    "A log holds the same run more than once.",
     "Two of these runs have the very same pauses, and both are in the sums. The log may have been joined to a copy of "
     "itself.",
     {.concerns_a_gate = true}};
@@ -53,7 +54,8 @@ void take_better_fingerprint(RecordedRun& main, const RecordedRun& other) {
   model::Fingerprint& print = main.run.fingerprint;
   fill(print.last_pause, other.run.fingerprint.last_pause);
   // Counters give every reader the very same start.
-  const bool is_counted = std::ranges::count(other.run.sources, model::SourceKind::hsperfdata, &model::Source::kind) > 0;
+  const bool is_counted =
+      std::ranges::count(other.run.sources, model::SourceKind::hsperfdata, &model::Source::kind) > 0;
   if (!other.run.fingerprint.jvm_start || (print.jvm_start && !main.start_is_rough && !is_counted)) return;
   print.jvm_start = other.run.fingerprint.jvm_start;
   main.start_is_rough = other.start_is_rough;

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "analysis/tune/standing.hpp"
-#include "runtimes/hotspot/options.hpp"
 #include "model/sums.hpp"
+#include "runtimes/hotspot/options.hpp"
 
 namespace gcmeter::analysis {
 namespace {
@@ -204,8 +204,10 @@ class Search {
       if (&each == best || (!each.is_out && judge_.standing(each, luck).beats(judge_.standing(*best))))
         close.push_back(&each);
     }
+    // A smaller heap always costs less memory, so what is open is whether it is fast enough.
+    const auto doubt = tuning_.request.aim == model::Aim::memory ? &Standing::excess : &Standing::cost;
     std::ranges::stable_sort(
-        close, {}, [&](const Contender* each) { return std::pair{each != best, judge_.standing(*each).cost}; });
+        close, {}, [&](const Contender* each) { return std::pair{each != best, judge_.standing(*each).*doubt}; });
     close.resize(std::min(close.size(), most_in_a_race));
     Contender* next = *std::ranges::min_element(close, {}, [](const Contender* each) { return each->samples.size(); });
     return next->samples.size() < (close.size() > 1 ? most_runs_in_a_race : 2) ? next : nullptr;

@@ -6,9 +6,9 @@
 #include "app/files/report_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "core/text.hpp"
 #include "output/text/report.hpp"
 #include "output/text/words.hpp"
-#include "core/text.hpp"
 
 namespace gcmeter::cli {
 namespace {
@@ -30,7 +30,9 @@ std::optional<WallTime> distance_of(const model::Stop& stop, const std::optional
 
 /// The longest stops of all runs, or those nearest to the focus.
 std::vector<model::Stop> worst_stops_of(const model::Profile& profile, const std::optional<model::Focus>& focus) {
-  const auto rank = [&focus](const model::Stop& stop) { return std::pair{distance_of(stop, focus), -stop.stopped.ns()}; };
+  const auto rank = [&focus](const model::Stop& stop) {
+    return std::pair{distance_of(stop, focus), -stop.stopped.ns()};
+  };
   const auto runs = profile.runs.size() < 2 ? std::span{&profile.total, 1} : profile.runs;
   std::vector<model::Stop> stops;
   for (const model::Run& run : runs) {
@@ -47,7 +49,9 @@ std::vector<model::Stop> worst_stops_of(const model::Profile& profile, const std
 
 /// Leaves the stops that answer the question, and returns what has to be said first.
 Result<std::string> narrow(std::vector<model::Stop>& stops, const model::Focus& focus, bool was_saved) {
-  if (stops.empty()) return failure("this input lacks that clock. A date needs the time decorator, and a time such as 90s the uptime decorator");
+  if (stops.empty())
+    return failure(
+        "this input lacks that clock. A date needs the time decorator, and a time such as 90s the uptime decorator");
   const WallTime nearest = distance_of(stops.front(), focus).value_or(WallTime{});
   const std::string_view among = was_saved ? " among the longest, which are all that a profile keeps" : "";
   if (nearest <= WallTime{}) {
@@ -123,7 +127,9 @@ int execute(const ExplainOptions& options) {
   const auto explain = [&](const model::Profile& profile) {
     return options.gc_id ? explain_cycle(profile, *options.gc_id) : explain_stop(profile, options.rank, options.focus);
   };
-  return status_of(app::report_files(options.files, {.gc_id = options.gc_id, .focus = options.focus}).and_then(explain).and_then(print));
+  return status_of(app::report_files(options.files, {.gc_id = options.gc_id, .focus = options.focus})
+                       .and_then(explain)
+                       .and_then(print));
 }
 
 }  // namespace gcmeter::cli

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <utility>
 #include <span>
+#include <utility>
 
 #include "model/document.hpp"
 #include "model/vocabulary.hpp"

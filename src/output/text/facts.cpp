@@ -6,8 +6,8 @@
 
 #include "core/phase_table.hpp"
 #include "core/text.hpp"
-#include "output/text/words.hpp"
 #include "output/text/pools.hpp"
+#include "output/text/words.hpp"
 
 namespace gcmeter::output {
 namespace {
@@ -109,10 +109,12 @@ std::string heap_facts(const model::Heap& heap) {
   std::string sizes = fmt::format("{} to {}, mean {}", size_text(heap.after_min), size_text(heap.after_max),
                                   size_text(heap.after_mean));
   if (heap.after_last) sizes += ", last " + size_text(*heap.after_last);
+  // A log rounds down to whole megabytes.
+  if (heap.after_max == 0) sizes = "under 1 MiB";
   std::vector<std::string> rates;
   if (heap.allocation_rate) rates.push_back(size_text(*heap.allocation_rate) + "/s allocated");
   if (heap.promotion_rate) rates.push_back(size_text(*heap.promotion_rate) + "/s promoted");
-  return fact("Heap after GC", sizes) + (heap.live ? fact("Live set", size_text(*heap.live) + of_most) : "") +
+  return fact("Heap after GC", sizes) + (heap.live ? fact("Live set", "at most " + size_text(*heap.live) + of_most) : "") +
          (rates.empty() ? "" : fact("Rates", fmt::format("{}", fmt::join(rates, ", "))));
 }
 

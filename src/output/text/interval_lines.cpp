@@ -1,8 +1,9 @@
 #include "output/text/interval_lines.hpp"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <utility>
-#include <fmt/chrono.h>
 
 #include "core/groups.hpp"
 #include "core/text.hpp"

@@ -43,7 +43,8 @@ std::string pools_fact(const model::Heap& heap) {
   std::vector<std::string> parts;
   for (const model::PoolFigures& pool : heap.pools) {
     const auto most = std::max(pool.name == model::Pool::eden ? pool.before_max : pool.after_max, pool.after_last);
-    if (most > 0 && pool.name != model::Pool::survivor) parts.push_back(fmt::format("{} {}", model::word_for(pool.name), size_cell(most)));
+    if (most > 0 && pool.name != model::Pool::survivor)
+      parts.push_back(fmt::format("{} {}", model::word_for(pool.name), size_cell(most)));
   }
   return parts.empty() ? "" : fact("Pools, max", fmt::format("{}", fmt::join(parts, ", ")));
 }

@@ -119,7 +119,8 @@ std::string profile_text(const model::Profile& profile, bool all) {
   }
   if (profile.command) text += command_text(*profile.command, total);
   if (all) text += pools_text(total);
-  text += phases_paragraph(total, all ? std::nullopt : std::optional<std::size_t>{total.cpu || !total.findings.empty() ? 7 : 13});
+  text += phases_paragraph(
+      total, all ? std::nullopt : std::optional<std::size_t>{total.cpu || !total.findings.empty() ? 7 : 13});
   if (!profile.total.warnings.empty()) text += '\n';
   for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);
   return verdict_text(profile) + text + findings_text(total, all);

@@ -112,8 +112,7 @@ void add_stops(const model::Counters& now, const std::optional<model::Counters>&
 std::optional<std::int64_t> peak_rss_with_one_heap(const Observation& seen) {
   constexpr std::int64_t views = 3;
   const std::int64_t committed = seen.counters ? heap_of(*seen.counters, Collector::zgc).committed.value_or(0) : 0;
-  const std::int64_t heap =
-      std::max(std::min(seen.peak_shared_bytes, committed), seen.peak_shared_bytes / views);
+  const std::int64_t heap = std::max(std::min(seen.peak_shared_bytes, committed), seen.peak_shared_bytes / views);
   return seen.peak_rss_bytes ? std::optional{std::min(*seen.peak_rss_bytes, seen.peak_unshared_bytes + heap)}
                              : std::nullopt;
 }

@@ -40,7 +40,8 @@ bool has_parts(const model::Run& run) {
 /// Empty if the log has all that its collector tells of phases.
 std::string_view advice_on_phases(const model::RunFacts& facts, const model::Run& run) {
   const auto collector = run.subject.collector;
-  if (!run.pauses || run.pauses->count == 0 || has_workers(run) || facts.shows_workers || collector == Collector::zgc) return "";
+  if (!run.pauses || run.pauses->count == 0 || has_workers(run) || facts.shows_workers || collector == Collector::zgc)
+    return "";
   const bool shows_parts = facts.shows_parts || has_parts(run);
   if (facts.legacy_log) {
     const bool detailed = shows_parts || run.heap.value_or(model::Heap{}).promotion_rate;
@@ -49,7 +50,7 @@ std::string_view advice_on_phases(const model::RunFacts& facts, const model::Run
   if (collector == Collector::shenandoah) return "Phases, workers and pacing need -Xlog:gc+stats";
   if (collector != Collector::g1) return shows_parts ? "" : "Phases need -Xlog:gc+phases*=debug";
   return shows_parts ? "Worker balance and termination need -Xlog:gc+phases=debug"
-                        : "Phases and workers need -Xlog:gc+phases=debug";
+                     : "Phases and workers need -Xlog:gc+phases=debug";
 }
 
 void explain_log(const model::RunFacts& facts, model::Run& run) {

@@ -40,8 +40,8 @@ constexpr bool is_pause(std::string_view text) {
 /// bracket to tell that from other text.
 constexpr bool may_be_interrupted_pause(std::string_view text) {
   if (take(text, "Full GC")) return true;
-  return take(text, "GC") && !text.starts_with(" ref-") && !text.starts_with(" locker") && !text.starts_with(" Worker") &&
-         !text.starts_with(" aggregate") && !text.starts_with(" concurrent");
+  return take(text, "GC") && !text.starts_with(" ref-") && !text.starts_with(" locker") &&
+         !text.starts_with(" Worker") && !text.starts_with(" aggregate") && !text.starts_with(" concurrent");
 }
 
 /// The name of a generation, where another message runs on from it, as in "[CMSCMS: Large block".

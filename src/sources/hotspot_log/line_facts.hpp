@@ -13,7 +13,17 @@ namespace gcmeter::sources::hotspot_log {
 struct LineFacts {
   static constexpr std::int64_t none = -1;
   /// From `row` on, in the order in which those of one collection are written.
-  enum class Kind : std::uint8_t { other, banner, rotation, announcement, of_a_jvm, row, collection, cpu_times, safepoint };
+  enum class Kind : std::uint8_t {
+    other,
+    banner,
+    rotation,
+    announcement,
+    of_a_jvm,
+    row,
+    collection,
+    cpu_times,
+    safepoint
+  };
 
   std::int64_t uptime = none;
   std::int64_t epoch = none;

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "model/events.hpp"
-#include "sources/hotspot_log/log_run.hpp"
 #include "sources/hotspot_log/decorators.hpp"
+#include "sources/hotspot_log/log_run.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 

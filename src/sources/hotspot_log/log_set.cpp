@@ -5,12 +5,12 @@
 #include <tuple>
 
 #include "core/parse.hpp"
+#include "sources/formats.hpp"
 #include "sources/hotspot_log/decorators.hpp"
 #include "sources/hotspot_log/legacy_stamp.hpp"
 #include "sources/hotspot_log/log_reader.hpp"
 #include "sources/hotspot_log/overlap.hpp"
 #include "sources/text/lines.hpp"
-#include "sources/formats.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 namespace {

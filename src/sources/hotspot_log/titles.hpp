@@ -28,7 +28,8 @@ constexpr std::string_view take_note(std::string_view& title) {
 
 /// Whether it is the first pause of its collection, so that the next such has a higher id.
 constexpr bool opens_a_collection(std::string_view title) {
-  return title.starts_with("Pause Young") || title.starts_with("Pause Init Mark") || title.starts_with("Pause Mark Start");
+  return title.starts_with("Pause Young") || title.starts_with("Pause Init Mark") ||
+         title.starts_with("Pause Mark Start");
 }
 
 }  // namespace gcmeter::sources::hotspot_log

@@ -95,8 +95,7 @@ class Unpacker {
 
 int filter_for(std::string_view head) {
   if (head.starts_with("\x1f\x8b")) return ARCHIVE_FILTER_GZIP;
-  if (head.starts_with("\x28\xb5\x2f\xfd") || head.starts_with("\x50\x2a\x4d\x18"))
-    return ARCHIVE_FILTER_ZSTD;
+  if (head.starts_with("\x28\xb5\x2f\xfd") || head.starts_with("\x50\x2a\x4d\x18")) return ARCHIVE_FILTER_ZSTD;
   if (head.starts_with("\xfd\x37zXZ\0"sv)) return ARCHIVE_FILTER_XZ;
   if (head.starts_with("BZh") && head.substr(std::min<std::size_t>(4, head.size())).starts_with("1AY&SY")) {
     return ARCHIVE_FILTER_BZIP2;
@@ -135,9 +134,9 @@ bool is_archive(Stream& stream) {
 
 void for_each_member(Stream archive, const std::function<void(const std::string&, Stream&)>& visit) {
   Unpacker unpacker{std::move(archive), [](struct archive* reader) {
-    archive_read_support_format_tar(reader);
-    archive_read_support_format_zip_streamable(reader);
-  }};
+                      archive_read_support_format_tar(reader);
+                      archive_read_support_format_zip_streamable(reader);
+                    }};
   while (archive_entry* entry = unpacker.next_entry()) {
     if (archive_entry_filetype(entry) != AE_IFREG) continue;
     const char* name = archive_entry_pathname(entry);

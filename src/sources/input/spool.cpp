@@ -52,8 +52,8 @@ void Spool::append(std::string_view bytes) {
 
 void Spool::release(std::uint64_t offset, std::uint64_t size) const {
   if (offset < first_.size()) return;
-  ::fallocate(rest_.descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset - first_.size()),
-              static_cast<off_t>(size));
+  ::fallocate(rest_.descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+              static_cast<off_t>(offset - first_.size()), static_cast<off_t>(size));
 }
 
 std::size_t Spool::read(std::uint64_t offset, std::span<char> buffer) const {

@@ -10,9 +10,9 @@ namespace gcmeter::sources {
 
 /// Whether the text has words that mark a GC log. It finds the field that holds one, and many a line of a log has none.
 inline bool has_gc_text(std::string_view text) {
-  constexpr auto marks = std::to_array<std::string_view>(
-      {"GC(", "][gc", "][safepoint", "[GC", "[Full GC", " secs]", "Safepoint \"", "Total time for which", "[Pause ",
-       "] Using ", "CommandLine flags: ", "[Eden: "});
+  constexpr auto marks = std::to_array<std::string_view>({"GC(", "][gc", "][safepoint", "[GC", "[Full GC", " secs]",
+                                                          "Safepoint \"", "Total time for which", "[Pause ", "] Using ",
+                                                          "CommandLine flags: ", "[Eden: "});
   constexpr std::size_t shortest = 8;
   return text.size() >= shortest &&
          std::ranges::any_of(marks, [text](std::string_view mark) { return contains(text, mark); });
@@ -23,7 +23,8 @@ constexpr bool starts_json(std::string_view text) {
   constexpr std::size_t enough = 200;
   if (text.size() < 2 || (text[0] != '{' && text[0] != '[') || is_digit(text[1])) return false;
   const std::size_t next = text.substr(0, enough).find_first_not_of("[ \t\r\n", 1);
-  return next != nowhere && (text[next] == '"' || (text[0] == '[' && (text[next] == '{' || contains(text.substr(1, next - 1), "["))));
+  return next != nowhere &&
+         (text[next] == '"' || (text[0] == '[' && (text[next] == '{' || contains(text.substr(1, next - 1), "["))));
 }
 
 }  // namespace gcmeter::sources

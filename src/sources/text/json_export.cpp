@@ -2,10 +2,10 @@
 #include "sources/text/json_export.hpp"
 
 #include <boost/json/basic_parser_impl.hpp>
-#include <boost/json/detail/impl/except.ipp>
-#include <boost/json/detail/impl/stack.ipp>
 #include <boost/json/detail/impl/default_resource.ipp>
+#include <boost/json/detail/impl/except.ipp>
 #include <boost/json/detail/impl/shared_resource.ipp>
+#include <boost/json/detail/impl/stack.ipp>
 #include <boost/json/impl/error.ipp>
 
 #include <string>
@@ -126,7 +126,9 @@ class JsonRecords {
   /// {"field": "@message", "value": "..."} is a field of what encloses it.
   bool turn_into_a_field(const Open& item) {
     if (item.is_list || open_.empty() || fields_.size() != item.first_field + 2) return false;
-    const auto own_name = [&](std::size_t field) { return fields_.name(field).substr(std::min(item.path_size, fields_.name(field).size())); };
+    const auto own_name = [&](std::size_t field) {
+      return fields_.name(field).substr(std::min(item.path_size, fields_.name(field).size()));
+    };
     const std::string_view key = own_name(item.first_field);
     if ((key != ".field" && key != ".key" && key != ".name") || !own_name(item.first_field + 1).starts_with(".value"))
       return false;

@@ -9,8 +9,8 @@
 
 namespace gcmeter::sources {
 
-/// Finds the lines of a log in JSON of any shape, as it streams by. A record is a value at the top, or an object or list
-/// inside a list.
+/// Finds the lines of a log in JSON of any shape, as it streams by. A record is a value at the top, or an object or
+/// list inside a list.
 class JsonExport {
  public:
   enum class State : std::uint8_t { between_values, inside_a_value, broken };
@@ -20,7 +20,8 @@ class JsonExport {
   JsonExport& operator=(const JsonExport&) = delete;
   ~JsonExport();
 
-  /// Reads up to the end of one value, or to a fault, and returns how many bytes that took. After either it starts anew.
+  /// Reads up to the end of one value, or to a fault, and returns how many bytes that took. After either it starts
+  /// anew.
   std::size_t read(std::string_view bytes);
   State state() const { return state_; }
   /// Gives up the value that is being read.

@@ -29,7 +29,8 @@ std::string_view take_journal_prefix(std::string_view& line) {
   take(line, " ");
   const std::size_t program = before.rfind(' ');
   const std::size_t host = program == nowhere || program == 0 ? nowhere : before.rfind(' ', program - 1);
-  const std::size_t first = (host != nowhere && contains(before.substr(host, program - host), ":") ? program : host) + 1;
+  const std::size_t first =
+      (host != nowhere && contains(before.substr(host, program - host), ":") ? program : host) + 1;
   return head.substr(first, end + 1 - first);
 }
 
@@ -94,7 +95,9 @@ Unwrapped without_prefixes(std::string_view line) {
   if (line.starts_with('{')) return {line};
 
   Unwrapped found{.labels = {.file = take_file_prefix(line)}};
-  const auto keep = [&found](std::string_view origin) { found.labels.origin = origin.empty() ? found.labels.origin : origin; };
+  const auto keep = [&found](std::string_view origin) {
+    found.labels.origin = origin.empty() ? found.labels.origin : origin;
+  };
   keep(take_instance_prefix(line));
   keep(take_column_prefix(line));
   const bool stamped = take_runtime_stamp(line);

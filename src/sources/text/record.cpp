@@ -13,15 +13,16 @@ constexpr std::size_t most_kinds = 4096;
 constexpr std::size_t longest_label = 300;
 
 constexpr auto origin_words = std::to_array<std::string_view>(
-    {"pod", "podname", "container", "containerid", "containername", "host", "hostname", "instance", "instanceid",
-     "stream", "logstream", "pid", "procid", "task", "dyno", "node", "service", "app", "application", "namespace",
-     "cluster", "replica", "job", "machine", "server", "computer", "executor", "unit"});
+    {"pod",      "podname",    "container", "containerid", "containername", "host",      "hostname",
+     "instance", "instanceid", "stream",    "logstream",   "pid",           "procid",    "task",
+     "dyno",     "node",       "service",   "app",         "application",   "namespace", "cluster",
+     "replica",  "job",        "machine",   "server",      "computer",      "executor",  "unit"});
 constexpr auto file_words = std::to_array<std::string_view>({"file", "filename", "filepath", "path", "source"});
 /// Of a field that changes within one JVM's log, whatever else its name says.
 constexpr auto changing_words = std::to_array<std::string_view>(
-    {"level", "severity", "status", "time", "timestamp", "date", "uptime", "offset", "seq", "sequence", "thread",
-     "line", "trace", "span", "size", "count", "duration", "tag", "tags", "logger", "type", "message", "event",
-     "request", "gc", "annotations"});
+    {"level",    "severity", "status", "time",    "timestamp", "date",    "uptime", "offset",     "seq",
+     "sequence", "thread",   "line",   "trace",   "span",      "size",    "count",  "duration",   "tag",
+     "tags",     "logger",   "type",   "message", "event",     "request", "gc",     "annotations"});
 
 /// "kubernetes.podName" gives "kubernetes pod name".
 std::string words_of(std::string_view name) {

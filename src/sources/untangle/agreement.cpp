@@ -23,7 +23,8 @@ void find_copies(const std::vector<Piece>& pieces, Found& found) {
   std::unordered_multimap<std::uint32_t, Mark> marks;
   for (const Piece& piece : pieces) {
     for (const LineFacts& pause : piece.marks) {
-      if (!piece.is_announced && marks.count(pause.words) < most_candidates) marks.emplace(pause.words, Mark{&pause, &piece});
+      if (!piece.is_announced && marks.count(pause.words) < most_candidates)
+        marks.emplace(pause.words, Mark{&pause, &piece});
     }
   }
   for (const Piece& piece : pieces) {
@@ -52,7 +53,8 @@ void find_in_safepoints(const std::vector<Piece>& pieces, std::int64_t LineFacts
       const Entry& stop = reader.entry;
       if (stop.kind != LineKind::safepoint) continue;
       auto each = marks.lower_bound(stop.*clock - stop.duration - time_error);
-      for (std::size_t i = 0; i < most_candidates && each != marks.end() && each->first <= stop.*clock + time_error; ++i, ++each) {
+      for (std::size_t i = 0; i < most_candidates && each != marks.end() && each->first <= stop.*clock + time_error;
+           ++i, ++each) {
         const auto [pause, owner] = each->second;
         const bool began_inside = each->first - pause->duration >= stop.*clock - stop.duration - time_error;
         if (began_inside && pause->duration <= stop.duration + microsecond) found[{owner, &piece}].insert(pause);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "sources/untangle/moments.hpp"
 #include "sources/text/scan.hpp"
+#include "sources/untangle/moments.hpp"
 
 namespace gcmeter::sources::untangle {
 namespace {
@@ -23,7 +23,8 @@ void pass_moment(std::span<const KeptLine> lines, const OnLine& visit) {
   const auto output_of = [](const Entry& entry) { return Output{entry.source, entry.shape}; };
   std::map<std::pair<Output, Words>, int> counts;
   for (const KeptLine& line : lines) {
-    if (line.entry.kind != LineKind::other || line.entry.shape == 0) ++counts[{output_of(line.entry), words_in(line.entry)}];
+    if (line.entry.kind != LineKind::other || line.entry.shape == 0)
+      ++counts[{output_of(line.entry), words_in(line.entry)}];
   }
   std::map<Output, int> copies;
   for (const auto& [key, count] : counts) {

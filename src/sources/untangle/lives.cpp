@@ -34,7 +34,8 @@ std::optional<std::int64_t> start_difference(const LineFacts& a, const LineFacts
 }
 
 /// The ids and then the time between the two, if `next` can go on from `end`.
-std::optional<std::pair<std::int64_t, std::int64_t>> gap_between(const Piece& end, std::int64_t last_id, const Piece& next) {
+std::optional<std::pair<std::int64_t, std::int64_t>> gap_between(const Piece& end, std::int64_t last_id,
+                                                                 const Piece& next) {
   if (next.is_announced || !may_share_a_jvm(end, next)) return std::nullopt;
   const auto time = next.first.since(end.last);
   const bool have_ids = next.has_ids() && last_id != LineFacts::none;
@@ -106,7 +107,8 @@ class Joiner {
       if (!other || (is_main(piece) && lives_[i].main_end) || !may_share_a_jvm(*other, piece)) continue;
       const Piece& side = is_main(piece) ? *other : piece;
       const bool lacks_the_pauses = side.has_safepoints && marks_within(is_main(piece) ? piece : *other, side) > 2;
-      if (start_difference(other->first, piece.first).value_or(second) <= same_start_error && !lacks_the_pauses) return i;
+      if (start_difference(other->first, piece.first).value_or(second) <= same_start_error && !lacks_the_pauses)
+        return i;
     }
     return std::nullopt;
   }

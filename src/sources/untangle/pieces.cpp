@@ -56,7 +56,8 @@ class Cutter {
       return false;
     if (entry.since(piece_.last).value_or(0) < -hotspot_log::LogClock::longest_delay) return true;
     const bool is_event = entry.kind == LineKind::collection || entry.kind == LineKind::safepoint;
-    return is_event && entry.since(last_event_).value_or(0) < -(entry.kind == last_event_.kind ? rounding : 50 * rounding);
+    return is_event &&
+           entry.since(last_event_).value_or(0) < -(entry.kind == last_event_.kind ? rounding : 50 * rounding);
   }
 
   /// A thread was slow to write it, or else it is the beginning of the next piece.
@@ -75,14 +76,15 @@ class Cutter {
     const bool is_in_the_hole = is_timed && start.since(hole_.first) >= 0 && start.since(hole_.second) < 0 &&
                                 2 * piece_.longest_silence > piece_.last.since(piece_.first);
     const bool is_near = start.uptime == LineFacts::none || start.uptime >= piece_.last.uptime / 4;
-    if ((is_in_the_hole && (gaps_in_piece_ > 0 || !piece_.has_ids())) || (is_near && piece_.collections <= longest_turn) ||
-        (gaps_in_piece_ > 0 && piece_.collections <= longest_turn))
+    if ((is_in_the_hole && (gaps_in_piece_ > 0 || !piece_.has_ids())) ||
+        (is_near && piece_.collections <= longest_turn) || (gaps_in_piece_ > 0 && piece_.collections <= longest_turn))
       ++cutting_.turns;
   }
 
   void end_piece(Tape::Position at) {
     piece_.span = {tape_, piece_.span.from, at};
-    if (piece_.has_events() || piece_.is_announced || piece_.first.has_time()) cutting_.pieces.push_back(std::move(piece_));
+    if (piece_.has_events() || piece_.is_announced || piece_.first.has_time())
+      cutting_.pieces.push_back(std::move(piece_));
     cutting_.is_whole &= cutting_.pieces.size() <= most_pieces;
   }
 

@@ -16,8 +16,9 @@ void deal_file(const input::Input& input, std::size_t file, Shelf& shelf, Stream
   std::unordered_map<std::string, Tape*> by_labels;
   std::string key;
   while (const auto line = lines.next()) {
-    const Entry entry{survey.facts_of(*line), static_cast<std::uint32_t>(lines.number()), 0,
-                      static_cast<std::uint16_t>(file), 0, lines.continues_a_record()};
+    const Entry entry{
+        survey.facts_of(*line),    static_cast<std::uint32_t>(lines.number()), 0, static_cast<std::uint16_t>(file), 0,
+        lines.continues_a_record()};
     const Labels labels = lines.labels();
     key.assign(labels.file).append(1, '\n').append(labels.origin);
     const std::size_t without_writer = key.size();

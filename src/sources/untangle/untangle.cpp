@@ -67,7 +67,9 @@ class PieceMaker {
     for (auto& [hint, part] : parts) {
       const auto name = hints_.find(hint);
       const Survey survey = survey_of(*part);
-      add(std::move(part), survey, fmt::format("{}{}{}", origin, origin.empty() ? "" : " ", name == hints_.end() ? std::to_string(hint) : name->second),
+      add(std::move(part), survey,
+          fmt::format("{}{}{}", origin, origin.empty() ? "" : " ",
+                      name == hints_.end() ? std::to_string(hint) : name->second),
           Measure::by_start);
     }
     return !parts.empty();
@@ -183,7 +185,8 @@ void read_life(const Life& life, std::span<const input::Input> inputs, hotspot_l
   };
   if (life.is_woven) return weave(life, read);
   for (const Piece* piece : life.pieces) {
-    if (piece->has_ids() && piece != life.pieces.front()) reader.run().note_seam(piece->first_id, inputs[piece->file].name);
+    if (piece->has_ids() && piece != life.pieces.front())
+      reader.run().note_seam(piece->first_id, inputs[piece->file].name);
     for (Tape::Reader lines{*piece->span.tape, piece->span.from, piece->span.to}; lines.next();)
       read(lines.entry, lines.text);
   }

@@ -1,6 +1,7 @@
+#include <cmath>
+
 #include "analysis/diagnose/finding_kind.hpp"
 #include "analysis/diagnose/stop_facts.hpp"
-#include <cmath>
 
 namespace gcmeter::analysis::findings {
 namespace {
@@ -11,8 +12,9 @@ WallTime time_without_a_cpu(const model::Run& run) {
   for (const model::Stop& stop : run.worst_stops) {
     if (stop.cause != model::Cause::cpu_starved) continue;
     const StopFacts facts{stop, run};
-    lost += facts.wait_share ? facts.lost_to_waiting
-                             : std::max(facts.paused - (facts.most_cpu.value_or(0) / facts.parallelism.value_or(1)), 0.0);
+    lost += facts.wait_share
+                ? facts.lost_to_waiting
+                : std::max(facts.paused - (facts.most_cpu.value_or(0) / facts.parallelism.value_or(1)), 0.0);
   }
   return WallTime::from_ns(std::llround(std::min(lost, 1e9) * 1e9));
 }

@@ -46,13 +46,16 @@ constinit const FindingKind live_set_growing{
     .code = "live_set_growing",
     .title = "The live set keeps growing",
     .found_when =
-        "The least heap in use after GC rose by 30% and 16 MiB in all. It rose in every fifth of the run, or until the heap was 85% full. This needs collections or markings of the whole heap, since young ones leave garbage behind. It must also reach a quarter of the heap, or a twentieth after ten minutes.",
+        "The least heap in use after GC rose by 30% and 16 MiB in all. It rose in every fifth of the run, or until the "
+        "heap was 85% full. This needs collections or markings of the whole heap, since young ones leave garbage "
+        "behind. It must also reach a quarter of the heap, or a twentieth after ten minutes.",
     .order = 100,
     .find = find_live_set_growing,
     .remedy = "Unless the application is still loading data, this is a leak.",
     .remedy_on_hotspot = [](const hotspot::Jvm& /*jvm*/) -> std::string {
       return std::string{live_set_growing.remedy} +
-             " No option cures one. Compare two runs of `jcmd PID GC.class_histogram`, which stops the application for a full collection.";
+             " No option cures one. Compare two runs of `jcmd PID GC.class_histogram`, which stops the application for "
+             "a full collection.";
     },
     .weight = [](const model::Run&) { return FindingKind::Weight::explains_the_others; },
 };

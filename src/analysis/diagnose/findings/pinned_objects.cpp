@@ -18,8 +18,9 @@ std::optional<Found> find_pinned_objects(model::Run& run) {
                .cost = pinned.paused,
                .remedy = hotspot::remedy_for_pinning(),
                .is_shown_by = [](const model::Stop& stop) {
-                 return std::ranges::any_of(stop.pauses, [](const auto& pause) { return pause.failure == hotspot::pinned_failure; });
-}};
+                 return std::ranges::any_of(stop.pauses,
+                                            [](const auto& pause) { return pause.failure == hotspot::pinned_failure; });
+               }};
 }
 
 }  // namespace
