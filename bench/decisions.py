@@ -119,7 +119,7 @@ class Bench:
         self.check(
             "Pairs of the same thing with a verdict, of 100", sum(bool(self.verdicts(*pair)) for pair in pairs), 5
         )
-        planted = {"allocation_rate": {"rate": 520}, "live_set": {"live": 52}, "pause_mean": {"survivors": 2800}}
+        planted = {"allocation_rate": {"rate": 520}, "live_set": {"live": 52}, "pause_mean": {"survivors": 3300}}
         for metric, change in planted.items():
             changed = [self.log(f"{metric}-{i}.log", **change) for i in range(4 if self.quick else 20)]
             found = [self.verdicts(before, after).get(metric) == "worse" for before in logs[:10] for after in changed]

@@ -122,6 +122,26 @@ class Bench:
         label = f"{path.stat().st_size / 1e6:.0f} MB recording: CPU ({cpu:.2f} s, {memory:.0f} MB) against jfr view gc"
         self.check(label, cpu / cost(self.jdk / "bin/jfr", "view", "gc", path)[0], 0.05)
 
+    def allocation(self) -> None:
+        path = self.folder / "gc.jfr"
+        recording = f"-XX:StartFlightRecording=filename={path},settings=profile"
+        subprocess.run(self.churn(recording, amount="10s"), check=True, capture_output=True)
+        theirs = cost(self.jdk / "bin/jfr", "view", "allocation-by-site", path)[0]
+        self.check("Allocation sites: CPU against jfr view", cost(GCMETER, "report", path)[0] / theirs, 0.1)
+
+    def openj9(self) -> None:
+        sys.path.append(str(ROOT / "tests/e2e"))
+        jvm = __import__("openj9_logs").Jvm()
+        path = self.folder / "gc.xml"
+        with open(path, "w") as file:
+            file.write(jvm.heading())
+            while file.tell() < 10**9:
+                file.write("".join(jvm.scavenge() for _ in range(50)) + jvm.concurrent_cycle())
+            file.write("</verbosegc>")
+        cpu, memory = cost(GCMETER, "report", path, repeats=1)
+        self.check(f"1 GB of OpenJ9: CPU ({cpu:.1f} s) against xmlwf", cpu / cost("xmlwf", "-r", path, repeats=1)[0], 2)
+        self.check("1 GB of OpenJ9: peak RSS in MB", memory, 128)
+
     def logging(self) -> None:
         profiles: dict[bool, list[tuple[float, float, int]]] = {False: [], True: []}
         for turn in range(20):
@@ -146,7 +166,7 @@ def vm_ns(groups: list[dict[str, float]]) -> float:
 
 
 def main() -> int:
-    parts = ["log", "export", "recording", "logging"]
+    parts = ["log", "export", "recording", "allocation", "openj9", "logging"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--jdk", type=Path, required=True, help="the home of a JDK from 21 on")

@@ -11,6 +11,7 @@ foreach(library archive nettle lz4 lzma zstd bz2 z)
 endforeach()
 
 find_library(GCMETER_LIB_csv NAMES libcsv.a csv REQUIRED)
+find_library(GCMETER_LIB_expat NAMES libexpat.a expat REQUIRED)
 
 foreach(library ncursesw tinfo)
   find_library(GCMETER_LIB_${library} NAMES lib${library}.a ${library} REQUIRED)
@@ -25,7 +26,8 @@ gcmeter_layer(model PUBLIC gcmeter_core tl::expected)
 target_include_directories(gcmeter_model SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 gcmeter_layer(runtimes PUBLIC gcmeter_model)
 gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats
-              PRIVATE nlohmann_json::nlohmann_json Boost::headers Threads::Threads ${archive_libraries} ${GCMETER_LIB_csv})
+              PRIVATE nlohmann_json::nlohmann_json Boost::headers Threads::Threads ${archive_libraries} ${GCMETER_LIB_csv}
+                      ${GCMETER_LIB_expat})
 # The parsers compare with many short literals. Past its default budget GCC calls strlen and memcmp for each.
 file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/hotspot_log/*.cpp)
 set_source_files_properties(${log_parsers} ${PROJECT_BINARY_DIR}/unity/gcmeter_sources/sources_hotspot_log_all.cpp PROPERTIES COMPILE_OPTIONS

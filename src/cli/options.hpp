@@ -20,11 +20,12 @@ struct OutputOptions {
   std::optional<std::string> json{};
   std::optional<std::string> html{};
   std::optional<std::string> trace{};
+  std::optional<std::string> csv{};
   bool all = false;
   bool with_arguments = false;
 
   /// Whether one of the files takes the place of the text.
-  bool use_standard_output() const { return json == "-" || html == "-" || trace == "-"; }
+  bool use_standard_output() const { return json == "-" || html == "-" || trace == "-" || csv == "-"; }
 };
 
 struct RunOptions {

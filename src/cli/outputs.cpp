@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/commands.hpp"
+#include "output/export/csv.hpp"
 #include "output/export/json.hpp"
 #include "output/html/html.hpp"
 
@@ -40,7 +41,8 @@ Result<std::unique_ptr<Outputs>> Outputs::claim(const OutputOptions& options, co
   auto outputs = std::make_unique<Outputs>(options);
   return claim_files({{"--json", options.json, outputs->json_, true},
                       {"--html", options.html, outputs->html_},
-                      {"--trace", options.trace, outputs->trace_}},
+                      {"--trace", options.trace, outputs->trace_},
+{"--csv", options.csv, outputs->csv_}},
                      inputs)
       .map([&] { return std::move(outputs); });
 }
@@ -53,7 +55,28 @@ model::Query Outputs::query(model::Window window) {
       if (traced_) traced_ = file.append(text);
     });
   }
+  if (csv_) query.rows = &rows_.emplace(output::csv_line);
   return query;
+}
+
+Result<void> Outputs::write_csv(const model::Profile& profile, app::OutputFile& file) const {
+  constexpr std::size_t part_size = 65536;
+  std::string text = output::csv_heading();
+  Result<void> written;
+  try {
+    for (std::size_t i = 0; i < profile.runs.size(); ++i) {
+      const model::Run& run = profile.runs[i];
+      if (!rows_ || !run.rows || run.may_repeat) continue;
+      rows_->read(*run.rows, [&, number = std::to_string(i + 1)](std::string_view line) {
+        if (text.append(number).append(line).size() < part_size) return;
+        if (written) written = file.append(text);
+        text.clear();
+      });
+    }
+  } catch (const InputError& error) {
+    return tl::unexpected<std::string>{error.what()};
+  }
+  return written ? file.write(text) : written;
 }
 
 Result<void> Outputs::write(const model::Profile& profile, bool one_of_many) {
@@ -72,6 +95,7 @@ Result<void> Outputs::write(const model::Profile& profile, bool one_of_many) {
     keep(written ? json_->publish() : written);
   }
   if (html_) keep(html_->write(output::profile_html(profile, options_.with_arguments)));
+  if (csv_) keep(write_csv(profile, *csv_));
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "app/files/output_file.hpp"
+#include "app/files/sorted_rows.hpp"
 #include "cli/options.hpp"
 #include "model/query.hpp"
 #include "output/compare/sheet.hpp"
@@ -38,12 +39,16 @@ class Outputs {
   Result<void> write(const model::Profile& profile, bool one_of_many = false);
 
  private:
+  Result<void> write_csv(const model::Profile& profile, app::OutputFile& file) const;
+
   OutputOptions options_;
   std::optional<app::OutputFile> json_;
   std::optional<app::OutputFile> html_;
   std::optional<app::OutputFile> trace_;
   std::optional<output::TraceWriter> tracer_;
   Result<void> traced_;
+  std::optional<app::OutputFile> csv_;
+  std::optional<app::SortedRows> rows_;
 };
 
 /// The files of a command that reaches a verdict.

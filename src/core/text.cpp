@@ -92,6 +92,12 @@ std::string shorten(std::string_view text, std::size_t width) {
   return std::string{text.substr(0, end)}.append(dots);
 }
 
+std::string shorten_start(std::string_view text, std::size_t width) {
+  if (columns(text) <= width) return std::string{text};
+  while (!text.empty() && (columns(text) + 3 > width || columns(text.substr(0, 1)) == 0)) text.remove_prefix(1);
+  return std::string{"..."}.append(text);
+}
+
 std::string fixed(std::optional<double> value, int decimals) {
   std::array<char, 64> buffer{};
   if (!value) return "-";

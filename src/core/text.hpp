@@ -27,6 +27,9 @@ std::string align_right(std::string_view text, std::size_t width);
 /// `text`, with its end replaced by "..." if it is wider than `width` columns.
 std::string shorten(std::string_view text, std::size_t width);
 
+/// The same, with its start replaced, for a name whose end tells the most.
+std::string shorten_start(std::string_view text, std::size_t width);
+
 /// A number with a decimal point whatever the locale, or a dash for none.
 std::string fixed(std::optional<double> value, int decimals);
 

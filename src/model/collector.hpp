@@ -8,7 +8,7 @@
 
 namespace gcmeter::model {
 
-enum class Collector : std::uint8_t { serial, parallel, cms, g1, zgc, shenandoah, epsilon };
+enum class Collector : std::uint8_t { serial, parallel, cms, g1, zgc, shenandoah, epsilon, gencon, balanced, optthruput, optavgpause };
 
 /// All that code outside a runtime's folder may ask about a collector.
 struct CollectorTraits {
@@ -18,6 +18,7 @@ struct CollectorTraits {
   std::string_view generational_word{};
   bool collects = true;
   bool has_workers = true;
+  bool has_generations = true;
   bool is_concurrent = false;          ///< Its workers mostly run beside the application, and its pauses are brief.
   bool has_concurrent_cycles = false;  ///< Beside its ordinary pauses.
   bool has_fixed_generations = false;  ///< Otherwise each may grow to the whole heap.
@@ -43,6 +44,10 @@ inline constexpr auto collectors = std::to_array<CollectorTraits>({
     {.word = "zgc", .title = "ZGC", .generational_word = "zgc-gen", .is_concurrent = true},
     {.word = "shenandoah", .title = "Shenandoah", .generational_word = "shen-gen", .is_concurrent = true},
     {.word = "epsilon", .title = "Epsilon", .collects = false},
+    {.word = "gencon", .title = "gencon", .has_concurrent_cycles = true, .has_fixed_generations = true},
+    {.word = "balanced", .title = "balanced", .has_concurrent_cycles = true},
+    {.word = "optthruput", .title = "optthruput", .has_generations = false},
+    {.word = "optavgpause", .title = "optavgpause", .has_generations = false, .has_concurrent_cycles = true},
 });
 
 /// The defaults, for one that is unknown or of a later release.

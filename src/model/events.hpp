@@ -70,6 +70,7 @@ struct StopEvent {
   WallTime stopped{};
   std::optional<WallTime> reach{};
   Name operation = nullptr;
+  std::shared_ptr<const LateThread> late_thread{};
 };
 
 /// Bytes in use before and after, and committed.
@@ -162,6 +163,10 @@ struct RunFacts {
   Settings settings{};
   std::vector<Trigger> explicit_callers{};  ///< The methods that asked for collections.
   bool code_cache_filled = false;
+  std::vector<AllocationSite> allocation_sites{};
+  std::vector<AllocatedClass> allocation_classes{};
+  std::vector<AllocationFrame> allocation_tree{};
+  std::vector<LeakSuspect> leak_suspects{};
 };
 
 /// Takes the events of one run.
@@ -177,6 +182,9 @@ class EventSink {
   virtual void on_collections_missing() = 0;
   /// The dates that follow are so much later than they would have been.
   virtual void on_clock_step(WallTime step) = 0;
+
+  /// Whether what happened then is to be counted, for a reader that adds something up by itself.
+  virtual bool covers(Stamp moment) const = 0;
 
   virtual void on_pause(const PauseEvent& pause) = 0;
   /// The pauses of one collection, where they are not known one by one.

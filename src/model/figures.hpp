@@ -18,7 +18,7 @@ using core::CpuTime;
 using core::WallTime;
 using core::WorkerTime;
 
-enum class Runtime : std::uint8_t { hotspot, native, boehm };
+enum class Runtime : std::uint8_t { hotspot, native, boehm, openj9 };
 
 /// Which way a figure leans: with `upper`, the truth is at most the figure.
 enum class Bound : std::uint8_t { exact, upper, lower };
@@ -119,13 +119,28 @@ struct Pauses {
   std::optional<core::Distribution> distribution{};  ///< For adding runs up. It is not saved.
   std::optional<Bound> totals_bound{};               ///< Of `count` and `total`, where it is not `bound`.
   std::optional<std::int64_t> full{};
+  std::optional<WallTime> p75{};
+  std::optional<WallTime> p95{};
+  std::optional<WallTime> p999{};
+  std::optional<std::int64_t> over_10ms{};
+  std::optional<std::int64_t> over_100ms{};
+  std::optional<std::int64_t> over_1s{};
 
   Bound bound_of_totals() const { return totals_bound.value_or(bound); }
 
   static Pauses of(const core::Distribution& times, Bound bound) {
     const auto all = times.summary<WallTime>();
     if (!all) return {.count = 0, .total = WallTime{}, .bound = bound, .distribution = times};
-    return {all->count, all->total, bound, all->max, all->p50, all->p99, times};
+    Pauses pauses{.count = all->count, .total = all->total, .bound = bound, .max = all->max, .distribution = times};
+    pauses.take_quantiles();
+    return pauses;
+  }
+
+  /// From `distribution`.
+  void take_quantiles() {
+    if (!distribution || distribution->count() == 0) return;
+    for (const auto& [figure, per_mille] : {std::pair{&p50, 500}, {&p75, 750}, {&p95, 950}, {&p99, 990}, {&p999, 999}})
+      *figure = WallTime::from_ns(distribution->quantile(per_mille));
   }
 
   static void fields(auto& field) {
@@ -133,11 +148,32 @@ struct Pauses {
     field(&Pauses::total, {"total_ns", Sum::add});
     field(&Pauses::max, {"max_ns", Sum::largest_known});
     field(&Pauses::p50, {"p50_ns"});
+    field(&Pauses::p75, {"p75_ns"});
+    field(&Pauses::p95, {"p95_ns"});
     field(&Pauses::p99, {"p99_ns"});
+    field(&Pauses::p999, {"p999_ns"});
+    field(&Pauses::over_10ms, {"over_10ms_count", Sum::add, Presence::if_set});
+    field(&Pauses::over_100ms, {"over_100ms_count", Sum::add, Presence::if_set});
+    field(&Pauses::over_1s, {"over_1s_count", Sum::add, Presence::if_set});
     field(&Pauses::full, {"full_count", Sum::add, Presence::if_set, "Of them, the full collections."});
     field(&Pauses::bound,
           {"bound", Sum::by_hand, "Which way these lean: with lower, the truth is at least the figure."});
     field(&Pauses::totals_bound, {"totals_bound", Presence::if_set, "Of count and total_ns, where it is not bound."});
+  }
+};
+
+/// The 60 s with the most pause time, and those with the most allocation.
+struct WorstMinute {
+  double pause_share = 0;
+  WallTime paused_from{};
+  std::optional<std::int64_t> allocation_rate{};
+  std::optional<WallTime> allocated_from{};
+
+  static void fields(auto& field) {
+    field(&WorstMinute::pause_share, {"pause_share"});
+    field(&WorstMinute::paused_from, {"paused_from_ns", "From the start of the run's figures."});
+    field(&WorstMinute::allocation_rate, {"allocated_bytes_per_second"});
+    field(&WorstMinute::allocated_from, {"allocated_from_ns"});
   }
 };
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "model/allocation.hpp"
 #include "model/detail.hpp"
 #include "model/figures.hpp"
 #include "model/note.hpp"
@@ -51,6 +52,12 @@ struct Run {
   bool may_repeat = false;    ///< It may be another of the profile's runs once more, and is left out of the sums.
   std::optional<WallTime> window_start{};
   Settings settings{};
+  std::optional<WorstMinute> worst_minute{};
+  std::vector<AllocationSite> allocation_sites{};
+  std::vector<AllocatedClass> allocation_classes{};
+  std::vector<AllocationFrame> allocation_tree{};
+  std::vector<LeakSuspect> leak_suspects{};
+  std::vector<Trigger> explicit_callers{};
 
   // These are not saved.
   bool legacy_log = false;
@@ -59,6 +66,7 @@ struct Run {
   Trends trends{};
   std::optional<Cycle> cycle{};
   std::optional<TracePlace> trace{};
+  std::optional<int> rows{};  ///< Its number in a `RowSink`.
 
   /// Those that the top level of a profile has too.
   static void figures(auto& field) {
@@ -92,6 +100,17 @@ struct Run {
           {"quota", "The tightest CPU limit of the process's cgroup, and its throttling, summed over CPUs."});
     field(&Run::pause_histogram,
           {"pause_histogram", Sum::by_hand, "How many pauses took from from_ns to less than to_ns."});
+    field(&Run::worst_minute, {"worst_minute", Presence::if_set, "Of one run that has a minute or more."});
+    field(&Run::allocation_sites, {"allocation_sites", Sum::by_hand, Join::always, Presence::if_set,
+                                   "Largest first. They add up to the weight of all of a recording's samples."});
+    field(&Run::allocation_classes,
+          {"allocation_classes", Sum::by_hand, Join::always, Presence::if_set, "The same, by class alone."});
+    field(&Run::allocation_tree, {"allocation_tree", Join::always, Presence::if_set,
+                                  "Of one run: the stacks that allocate, in tree order, without the smallest."});
+    field(&Run::leak_suspects,
+          {"leak_suspects", Join::always, Presence::if_set, "Of one run, with the likeliest first."});
+    field(&Run::explicit_callers,
+          {"system_gc_callers", Join::always, Presence::if_set, "Of one run: the methods that called System.gc()."});
     field(&Run::findings, {"findings", Sum::by_hand, Join::by_hand, "Weightiest first."});
     field(&Run::warnings, {"warnings", Sum::each_once, Join::by_hand});
     field(&Run::out_of_memory, {"out_of_memory", Sum::by_hand, Join::by_hand, Presence::if_set,

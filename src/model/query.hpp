@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "model/collection_row.hpp"
 #include "model/events.hpp"
 #include "model/focus.hpp"
 #include "model/window.hpp"
@@ -40,6 +41,7 @@ struct Query {
   Tracer* tracer = nullptr;
   std::optional<std::int64_t> gc_id{};  ///< Fills each run's `cycle`.
   std::optional<Focus> focus{};         ///< The worst stops are those nearest to it.
+  RowSink* rows = nullptr;
 };
 
 }  // namespace gcmeter::model

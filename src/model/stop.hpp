@@ -108,6 +108,17 @@ struct Scheduling {
   }
 };
 
+/// The thread that the others waited for.
+struct LateThread {
+  std::string name{};
+  std::optional<std::string> method{};
+
+  static void fields(auto& field) {
+    field(&LateThread::name, {"name"});
+    field(&LateThread::method, {"method", "The compiled method in which it stopped, with all that is inlined in it."});
+  }
+};
+
 /// One safepoint, or one pause where safepoints are not known.
 struct Stop {
   struct Pause {
@@ -148,6 +159,7 @@ struct Stop {
   std::optional<std::chrono::system_clock::time_point> time{};
   std::optional<Cause> second_cause{};
   std::vector<std::string> findings{};
+  std::optional<LateThread> late_thread{};
 
   WallTime paused() const {
     WallTime sum;
@@ -165,6 +177,7 @@ struct Stop {
     field(&Stop::time, {"time", Presence::if_set, "Its start by the log's or the recording's clock."});
     field(&Stop::stopped, {"stopped_ns"});
     field(&Stop::reach, {"reach_ns"});
+    field(&Stop::late_thread, {"late_thread", Presence::if_set, "The last to reach the safepoint."});
     field(&Stop::cause, {"cause"});
     field(&Stop::second_cause, {"second_cause", Presence::if_set, "Where two causes share the stop."});
     field(&Stop::findings, {"findings", Presence::if_set, "The codes of the findings that it is evidence for."});

@@ -88,7 +88,6 @@ struct Trends {
   /// Of the collections that the program asked for: how many counted phantom references, and how many freed some.
   std::int64_t counted_phantoms = 0;
   std::int64_t freed_phantoms = 0;
-  std::vector<Trigger> explicit_callers{};
   bool code_cache_filled = false;
 };
 

@@ -13,7 +13,7 @@
 namespace gcmeter::model {
 
 constexpr auto words_for(Runtime /*unused*/) {
-  return std::to_array<std::string_view>({"hotspot", "native", "boehm"});
+  return std::to_array<std::string_view>({"hotspot", "native", "boehm", "openj9"});
 }
 constexpr auto words_for(Bound /*unused*/) {
   return std::to_array<std::string_view>({"exact", "upper", "lower"});

@@ -6,6 +6,7 @@
 #include "runtimes/hotspot/hotspot.hpp"
 #include "runtimes/hotspot/triggers.hpp"
 #include "runtimes/native/library_host.hpp"
+#include "runtimes/openj9/openj9.hpp"
 #include "runtimes/thread_groups.hpp"
 
 namespace gcmeter::runtimes {
@@ -28,12 +29,14 @@ struct KnownRuntime {
 const Runtime any_program;
 const native::LibraryHost library_host;
 const hotspot::HotSpot hotspot_jvm;
+const openj9::OpenJ9 openj9_jvm;
 
 /// The first that fits decides. A JVM may have a host of the library in it.
 constexpr std::array known_runtimes{
     KnownRuntime{model::Runtime::native, &library_host, native::needs_counter},
     KnownRuntime{model::Runtime::boehm, &library_host, native::needs_counter},
     KnownRuntime{model::Runtime::hotspot, &hotspot_jvm, hotspot::needs_counter},
+    KnownRuntime{model::Runtime::openj9, &openj9_jvm, [](std::string_view) { return false; }},
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "formats/jfr.hpp"
 #include "sources/hotspot_log/log_set.hpp"
 #include "sources/jfr/recordings.hpp"
+#include "sources/openj9_log/lives.hpp"
 #include "sources/text/gc_text.hpp"
 #include "sources/untangle/untangle.hpp"
 
@@ -50,28 +51,29 @@ constexpr auto all_formats = std::to_array<Format>({
          },
      .refusal = "it is the result of gcmeter's tune, diff or check, and not a profile"},
     {.name = "profile", .fits = is_profile, .holds = Format::Holds::profiles},
-    {.name = "openj9",
+    {.name = "old j9",
      .fits =
          [](std::string_view head) {
-           return has_any(head, {"<verbosegc", "<gc-start ", "<exclusive-start ", "<af type=\"", "<AF[", "<CON[",
+           return has_any(head, {"<af type=\"", "<AF[", "<CON[",
                                  "<sys id=\"", "<con event=\"", ": GC cycle started ", "<GC: ", "<GC("});
          },
-     .refusal = "it is a verbose GC log of OpenJ9 or IBM J9; gcmeter reads only HotSpot's"},
+     .refusal = "it is a verbose GC log of IBM's Java 6 or earlier; gcmeter reads those of Java 7 and OpenJ9"},
+    {.name = "openj9", .fits = openj9_log::fits, .read = openj9_log::read_logs},
     {.name = "graal",
      .fits =
          [](std::string_view head) {
            return has_any(head, {"Incremental GC (", "(CollectOnAllocation)", "(Collect on allocation)"});
          },
-     .refusal = "it is a log of a GraalVM native image; gcmeter reads only HotSpot's"},
+     .refusal = "it is a log of a GraalVM native image; gcmeter reads only HotSpot's and OpenJ9's"},
     {.name = "jrockit",
      .fits =
          [](std::string_view head) {
            return has_any(head, {"][memory ] ", "\n[memory ] ", "[memory ][", "[memory ] GC "});
          },
-     .refusal = "it is a JRockit log; gcmeter reads only HotSpot's"},
+     .refusal = "it is a JRockit log; gcmeter reads only HotSpot's and OpenJ9's"},
     {.name = "zing",
      .fits = [](std::string_view head) { return has_any(head, {"[GCH ", "[GCHW", "GPGC-New", "GPGC-Old"}); },
-     .refusal = "it is a log of Azul Zing; gcmeter reads only HotSpot's"},
+     .refusal = "it is a log of Azul Zing; gcmeter reads only HotSpot's and OpenJ9's"},
     {.name = "log",
      .fits = [](std::string_view) { return true; },
      .read = hotspot_log::read_logs,

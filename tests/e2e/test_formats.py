@@ -49,13 +49,13 @@ def test_a_released_profile_is_read_whole():
 def test_words_and_fields_of_a_later_release_are_no_error():
     later = json.loads((FORMATS / "profile-1-of-run.json").read_text())
     for each in (later, *later["runs"]):
-        each["subject"] |= {"runtime": "openj9", "collector": "gencon"}
+        each["subject"] |= {"runtime": "dalvik", "collector": "metronome"}
         each["worst_stops"][0]["cause"] = "page_faults"
         each["sources"][0]["kind"] = "memory"
         each["pauses"]["bound"] = "estimate"
     text = json.dumps(later | {"pools": [{"name": "old", "sizes": [1, None]}]})
     assert read(text) == later
-    assert re.search("openj9, gencon.*Pauses +estimate", gcmeter("report", "-", input=text).stdout, re.S)
+    assert re.search("dalvik, metronome.*Pauses +estimate", gcmeter("report", "-", input=text).stdout, re.S)
     assert "page_faults" in gcmeter("explain", "-", input=text).stdout
     assert gcmeter("check", "--candidate", "-", "--max", "pause_total=1h", input=text).returncode == 3
 

@@ -67,7 +67,7 @@ def test_timelines_zoom_together_by_mouse_and_by_key(open_report):
         return shared
 
     whole = axes()
-    assert len(page.all(".graph")) == 4
+    assert len(page.all(".graph")) >= 4
     ActionChains(page.tab).click_and_hold(page.one(".graph")).move_by_offset(60, 0).release().perform()
     dragged = axes()
     assert dragged != whole

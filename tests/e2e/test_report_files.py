@@ -232,7 +232,7 @@ def nested(times):
         (lambda: b"", "no GC data"),
         (lambda: b"[2026-01-01T10:00:00.000+0000][INFO] Using G1 as a name\n[GC Daemon] idle\n", "no GC data"),
         (lambda: random.Random(0).randbytes(100_000), "no GC data"),
-        (lambda: b'<?xml version="1.0" ?>\n<verbosegc xmlns="http://www.ibm.com/j9/verbosegc">', "OpenJ9"),
+        (lambda: b'<?xml version="1.0" ?>\n<verbosegc xmlns="http://www.ibm.com/j9/verbosegc">', "no GC data"),
         (lambda: b"[INFO ][memory ] Running with 32 bit heap.\n", "JRockit"),
         (lambda: b"FLR\0\0\0\0\x09" + bytes(100), "JFR 0.9"),
         (lambda: b'{"schema": 2, "subject": {}}', "newer gcmeter"),

@@ -22,7 +22,27 @@ std::vector<const FindingKind*> finding_kinds() {
   return kinds;
 }
 
+void name_the_culprit(FindingKind::Culprit culprit, const model::Run& run, Found& found) {
+  constexpr double least_share = 0.1;
+  constexpr double least_spread = 0.3;
+  const bool is_skewed = std::ranges::count(run.warnings, "heavy_sample", &model::Warning::code) > 0;
+  if (culprit == FindingKind::Culprit::allocator && !run.allocation_sites.empty() && !is_skewed) {
+    const model::AllocationSite& site = run.allocation_sites.front();
+    const double share = static_cast<double>(site.bytes) / std::max(model::bytes_of(run.allocation_sites), 1.0);
+    if (share < least_share) return;
+    found.add("{site_share} of the sampled allocation is {site_class}, from {site}.",
+              {{"site_share", share}, {"site_class", site.type}, {"site", site.method}});
+  }
+  if (culprit == FindingKind::Culprit::leak && !run.leak_suspects.empty()) {
+    const model::LeakSuspect& suspect = run.leak_suspects.front();
+    if (suspect.spread < least_spread) return;
+    found.add("The likeliest leak is {leak_class}, from {leak_site}: {leak_samples} sampled objects are still alive.",
+              {{"leak_class", suspect.type}, {"leak_site", suspect.method}, {"leak_samples", suspect.samples}});
+  }
+}
+
 void add_finding(const FindingKind& kind, Found found, model::Run& run) {
+  name_the_culprit(kind.culprit, run, found);
   const std::string remedy = found.remedy.empty() ? kind.remedy_for(run) : model::sentence(found.remedy, found.facts);
   for (model::Stop& stop : run.worst_stops) {
     if (!found.is_shown_by || !found.is_shown_by(stop)) continue;

@@ -47,6 +47,9 @@ struct FindingKind {
   std::string_view remedy{};  ///< It names no option, so it suits any runtime.
   std::string (*remedy_on_hotspot)(const runtimes::hotspot::Jvm&) = nullptr;
   Weight (*weight)(const model::Run&) = nullptr;
+  /// The code that a recording's samples can point to.
+  enum class Culprit : std::uint8_t { none, allocator, leak };
+  Culprit culprit = Culprit::none;
 
   static constexpr int first_effect = 100;
 

@@ -124,7 +124,9 @@ RunBuilder::RunBuilder(const Setting& setting, OnEnd on_end)
     : query_{setting.query},
       landmarks_{setting.landmarks},
       on_end_{std::move(on_end)},
-      open_{std::make_unique<Open>(query_, setting.origin)} {}
+      open_{std::make_unique<Open>(query_, setting.origin)} {
+  if (query_.rows) rows_.emplace(*query_.rows);
+}
 
 RunBuilder::~RunBuilder() = default;
 
@@ -138,6 +140,14 @@ std::optional<WallTime> RunBuilder::trace_position(Stamp stamp) const {
 model::RunTracer& RunBuilder::tracer() {
   if (!tracer_) tracer_ = query_.tracer->begin_run();
   return *tracer_;
+}
+
+CollectionRows::When RunBuilder::when(Stamp end) const {
+  return {{end.uptime, open_->clock.start_of(end, WallTime{}).epoch}, open_->clock.position(end)};
+}
+
+bool RunBuilder::covers(Stamp moment) const {
+  return open_->clock.in_window(moment);
 }
 
 void RunBuilder::on_time(Stamp now) {
@@ -177,6 +187,7 @@ void RunBuilder::on_pause(const model::PauseEvent& pause) {
   open_->timeline.add_pause(end, pause.duration);
   open_->trends.add(pause, end);
   open_->exhaustion.add(pause, end);
+  if (rows_) rows_->add(pause, when(pause.end));
 }
 
 void RunBuilder::on_pause_sum(Stamp end, WallTime sum, WallTime longest) {
@@ -225,6 +236,7 @@ void RunBuilder::on_phases(const model::PhasesEvent& phases) {
   }
   if (phases.source != spans) (phases.source == tables ? open_->tables : open_->lines).add(phases.rows);
   if (phases.source == sums) return;
+  if (rows_) rows_->add(phases, when(phases.end));
   if (!tree.empty() && tree[0].kind == Kind::concurrent &&
       (*tree[0].name == "Concurrent Sweep" || tree[0].name->ends_with("CMS-concurrent-sweep")))
     open_->trends.add_sweep();
@@ -251,6 +263,7 @@ void RunBuilder::on_heap(const model::HeapEvent& heap) {
   const PoolWatch::Pools pools = open_->pools.add(heap);
   open_->timeline.add_heap(end, heap, pools, allocated);
   open_->trends.add(heap, pools, end);
+  if (rows_) rows_->add(heap, pools, when(heap.end));
   if (const auto at = trace_position(heap.end)) tracer().on_heap(*at, heap);
 }
 
@@ -270,6 +283,7 @@ void RunBuilder::on_run_end(model::RunFacts facts) {
   RecordedRun recorded = snapshot(std::move(facts));
   if (query_.tracer)
     recorded.run.trace = tracer().on_run_end(recorded.run, open_->clock.start() + open_->clock.uptime_at_origin());
+  if (rows_) recorded.run.rows = rows_->finish();
   on_end_(std::move(recorded));
 }
 
@@ -278,7 +292,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   const auto open = std::make_unique<Open>(*open_);
   const auto collector = facts.subject.collector;
   if (const auto traits = model::traits_of(collector); collector && !traits.has_modes())
-    facts.subject.generational = traits.collects;
+    facts.subject.generational = traits.collects && traits.has_generations;
   facts.has_times = open->clock.wall().has_value();
   facts.shows_workers = open->shows_workers;
   facts.shows_parts = open->shows_parts;
@@ -303,7 +317,11 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   open->timeline.finish(run, shift);
   run.settings = facts.settings;
   run.trends = open->trends.finish(shift);
-  run.trends.explicit_callers = facts.explicit_callers;
+  run.explicit_callers = std::move(facts.explicit_callers);
+  run.allocation_sites = std::move(facts.allocation_sites);
+  run.allocation_classes = std::move(facts.allocation_classes);
+  run.allocation_tree = std::move(facts.allocation_tree);
+  run.leak_suspects = std::move(facts.leak_suspects);
   run.trends.code_cache_filled = facts.code_cache_filled;
   if (run.pauses && run.pauses->count) {
     run.pauses->full = 0;
@@ -331,6 +349,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
     run.warnings.push_back(pauses_overlap_note());
     run.wall.reset();
     run.utilisation.clear();
+    run.worst_minute.reset();
     if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
   }
   if (run.safepoints && facts.lost_events) run.safepoints->bound = model::Bound::lower;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/events/collection_rows.hpp"
 #include "analysis/merge/recorded_run.hpp"
 #include "model/query.hpp"
 
@@ -33,6 +34,7 @@ class RunBuilder : public model::EventSink {
   void on_gap() override;
   void on_collections_missing() override;
   void on_clock_step(WallTime step) override;
+  bool covers(model::Stamp moment) const override;
   void on_pause(const model::PauseEvent& pause) override;
   void on_pause_sum(model::Stamp end, WallTime sum, WallTime longest) override;
   void on_stop(const model::StopEvent& stop) override;
@@ -54,12 +56,14 @@ class RunBuilder : public model::EventSink {
   /// Where a trace has the stamp. Nothing if no trace is written.
   std::optional<WallTime> trace_position(model::Stamp stamp) const;
   model::RunTracer& tracer();
+  CollectionRows::When when(model::Stamp end) const;
 
   const model::Query& query_;
   const Landmarks* landmarks_;
   OnEnd on_end_;
   std::unique_ptr<Open> open_;
   std::unique_ptr<model::RunTracer> tracer_;
+  std::optional<CollectionRows> rows_;
 };
 
 }  // namespace gcmeter::analysis

@@ -40,6 +40,7 @@ void RunCollector::abridge_one() {
   diagnose(run);
   run.worst_stops = std::vector<model::Stop>{};
   run.timeline.reset();
+  run.allocation_tree = std::vector<model::AllocationFrame>{};
   run.is_abridged = true;
   recorded.marks = {};
   recorded.collection_marks = {};

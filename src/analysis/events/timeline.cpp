@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 namespace gcmeter::analysis {
@@ -54,6 +55,9 @@ std::vector<Utilisation> LongUtilisation::figures(WallTime wall) const {
 void TimelineBuilder::add_pause(std::optional<WallTime> end, WallTime duration) {
   add_spike(pauses_, end, duration);
   model::add_to_histogram(histogram_, bin_of(duration));
+  std::int64_t limit_ns = 1'000'000;
+  for (std::int64_t& count : long_pauses_) count += duration.ns() > (limit_ns *= 10) ? 1 : 0;
+  if (end) paused_.add(*end - duration, *end, duration.seconds());
 }
 
 void TimelineBuilder::add_safepoint(std::optional<WallTime> end, WallTime duration) {
@@ -67,6 +71,8 @@ void TimelineBuilder::add_stall(std::optional<WallTime> end, WallTime duration) 
 void TimelineBuilder::add_heap(std::optional<WallTime> end, const model::HeapEvent& heap, const PoolWatch::Pools& pools,
                                std::optional<std::int64_t> allocated) {
   allocated_ = model::HeapPoint::plus(allocated_, allocated);
+  if (const auto last = std::exchange(last_heap_end_, end); last && end && allocated)
+    allocating_.add(*last, *end, static_cast<double>(*allocated));
   if (!end || !heap.collects) return;
   if (!heap.gc_id || heap.gc_id != collection_id_) settle_collection();
   const auto after = [&pools](model::Pool pool) {
@@ -92,6 +98,18 @@ void TimelineBuilder::settle_collection() {
 void TimelineBuilder::finish(model::Run& run, WallTime shift) {
   settle_collection();
   run.pause_histogram = std::move(histogram_);
+  if (run.pauses && run.pauses->count) {
+    run.pauses->over_10ms = long_pauses_[0];
+    run.pauses->over_100ms = long_pauses_[1];
+    run.pauses->over_1s = long_pauses_[2];
+  }
+  if (const auto from = paused_.from(shift); from && run.wall >= MostInAMinute::minute) {
+    run.worst_minute = {std::min(paused_.per_second(), 1.0), *from};
+    if (run.heap && run.heap->allocation_rate) {
+      run.worst_minute->allocation_rate = std::llround(std::min(allocating_.per_second(), 1e18));
+      run.worst_minute->allocated_from = allocating_.from(shift);
+    }
+  }
   run.timeline = {pauses_.take(shift), safepoints_.take(shift), stalls_.take(shift), heap_.take(shift)};
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/events/pool_figures.hpp"
+#include "analysis/events/worst_minute.hpp"
 #include "model/events.hpp"
 
 namespace gcmeter::analysis {
@@ -36,7 +37,7 @@ class LongUtilisation {
   std::optional<WallTime> last_end_;
 };
 
-/// The timeline and the histogram of a run.
+/// The timeline, the histogram and the worst minute of a run.
 class TimelineBuilder {
  public:
   explicit TimelineBuilder(std::size_t points) : pauses_{points}, safepoints_{points}, stalls_{points}, heap_{points} {}
@@ -64,6 +65,10 @@ class TimelineBuilder {
   std::optional<std::int64_t> collection_id_;
   std::optional<std::int64_t> allocated_;  ///< Since the last point.
   std::vector<model::PauseBin> histogram_;
+  std::array<std::int64_t, 3> long_pauses_{};  ///< Over 10 ms, 100 ms and 1 s.
+  MostInAMinute paused_;
+  MostInAMinute allocating_;
+  std::optional<WallTime> last_heap_end_;
 };
 
 }  // namespace gcmeter::analysis

@@ -81,6 +81,7 @@ bool WorstStops::has(std::int64_t gc_id) const {
 model::Stop WorstStops::stop_of(const RawStop& raw, const model::Run& run, WallTime shift) {
   model::Stop stop{text_of(raw.event.operation), start_of(raw.place.end, raw.event.stopped, shift), raw.event.stopped,
                    raw.event.reach};
+  if (raw.event.late_thread) stop.late_thread = *raw.event.late_thread;
   stop.at = raw.place.start.in_run;
   if (raw.place.start.epoch >= 0)
     stop.time = std::chrono::system_clock::time_point{std::chrono::nanoseconds{raw.place.start.epoch.value_or(0)}};

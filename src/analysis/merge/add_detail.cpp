@@ -63,6 +63,10 @@ void add_detail(model::Run& total, const model::Run& part) {
     same->count += trigger.count;
   }
   model::sort_triggers(total.triggers);
+  std::ranges::copy(part.allocation_sites, std::back_inserter(total.allocation_sites));
+  std::ranges::copy(part.allocation_classes, std::back_inserter(total.allocation_classes));
+  model::rank_sites(total.allocation_sites);
+  model::rank_classes(total.allocation_classes);
   if (total.heap && part.heap) add_heap(*total.heap, *part.heap);
   if (!total.heap) total.heap = part.heap;
   for (const model::PauseBin& bin : part.pause_histogram) model::add_to_histogram(total.pause_histogram, bin);

@@ -46,9 +46,7 @@ model::Pauses partial_pauses(model::Pauses logged, const std::optional<model::Pa
   if (!counted || counted->count < logged.count) return logged;
   if (logged.distribution && logged.max && counted->bound_of_totals() != Bound::upper) {
     logged.distribution->add_zeros(counted->count.value_or(0) - logged.count.value_or(0));
-    const auto full = logged.full;
-    logged = model::Pauses::of(*logged.distribution, Bound::lower);
-    logged.full = full;
+    logged.take_quantiles();
   }
   logged.count = counted->count;
   logged.total = counted->total;
@@ -135,6 +133,11 @@ void add_log(Run& counted, RecordedRun log, WallTime shift) {
   counted.out_of_memory = stronger(counted.out_of_memory, logged.out_of_memory);
   counted.cycle = std::move(logged.cycle);
   counted.trace = logged.trace;
+  counted.rows = logged.rows;
+  if (auto& minute = counted.worst_minute) {
+    minute->paused_from += shift;
+    minute->allocated_from = sum(minute->allocated_from, std::optional{shift});
+  }
   add_timeline(counted, std::move(logged.timeline).value_or(model::Timeline{}), shift);
   append_new(counted.sources, logged.sources);
   append_new(counted.warnings, logged.warnings);

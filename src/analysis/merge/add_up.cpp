@@ -46,9 +46,7 @@ model::Pauses add(const model::Pauses& total, const model::Pauses& part) {
   both.distribution = both.max ? distribution_of(total) : std::nullopt;
   if (const auto more = distribution_of(part); both.distribution && more) {
     both.distribution->add(*more);
-    const model::Pauses all = model::Pauses::of(*both.distribution, Bound::exact);
-    both.p50 = all.p50;
-    both.p99 = all.p99;
+    both.take_quantiles();
   } else {
     both.distribution.reset();
   }

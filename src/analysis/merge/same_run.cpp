@@ -94,6 +94,7 @@ void merge(Run& main, Run other) {
     if (other.phases.size() > main.phases.size()) main.phases = other.phases;
   }
   fill_fields(main, other, cover_the_same);
+  fill(main.rows, other.rows);
   if (!same_time) append_new(main.warnings, {same_run_note({{"used", file_of(main)}, {"other", file_of(other)}})});
   append_new(main.sources, other.sources);
   drop_answered_notes(main);

@@ -62,7 +62,8 @@ struct Sorted {
     if (format.holds == sources::Format::Holds::events) return with_events[&format].push_back(file);
     if (!query.window.is_all())
       throw InputError{"it holds only sums, so --from and --to need the original log or recording"};
-    if (query.tracer) throw InputError{"it holds only sums, so --trace needs the original log or recording"};
+    if (query.tracer || query.rows)
+      throw InputError{"it holds only sums, so --{} needs the original log or recording", query.rows ? "csv" : "trace"};
     if (format.holds == sources::Format::Holds::counters)
       return add_summary(read_counters(file, *stream), std::nullopt);
     for (model::Profile& profile : sources::profile::read(*stream)) add_profile(file.name, std::move(profile));
@@ -179,8 +180,8 @@ FileContents read_inputs(std::span<const input::Input> inputs, const model::Quer
   if (contents.runs.empty()) {
     if (contents.without_data.empty() && !inputs.empty()) contents.without_data.push_back(inputs.front().name);
     throw InputError{
-        "no GC data in {}. gcmeter reads HotSpot's GC logs (-Xlog:gc*), JFR recordings with GC events, "
-        "hsperfdata and its own profiles",
+        "no GC data in {}. gcmeter reads the GC logs of HotSpot (-Xlog:gc*) and OpenJ9 (-verbose:gc), JFR recordings "
+        "with GC events, hsperfdata and its own profiles",
         inputs.empty() ? "an empty archive" : first_few(contents.without_data, true)};
   }
 

@@ -26,6 +26,7 @@ void add_outputs(CLI::App& command, OutputOptions& outputs, const std::string& j
   command.add_option("--json", outputs.json, json_help)->type_name("FILE");
   command.add_option("--html", outputs.html, "Write a report that opens in a browser")->type_name("FILE");
   command.add_option("--trace", outputs.trace, "Write a trace for Perfetto")->type_name("FILE");
+  command.add_option("--csv", outputs.csv, "Write a row for each pause and concurrent cycle")->type_name("FILE");
   command.add_flag("--all", outputs.all, "Leave nothing out of the text");
   command.add_flag("--with-arguments", outputs.with_arguments, "Keep the whole command line in the profile");
 }
@@ -101,7 +102,7 @@ CLI::App* define_stat(CLI::App& program, StatOptions& options) {
       ->type_name("FILE")
       ->excludes("--interval");
   add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
-  command->get_option("--interval")->excludes("--html")->excludes("--trace");
+  command->get_option("--interval")->excludes("--html")->excludes("--trace")->excludes("--csv");
   add_groups(*command, options.groups);
   command->footer(R"(Examples:
   gcmeter stat 4711
@@ -125,7 +126,7 @@ CLI::App* define_report(CLI::App& program, ReportOptions& options) {
   gcmeter report logs.tar.gz --from 2026-01-31T12:00:00Z
   kubectl logs my-pod | gcmeter report -
 
-It reads GC logs of JDK 7 and later, JFR 2, hsperfdata and saved profiles.)");
+It reads the GC logs of HotSpot and OpenJ9, JFR 2, hsperfdata and profiles.)");
   return command;
 }
 
@@ -363,7 +364,7 @@ Invocation validated(Options options) {
 Invocation validated(RunOptions options) {
   if (options.command.empty()) return misuse("run", "give a command after --");
   if (options.outputs.use_standard_output())
-    return misuse("run", "--json, --html and --trace need a file: standard output is the command's");
+    return misuse("run", "--json, --html, --csv and --trace need a file: standard output is the command's");
   return options;
 }
 
@@ -373,8 +374,8 @@ Invocation validated(TuneOptions options) {
 }
 
 Invocation validated(StatOptions options) {
-  if (options.outputs.trace && !options.duration && !options.log)
-    return misuse("stat", "--trace needs --duration or --log");
+  if ((options.outputs.trace || options.outputs.csv) && !options.duration && !options.log)
+    return misuse("stat", fmt::format("--{} needs --duration or --log", options.outputs.trace ? "trace" : "csv"));
   return options;
 }
 

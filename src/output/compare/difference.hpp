@@ -8,7 +8,7 @@
 namespace gcmeter::output {
 
 Sheet difference_sheet(const model::Difference& difference);
-/// docs/reference/diff.md describes it.
+/// docs/reference/tune.md describes it.
 std::string difference_json(const model::Difference& difference);
 
 }  // namespace gcmeter::output

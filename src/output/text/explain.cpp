@@ -150,6 +150,8 @@ std::string stop_text(const Stop& stop) {
   text += fact("Cause", fmt::format("{}{}{}", model::word_for(stop.cause.value_or(model::Cause::unknown)),
                                     stop.second_cause ? " and " : "",
                                     stop.second_cause ? model::word_for(*stop.second_cause) : ""));
+  if (const auto& late = stop.late_thread)
+    text += fact("Late thread", late->name + (late->method ? ", in " + *late->method : ""));
   if (!stop.findings.empty()) text += fact("Finding", fmt::format("{}", fmt::join(stop.findings, ", ")));
   if (stop.trigger) text += fact("Trigger", *stop.trigger);
   for (const std::string& sentence : stop.evidence)

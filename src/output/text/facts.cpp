@@ -56,11 +56,29 @@ std::string pauses_fact(const Run& run, const TextDetail& detail) {
       fact("Pauses", fmt::format("{} {}, {}", leaning(pauses.bound_of_totals()),
                                  pauses.count ? std::to_string(*pauses.count) : "an unknown number",
                                  lasting(pauses.total.value_or(WallTime{}), run, detail)));
-  const std::string quantiles =
-      pauses.p50 && pauses.p99
-          ? fmt::format("p50 {}, p99 {}, ", time(*pauses.p50, pauses.bound), time(*pauses.p99, pauses.bound))
-          : "";
-  return pauses.max ? text + fact("", quantiles + "max " + time(*pauses.max, pauses.bound)) : text;
+  if (!pauses.max) return text;
+  const auto quantile = [&pauses](std::string_view name, std::optional<WallTime> value) {
+    return value ? fmt::format("{} {}, ", name, time(*value, pauses.bound)) : "";
+  };
+  std::string more = quantile("p75", pauses.p75) + quantile("p95", pauses.p95) + quantile("p99.9", pauses.p999);
+  more = more.empty() ? "" : fact("", more.substr(0, more.size() - 2));
+  if (pauses.over_10ms > 0) {
+    more += fact("", fmt::format("{} over 10 ms, {} over 100 ms, {} over 1 s", pauses.over_10ms.value_or(0),
+                                 pauses.over_100ms.value_or(0), pauses.over_1s.value_or(0)));
+  }
+  return text +
+         fact("", quantile("p50", pauses.p50) + quantile("p99", pauses.p99) + "max " + time(*pauses.max, pauses.bound)) +
+         more;
+}
+
+std::string worst_minute_fact(const model::WorstMinute& minute, const Run& run) {
+  std::string text = fmt::format("{}% paused, from {}", core::percent(minute.pause_share),
+                                 time(time_in_run(run, minute.paused_from)));
+  if (minute.allocation_rate && minute.allocated_from) {
+    text += fmt::format("; {}/s allocated, from {}", size_text(*minute.allocation_rate),
+                        time(time_in_run(run, *minute.allocated_from)));
+  }
+  return fact("Worst minute", text);
 }
 
 std::string safepoints_fact(const Run& run, const TextDetail& detail) {
@@ -131,6 +149,7 @@ std::string facts_text(const Run& run, const TextDetail& detail) {
   }
   if (run.quota) text += quota_fact(*run.quota);
   if (!run.utilisation.empty()) text += utilisation_fact(run.utilisation);
+  if (run.worst_minute) text += worst_minute_fact(*run.worst_minute, run);
   text += triggers_fact(run, detail);
   return run.heap ? text + heap_facts(*run.heap) + (detail.all ? "" : pools_fact(*run.heap)) : text;
 }

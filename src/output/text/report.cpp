@@ -9,6 +9,7 @@
 #include "core/cpu_table.hpp"
 #include "core/groups.hpp"
 #include "core/text.hpp"
+#include "output/text/allocation.hpp"
 #include "output/text/facts.hpp"
 #include "output/text/findings.hpp"
 #include "output/text/phases.hpp"
@@ -121,6 +122,7 @@ std::string profile_text(const model::Profile& profile, bool all) {
   if (all) text += pools_text(total);
   text += phases_paragraph(
       total, all ? std::nullopt : std::optional<std::size_t>{total.cpu || !total.findings.empty() ? 7 : 13});
+  text += allocation_text(total, all);
   if (!profile.total.warnings.empty()) text += '\n';
   for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);
   return verdict_text(profile) + text + findings_text(total, all);

@@ -2,11 +2,25 @@
 
 #include <fmt/chrono.h>
 
+#include <algorithm>
+#include <array>
+
 #include "core/parse.hpp"
 #include "core/text.hpp"
 #include "model/vocabulary.hpp"
 
 namespace gcmeter::output {
+namespace {
+
+/// The columns of a unit that has to stay on the line of its number.
+std::size_t unit_after(std::string_view word, std::string_view rest) {
+  constexpr auto units = std::to_array<std::string_view>({"ns", "us", "ms", "s", "B", "KiB", "MiB", "GiB"});
+  const std::string_view next = core::take_word(rest);
+  const bool is_unit = std::ranges::count(units, next.substr(0, next.find_first_of(".,;)/"))) > 0;
+  return is_unit && word.back() >= '0' && word.back() <= '9' ? next.size() + 1 : 0;
+}
+
+}  // namespace
 
 std::string wrap(std::string_view lead, std::string_view text) {
   const std::string safe = core::printable(text);
@@ -14,7 +28,7 @@ std::string wrap(std::string_view lead, std::string_view text) {
   std::string result;
   std::string line{lead};
   for (auto word = core::take_word(rest); !word.empty(); word = core::take_word(rest)) {
-    if (line.size() > lead.size() && core::columns(line) + 1 + core::columns(word) > width) {
+    if (line.size() > lead.size() && core::columns(line) + 1 + core::columns(word) + unit_after(word, rest) > width) {
       result += line + '\n';
       line.assign(lead.size(), ' ');
     }
@@ -50,6 +64,7 @@ std::string heading(const model::Run& run) {
   }
   if (subject.runtime <= model::Runtime::native) return text;
   if (subject.runtime == model::Runtime::boehm) return text + ": Boehm GC";
+  if (subject.runtime == model::Runtime::openj9) return text + ": OpenJ9, " + collector_text(subject);
   // A runtime of a later release.
   return fmt::format("{}: {}, {}", text, model::word_for(subject.runtime.value_or(model::Runtime{})),
                      collector_text(subject));

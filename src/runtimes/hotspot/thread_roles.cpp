@@ -127,9 +127,6 @@ const ThreadRole* find_role(std::string_view thread_name) {
 
 std::optional<std::string_view> essential_group(model::Collector collector) {
   switch (collector) {
-    case serial:
-    case epsilon:
-      return std::nullopt;
     case cms:
       return gc_conc_mark;
     case parallel:
@@ -138,8 +135,9 @@ std::optional<std::string_view> essential_group(model::Collector collector) {
     case zgc:
     case shenandoah:
       return gc_workers;
+    default:
+      return std::nullopt;
   }
-  return std::nullopt;
 }
 
 }  // namespace gcmeter::runtimes::hotspot

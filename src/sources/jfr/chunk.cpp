@@ -45,6 +45,10 @@ constexpr auto wanted_events = std::to_array<Wanted>({
     {"jdk.CPUInformation", What::cpus, "", "", "hwThreads"},
     {"jdk.CodeCacheFull", What::code_cache_full},
     {"jdk.SystemGC", What::system_gc, "stackTrace"},
+    {"jdk.ObjectAllocationSample", What::allocation_sample, "stackTrace", "objectClass", "weight"},
+    {"jdk.ObjectAllocationInNewTLAB", What::allocation_buffer, "stackTrace", "objectClass", "tlabSize"},
+    {"jdk.ObjectAllocationOutsideTLAB", What::allocation_buffer, "stackTrace", "objectClass", "allocationSize"},
+    {"jdk.OldObjectSample", What::old_object, "stackTrace", "object", "@allocationTime"},
     {"jdk.GCCPUTime", What::pause_cpu, "", "", "@userTime", "@systemTime"},
     {"jdk.EvacuationFailed", What::evacuation_failure},
     {"jdk.ZAllocationStall", What::stall},
@@ -82,6 +86,7 @@ bool is_pooled_name(const Type& type) {
 /// `path` is the field's name, after those of any records that it is in.
 Step step_for(const Field& field, std::string_view path, const Wanted& wanted) {
   Step step{&field};
+  step.limit = (std::int64_t{1} << 59) / std::max<std::int64_t>(field.unit_ns, 1);
   if (!field.type || field.is_array) return step;
   const auto map = [&](std::string_view name, std::int64_t Record::* member) {
     const bool is_time = name.starts_with('@');
@@ -98,7 +103,8 @@ Step step_for(const Field& field, std::string_view path, const Wanted& wanted) {
   map(wanted.first, &Record::first);
   map(wanted.second, &Record::second);
   map(wanted.third, &Record::third);
-  step.is_caller = path == wanted.name && field.is_pooled && field.type->name == "jdk.types.StackTrace";
+  step.is_stack = path == wanted.name && field.is_pooled && field.type->name == "jdk.types.StackTrace";
+  step.is_class = path == wanted.note && field.is_pooled && Stacks::keeps(*field.type);
   const bool is_text = field.is_pooled ? is_pooled_name(*field.type) : field.type->shape == Type::Shape::text;
   if (is_text && path == wanted.name) step.text = &Record::name;
   if (is_text && path == wanted.note) step.text = &Record::note;
@@ -214,17 +220,16 @@ Record ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& he
     const Field& field = *step.field;
     if (step.text) {
       record.*step.text = read_name(event, field);
-    } else if (step.is_caller) {
-      for (const std::string& method : stacks_.frames(*field.type, event.integer())) {
-        if (!record.name && !method.starts_with("java.lang.System.") && !method.starts_with("java.lang.Runtime."))
-          record.name = name_of(std::string_view{method});
-      }
+    } else if (step.is_stack) {
+      record.name = &stacks_.frames(*field.type, event.integer());
+    } else if (step.is_class) {
+      record.note = &stacks_.class_name(*field.type, event.integer());
     } else if (step.is_flag) {
       record.flag = event.big_endian(1) != 0;
     } else if (step.number) {
       const std::uint64_t raw = event.integer(field.type->width);
       std::int64_t value = field.type->width == 4 ? static_cast<std::int32_t>(raw) : static_cast<std::int64_t>(raw);
-      if (value < 0 || value >= (std::int64_t{1} << 59) / std::max<std::int64_t>(field.unit_ns, 1)) {
+      if (value < 0 || value >= step.limit) {
         value = -1;
       } else if (step.is_time) {
         value = field.unit_ns > 0 ? value * field.unit_ns : header.to_ns(value);
@@ -262,12 +267,15 @@ std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const He
   if (types_.all().empty()) return damage.value_or("it ends before the description of its events");
   // Growing by copying would cost more than decoding does.
   constexpr std::size_t smallest_wanted_event = 10;
-  records.reserve(records.size() + std::min(events, chunk.size() / smallest_wanted_event));
+  if (const std::size_t most = std::min(events, chunk.size() / smallest_wanted_event); most > records.capacity())
+    records.reserve(2 * most);
   if (header.finished) pools_.clear();
   for (const Cursor& checkpoint : checkpoints) attempt([&] { read_pools(checkpoint); });
 
+  std::uint64_t last_type = format::metadata_type;
+  auto plan = plans_.find(last_type);
   for_each_event(chunk, header.compressed, [&](std::uint64_t type, Cursor event) {
-    const auto plan = plans_.find(type);
+    if (std::exchange(last_type, type) != type) plan = plans_.find(type);
     if (plan == plans_.end()) return;
     attempt([&] {
       const Record record = read_event(event, plan->second, header);

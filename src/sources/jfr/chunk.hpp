@@ -19,9 +19,11 @@ struct Step {
   const Field* field = nullptr;
   std::int64_t Record::* number = nullptr;
   model::Name Record::* text = nullptr;
+  std::int64_t limit = 0;  ///< No real number is this large.
   bool is_time = false;
   bool is_flag = false;
-  bool is_caller = false;
+  bool is_stack = false;
+  bool is_class = false;
 };
 
 /// Decodes chunks by their own metadata. One that was never finished may lack it, and borrows that of the one before.

@@ -20,7 +20,7 @@ class Cursor {
   std::size_t left() const { return bytes_.size(); }
 
   std::string_view take(std::uint64_t size) {
-    if (size > bytes_.size()) throw Damage{"a field goes past the end of its event"};
+    if (size > bytes_.size()) overrun();
     const std::string_view taken = bytes_.substr(0, size);
     bytes_.remove_prefix(size);
     return taken;
@@ -33,15 +33,17 @@ class Cursor {
   }
 
   /// `width` is its size in a file without compression.
-  std::uint64_t integer(std::size_t width = 8) {
+  [[gnu::always_inline]] std::uint64_t integer(std::size_t width = 8) {
     if (!compressed_) return big_endian(width);
     std::uint64_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-      const std::uint64_t byte = static_cast<unsigned char>(take(1).front());
-      if (shift == 56) return value | (byte << shift);
-      value |= (byte & 0x7FU) << shift;
-      if (byte < 0x80) return value;
+    for (std::size_t i = 0; i < bytes_.size(); ++i) {
+      const std::uint64_t byte = static_cast<unsigned char>(bytes_[i]);
+      value |= (i == 8 ? byte : byte & 0x7FU) << (7 * i);
+      if (byte >= 0x80 && i < 8) continue;
+      bytes_.remove_prefix(i + 1);
+      return value;
     }
+    overrun();
   }
 
   /// A number of things that each take at least a byte.
@@ -52,6 +54,8 @@ class Cursor {
   }
 
  private:
+  [[noreturn, gnu::cold, gnu::noinline]] static void overrun() { throw Damage{"a field goes past the end of its event"}; }
+
   std::string_view bytes_;
   bool compressed_;
 };

@@ -11,10 +11,6 @@
 namespace gcmeter::sources::jfr {
 namespace {
 
-bool is_phase(const Record& record) {
-  return record.what >= What::pause && record.what <= What::worker;
-}
-
 /// OpenJDK 64-Bit Server VM (21.0.10+7) for linux-amd64 JRE (21.0.10+7), built on
 std::optional<std::string> version_in(std::string_view banner) {
   const std::size_t jre = banner.find("JRE (");
@@ -210,14 +206,16 @@ void JvmEvents::add_first(std::span<const Record> records, const Header& header)
 void JvmEvents::add(std::vector<Record>& records, const Header& header) {
   std::vector<Record> others;
   collections_.clear();
+  samples_.add(records, header, sink_);
   for (Record& record : records) {
+    if (record.what == What::worker && record.name) continue;
+    if (record.what >= What::system_gc && record.what <= What::old_object) continue;
     note_collection(record);
     if (record.what >= What::jvm) settings_.add(record);
     if (record.what == What::jvm && record.name) subject_.version = version_in(*record.name);
     if (is_phase(record) && !record.name) record.name = names_.intern("?");
     if (!is_phase(record) || record.what == What::pause) others.push_back(record);
   }
-  std::erase_if(records, std::not_fn(is_phase));
   // An event waits for its parent for one chunk.
   for (Record& orphan : orphans_) {
     if (!std::exchange(orphan.flag, true)) records.push_back(orphan);
@@ -238,7 +236,8 @@ void JvmEvents::finish(model::RunFacts& facts) const {
   facts.subject = subject_;
   facts.subject.collector = collector_.get();
   settings_.finish(facts);
-  facts.has_gc_data = has_gc_data_;
+  samples_.finish(facts);
+  facts.has_gc_data = has_gc_data_ || !facts.allocation_sites.empty();
   facts.lost_events |= lost_events_;
   if (lost_events_) {
     facts.warnings.push_back(

@@ -10,6 +10,7 @@
 #include "sources/jfr/header.hpp"
 #include "sources/jfr/jvm_settings.hpp"
 #include "sources/jfr/record.hpp"
+#include "sources/jfr/samples.hpp"
 
 namespace gcmeter::sources::jfr {
 
@@ -55,6 +56,7 @@ class JvmEvents {
   model::Names& names_;
   CollectorGuess collector_;
   JvmSettings settings_;
+  Samples samples_;
   model::Subject subject_{.runtime = model::Runtime::hotspot};
   std::vector<Record> orphans_;
   std::map<std::int64_t, Collection> collections_;  ///< Of the chunk.

@@ -46,7 +46,6 @@ void JvmSettings::add(const Record& record) {
   if (record.what == What::memory) settings_.memory = known(record.first);
   if (record.what == What::cpus) machine_cpus_ = known(record.first);
   if (record.what == What::code_cache_full) code_cache_filled_ = true;
-  if (record.what == What::system_gc && record.name) ++callers_[*record.name];
   if (record.what != What::container) return;
   settings_.memory_limit = known(record.first);
   fill(allowed_cpus_, known(record.second));
@@ -58,8 +57,6 @@ void JvmSettings::finish(model::RunFacts& facts) const {
   facts.code_cache_filled = code_cache_filled_;
   const auto cpus = allowed_cpus_ ? allowed_cpus_ : machine_cpus_;
   if (cpus && *cpus < 100'000) facts.cpus = static_cast<int>(*cpus);
-  for (const auto& [method, count] : callers_) facts.explicit_callers.push_back({method, count});
-  model::sort_triggers(facts.explicit_callers);
 }
 
 }  // namespace gcmeter::sources::jfr

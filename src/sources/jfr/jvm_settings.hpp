@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,7 +24,6 @@ class JvmSettings {
   std::optional<std::vector<std::string>> options_;
   std::optional<std::int64_t> machine_cpus_;
   std::optional<std::int64_t> allowed_cpus_;
-  std::map<std::string, std::int64_t> callers_;
   bool code_cache_filled_ = false;
 };
 

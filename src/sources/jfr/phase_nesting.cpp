@@ -107,7 +107,9 @@ class Tree {
 std::vector<const Record*> in_order(std::span<const Record> phases) {
   std::vector<std::pair<std::int64_t, std::span<const Record>>> runs;
   for (auto first = phases.begin(), last = first; first != phases.end(); first = last) {
-    last = std::find_if(first, phases.end(), [&](const Record& record) { return record.id != first->id; });
+    first = std::find_if(first, phases.end(), is_phase);
+    if (first == phases.end()) break;
+    last = std::find_if(first, phases.end(), [&](const Record& record) { return record.id != first->id || !is_phase(record); });
     runs.emplace_back(first->id, std::span{first, last});
   }
   std::ranges::sort(runs, {}, [](const auto& run) { return run.first; });

@@ -16,7 +16,7 @@ struct TreeVisitor {
 
 /// A JVM's phase events do not name their parents, so they are nested by collection and time. The visitor gets the rows
 /// of each pause and outermost concurrent phase. Returns the events that lie in none, whose parent may be in the next
-/// chunk.
+/// chunk. Records that are not phases are passed over.
 std::vector<Record> nest_phases(std::span<const Record> phases, const TreeVisitor& visitor);
 
 }  // namespace gcmeter::sources::jfr

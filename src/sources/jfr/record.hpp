@@ -38,6 +38,9 @@ enum class What : std::uint8_t {
   cpus,
   code_cache_full,
   system_gc,
+  allocation_sample,
+  allocation_buffer,
+  old_object,
   data_loss,
   host,
   host_definition,
@@ -60,11 +63,16 @@ struct Record {
   std::int64_t first = -1;
   std::int64_t second = -1;
   std::int64_t third = -1;
+  /// For a sample, these are its stack and its class, and last only until the next chunk is decoded.
   model::Name name = nullptr;
   model::Name note = nullptr;
 
   std::int64_t end() const { return start + duration; }
 };
+
+inline bool is_phase(const Record& record) {
+  return record.what >= What::pause && record.what <= What::worker;
+}
 
 inline std::optional<std::int64_t> gc_id_of(const Record& record) {
   return record.id >= 0 ? std::optional{record.id} : std::nullopt;

@@ -118,7 +118,8 @@ class Reader {
     records_.clear();
     auto damage = decoder_.decode(chunk, header, records_);
     const auto is_gc = [](const Record& record) {
-      return record.what <= What::pause || record.what == What::configuration || record.what == What::host;
+      return record.what <= What::pause || record.what == What::configuration || record.what == What::host ||
+ record.what == What::allocation_sample || record.what == What::allocation_buffer;
     };
     if (std::ranges::any_of(records_, is_gc)) files_with_data_.insert(file);
 

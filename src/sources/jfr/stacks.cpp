@@ -9,6 +9,8 @@ namespace gcmeter::sources::jfr {
 namespace {
 
 constexpr std::size_t deepest_stack = 128;
+/// Past this, the further stacks of a chunk keep only their innermost frame.
+constexpr std::size_t most_decoded_bytes = 256 << 20;
 constexpr std::size_t longest_symbol = 300;
 
 /// From the JVM's own notation, such as "[[B" or "[Ljava/lang/String;".
@@ -45,59 +47,64 @@ bool Stacks::keeps(const Type& type) {
 }
 
 template <class Visit>
-void Stacks::for_each_field(const Type& type, std::uint64_t key, const Visit& visit) const {
+const std::string& Stacks::text_of(const Type& type, std::uint64_t key, const Visit& visit) {
+  static const std::string unknown;
   const auto pool = entries_.find(&type);
-  if (pool == entries_.end()) return;
+  if (pool == entries_.end()) return unknown;
   const auto entry = pool->second.find(key);
-  if (entry == pool->second.end()) return;
-  Cursor cursor = entry->second;
+  if (entry == pool->second.end()) return unknown;
+  if (const auto& known = entry->second.text) return *known;
+  // It is set first, so that an entry which leads back to itself ends there.
+  std::string& result = entry->second.text.emplace();
+  std::string text;
+  Cursor cursor = entry->second.value;
   for (const Field& field : type.fields) {
-    visit(field, cursor);
+    visit(field, cursor, text);
     skip_field(cursor, field);
   }
+  decoded_bytes_ += text.size();
+  return result = std::move(text);
 }
 
-std::string Stacks::symbol(const Type& type, std::uint64_t key) const {
-  std::string text;
-  for_each_field(type, key, [&text](const Field& field, Cursor at) {
-    if (field.name == "string" && !field.is_pooled) text = read_text(at).text.substr(0, longest_symbol);
+const std::string& Stacks::symbol(const Type& type, std::uint64_t key) {
+  return text_of(type, key, [](const Field& field, Cursor at, std::string& text) {
+    if (field.name != "string" || field.is_pooled) return;
+    text = read_text(at).text.substr(0, longest_symbol);
+    std::ranges::replace(text, '\n', ' ');
   });
-  return text;
 }
 
-std::string Stacks::class_name(const Type& type, std::uint64_t key) const {
-  std::string name;
-  for_each_field(type, key, [&](const Field& field, Cursor at) {
+const std::string& Stacks::class_name(const Type& type, std::uint64_t key) {
+  return text_of(type, key, [&](const Field& field, Cursor at, std::string& name) {
     if (is_key(field, "name")) name = as_in_source(symbol(*field.type, at.integer()));
     // A sampled object names its class.
     if (is_key(field, "type") && field.type->name == "java.lang.Class" && type.name != field.type->name)
       name = class_name(*field.type, at.integer());
   });
-  return name;
 }
 
-std::string Stacks::method(const Type& type, std::uint64_t key) const {
-  std::string owner;
-  std::string name;
-  for_each_field(type, key, [&](const Field& field, Cursor at) {
-    if (is_key(field, "type")) owner = class_name(*field.type, at.integer());
-    if (is_key(field, "name")) name = symbol(*field.type, at.integer());
+const std::string& Stacks::method(const Type& type, std::uint64_t key) {
+  return text_of(type, key, [&](const Field& field, Cursor at, std::string& name) {
+    if (is_key(field, "type")) name.insert(0, class_name(*field.type, at.integer()));
+    if (is_key(field, "name")) name.append(".").append(symbol(*field.type, at.integer()));
+    if (field.name == "hidden" && at.big_endian(1) != 0) name.clear();
   });
-  return name.empty() ? "?" : owner + '.' + name;
 }
 
-std::vector<std::string> Stacks::frames(const Type& trace, std::uint64_t key) const {
-  std::vector<std::string> methods;
-  for_each_field(trace, key, [&](const Field& list, Cursor at) {
+const std::string& Stacks::frames(const Type& trace, std::uint64_t key) {
+  return text_of(trace, key, [&](const Field& list, Cursor at, std::string& lines) {
     if (list.name != "frames" || !list.is_array || list.is_pooled || !list.type) return;
-    for (std::size_t left = std::min(at.count(), deepest_stack); left > 0; --left) {
+    const std::size_t most = decoded_bytes_ < most_decoded_bytes ? deepest_stack : 1;
+    for (std::size_t left = std::min(at.count(), most); left > 0; --left) {
       for (const Field& field : list.type->fields) {
-        if (is_key(field, "method")) methods.push_back(method(*field.type, Cursor{at}.integer()));
+        if (is_key(field, "method")) {
+          const std::string& name = method(*field.type, Cursor{at}.integer());
+          if (!name.empty()) lines.append(name) += '\n';
+        }
         skip_field(at, field);
       }
     }
   });
-  return methods;
 }
 
 }  // namespace gcmeter::sources::jfr

@@ -1,37 +1,47 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <unordered_map>
-#include <vector>
 
 #include "sources/jfr/cursor.hpp"
 #include "sources/jfr/types.hpp"
 
 namespace gcmeter::sources::jfr {
 
-/// The stack traces of one chunk, with their methods and classes. Each is decoded only when it is asked for, so the
-/// chunk and its types must last until `clear`.
+/// The stack traces of one chunk, with their methods and classes. Each is decoded when it is first asked for, so the
+/// chunk and its types must last until `clear`. The results last as long.
 class Stacks {
  public:
   static bool keeps(const Type& type);
   /// The cursor is at the entry's value.
-  void add(const Type& type, std::uint64_t key, Cursor value) { entries_[&type].insert_or_assign(key, value); }
-  void clear() { entries_.clear(); }
+  void add(const Type& type, std::uint64_t key, Cursor value) { entries_[&type].insert_or_assign(key, Entry{value}); }
+  void clear() {
+    entries_.clear();
+    decoded_bytes_ = 0;
+  }
 
-  /// As "java.util.ArrayList.grow", from the innermost on.
-  std::vector<std::string> frames(const Type& trace, std::uint64_t key) const;
+  /// A line for each method, such as "java.util.ArrayList.grow", from the innermost on.
+  const std::string& frames(const Type& trace, std::uint64_t key);
   /// As Java source has it: "byte[]" or "java.lang.String". Empty if it is unknown.
-  std::string class_name(const Type& type, std::uint64_t key) const;
+  const std::string& class_name(const Type& type, std::uint64_t key);
 
  private:
-  /// Calls `visit` with each field of an entry and a cursor at it.
-  template <class Visit>
-  void for_each_field(const Type& type, std::uint64_t key, const Visit& visit) const;
-  std::string symbol(const Type& type, std::uint64_t key) const;
-  std::string method(const Type& type, std::uint64_t key) const;
+  struct Entry {
+    Cursor value;
+    std::optional<std::string> text{};
+  };
 
-  std::unordered_map<const Type*, std::unordered_map<std::uint64_t, Cursor>> entries_;
+  /// The text of an entry. `visit` makes it, from each field and a cursor at that.
+  template <class Visit>
+  const std::string& text_of(const Type& type, std::uint64_t key, const Visit& visit);
+  const std::string& symbol(const Type& type, std::uint64_t key);
+  /// Empty for one that the JVM hides.
+  const std::string& method(const Type& type, std::uint64_t key);
+
+  std::unordered_map<const Type*, std::unordered_map<std::uint64_t, Entry>> entries_;
+  std::size_t decoded_bytes_ = 0;
 };
 
 }  // namespace gcmeter::sources::jfr

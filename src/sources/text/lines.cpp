@@ -19,7 +19,7 @@ void check_length(std::size_t length) {
 
 }  // namespace
 
-Lines::Lines(input::Stream& stream, From from) : stream_{stream} {
+Lines::Lines(input::Stream& stream, From from, Content content) : stream_{stream}, content_{content} {
   fill(CsvExport::head_size);
   const std::string_view head = unread_.substr(0, CsvExport::head_size);
   if (!contains(head, "\n") && contains(head, "\r")) line_end_ = '\r';
@@ -33,6 +33,12 @@ Lines::Lines(input::Stream& stream, From from) : stream_{stream} {
     ++read_;
     add_record(text, labels, 1);
   });
+}
+
+bool Lines::is_a_tag(std::string_view line) const {
+  if (content_ != Content::xml) return false;
+  while (line.starts_with(' ')) line.remove_prefix(1);
+  return line.starts_with('<');
 }
 
 bool Lines::fill(std::size_t size) {
@@ -134,7 +140,7 @@ std::string_view Lines::clean(std::string_view line, Labels& labels, bool may_be
     }
     line = without_quotes(line);
   }
-  if (may_be_escaped) line = unescaped_ = unescaped(line);
+  if (may_be_escaped && !is_a_tag(line)) line = unescaped_ = unescaped(line);
   return cut_ && depth == 0 ? line : trim_end(line);
 }
 
@@ -187,7 +193,7 @@ std::optional<std::string_view> Lines::next() {
       return joined_[0] = std::exchange(pieces_, {});
     }
     number_ = ++read_;
-    const bool is_plain = !unread_may_be_escaped_ && !cut_ && pieces_.empty() && starts_as_a_jvm_writes(*raw);
+    const bool is_plain = !cut_ && pieces_.empty() && ((!unread_may_be_escaped_ && starts_as_a_jvm_writes(*raw)) || is_a_tag(*raw));
     if (const auto heading = is_plain ? std::nullopt : heading_in(*raw)) {
       if (!heading->origin.empty()) heading_origin_ = heading->origin;
       heading_file_ = heading->file;

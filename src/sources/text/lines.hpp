@@ -20,7 +20,9 @@ class Lines {
  public:
   /// Only at the start of a file can a table be known.
   enum class From : std::uint8_t { start, middle };
-  explicit Lines(input::Stream& stream, From from = From::start);
+  /// In XML, an entity such as &lt; is the writer's own.
+  enum class Content : std::uint8_t { text, xml };
+  explicit Lines(input::Stream& stream, From from = From::start, Content content = Content::text);
   Lines(const Lines&) = delete;
   Lines& operator=(const Lines&) = delete;
   ~Lines() = default;
@@ -49,6 +51,7 @@ class Lines {
   /// A record may hold JSON, as when a shipper wraps a container's log.
   static constexpr std::size_t deepest_wrapping = 3;
 
+  bool is_a_tag(std::string_view line) const;
   bool fill(std::size_t size);
   void consume(std::size_t size);
   std::optional<std::string_view> next_raw();
@@ -62,6 +65,7 @@ class Lines {
   std::string_view clean(std::string_view line, Labels& labels, bool may_be_escaped, std::size_t depth);
 
   input::Stream& stream_;
+  Content content_;
   std::string_view unread_;
   char line_end_ = '\n';
   bool unread_may_be_escaped_ = false;

@@ -42,6 +42,7 @@ constinit const FindingKind allocation_stalls{
     .remedy_on_hotspot = [](const runtimes::hotspot::Jvm& jvm) -> std::string {
       return "The application allocates faster than memory is freed. Raise -Xmx, or " + earlier_cycles(jvm) + '.';
     },
+    .culprit = FindingKind::Culprit::allocator,
 };
 
 }  // namespace gcmeter::analysis::findings

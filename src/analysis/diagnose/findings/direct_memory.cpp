@@ -11,8 +11,8 @@ constexpr std::int64_t fewest_unproved_calls = 10;
 /// Empty if nothing points to direct buffers.
 std::string sign_of_buffers(const model::Run& run, std::int64_t calls) {
   const model::Trends& trends = run.trends;
-  if (!trends.explicit_callers.empty()) {
-    return trends.explicit_callers.front().name.starts_with("java.nio.Bits.")
+  if (!run.explicit_callers.empty()) {
+    return run.explicit_callers.front().name.starts_with("java.nio.Bits.")
                ? "The caller was the JDK, as it reserved memory for a direct buffer."
                : "";
   }

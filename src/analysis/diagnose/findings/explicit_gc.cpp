@@ -19,7 +19,7 @@ std::optional<Found> find_explicit_gc(model::Run& run) {
   Found found = collections_for(run, Motive::program, "for System.gc()");
   if (has_finding(run, heap_inspection)) found.cost = std::max(found.cost - time_in_dumps(run), WallTime{});
   found.remedy = "Remove the call of System.gc().";
-  if (const auto& callers = run.trends.explicit_callers; !callers.empty()) {
+  if (const auto& callers = run.explicit_callers; !callers.empty()) {
     found.add("Most calls came from {caller}.", {{"caller", callers.front().name}});
   } else if (run.trends.counted_phantoms == 0) {
     found.remedy +=

@@ -31,6 +31,7 @@ constinit const FindingKind gc_cpu_share{
     .find = find_cpu_share,
     .remedy = "A larger heap means fewer collections, and so does allocating less.",
     .weight = [](const model::Run&) { return FindingKind::Weight::symptom; },
+    .culprit = FindingKind::Culprit::allocator,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -46,6 +46,7 @@ constinit const FindingKind heap_exhausted{
     .find = find_heap_exhausted,
     .remedy = "The heap ran out during a collection. Make it larger.",
     .remedy_on_hotspot = hotspot::remedy_for_failure,
+    .culprit = FindingKind::Culprit::allocator,
 };
 
 }  // namespace gcmeter::analysis::findings

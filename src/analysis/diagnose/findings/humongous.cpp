@@ -54,6 +54,7 @@ constinit const FindingKind humongous{
     .order = 50,
     .find = find_humongous,
     .remedy = "No region is large enough for these objects. Reuse or split the largest arrays and buffers.",
+    .culprit = FindingKind::Culprit::allocator,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -58,6 +58,7 @@ constinit const FindingKind live_set_growing{
              "a full collection.";
     },
     .weight = [](const model::Run&) { return FindingKind::Weight::explains_the_others; },
+    .culprit = FindingKind::Culprit::leak,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -12,7 +12,7 @@ std::string words_on(model::OutOfMemory::Evidence evidence, const std::string& w
     return "The collector's last resort made no room" + when +
            ". The JVM then throws OutOfMemoryError, which the program may have caught.";
   return "Collections made no room" + when +
-         ". The JVM may have thrown OutOfMemoryError, or had just enough. -XX:+ExitOnOutOfMemoryError would tell.";
+         ". The JVM may have thrown OutOfMemoryError, or had just enough.";
 }
 
 std::optional<Found> find_failed_allocation(model::Run& run) {
@@ -23,6 +23,8 @@ std::optional<Found> find_failed_allocation(model::Run& run) {
               .title = std::string{failure.is_sure() ? "The program ran" : "The program may have run"} +
                        (is_metaspace ? " out of Metaspace" : " out of memory"),
               .remedy = is_metaspace ? "See the finding on the limit of Metaspace." : ""};
+  if (!failure.is_sure() && run.subject.runtime == model::Runtime::hotspot)
+    found.evidence += " -XX:+ExitOnOutOfMemoryError would tell.";
   if (failure.at) found.facts.emplace_back("at_ns", time_in_run(run, *failure.at).ns());
   if (!is_metaspace) advise_room_for_live_set(run, found);
   if (!found.options.empty())
@@ -50,6 +52,7 @@ constinit const FindingKind out_of_memory{
           return run.out_of_memory && run.out_of_memory->is_sure() ? FindingKind::Weight::fatal
                                                                    : FindingKind::Weight::ordinary;
         },
+    .culprit = FindingKind::Culprit::leak,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -34,6 +34,7 @@ constinit const FindingKind pause_share{
     .find = find_pause_share,
     .remedy = "A larger heap means fewer collections, and so does allocating less.",
     .weight = [](const model::Run&) { return FindingKind::Weight::symptom; },
+    .culprit = FindingKind::Culprit::allocator,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -56,6 +56,7 @@ constinit const FindingKind premature_promotion{
     .order = 60,
     .find = find_premature_promotion,
     .remedy = "Make the young generation larger, so that they die in it.",
+    .culprit = FindingKind::Culprit::allocator,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -101,7 +101,7 @@ function heapPlot(title, points, format) {
     }
   });
   const entries = names.map((name) => ({ name, colour: points.find((point) => point.series === name)?.colour ?? "" }));
-  return html("figure", { class: "card" }, html("h3", {}, title), key(entries), element);
+  return chartFigure(title, { class: "card" }, key(entries), element);
 }
 
 /** @param {ComparisonData} data */
@@ -137,13 +137,7 @@ function drawComparison(data) {
       "div",
       { class: "pair wide" },
       ...all.map(({ title, words, entries, format }) =>
-        html(
-          "figure",
-          { class: "card" },
-          html("h3", {}, title),
-          html("p", { class: "muted" }, words),
-          ...intervalPlot(entries, format),
-        ),
+        chartFigure(title, { class: "card" }, html("p", { class: "muted" }, words), ...intervalPlot(entries, format)),
       ),
     );
   const byHeap = [...overheads, ...metrics.slice(2, 6)].flatMap(({ title, entries, format }) => {
@@ -185,7 +179,7 @@ function drawComparison(data) {
           : absent("It needs two or more values of -Xmx."),
       ),
       section("metrics", "Means, their intervals, and single runs", cards(metrics)),
-      section("notes", "Notes", html("ul", { class: "card" }, ...data.notes.map((note) => html("li", {}, note)))),
+      notesList(data.notes),
     ),
   );
 }

@@ -73,27 +73,32 @@ function utilisationCurve(run) {
 }
 
 /** @param {Run} run */
+function quantiles({ pauses }) {
+  if (!pauses?.p50_ns) return null;
+  const times = [pauses.p50_ns, pauses.p75_ns, pauses.p95_ns, pauses.p99_ns, pauses.p999_ns, pauses.max_ns];
+  const counts = [pauses.over_10ms_count, pauses.over_100ms_count, pauses.over_1s_count];
+  const cells = [...times.map((ns) => duration(ns)), ...counts.map((number) => count(number ?? null))];
+  const headings = ["", "p50", "p75", "p95", "p99", "p99.9", "Max", "Over 10 ms", "Over 100 ms", "Over 1 s"];
+  return html("div", { class: "card" }, table(headings, [row(`Pauses ${leaning(pauses.bound)}`, ...cells)]));
+}
+
+/** @param {Run} run */
 function distributionSection(run) {
-  return section(
-    "distribution",
-    "Pause lengths",
-    html(
-      "div",
-      { class: "pair" },
-      html(
-        "figure",
-        { class: "card" },
-        html("h3", {}, "Distribution"),
-        html("p", { class: "muted" }, "How many pauses had each length."),
-        histogram(run),
-      ),
-      html(
-        "figure",
-        { class: "card" },
-        html("h3", {}, "Minimum mutator utilisation"),
-        html("p", { class: "muted" }, "The application\u2019s share of the worst window of each length."),
-        utilisationCurve(run),
-      ),
+  /** @type {(title: string, words: string, drawing: Child) => HTMLElement} */
+  const figure = (title, words, drawing) => {
+    const element = chartFigure(title, { class: "card" }, html("p", { class: "muted" }, words), drawing);
+    if (!element.querySelector("svg")) element.querySelector(".save")?.remove();
+    return element;
+  };
+  const pair = html(
+    "div",
+    { class: "pair" },
+    figure("Distribution", "How many pauses had each length.", histogram(run)),
+    figure(
+      "Minimum mutator utilisation",
+      "The application\u2019s share of the worst window of each length.",
+      utilisationCurve(run),
     ),
   );
+  return section("distribution", "Pause lengths", html("div", { class: "stack" }, quantiles(run), pair));
 }

@@ -110,6 +110,36 @@ function stackedBar(parts, whole) {
 }
 
 /**
+ * The reader's choices are kept in the page's address, so a reload or a link has them too.
+ * @param {string} name
+ */
+function remembered(name) {
+  return new URLSearchParams(location.hash.slice(1)).get(name);
+}
+
+/**
+ * @param {string} name
+ * @param {string | number} value
+ */
+function remember(name, value) {
+  const choices = new URLSearchParams(location.hash.slice(1));
+  choices.set(name, String(value));
+  history.replaceState(null, "", `#${choices}`);
+}
+
+/** @param {string} text Its options, and its commands in backquotes, are set as code. */
+function prose(text) {
+  const parts = text.split(/(`[^`]+`|(?<=^|\s)-X[^\s]*[^\s.,;])/);
+  return parts.map((part, i) => (i % 2 ? html("code", {}, part.replaceAll("`", "")) : part));
+}
+
+/** @param {(string | false | 0 | undefined)[]} notes */
+function notesList(notes) {
+  const items = notes.map((note) => (note ? html("li", {}, ...prose(note)) : null));
+  return items.length > 0 && section("notes", "Notes", html("ul", { class: "card" }, ...items));
+}
+
+/**
  * @param {string} title
  * @param {string} details
  * @param {Child[]} controls
@@ -121,7 +151,10 @@ function pageHeader(title, details, ...controls) {
       ? root.dataset.theme === "dark"
       : matchMedia("(prefers-color-scheme: dark)").matches;
     root.dataset.theme = isDark ? "light" : "dark";
+    remember("theme", root.dataset.theme);
   };
+  const theme = remembered("theme");
+  if (theme === "light" || theme === "dark") root.dataset.theme = theme;
   return html(
     "header",
     {},

@@ -40,7 +40,7 @@ function memorySection(run) {
   );
   const promoted = heap?.promoted_bytes_per_second;
   const facts = [
-    typeof heap?.live_bytes === "number" && `The live set is ${size(heap.live_bytes)}.`,
+    typeof heap?.live_bytes === "number" && `The live set is at most ${size(heap.live_bytes)}.`,
     typeof promoted === "number" && `${size(promoted)}/s were promoted.`,
     typeof heap?.tenuring_threshold === "number" && `Objects are promoted at age ${heap.tenuring_threshold}.`,
   ].filter(Boolean);

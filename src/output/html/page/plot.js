@@ -45,7 +45,8 @@ function logAxis(from, to, label) {
  * @param {Axis} up
  */
 function plot(description, across, up, left = 58, height = 220) {
-  const [width, right, top, bottom] = [480, 24, 10, 26];
+  // On a narrow screen it is drawn narrow, so that its text keeps its size.
+  const [width, right, top, bottom] = [Math.min(480, Math.max(innerWidth - 62, 240)), 24, 10, 26];
   /** @type {(axis: Axis, value: number) => number} */
   const share = (axis, value) =>
     axis.log
@@ -67,7 +68,8 @@ function plot(description, across, up, left = 58, height = 220) {
       svg("text", { x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, up.label(tick)),
     );
   }
-  for (const tick of across.ticks) {
+  const every = Math.ceil((across.ticks.length * 46) / (width - left));
+  for (const tick of across.ticks.filter((_, i) => i % every === 0)) {
     element.append(
       svg("line", { x1: x(tick), x2: x(tick), y1: top, y2: height - bottom, class: "grid" }),
       svg("text", { x: x(tick), y: height - 8, "text-anchor": "middle" }, across.label(tick)),

@@ -3,6 +3,20 @@ interface Age {
   age: number;
   mean_bytes: number;
 }
+interface AllocatedClass {
+  class: string;
+  bytes: number;
+}
+interface AllocationFrame {
+  method: string;
+  depth: number;
+  bytes: number;
+}
+interface AllocationSite {
+  method: string;
+  class: string;
+  bytes: number;
+}
 interface Cpu {
   process_ns: number;
   gc_ns: number | null;
@@ -67,6 +81,16 @@ interface HeapPoint {
   allocated_bytes?: number;
   promoted_bytes?: number;
 }
+interface LateThread {
+  name: string;
+  method: string | null;
+}
+interface LeakSuspect {
+  method: string;
+  class: string;
+  samples: number;
+  spread: number;
+}
 interface OutOfMemory {
   area: string;
   evidence: string;
@@ -87,7 +111,13 @@ interface Pauses {
   total_ns: number | null;
   max_ns: number | null;
   p50_ns: number | null;
+  p75_ns: number | null;
+  p95_ns: number | null;
   p99_ns: number | null;
+  p999_ns: number | null;
+  over_10ms_count?: number;
+  over_100ms_count?: number;
+  over_1s_count?: number;
   full_count?: number;
   bound: string;
   totals_bound?: string;
@@ -137,6 +167,12 @@ interface ProfileDocument {
   worst_stops: Stop[];
   quota: Quota | null;
   pause_histogram: PauseBin[];
+  worst_minute?: WorstMinute;
+  allocation_sites?: AllocationSite[];
+  allocation_classes?: AllocatedClass[];
+  allocation_tree?: AllocationFrame[];
+  leak_suspects?: LeakSuspect[];
+  system_gc_callers?: Trigger[];
   findings: Finding[];
   warnings: Warning[];
   out_of_memory?: OutOfMemory;
@@ -169,6 +205,12 @@ interface Run {
   worst_stops: Stop[];
   quota: Quota | null;
   pause_histogram: PauseBin[];
+  worst_minute?: WorstMinute;
+  allocation_sites?: AllocationSite[];
+  allocation_classes?: AllocatedClass[];
+  allocation_tree?: AllocationFrame[];
+  leak_suspects?: LeakSuspect[];
+  system_gc_callers?: Trigger[];
   findings: Finding[];
   warnings: Warning[];
   out_of_memory?: OutOfMemory;
@@ -250,6 +292,7 @@ interface Stop {
   time?: string;
   stopped_ns: number;
   reach_ns: number | null;
+  late_thread?: LateThread;
   cause: string | null;
   second_cause?: string;
   findings?: string[];
@@ -310,4 +353,10 @@ interface WorkerSpread {
   min_ns: number;
   mean_ns: number;
   max_ns: number;
+}
+interface WorstMinute {
+  pause_share: number;
+  paused_from_ns: number;
+  allocated_bytes_per_second: number | null;
+  allocated_from_ns: number | null;
 }

@@ -49,7 +49,9 @@ function drawReport(data, chosen, choose) {
   const labels = {
     groups: new Map(data.groups),
     causes: new Map(data.causes),
-    findings: new Map([data.profile, ...data.profile.runs].flatMap((each) => each.findings.map(({ code, title }) => [code, title]))),
+    findings: new Map(
+      [data.profile, ...data.profile.runs].flatMap((each) => each.findings.map(({ code, title }) => [code, title])),
+    ),
   };
   const { runs } = data.profile;
   const run = chosen === 0 ? data.profile : runs[chosen - 1];
@@ -83,7 +85,9 @@ function drawReport(data, chosen, choose) {
     const index = run.worst_stops
       .map(spanInTimeline)
       .findIndex((span) => span !== null && seconds >= span[0] - within && seconds <= span[1] + within);
-    if (index >= 0) showStop(index);
+    if (index < 0) return null;
+    stops.select(index);
+    return () => showStop(index);
   });
   const stops = stopsSection(run.worst_stops, labels, (stop) => {
     const span = spanInTimeline(stop);
@@ -114,6 +118,7 @@ function drawReport(data, chosen, choose) {
       stops.element,
       distributionSection(run),
       memorySection(run),
+      allocationSection(run),
       cpuSection(run, labels),
       phasesSection(run),
       notesSection(run),
@@ -128,10 +133,12 @@ function drawReport(data, chosen, choose) {
   const data = /** @type {ReportData} */ (pageData());
   /** @param {number} chosen */
   const choose = (chosen) => {
+    remember("run", chosen);
     timelines.destroy();
     timelines = drawReport(data, chosen, choose);
   };
-  let timelines = drawReport(data, 0, choose);
+  const before = Number(remembered("run"));
+  let timelines = drawReport(data, data.run_count > 1 && before in data.words ? before : 0, choose);
   // A canvas does not follow the width of the paper by itself.
   for (const name of ["beforeprint", "afterprint"]) {
     addEventListener(name, () => {

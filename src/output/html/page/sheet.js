@@ -36,12 +36,17 @@ function sheetChart(chart) {
     for (const point of points) {
       const place = { cx: x(point.x), cy: y(point.y) };
       const words = `${name} at ${xText(point.x)}: ${yText(point.y)}${point.marked ? ", recommended" : ""}`;
-      if (point.marked) element.append(svg("circle", { ...place, r: 8, fill: "none", stroke: red, "stroke-width": 2, class: "marked" }));
-      element.append(svg("circle", { ...place, r: points.length > 40 ? 1.5 : 3.5, fill: colour }, svg("title", {}, words)));
+      if (point.marked)
+        element.append(
+          svg("circle", { ...place, r: 8, fill: "none", stroke: red, "stroke-width": 2, class: "marked" }),
+        );
+      element.append(
+        svg("circle", { ...place, r: points.length > 40 ? 1.5 : 3.5, fill: colour }, svg("title", {}, words)),
+      );
     }
     return { name, colour };
   });
-  return html("figure", { class: "card" }, html("h3", {}, chart.title), key(entries), element);
+  return chartFigure(chart.title, { class: "card" }, key(entries), element);
 }
 
 /** @param {SheetData} data */
@@ -54,7 +59,10 @@ function drawSheet(data) {
       html(
         "div",
         { class: "card" },
-        table(["", ...headings.slice(1)], rows.map((cells) => row(...cells))),
+        table(
+          ["", ...headings.slice(1)],
+          rows.map((cells) => row(...cells)),
+        ),
         ...sentences.map((sentence) => html("p", { class: "muted" }, sentence)),
       ),
     ),
@@ -64,11 +72,16 @@ function drawSheet(data) {
       "main",
       {},
       pageHeader(data.command, ""),
-      html("div", { id: "verdict", class: "card verdict" }, ...data.verdict.map((sentence) => html("p", {}, sentence)), lineToPaste(data.paste)),
+      html(
+        "div",
+        { id: "verdict", class: "card verdict" },
+        ...data.verdict.map((sentence) => html("p", {}, sentence)),
+        lineToPaste(data.paste),
+      ),
       ...tables.slice(0, 1),
       charts.length > 0 && section("charts", "Charts", html("div", { class: "pair wide" }, ...charts.map(sheetChart))),
       ...tables.slice(1),
-      data.notes.length > 0 && section("notes", "Notes", html("ul", { class: "card" }, ...data.notes.map((note) => html("li", {}, note)))),
+      notesList(data.notes),
     ),
   );
 }

@@ -24,10 +24,16 @@ function stopName(stop) {
 function causeTag(stop, labels) {
   const finding = stop.findings?.[0];
   if (finding && !labels.causes.has(finding))
-    return html("span", { class: "tag alarm", title: labels.findings.get(finding) ?? "" }, finding.replaceAll("_", " "));
+    return html(
+      "span",
+      { class: "tag alarm", title: labels.findings.get(finding) ?? "" },
+      finding.replaceAll("_", " "),
+    );
   const isOrdinary = stop.cause === "gc_work" || stop.cause === "unknown" || stop.stopped_ns < 20e6;
   const tone = isOrdinary ? "tag" : "tag alarm";
-  const names = [stop.cause ?? "unknown", stop.second_cause].flatMap((cause) => (cause ? [labels.causes.get(cause) ?? "Unknown"] : []));
+  const names = [stop.cause ?? "unknown", stop.second_cause].flatMap((cause) =>
+    cause ? [labels.causes.get(cause) ?? "Unknown"] : [],
+  );
   return html("span", { class: tone }, names.join(" and "));
 }
 
@@ -102,7 +108,9 @@ function workerLanes(pause) {
           ),
         ),
       ),
-      absent(`Each worker\u2019s own time was not recorded.${pause.phases.some((step) => step.name === "Evacuate Collection Set") ? " It needs -Xlog:gc+phases+task=trace" : ""}`),
+      absent(
+        `Each worker\u2019s own time was not recorded.${pause.phases.some((step) => step.name === "Evacuate Collection Set") ? " It needs -Xlog:gc+phases+task=trace" : ""}`,
+      ),
     ];
   }
   const palette = [COLOURS.blue, COLOURS.green, COLOURS.sky, COLOURS.purple, COLOURS.yellow];
@@ -159,7 +167,7 @@ function stopDetail(stop, labels, zoomButton) {
     html("p", { class: "muted" }, facts.filter(Boolean).join(" \u00b7 ")),
     ...stopTimeline(stop),
     html("h4", {}, "Evidence"),
-    html("ul", {}, ...stop.evidence.map((sentence) => html("li", {}, sentence))),
+    html("ul", {}, ...stop.evidence.map((sentence) => html("li", {}, ...prose(sentence)))),
     stop.remedy && remedy(stop.remedy),
     ...pauses,
   ];

@@ -26,11 +26,9 @@ function leaning(bound) {
   return bound === "upper" ? "at most " : bound === "lower" ? "at least " : "";
 }
 
-/** @param {string} text Its options, and its commands in backquotes, are set as code. */
+/** @param {string} text */
 function remedy(text) {
-  const parts = text.split(/(`[^`]+`|-X[^\s]*[^\s.,;])/);
-  const styled = parts.map((part, i) => (i % 2 ? html("code", {}, part.replaceAll("`", "")) : part));
-  return html("p", {}, html("strong", {}, "Remedy: "), ...styled);
+  return html("p", {}, html("strong", {}, "Remedy: "), ...prose(text));
 }
 
 /**
@@ -49,7 +47,7 @@ function findingsSection(run, words, showStop) {
       "article",
       { class: "card finding" },
       html("h3", {}, finding.title),
-      html("p", {}, finding.evidence),
+      html("p", {}, ...prose(finding.evidence)),
       remedy(finding.remedy),
       lineToPaste(finding.options?.join(" ") ?? ""),
       example >= 0
@@ -87,7 +85,9 @@ function tile(label, value, detail) {
  * @param {Amount} wall Null where the stops of several processes may overlap.
  */
 function keyFigures(run, wall) {
-  const { cpu, pauses, safepoints, stalls, heap } = run;
+  const { cpu, pauses, safepoints, stalls, heap, worst_minute: minute } = run;
+  /** @param {number} ns */
+  const at = (ns) => moment(Math.round((ns + (run.window_start_ns ?? 0)) / 1e9));
   /** @param {Amount | undefined} ns */
   const ofWall = (ns) => (wall ? `, ${percent(ns, wall)} of the time` : "");
   const rate = heap?.allocated_bytes_per_second;
@@ -114,6 +114,15 @@ function keyFigures(run, wall) {
       duration(safepoints?.stopped_ns),
       `${leaning(safepoints?.totals_bound ?? safepoints?.bound)}${count(safepoints?.count ?? null)} safepoints, ${duration(safepoints?.reach_ns)} to reach them`,
     ),
+    minute &&
+      tile(
+        "Worst minute",
+        percent(minute.pause_share),
+        `paused, from ${at(minute.paused_from_ns)}` +
+          (minute.allocated_from_ns === null
+            ? ""
+            : `; ${size(minute.allocated_bytes_per_second)}/s allocated, from ${at(minute.allocated_from_ns)}`),
+      ),
     stalls &&
       tile(
         "Stalled",
@@ -173,9 +182,5 @@ function notesSection(run) {
     run.subject.options?.length && `Heap and collector options: ${run.subject.options.join(" ")}`,
     `Read from: ${files.join(", ")}.`,
   ];
-  return section(
-    "notes",
-    "Notes",
-    html("ul", { class: "card" }, ...notes.map((note) => (note ? html("li", {}, note) : null))),
-  );
+  return notesList(notes);
 }
