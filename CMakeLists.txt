@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(gcmeter VERSION 0.1.0 DESCRIPTION "What garbage collection costs, and where the time goes" LANGUAGES C CXX)
+file(STRINGS include/gcmeter/version.h version REGEX "define GCMETER_VERSION_STRING")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(gcmeter VERSION ${version} DESCRIPTION "What garbage collection costs, and where the time goes" LANGUAGES C CXX)
 
 # Inside another project, only the library is built.
-option(GCMETER_COMMAND "Build the command, the Boehm GC adapter and the example" ${PROJECT_IS_TOP_LEVEL})
+option(GCMETER_COMMAND "Build the command, the adapters and the example" ${PROJECT_IS_TOP_LEVEL})
 option(GCMETER_INSTALL "Install the library" ${PROJECT_IS_TOP_LEVEL})
 option(GCMETER_STATIC "Link the command with no shared library at all" OFF)
 option(GCMETER_UNITY "Compile the files of each folder as one, which is far quicker" ON)

@@ -21,7 +21,7 @@ def main() -> int:
                 "real_time" if "manual_time" in result["name"] else "cpu_time"
             ]
     floor = costs["floor"]
-    targets = {"worker_scope": 1.5 * floor, "two_workers": 1.5 * floor, "switched_off": 2.0}
+    targets = {"worker_scope": 1.1 * floor, "two_workers": 1.1 * floor, "switched_off": 2.0}
     for name, cost in sorted(costs.items(), key=lambda item: item[1]):
         verdict = (
             f"target {targets[name]:.1f} ns: {'met' if cost <= targets[name] else 'MISSED'}" if name in targets else ""

@@ -2,22 +2,30 @@ find_package(Threads REQUIRED)
 
 gcmeter_layer(core)
 gcmeter_layer(formats)
-gcmeter_layer(meter PUBLIC gcmeter_core gcmeter_formats)
+gcmeter_layer(jfr_writer PUBLIC gcmeter_core gcmeter_formats)
+gcmeter_layer(meter PUBLIC gcmeter_core gcmeter_formats gcmeter_jfr_writer)
 target_include_directories(gcmeter_meter PUBLIC ${PROJECT_SOURCE_DIR}/include)
 # Of the public headers, core sees only those of plain data.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/core/gcmeter)
 foreach(header time.hpp figures.hpp)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/gcmeter/${header} ${PROJECT_BINARY_DIR}/layers/core/gcmeter/${header} SYMBOLIC)
 endforeach()
-set_target_properties(gcmeter_core gcmeter_meter PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# The C API is compiled twice, since only the shared library exports it.
+gcmeter_layer(c_api PUBLIC gcmeter_meter)
+get_target_property(c_api_sources gcmeter_c_api SOURCES)
+add_library(gcmeter_c_exports OBJECT ${c_api_sources})
+target_link_libraries(gcmeter_c_exports PRIVATE gcmeter_c_api)
+target_compile_definitions(gcmeter_c_api PRIVATE GCMETER_BUILDING_STATIC)
+set_target_properties(gcmeter_core gcmeter_jfr_writer gcmeter_meter gcmeter_c_api gcmeter_c_exports PROPERTIES
+                      POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 # The C++ API promises source compatibility only, so the shared library exports just the C API.
-set(library_objects $<TARGET_OBJECTS:gcmeter_core> $<TARGET_OBJECTS:gcmeter_meter>)
-add_library(gcmeter STATIC ${library_objects})
-add_library(gcmeter-c SHARED ${library_objects})
+set(library_objects $<TARGET_OBJECTS:gcmeter_core> $<TARGET_OBJECTS:gcmeter_jfr_writer> $<TARGET_OBJECTS:gcmeter_meter>)
+add_library(gcmeter STATIC ${library_objects} $<TARGET_OBJECTS:gcmeter_c_api>)
+add_library(gcmeter-c SHARED ${library_objects} $<TARGET_OBJECTS:gcmeter_c_exports>)
 foreach(library gcmeter gcmeter-c)
   add_library(gcmeter::${library} ALIAS ${library})
-  add_dependencies(${library} gcmeter_core gcmeter_meter)
+  add_dependencies(${library} gcmeter_c_api gcmeter_c_exports)
   set_target_properties(${library} PROPERTIES LINKER_LANGUAGE CXX)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

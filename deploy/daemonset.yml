@@ -19,7 +19,7 @@ spec:
       tolerations: [{operator: Exists}]
       containers:
         - name: gcmeter
-          image: gcmeter:0.1.0
+          image: gcmeter:0.2.0
           args: [serve, --listen, ":9746"]
           ports: [{name: metrics, containerPort: 9746}]
           livenessProbe:

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/types.h>
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -15,9 +16,13 @@
 #include "gcmeter/cycle.hpp"
 #include "gcmeter/phases.hpp"
 #include "gcmeter/scopes.hpp"
+#include "gcmeter/version.h"
 
 /// CPU accounting and phase timings for a collector, runtime or storage engine.
 namespace gcmeter {
+
+/// Of the library that is linked, such as "0.2.0".
+const char* version() noexcept;
 
 struct Options {
   std::uint32_t max_workers = 64;  ///< Worker ids are below this.
@@ -28,19 +33,25 @@ struct Options {
 
   /// Publish counters for jstat, jcmd and gcmeter. One meter in a process can.
   bool hsperfdata = false;
-  std::string runtime = "native";  ///< What the counters call the runtime.
+  std::string runtime = "native";  ///< The host's name in a profile.
 
   std::string jfr_path{};                   ///< Record to this file, which is replaced.
-  std::uint64_t jfr_max_bytes = 64 << 20U;  ///< From 64 KiB to 1 GiB. Events that do not fit are dropped.
+  std::uint64_t jfr_max_bytes = 64 << 20U;  ///< From 64 KiB to 1 GiB. For all its files together: the oldest make room.
 
   /// Time workers with the processor's cycle counter where the kernel trusts it. Otherwise all uses CLOCK_MONOTONIC.
   bool cycle_counter = true;
-  /// Like `assert`, it follows the build of the host.
+  /// Like `assert`, it follows the build of the file that makes the options. The library never makes any by default.
 #ifdef NDEBUG
   bool abort_on_misuse = false;
 #else
   bool abort_on_misuse = true;
 #endif
+
+  std::string runtime_version{};
+  std::string program{};             ///< What the runtime runs, such as a script. By default it is the executable.
+  std::uint64_t max_heap_bytes = 0;  ///< 0 if the heap has no limit.
+  /// A new file begins at this age, or when the last has an eighth of `jfr_max_bytes`.
+  std::chrono::seconds jfr_rotate_after = std::chrono::hours{24};
 };
 
 /// What went wrong so far. None of it is logged, or harms the host.
@@ -57,6 +68,7 @@ struct Problems {
 struct CollectorFigures {
   std::string name{};
   std::optional<Summary<WallTime>> cycles{};
+  std::optional<std::int64_t> objects_collected{};
 };
 
 /// Since the meter was made.
@@ -102,6 +114,9 @@ class Meter : detail::Pinned {
   /// Work outside any cycle.
   PhaseScope phase(PhaseId phase) noexcept;
   Stall stall() noexcept;
+  /// The same two, for times that the host already has.
+  void add_phase(PhaseId phase, const PhaseTimes& times) noexcept;
+  void add_stall(Interval time) noexcept;
 
   Statistics statistics() const;
   Problems problems() const noexcept;

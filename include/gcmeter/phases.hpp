@@ -24,6 +24,14 @@ struct PhaseOptions {
   bool aggregates = false;      ///< It, its parts and its descendants may be entered many times in a cycle.
 };
 
+struct CollectorOptions {
+  /// It stops the application, and leaves only the live set. Its pauses count as full collections.
+  bool whole_heap = false;
+  /// What it had done before the meter was made. They add to its counts, and to no time.
+  std::uint64_t earlier_cycles = 0;
+  std::uint64_t earlier_objects = 0;
+};
+
 struct PartOptions {
   bool cumulative = false;  ///< A worker may enter it many times in a phase.
 };
@@ -37,7 +45,7 @@ class Phases {
  public:
   /// A kind of cycle, such as young or old. jstat shows the pauses of the first three as YGC, FGC and CGC. If none is
   /// declared there is one, called "GC".
-  CollectorId add_collector(std::string name);
+  CollectorId add_collector(std::string name, CollectorOptions options = {});
 
   /// Its name must differ from those of its siblings.
   PhaseId add(PhaseOptions phase);
@@ -53,6 +61,7 @@ class Phases {
   };
 
   std::vector<std::string> collectors_;
+  std::vector<CollectorOptions> collector_options_;
   std::vector<PhaseOptions> phases_;
   std::vector<Part> parts_{{"Termination", {.cumulative = true}}};
 };

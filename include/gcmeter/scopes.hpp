@@ -57,16 +57,16 @@ class Scope {
   Scope() = default;
   explicit Scope(const Open& open) noexcept : open_{open} {}
   Scope(Scope&& other) noexcept : open_{std::exchange(other.open_, {})} {}
-  Scope& operator=(Scope&& other) noexcept {
+  GCMETER_LOCAL Scope& operator=(Scope&& other) noexcept {
     if (this != &other) {
       end();
       open_ = std::exchange(other.open_, {});
     }
     return *this;
   }
-  ~Scope() { end(); }
+  GCMETER_LOCAL ~Scope() { end(); }
 
-  void end() noexcept {
+  GCMETER_LOCAL void end() noexcept {
     if (open_.recorder != nullptr) close(std::exchange(open_, {}));
   }
   /// Whether it is measuring.
@@ -112,15 +112,28 @@ class [[nodiscard]] Membership : public detail::Scope<detail::OpenMembership> {
 };
 
 /// One worker's entry into a part. The time of a scope nested in it, for the same worker and phase, is not its own.
-class [[nodiscard]] WorkerScope : detail::Pinned {
+/// It may be moved to another thread, as a task is.
+class [[nodiscard]] WorkerScope {
  public:
   WorkerScope() = default;
-  ~WorkerScope() { end(); }
+  GCMETER_LOCAL WorkerScope(WorkerScope&& other) noexcept { *this = std::move(other); }
+  GCMETER_LOCAL WorkerScope& operator=(WorkerScope&& other) noexcept {
+    if (this == &other) return *this;
+    end();
+    table_ = other.table_;
+    slot_ = std::exchange(other.slot_, nullptr);
+    all_parts_ = other.all_parts_;
+    cycle_ = other.cycle_;
+    began_ = other.began_;
+    items_ = other.items_;
+    return *this;
+  }
+  GCMETER_LOCAL ~WorkerScope() { end(); }
 
   /// Adds to the work items: objects, cards, frames.
   void count(std::uint64_t items) noexcept { items_ += items; }
 
-  void end() noexcept {
+  GCMETER_LOCAL void end() noexcept {
     if (slot_ == nullptr) return;
     detail::WorkerSlot& slot = *std::exchange(slot_, nullptr);
     const std::uint64_t all_parts = all_parts_->ticks.get();
@@ -137,7 +150,7 @@ class [[nodiscard]] WorkerScope : detail::Pinned {
  private:
   friend class Cycle;
 
-  WorkerScope(const detail::OpenCycle& cycle, PhaseId phase_id, PartId part_id, std::uint32_t worker) noexcept
+  GCMETER_LOCAL WorkerScope(const detail::OpenCycle& cycle, PhaseId phase_id, PartId part_id, std::uint32_t worker) noexcept
       : table_{cycle.table}, cycle_{cycle.cycle}, items_{part_id == termination_part ? 1U : 0U} {
     if (table_ == nullptr || table_->cycle.load(std::memory_order_relaxed) != cycle_) return;
     const auto phase = static_cast<std::size_t>(phase_id);

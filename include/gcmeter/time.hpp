@@ -33,6 +33,15 @@ class Duration {
   std::int64_t ns_ = 0;
 };
 
+/// On CLOCK_MONOTONIC.
+using TimePoint = std::chrono::steady_clock::time_point;
+
+/// A stretch of time that the host measured itself. It is over, and does not end before it begins.
+struct Interval {
+  TimePoint began{};
+  TimePoint ended{};
+};
+
 using WallTime = Duration<struct WallTag>;
 using CpuTime = Duration<struct CpuTag>;
 /// Wall time summed over threads. It can exceed the wall clock, and it is not CPU time.

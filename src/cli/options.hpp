@@ -32,6 +32,7 @@ struct RunOptions {
   OutputOptions outputs{};
   std::vector<model::GroupRule> groups{};
   bool boehm = false;
+  bool python = false;
   bool no_log = false;
   bool log_children = false;
   std::vector<std::string> command{};

@@ -7,6 +7,7 @@ namespace gcmeter::core::host_counters {
 
 /// Marks the file as a library host's.
 inline constexpr std::string_view runtime = "gcmeter.runtime";
+inline constexpr std::string_view runtime_version = "gcmeter.runtime_version";
 /// 1 once the values are final.
 inline constexpr std::string_view shut_down = "gcmeter.shut_down";
 
@@ -19,6 +20,15 @@ inline constexpr std::string_view group_cpu = ".cpu_time";
 inline constexpr std::string_view group_operations = ".gc_operations";  ///< The part of that in GC operations.
 inline constexpr std::string_view group_is_gc = ".gc";
 inline constexpr std::string_view group_threads = ".threads";
+
+/// A collector has the counters `gcmeter.collector.N` + each of these. `objects` is there only if the host counts them.
+inline constexpr std::string_view collector_prefix = "gcmeter.collector.";
+inline constexpr std::string_view collector_name = ".name";
+inline constexpr std::string_view collector_cycles = ".cycles";
+inline constexpr std::string_view collector_earlier = ".earlier_cycles";  ///< Not timed, and not among `cycles`.
+inline constexpr std::string_view collector_paused = ".paused";
+inline constexpr std::string_view collector_longest = ".longest_pause";
+inline constexpr std::string_view collector_objects = ".objects";
 
 /// Each has `.count`, `.total`, `.max`, `.p50` and `.p99`; the last three only once there is a sample.
 inline constexpr std::string_view pauses = "gcmeter.pauses";

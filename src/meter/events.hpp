@@ -22,6 +22,8 @@ struct PhaseEvent {
   std::int64_t net_began;
   std::int64_t net;
   std::optional<std::int64_t> gross;
+  bool whole_heap = false;  ///< These two are set only for an outermost pause.
+  Cause cause{};
 };
 
 struct WorkerEvent {
@@ -49,12 +51,28 @@ struct HeapEvent {
   HeapUse use;
 };
 
+struct MemoryEvent {
+  std::uint64_t cycle_id;
+  std::int64_t ended;
+  bool whole_heap;
+  CycleMemory memory;
+};
+
+inline constexpr std::size_t pool_kinds = 5;
+
+struct PoolEvent {
+  std::uint64_t cycle_id;
+  std::int64_t ended;
+  std::size_t pool;
+  PoolUse use;
+};
+
 struct StallEvent {
   std::int64_t began;
   std::int64_t duration;
 };
 
-using Event = std::variant<std::monostate, StallEvent, PhaseEvent, WorkerEvent, CycleEvent, HeapEvent>;
+using Event = std::variant<std::monostate, StallEvent, PhaseEvent, WorkerEvent, CycleEvent, HeapEvent, MemoryEvent, PoolEvent>;
 
 /// A bounded queue for many writers and one reader. Nobody waits: a writer drops what does not fit, and the reader
 /// stops at an event whose writer has not finished it.

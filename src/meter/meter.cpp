@@ -6,6 +6,10 @@
 
 namespace gcmeter {
 
+const char* version() noexcept {
+  return GCMETER_VERSION_STRING;
+}
+
 struct Meter::Parts {
   Parts(const Phases& phases, const Options& options) : recorder{phases, options}, publisher{recorder, options} {
     if (options.hsperfdata || !options.jfr_path.empty()) exit_hook.emplace([this] { shut_down_quietly(true); });
@@ -85,6 +89,17 @@ Stall Meter::stall() noexcept {
   return epoch == 0 ? Stall{} : Stall{{&parts_->recorder, epoch, detail::monotonic_ns()}};
 }
 
+void Meter::add_phase(PhaseId phase, const PhaseTimes& times) noexcept {
+  parts_->recorder.add_phase({}, phase, times);
+}
+
+void Meter::add_stall(Interval time) noexcept {
+  detail::Recorder& recorder = parts_->recorder;
+  const std::uint64_t epoch = recorder.control.epoch();
+  if (epoch != 0 && recorder.accepts(time))
+    recorder.end_stall({&recorder, epoch, detail::ns_of(time.began)}, detail::ns_of(time.ended));
+}
+
 Statistics Meter::statistics() const {
   const detail::Recorder& recorder = parts_->recorder;
   Statistics statistics{.pauses = recorder.pauses.summary<WallTime>(),
@@ -93,7 +108,7 @@ Statistics Meter::statistics() const {
                         .phases = recorder.ledger.figures(),
                         .problems = problems()};
   for (std::size_t i = 0; i < recorder.collectors.size(); ++i) {
-    statistics.collectors.push_back({recorder.layout.collectors[i], recorder.collectors[i].cycles.summary<WallTime>()});
+    statistics.collectors.push_back({recorder.layout.collectors[i], recorder.collectors[i].cycles.summary<WallTime>(), recorder.objects_collected(i)});
   }
   return statistics;
 }

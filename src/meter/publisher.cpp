@@ -29,7 +29,7 @@ Publisher::Publisher(Recorder& recorder, const Options& options)
     return;
   }
   counters_path_ = counters.path();
-  publish_constants(counters, recorder, options.runtime);
+  publish_constants(counters, recorder, options);
   publish_values(counters, recorder, recorder.cpu.read());
   counters.open_to_readers();
 }

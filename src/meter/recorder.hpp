@@ -26,6 +26,9 @@ struct Recorder : Pinned {
     std::atomic<std::int64_t> paused_ns = 0;
     std::atomic<std::int64_t> last_pause_began_ns = 0;
     std::atomic<std::int64_t> last_pause_ended_ns = 0;
+    core::Tally longest_pause_ns;
+    std::atomic<bool> counts_objects = false;
+    std::atomic<std::int64_t> objects = 0;
   };
 
   Recorder(const Phases& declared, const Options& options);
@@ -37,9 +40,14 @@ struct Recorder : Pinned {
 
   /// `cycle` is empty for work outside any.
   OpenPhase begin_phase(const OpenCycle& cycle, PhaseId phase);
-  void end_phase(const OpenPhase& open);
+  void end_phase(const OpenPhase& open, std::int64_t ended);
+  void add_phase(const OpenCycle& cycle, PhaseId phase, const PhaseTimes& times);
 
-  void end_stall(const OpenStall& open);
+  void end_stall(const OpenStall& open, std::int64_t ended);
+
+  /// Whether a time that the host gave can be true. If not, that is a misuse.
+  bool accepts(Interval time);
+  std::optional<std::int64_t> objects_collected(std::size_t collector) const;
 
   const std::int64_t created_ns = monotonic_ns();
   const Layout layout;
@@ -60,6 +68,7 @@ struct Recorder : Pinned {
   std::atomic<std::int64_t> reaching_ns = 0;
   std::atomic<bool> pause_without_gross = false;
   std::atomic<std::int64_t> heap_used = -1;  ///< After the last cycle that gave it.
+  std::atomic<std::int64_t> heap_capacity = -1;
 
  private:
   void record_pause(const PhaseEvent& pause, CycleStore* store);

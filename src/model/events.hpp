@@ -167,6 +167,7 @@ struct RunFacts {
   std::vector<AllocatedClass> allocation_classes{};
   std::vector<AllocationFrame> allocation_tree{};
   std::vector<LeakSuspect> leak_suspects{};
+  std::vector<CycleKind> cycle_kinds{};
 };
 
 /// Takes the events of one run.

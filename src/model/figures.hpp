@@ -49,6 +49,8 @@ struct Subject {
   std::optional<std::vector<std::string>> options{};    ///< Heap and collector options only.
   std::optional<std::vector<std::string>> arguments{};  ///< The whole command line, which may hold secrets.
   std::optional<std::string> origin{};
+  std::optional<std::string> host_name{};
+  std::optional<std::string> host_version{};
 
   static void fields(auto& field) {
     field(&Subject::runtime, {"runtime", Sum::same, Join::always});
@@ -62,6 +64,8 @@ struct Subject {
                                 "The whole command line, only with --with-arguments."});
     field(&Subject::origin, {"origin", Sum::same, Join::always, Presence::if_set,
                              "What tells it from the other JVMs in its input, such as a host, pod or stream."});
+    field(&Subject::host_name, {"host_name", Sum::same, Join::always, Presence::if_set, "Of the runtime that uses libgcmeter."});
+    field(&Subject::host_version, {"host_version", Sum::same, Join::always, Presence::if_set});
   }
 };
 
@@ -159,6 +163,25 @@ struct Pauses {
     field(&Pauses::bound,
           {"bound", Sum::by_hand, "Which way these lean: with lower, the truth is at least the figure."});
     field(&Pauses::totals_bound, {"totals_bound", Presence::if_set, "Of count and total_ns, where it is not bound."});
+  }
+};
+
+/// One kind of cycle in a host of the library, such as a generation.
+struct CycleKind {
+  std::string name{};
+  std::int64_t count = 0;
+  std::int64_t untimed = 0;
+  WallTime paused{};
+  std::optional<WallTime> longest{};
+  std::optional<std::int64_t> objects{};
+
+  static void fields(auto& field) {
+    field(&CycleKind::name, {"name", Sum::by_hand});
+    field(&CycleKind::count, {"count", Sum::add});
+    field(&CycleKind::untimed, {"untimed_count", Sum::add, "Of them, those before the meter began, which are not among the pauses."});
+    field(&CycleKind::paused, {"pause_total_ns", Sum::add});
+    field(&CycleKind::longest, {"pause_max_ns", Sum::largest_known});
+    field(&CycleKind::objects, {"objects_collected", Sum::by_hand});
   }
 };
 

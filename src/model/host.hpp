@@ -46,6 +46,7 @@ struct LiveProcess {
   std::optional<double> cpu_limit{};
   std::optional<WorkerTime> throttled{};  ///< Of its cgroup, since gcmeter first saw the process.
   HeapUse heap{};
+  std::vector<CycleKind> cycle_kinds{};
   std::vector<Warning> warnings{};
 };
 

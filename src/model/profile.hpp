@@ -58,6 +58,7 @@ struct Run {
   std::vector<AllocationFrame> allocation_tree{};
   std::vector<LeakSuspect> leak_suspects{};
   std::vector<Trigger> explicit_callers{};
+  std::vector<CycleKind> cycle_kinds{};
 
   // These are not saved.
   bool legacy_log = false;
@@ -100,6 +101,7 @@ struct Run {
           {"quota", "The tightest CPU limit of the process's cgroup, and its throttling, summed over CPUs."});
     field(&Run::pause_histogram,
           {"pause_histogram", Sum::by_hand, "How many pauses took from from_ns to less than to_ns."});
+    field(&Run::cycle_kinds, {"collections", Sum::by_hand, Presence::if_set, "By kind, for a host of the library."});
     field(&Run::worst_minute, {"worst_minute", Presence::if_set, "Of one run that has a minute or more."});
     field(&Run::allocation_sites, {"allocation_sites", Sum::by_hand, Join::always, Presence::if_set,
                                    "Largest first. They add up to the weight of all of a recording's samples."});

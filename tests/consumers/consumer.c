@@ -3,6 +3,7 @@
 #include <gcmeter/gcmeter.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define CHECK(condition) \
   if (!(condition)) exit(__LINE__)
@@ -73,7 +74,59 @@ static void run_cycle(gcmeter_meter* meter, gcmeter_id pause, gcmeter_id stacks)
   gcmeter_phase_end(&phase);
 }
 
+static void check_cycle_results(const gcmeter_cycle* cycle) {
+  gcmeter_results* results = gcmeter_cycle_report(cycle);
+  gcmeter_cycle_figures figures = {.size = sizeof figures};
+  gcmeter_phase_figures phase = {.size = sizeof phase};
+  gcmeter_part_figures part = {.size = sizeof part};
+  int64_t time = 0;
+  int64_t items = 0;
+  CHECK(gcmeter_results_cycle(results, &figures) && figures.duration == 9000 && strcmp(figures.cause, "Late") == 0);
+  CHECK(gcmeter_results_phase(results, 0, &phase) && phase.net.total == 5000 && phase.gross == 7000);
+  CHECK(gcmeter_results_part(results, 0, 0, &part) && part.items == 3 && strcmp(part.name, "Thread Roots") == 0);
+  CHECK(gcmeter_results_worker(results, 0, 0, 1, &time, &items) && time > 3900 && time < 4100 && items == 3);
+  CHECK(gcmeter_results_worker(results, 0, 0, 0, &time, &items) && time == GCMETER_UNKNOWN);
+  CHECK(!gcmeter_results_phase(results, 1, &phase));
+  gcmeter_results_destroy(results);
+}
+
+static void check_given_times(gcmeter_phases* phases, gcmeter_id pause, gcmeter_id stacks) {
+  const gcmeter_collector_options declared = {.size = sizeof declared, .name = "Old", .earlier_objects = 10};
+  const gcmeter_id old = gcmeter_add_collector_with(phases, &declared);
+  gcmeter_meter* meter = gcmeter_create(phases, NULL);
+  gcmeter_cycle cycle;
+  gcmeter_cycle_begin(meter, old, NULL, &cycle);
+  gcmeter_cycle_discard(&cycle);
+
+  gcmeter_cycle_begin_at(meter, old, "Late", 1000, &cycle);
+  gcmeter_worker_add(&cycle, pause, stacks, 1, 3000, 7000, 3);
+  gcmeter_phase_add(&cycle, pause, (gcmeter_phase_times){2000, 3000, 8000, 9000});
+  gcmeter_cycle_heap(&cycle, 9, 4);
+  gcmeter_cycle_pool(&cycle, GCMETER_OLD, 9, 4, GCMETER_UNKNOWN);
+  gcmeter_cycle_memory(&cycle, 16, GCMETER_UNKNOWN, 5);
+  gcmeter_cycle_ended_at(&cycle, 10000);
+  gcmeter_cycle_end_and_keep(&cycle);
+  check_cycle_results(&cycle);
+  gcmeter_cycle_end(&cycle);
+  gcmeter_phase_add_outside_cycle(meter, pause, (gcmeter_phase_times){.began = 11000, .ended = 12000});
+  gcmeter_stall_add(meter, 11000, 13000);
+
+  gcmeter_summary summary = {.size = sizeof summary};
+  CHECK(gcmeter_pause_summary(meter, &summary) && summary.total == 6000);
+  CHECK(gcmeter_stall_summary(meter, &summary) && summary.total == 2000);
+  gcmeter_results* results = gcmeter_statistics(meter);
+  gcmeter_destroy(meter);
+  gcmeter_collector_figures collector = {.size = sizeof collector};
+  int64_t window = 0;
+  double minimum = 0;
+  CHECK(gcmeter_results_collector(results, 1, &collector) && collector.cycles.count == 1);
+  CHECK(collector.objects_collected == 15);
+  CHECK(gcmeter_results_utilisation(results, 0, &window, &minimum) && window == 2000000 && minimum > 0.99);
+  gcmeter_results_destroy(results);
+}
+
 int main(void) {
+  CHECK(strcmp(gcmeter_version(), GCMETER_VERSION_STRING) == 0);
   gcmeter_phases* phases = gcmeter_phases_create();
   const gcmeter_id stacks = gcmeter_add_part(phases, "Thread Roots", false);
   const gcmeter_phase_options declared = {
@@ -84,6 +137,7 @@ int main(void) {
   gcmeter_options options = GCMETER_OPTIONS_INIT;
   options.jfr_path = "/no/such/folder/gc.jfr";
   gcmeter_meter* meter = gcmeter_create(phases, &options);
+  check_given_times(phases, pause, stacks);
   gcmeter_phases_destroy(phases);
 
   check_cpu(meter);

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 import pytest
 
 import jdks
-from harness import BUILD, Child, need_jdk, output_of, unshare
+from harness import BUILD, Child, need_jdk, output_of, report, unshare, warnings
 
 HOST = BUILD / "tests/host"
 LARGE = 1 << 30
@@ -76,14 +76,59 @@ def test_a_recording_is_readable_after_sigkill_in_mid_flush(tmp_path, seed):
     assert summary(tmp_path / "gc.jfr")["jdk.GarbageCollection"] >= 2000
 
 
-def test_the_cap_holds_and_drops_are_counted(tmp_path):
-    path = tmp_path / "gc.jfr"
-    dropped = int(re.search(r"(\d+) Success", output_of([HOST, path, 100_000], input="cycles 1000 problems"))[1])
-    found = events(path)
-    assert 90_000 < path.stat().st_size <= 100_000
-    assert found["gcmeter.Recording"][0]["droppedEvents"] == dropped
-    # Each cycle has 3 phases, 4 parts, a stall, its heap and itself.
-    assert dropped + 10 * len(found["jdk.GarbageCollection"]) == 10 * 1000
+def cycle_ids(folder):
+    """By file, the oldest first. Each is read by itself."""
+    paths = [*sorted(folder.glob("gc.part-*.jfr")), folder / "gc.jfr"]
+    return [[cycle["gcId"] for cycle in events(path)["jdk.GarbageCollection"]] for path in paths]
+
+
+def test_the_newest_events_are_kept_within_the_limit(tmp_path):
+    assert "\n0 Success" in output_of([HOST, tmp_path / "gc.jfr", 200_000], input="cycles 3000 problems")
+    paths = list(tmp_path.iterdir())
+    assert 100_000 < sum(path.stat().st_size for path in paths) <= 200_000
+    kept = sum(cycle_ids(tmp_path), [])
+    assert kept == list(range(3000 - len(kept), 3000)) and len(kept) > 100
+    [together] = report(*paths)["runs"]
+    assert together["pauses"]["count"] == pytest.approx(len(kept), abs=1)
+    assert sum(report(path)["pauses"]["count"] for path in paths) == together["pauses"]["count"]
+
+
+def test_a_file_is_set_aside_at_its_age(tmp_path):
+    with Child([HOST, tmp_path / "gc.jfr", LARGE, 1]) as host:
+        host.do("cycles 2")
+        time.sleep(1.1)
+        host.do("cycles 3")
+    by_file = cycle_ids(tmp_path)
+    assert sum(by_file, []) == list(range(5)) and by_file[-1][0] >= 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_kill_during_rotation_loses_nothing_that_was_flushed(tmp_path, seed):
+    with Child([HOST, tmp_path / "gc.jfr", 65536]) as host:
+        host.do("cycles 500")
+        host.send("for-ever")
+        time.sleep(random.Random(seed).uniform(0, 0.02))
+    kept = sorted(set(sum(cycle_ids(tmp_path), [])))
+    assert kept == list(range(kept[0], kept[-1] + 1)) and kept[-1] >= 499
+
+
+def test_a_new_recording_replaces_its_own_files_and_no_others(tmp_path):
+    others = [tmp_path / name for name in ("gc.part-mine.jfr", "gc.part-000001.txt", "other.part-000001.jfr")]
+    for path in others:
+        path.write_text("mine")
+    output_of([HOST, tmp_path / "gc.jfr", 65536], input="cycles 500")
+    output_of([HOST, tmp_path / "gc.jfr", 65536], input="cycles 1")
+    assert sorted(tmp_path.iterdir()) == sorted([*others, tmp_path / "gc.jfr"])
+
+
+def test_a_host_gets_the_findings_of_a_jvm_and_its_own_name(tmp_path):
+    output_of([HOST, tmp_path / "gc.jfr", LARGE], input="leak 12")
+    profile = report(tmp_path / "gc.jfr")
+    assert (profile["subject"]["host_name"], profile["subject"]["host_version"]) == ("native", "1.2")
+    assert [(pool["name"], pool["before_max_bytes"]) for pool in profile["heap"]["pools"]] == [("old", 100 << 20)]
+    assert profile["heap"]["allocated_bytes"] == 12 << 20
+    assert "full_collections" in [finding["code"] for finding in profile["findings"]]
+    assert not any("-X" in json.dumps(finding) for finding in profile["findings"])
 
 
 def test_a_host_that_does_not_flush_drops_events(tmp_path):
@@ -100,18 +145,18 @@ def test_a_full_disk_is_reported_and_leaves_a_readable_file(tmp_path):
     printed = output_of([*unshare("--mount"), "sh", "-c", script], input="cycles 2000 problems", cwd=tmp_path)
     assert re.search(r"[1-9]\d* No space left on device", printed)
     assert summary(tmp_path / "gc.jfr")["jdk.GarbageCollection"] > 100
+    note = warnings(report(tmp_path / "gc.jfr"))["dropped_events"]
+    assert "No space left" in note and "jfr_max_bytes" not in note
 
 
 def test_a_limit_on_file_size_does_not_kill_the_host(tmp_path):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
 
-    assert "File too large" in output_of(
-        [HOST, tmp_path / "gc.jfr", LARGE], input="cycles 500 problems", preexec_fn=limit
-    )
-    assert summary(tmp_path / "gc.jfr")["jdk.GarbageCollection"] > 10
+    assert "\n0 Success" in output_of([HOST, tmp_path / "gc.jfr", LARGE], input="cycles 500 problems", preexec_fn=limit)
+    assert report(*tmp_path.iterdir())["pauses"]["count"] == 500
 
 
-@pytest.mark.parametrize("path, error", [("/dev/full", "No space left"), ("/no/such/gc.jfr", "No such file")])
+@pytest.mark.parametrize("path, error", [("/dev/full", "not supported"), ("/no/such/gc.jfr", "No such file")])
 def test_a_file_that_cannot_be_made_is_reported(path, error):
     assert error in output_of([HOST, path, LARGE], input="cycles 5 problems")

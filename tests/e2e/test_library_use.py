@@ -96,3 +96,23 @@ def test_scopes_neither_allocate_lock_wait_nor_do_io(tmp_path):
 )
 def test_the_traps_work(tmp_path, trap, death):
     assert execute([BUILD / "tests/world-stopper", tmp_path / "gc.jfr", trap], cwd=tmp_path).returncode == -death
+
+
+def test_a_plugin_exports_nothing_of_the_library(tmp_path):
+    """So two copies in one process never meet, whatever their releases."""
+    for compiler, source in [(["gcc"], "consumer.c"), (["g++", "-std=c++20"], "consumer.cpp")]:
+        plugin = tmp_path / "plugin.so"
+        files = [CONSUMERS / source, BUILD / "libgcmeter.a"]
+        output_of([*compiler, "-O2", "-shared", "-fPIC", "-I", ROOT / "include", *files, "-lstdc++", "-o", plugin])
+        exported = output_of(["nm", "--dynamic", "--defined-only", "--demangle", "--just-symbols", plugin]).splitlines()
+        assert "main" in exported
+        assert [name for name in exported if re.match(r"gcmeter_|gcmeter::(Meter|Cycle::[a-z]|detail::)", name)] == []
+
+
+@pytest.mark.parametrize("options, status", [([], -signal.SIGABRT), (["-DNDEBUG"], 1)])
+def test_the_hosts_own_build_decides_whether_a_misuse_aborts(tmp_path, options, status):
+    source = """#include <gcmeter/gcmeter.hpp>
+        int main() { gcmeter::Meter meter; meter.phase(gcmeter::PhaseId{9}).end(); return meter.problems().misuses; }"""
+    compiler = ["g++", "-std=c++20", *options, "-I", ROOT / "include", "-x", "c++", "-", "-x", "none"]
+    output_of([*compiler, BUILD / "libgcmeter.a", "-o", tmp_path / "host"], input=source)
+    assert execute([tmp_path / "host"], cwd=tmp_path).returncode == status

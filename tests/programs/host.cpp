@@ -1,4 +1,4 @@
-// A host of libgcmeter with hsperfdata, and a recording if its arguments are FILE MAX_BYTES. It prints "ready" at the
+// A host of libgcmeter with hsperfdata, and a recording if its arguments are FILE MAX_BYTES [ROTATE_AFTER_SECONDS]. It prints "ready" at the
 // start and after each line of input, and its statistics at the end.
 //
 //   cycles N      runs N cycles, each flushed
@@ -7,6 +7,7 @@
 //   fork          forks a child that runs cycles, flushes and exits
 //   second        prints the error of a second meter that wants to publish
 //   problems      prints the dropped events and the recording's error
+//   leak N        runs N full collections, each of which leaves more of the heap in use
 //   exit          calls exit with the meter alive
 #include <gcmeter/gcmeter.hpp>
 #include <sys/wait.h>
@@ -15,6 +16,7 @@
 #include <ctime>
 #include <iostream>
 #include <string>
+#include <thread>
 
 namespace {
 
@@ -23,6 +25,7 @@ using gcmeter::Kind;
 struct Host {
   gcmeter::Phases phases;
   gcmeter::CollectorId young = phases.add_collector("Young");
+  gcmeter::CollectorId full = phases.add_collector("Full", {.whole_heap = true});
   gcmeter::PartId stacks = phases.add_part("Stacks");
   gcmeter::PhaseId pause = phases.add({.name = "Pause Größe", .kind = Kind::pause});
   gcmeter::PhaseId roots = phases.add({.name = "Roots", .parent = pause, .parts = {stacks}});
@@ -38,6 +41,23 @@ struct Host {
       meter.phase(uncommit).end();
       meter.stall().end();
       if (flush) meter.flush();
+    }
+  }
+
+  void leak(long count) {
+    using namespace std::chrono_literals;
+    constexpr std::uint64_t heap = 100 << 20U;
+    for (long i = 0; i < count; ++i) {
+      const gcmeter::TimePoint began = std::chrono::steady_clock::now();
+      std::this_thread::sleep_for(100ms);
+      const gcmeter::TimePoint ended = std::chrono::steady_clock::now();
+      auto cycle = meter.begin_cycle({.collector = full, .began = began});
+      cycle.add_phase(pause, {{began, ended}});
+      const std::uint64_t live = (90 << 20U) + (static_cast<std::uint64_t>(i) << 18U);
+      cycle.heap(heap, live);
+      cycle.pool(gcmeter::Pool::old, {heap, live, heap});
+      cycle.memory({.capacity = heap, .allocated = 1 << 20U});
+      cycle.ended_at(ended);
     }
   }
 
@@ -58,8 +78,9 @@ struct Host {
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fails the test.
-  gcmeter::Options options{.hsperfdata = true, .abort_on_misuse = true};
-  if (argc == 3) {
+  gcmeter::Options options{.hsperfdata = true, .abort_on_misuse = true, .runtime_version = "1.2", .max_heap_bytes = 100 << 20U};
+  if (argc > 3) options.jfr_rotate_after = std::chrono::seconds{std::stol(argv[3])};
+  if (argc >= 3) {
     options.jfr_path = argv[1];
     options.jfr_max_bytes = std::stoull(argv[2]);
   }
@@ -69,6 +90,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fa
     if (word == "cycles" || word == "unflushed") {
       std::cin >> count;
       host.run_cycles(count, word == "cycles");
+    } else if (word == "leak") {
+      std::cin >> count;
+      host.leak(count);
     } else if (word == "for-ever") {
       host.run_cycles(std::numeric_limits<long>::max(), true);
     } else if (word == "fork") {

@@ -1,7 +1,7 @@
 // Shows that what the library calls safe while the world is stopped is so. Threads use all of it, and are suspended by
 // signal at random points. The main thread then does the same, so it would hang if any of it waited for them. Traps
 // abort the program if any of it allocates or locks, and a seccomp filter if it makes a system call but to read a
-// clock.
+// clock. The signal handler uses all of it too, in the middle of whatever its thread was doing, and so do forked children.
 //
 // usage: world-stopper FILE.jfr [allocate | lock | write]    The second argument springs that trap.
 #include <dlfcn.h>
@@ -11,6 +11,7 @@
 #include <semaphore.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -77,23 +78,37 @@ struct Host {
       : meter{phases,
               {.max_workers = 2,
                .max_threads = 8,
-               .max_open_cycles = busy_threads + 1,
+               .max_open_cycles = (2 * busy_threads) + 1,
                .hsperfdata = true,
                .jfr_path = path,
                .abort_on_misuse = true}} {}
 
-  void use_all_that_is_safe() {
-    trapping = true;
+  /// What a signal handler may call.
+  void time_a_cycle() {
+    const bool was_trapping = std::exchange(trapping, true);
     {
-      const auto charged = meter.gc_operation();
       const auto stall = meter.stall();
       auto cycle = meter.begin_cycle({.cause = "A cause that is too long for a short string"});
       auto timed = cycle.phase(pause);
       timed.world_stopped();
       cycle.worker(pause, part, 1).count(1);
       cycle.termination(pause, 1).end();
+      const gcmeter::Interval given{std::chrono::steady_clock::now(), std::chrono::steady_clock::now()};
+      cycle.add_worker(pause, part, 0, given);
       cycle.heap(2, 1);
-      meter.phase(pause).end();
+      cycle.memory({.capacity = 4});
+      cycle.pool(gcmeter::Pool::old, {2, 1});
+      meter.add_phase(pause, {given});
+    }
+    meter.begin_cycle().discard();
+    trapping = was_trapping;
+  }
+
+  void use_all_that_is_safe() {
+    trapping = true;
+    {
+      const auto charged = meter.gc_operation();
+      time_a_cycle();
     }
     meter.enroll(gcmeter::groups::gc_service, ::pthread_self()).end();
     meter.set_enabled(true);
@@ -105,7 +120,10 @@ struct Host {
 sem_t suspended;
 sem_t resumed;
 
+Host* interrupted = nullptr;
+
 void suspend(int /*signal*/) {
+  interrupted->time_a_cycle();
   ::sem_post(&suspended);
   while (::sem_wait(&resumed) != 0) {
   }
@@ -125,7 +143,18 @@ void allow_only_clocks_and_exit() {
     ::_exit(3);
 }
 
+/// The other threads vanish wherever they are, also with the library's lock.
+void use_in_a_child(Host& host) {
+  if (::fork() == 0) {
+    host.time_a_cycle();
+    const bool is_refused = host.meter.flush() == std::errc::operation_not_permitted;
+    ::_exit(is_refused && host.meter.statistics().pauses ? 0 : 1);
+  }
+  if (int status = 0; ::wait(&status) < 0 || status != 0) std::abort();
+}
+
 void stop_the_world_often(Host& host) {
+  interrupted = &host;
   ::sem_init(&suspended, 0, 0);
   ::sem_init(&resumed, 0, 0);
   std::signal(SIGUSR1, suspend);
@@ -142,6 +171,7 @@ void stop_the_world_often(Host& host) {
   std::minstd_rand random;
   for (int round = 0; round < rounds; ++round) {
     std::this_thread::sleep_for(std::chrono::microseconds{random() % 100});
+    if (round % 50 == 0) use_in_a_child(host);
     for (std::jthread& thread : threads) ::pthread_kill(thread.native_handle(), SIGUSR1);
     for (std::uint32_t i = 0; i < busy_threads; ++i) ::sem_wait(&suspended);
     host.use_all_that_is_safe();

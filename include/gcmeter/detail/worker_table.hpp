@@ -4,6 +4,9 @@
 #include <chrono>
 #include <cstdint>
 
+/// Keeps an inline function out of the dynamic symbols, so that two copies of the library in a process never meet.
+#define GCMETER_LOCAL [[gnu::visibility("hidden")]]
+
 /// What the inline part of a worker scope needs. Nothing in `detail` is part of the API.
 namespace gcmeter::detail {
 
@@ -52,7 +55,7 @@ inline std::int64_t monotonic_ns() noexcept {
   return std::chrono::nanoseconds{std::chrono::steady_clock::now().time_since_epoch()}.count();
 }
 
-inline std::uint64_t read_ticks([[maybe_unused]] bool cycle_counter) noexcept {
+GCMETER_LOCAL inline std::uint64_t read_ticks([[maybe_unused]] bool cycle_counter) noexcept {
 #ifdef __x86_64__
   if (cycle_counter) [[likely]]
     return __builtin_ia32_rdtsc();

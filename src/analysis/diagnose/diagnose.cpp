@@ -42,6 +42,7 @@ void name_the_culprit(FindingKind::Culprit culprit, const model::Run& run, Found
 }
 
 void add_finding(const FindingKind& kind, Found found, model::Run& run) {
+  if (run.subject.runtime != model::Runtime::hotspot) found.options.clear();
   name_the_culprit(kind.culprit, run, found);
   const std::string remedy = found.remedy.empty() ? kind.remedy_for(run) : model::sentence(found.remedy, found.facts);
   for (model::Stop& stop : run.worst_stops) {
@@ -83,7 +84,7 @@ void diagnose(model::Run& run) {
   if (any_note(run.warnings, &model::NoteTraits::forbids_findings)) return;
   const bool is_hotspot = run.subject.runtime == model::Runtime::hotspot;
   for (const FindingKind* kind : finding_kinds()) {
-    if (has_finding(run, *kind) || (!is_hotspot && kind->order < FindingKind::first_effect)) continue;
+    if (has_finding(run, *kind) || (!is_hotspot && !kind->suits_any_runtime && kind->order < FindingKind::first_effect)) continue;
     if (std::optional<Found> found = kind->find(run)) add_finding(*kind, std::move(*found), run);
   }
   run.trends = {};

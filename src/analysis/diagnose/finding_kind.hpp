@@ -41,7 +41,7 @@ struct FindingKind {
   std::string_view title;
   std::string_view found_when;  ///< For the reference page.
   /// Rules run in this order, which also ranks findings of equal cost. The run has the findings of the earlier ones.
-  /// Below `first_effect` are the reasons for collections, which are looked for only in HotSpot.
+  /// Below `first_effect` are the reasons for collections, most of which are looked for only in HotSpot.
   int order = 0;
   std::optional<Found> (*find)(model::Run&) = nullptr;
   std::string_view remedy{};  ///< It names no option, so it suits any runtime.
@@ -50,6 +50,7 @@ struct FindingKind {
   /// The code that a recording's samples can point to.
   enum class Culprit : std::uint8_t { none, allocator, leak };
   Culprit culprit = Culprit::none;
+  bool suits_any_runtime = false;  ///< For a reason that sizes alone show.
 
   static constexpr int first_effect = 100;
 

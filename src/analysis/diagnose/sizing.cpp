@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtimes/native/cpython.hpp"
+
 namespace gcmeter::analysis {
 namespace {
 
@@ -123,6 +125,7 @@ void advise_room_for_cycles(const model::Run& run, Found& found) {
 }
 
 void advise_fewer_collections(const model::Run& run, Found& found) {
+  if (runtimes::native::is_cpython(run)) found.remedy = runtimes::native::fewer_python_collections;
   const model::Trends::YoungFlow& flow = run.trends.young;
   if (flow.collections == 0) return advise_larger_heap(run, 6 * heap_capacity(run), found);
   const std::int64_t eden =

@@ -321,6 +321,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   run.allocation_sites = std::move(facts.allocation_sites);
   run.allocation_classes = std::move(facts.allocation_classes);
   run.allocation_tree = std::move(facts.allocation_tree);
+  run.cycle_kinds = std::move(facts.cycle_kinds);
   run.leak_suspects = std::move(facts.leak_suspects);
   run.trends.code_cache_filled = facts.code_cache_filled;
   if (run.pauses && run.pauses->count) {

@@ -56,6 +56,9 @@ std::optional<RunningTotals> RunningTotals::begin(const model::Observation& firs
   subject.options.reset();
   subject.name = label_text(subject.name.value_or(""));
   if (subject.version) subject.version = label_text(*subject.version);
+  for (auto* text : {&subject.host_name, &subject.host_version}) {
+    if (*text) *text = label_text(**text);
+  }
   totals.figures_ = {.pid = first.identity.pid, .subject = subject, .start_time = first.start_time};
   // Those of a library host are about a window.
   if (subject.runtime == model::Runtime::hotspot) totals.figures_.warnings = std::move(run.warnings);
@@ -137,6 +140,11 @@ void RunningTotals::update(const model::Observation& seen) {
   figures_.heap = seen.counters ? runtimes::hotspot::heap_of(*seen.counters, collector) : model::HeapUse{};
   keep_cpu(std::move(run.cpu).value_or(model::Cpu{.process = seen.process_cpu}));
   keep_stops(run);
+  figures_.cycle_kinds.clear();
+  for (model::CycleKind& kind : run.cycle_kinds) {
+    kind.name = label_text(kind.name);
+    if (std::ranges::count(figures_.cycle_kinds, kind.name, &model::CycleKind::name) == 0) figures_.cycle_kinds.push_back(kind);
+  }
   estimate_longest_stop(seen);
 }
 

@@ -63,6 +63,12 @@ void add_detail(model::Run& total, const model::Run& part) {
     same->count += trigger.count;
   }
   model::sort_triggers(total.triggers);
+  for (const model::CycleKind& kind : part.cycle_kinds) {
+    auto same = std::ranges::find(total.cycle_kinds, kind.name, &model::CycleKind::name);
+    if (same == total.cycle_kinds.end()) same = total.cycle_kinds.insert(same, {kind.name});
+    add_fields(*same, kind);
+    same->objects = model::HeapPoint::plus(same->objects, kind.objects);
+  }
   std::ranges::copy(part.allocation_sites, std::back_inserter(total.allocation_sites));
   std::ranges::copy(part.allocation_classes, std::back_inserter(total.allocation_classes));
   model::rank_sites(total.allocation_sites);

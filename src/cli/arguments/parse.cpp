@@ -70,10 +70,12 @@ CLI::App* define_run(CLI::App& program, RunOptions& options) {
   CLI::Option* no_log = command->add_flag("--no-log", options.no_log, "Add no private GC log when COMMAND is java");
   command->add_flag("--log-children", options.log_children, "Add one to JVMs behind a launcher too")->excludes(no_log);
   command->add_flag("--boehm", options.boehm, "Measure programs that use the Boehm collector");
+  command->add_flag("--python", options.python, "Measure Python programs");
   command->add_option("COMMAND", options.command, "The program and its arguments, after --")->type_name("");
   command->footer(R"(Examples:
   gcmeter run -- java -Xmx1g -jar app.jar
   gcmeter run --json build.json -- mvn package
+  gcmeter run --python -- python3 app.py
   gcmeter run --boehm -- guile-3.0 job.scm
   gcmeter run --gc-group 'compaction=rocksdb:*' -- db_bench
 

@@ -4,6 +4,7 @@
 
 #include "app/launch/boehm.hpp"
 #include "app/launch/measure_command.hpp"
+#include "app/launch/python.hpp"
 #include "app/launch/signals.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
@@ -14,7 +15,8 @@ namespace gcmeter::cli {
 int execute(const RunOptions& options) {
   auto outputs = Outputs::claim(options.outputs);
   const auto ready =
-      outputs.and_then([&](const auto&) { return options.boehm ? app::preload_boehm_adapter() : Result<void>{}; });
+      outputs.and_then([&](const auto&) { return options.boehm ? app::preload_boehm_adapter() : Result<void>{}; })
+.and_then([&] { return options.python ? app::preload_python_module() : Result<void>{}; });
   if (!ready) {
     complain(ready.error());
     return app::own_failure;
@@ -28,6 +30,7 @@ int execute(const RunOptions& options) {
     return profile.error().status;
   }
   if (options.boehm) app::warn_if_boehm_unseen(*profile);
+  if (options.python) app::warn_if_python_unseen(*profile);
   const auto written = (*outputs)->write(*profile);
   // A closed standard error is the user's choice, and does not change the command's status.
   std::ignore = app::write_text(STDERR_FILENO, '\n' + output::profile_text(*profile, options.outputs.all));

@@ -8,13 +8,20 @@
 
 #include <atomic>
 #include <bit>
+#include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
+
+#include "core/host_counters.hpp"
+#include "core/parse.hpp"
 
 namespace gcmeter::detail {
 namespace {
 
 namespace format = formats::hsperf;
+using core::Descriptor;
+using core::last_error;
 
 /// The JDK's tools want a multiple of the page size, whichever that is.
 constexpr std::size_t file_size = 65536;
@@ -41,6 +48,21 @@ bool is_ours_alone(const Descriptor& file, mode_t type) {
   struct stat info{};
   return ::fstat(file.get(), &info) == 0 && (info.st_mode & S_IFMT) == type && info.st_uid == ::geteuid() &&
          (info.st_mode & (S_IWGRP | S_IWOTH)) == 0 && (type == S_IFDIR || info.st_nlink == 1);
+}
+
+/// A host that is killed leaves its file. One that nobody has locked is of no living host.
+void remove_stale_files(const Descriptor& folder, const std::string& folder_path) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry{folder_path, error}, end; !error && entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    const auto pid = core::to_integer<int>(name);
+    if (!pid || *pid <= 0 || ::kill(*pid, 0) == 0 || errno != ESRCH) continue;
+    const Descriptor file{::openat(folder.get(), name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)};
+    std::string head(2048, '\0');
+    if (file && ::read(file.get(), head.data(), head.size()) > 0 &&
+        head.find(core::host_counters::runtime) != std::string::npos && ::flock(file.get(), LOCK_EX | LOCK_NB) == 0)
+      ::unlinkat(folder.get(), name.c_str(), 0);
+  }
 }
 
 template <class T>
@@ -70,6 +92,7 @@ std::error_code CounterFile::create() {
   const Descriptor folder{::open(folder_path.c_str(), O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)};
   if (!folder) return last_error();
   if (!is_ours_alone(folder, S_IFDIR)) return not_ours;
+  remove_stale_files(folder, folder_path);
   const Descriptor file{::openat(folder.get(), name.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600)};
   if (!file) return last_error();
   if (!is_ours_alone(file, S_IFREG)) return not_ours;

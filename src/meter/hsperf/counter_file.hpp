@@ -9,8 +9,9 @@
 #include <string_view>
 #include <system_error>
 
+#include "core/files.hpp"
 #include "formats/hsperf.hpp"
-#include "meter/files.hpp"
+#include "gcmeter/detail/worker_table.hpp"
 
 namespace gcmeter::detail {
 
@@ -34,7 +35,7 @@ class CounterFile : Pinned {
   void set_constant(std::string_view name, std::string_view text);
 
  private:
-  std::error_code map(const Descriptor& file);
+  std::error_code map(const core::Descriptor& file);
   formats::hsperf::Prologue& prologue();
   /// Null if the file is full.
   void* append(std::string_view name, formats::hsperf::Entry header, std::string_view value);

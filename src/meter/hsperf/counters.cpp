@@ -18,6 +18,10 @@ std::string collector_counter(std::size_t slot, std::string_view field) {
   return "sun.gc.collector." + std::to_string(slot) + '.' + std::string{field};
 }
 
+std::string own_counter(std::size_t slot, std::string_view field) {
+  return std::string{names::collector_prefix}.append(std::to_string(slot)).append(field);
+}
+
 void publish_cpu(CounterFile& file, const CpuReading& cpu) {
   CpuTime hotspots_total;
   for (std::size_t i = 0; i < cpu.groups.size(); ++i) {
@@ -60,6 +64,10 @@ void publish_pauses(CounterFile& file, const Recorder& recorder) {
     file.set(collector_counter(slot, "time"), collector.paused_ns, ticks);
     file.set(collector_counter(slot, "lastEntryTime"), uptime(collector.last_pause_began_ns), ticks, variable);
     file.set(collector_counter(slot, "lastExitTime"), uptime(collector.last_pause_ended_ns), ticks, variable);
+    file.set(own_counter(slot, names::collector_cycles), collector.cycles.count(), events);
+    file.set(own_counter(slot, names::collector_paused), collector.paused_ns, ticks);
+    file.set(own_counter(slot, names::collector_longest), collector.longest_pause_ns.get(), ticks);
+    if (const auto objects = recorder.objects_collected(slot)) file.set(own_counter(slot, names::collector_objects), *objects, events);
   }
   publish_summary(file, names::pauses, recorder.pauses);
   publish_summary(file, names::stalls, recorder.stalls);
@@ -72,19 +80,25 @@ void publish_pauses(CounterFile& file, const Recorder& recorder) {
 
 }  // namespace
 
-void publish_constants(CounterFile& file, const Recorder& recorder, std::string_view runtime) {
+void publish_constants(CounterFile& file, const Recorder& recorder, const Options& options) {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   file.set("sun.os.hrt.frequency", 1'000'000'000, hertz, constant);
   file.set("sun.rt.createVmBeginTime", now / std::chrono::milliseconds{1}, none, constant);
   // The first digit says that it does not take attach requests, whose SIGQUIT would kill it.
   file.set_constant("sun.rt.jvmCapabilities", std::string(64, '0'));
   // Not the arguments, which may hold secrets.
-  file.set_constant("sun.rt.javaCommand", program_invocation_short_name);
+  file.set_constant("sun.rt.javaCommand", options.program.empty() ? program_invocation_short_name : options.program.c_str());
   file.set_constant("java.rt.vmArgs", "");
   file.set_constant("java.rt.vmFlags", "");
-  file.set_constant(names::runtime, runtime);
+  file.set_constant(names::runtime, options.runtime);
+  if (!options.runtime_version.empty()) file.set_constant(names::runtime_version, options.runtime_version);
+  if (options.max_heap_bytes > 0)
+    file.set("sun.gc.generation.1.maxCapacity", static_cast<std::int64_t>(options.max_heap_bytes), bytes, constant);
   for (std::size_t slot = 0; slot < recorder.collectors.size(); ++slot) {
     file.set_constant(collector_counter(slot, "name"), recorder.layout.collectors[slot]);
+    file.set_constant(own_counter(slot, names::collector_name), recorder.layout.collectors[slot]);
+    file.set(own_counter(slot, names::collector_earlier),
+             static_cast<std::int64_t>(recorder.layout.collector_options[slot].earlier_cycles), events, constant);
   }
   // JDK 8's jstat has no total without a second collector.
   if (recorder.collectors.size() > 1) return;
@@ -98,6 +112,8 @@ void publish_values(CounterFile& file, const Recorder& recorder, const CpuReadin
   if (const std::int64_t used = recorder.heap_used; used >= 0) {
     file.set("sun.gc.generation.1.space.0.used", used, bytes, variable);
   }
+  if (const std::int64_t capacity = recorder.heap_capacity; capacity >= 0)
+    file.set("sun.gc.generation.1.capacity", capacity, bytes, variable);
   file.set(names::cpu_incomplete, cpu.complete ? 0 : 1, none);
   file.set(names::was_off, recorder.control.was_ever_off() ? 1 : 0, none);
   file.set(names::misuses, recorder.control.misuses, events);

@@ -8,7 +8,7 @@
 /// Which counters a host publishes.
 namespace gcmeter::detail {
 
-void publish_constants(CounterFile& file, const Recorder& recorder, std::string_view runtime);
+void publish_constants(CounterFile& file, const Recorder& recorder, const Options& options);
 void publish_values(CounterFile& file, const Recorder& recorder, const CpuReading& cpu);
 
 }  // namespace gcmeter::detail

@@ -7,7 +7,6 @@ namespace gcmeter::detail::jfr {
 
 /// The ids of the events. metadata.cpp lists the fields of each, in the order that they are written.
 enum class Type : std::uint8_t {
-  padding = 19,  ///< Not described, so readers skip it.
   collection = 20,
   heap_summary = 21,
   pause = 22,  ///< Each of these two is followed by its four levels.
@@ -20,6 +19,10 @@ enum class Type : std::uint8_t {
   stall = 37,
   group_cpu = 38,
   process_cpu = 39,
+  host = 40,
+  earlier_cycles = 41,
+  cycle_memory = 42,
+  pool = 43,
 };
 inline constexpr std::size_t deepest_level = 4;
 

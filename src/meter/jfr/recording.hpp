@@ -1,20 +1,22 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <system_error>
 
-#include "meter/jfr/chunk_file.hpp"
+#include "meter/jfr/rolling_file.hpp"
 #include "meter/recorder.hpp"
 
 namespace gcmeter::detail::jfr {
 
-/// Moves a recorder's events to a file. For one thread at a time.
+/// Moves a recorder's events to files. For one thread at a time.
 class Recording {
  public:
   Recording(Recorder& recorder, const Options& options);
 
-  /// After the first error, or once the file is at its cap, events are only counted as dropped.
+  /// What cannot be written is counted as dropped, and the next flush tries again.
   void flush(const CpuReading& cpu);
   void close(const CpuReading& cpu);
 
@@ -26,22 +28,30 @@ class Recording {
   void encode(const WorkerEvent& event);
   void encode(const CycleEvent& event);
   void encode(const HeapEvent& event);
+  void encode(const MemoryEvent& event);
+  void encode(const PoolEvent& event);
   void encode(const StallEvent& event);
-  void encode(const CpuReading& cpu);
-  bool write_pending(std::uint64_t reserve);
+  std::string cpu_events(const CpuReading& cpu) const;
+  std::string opening_events(const CpuReading& cpu) const;
+  std::error_code begin_file(const CpuReading& cpu);
+  std::error_code write_pending(const CpuReading& cpu);
   void update_header();
-  std::int64_t ticks(std::int64_t monotonic) const { return monotonic - began_ns_; }
+  /// A time that the host gives may be before the meter was made.
+  std::int64_t ticks(std::int64_t monotonic) const { return std::max<std::int64_t>(monotonic - recorder_.created_ns, 0); }
 
   Recorder& recorder_;
-  ChunkFile file_;
-  std::uint64_t max_bytes_;
-  std::int64_t began_ns_ = 0;
+  const Options options_;
+  const std::string metadata_;
+  RollingFile files_;
+  std::int64_t origin_epoch_ns_ = 0;
+  std::optional<std::int64_t> file_began_ns_;
   std::int64_t next_cpu_ns_ = 0;
-  std::uint64_t dropped_field_ = 0;
+  std::uint64_t losses_field_ = 0;
+  std::int64_t dropped_before_file_ = 0;
   std::int64_t dropped_written_ = 0;
   std::string pending_;
-  bool full_ = false;
   std::error_code error_;
+  std::error_code reason_for_drops_;
 };
 
 }  // namespace gcmeter::detail::jfr

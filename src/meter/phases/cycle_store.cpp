@@ -38,11 +38,18 @@ void CycleStore::begin(std::uint64_t cycle_id, const CycleOptions& options) {
   collector = static_cast<std::size_t>(options.collector);
   cause.at(options.cause.copy(cause.data(), cause.size() - 1)) = '\0';
   duration.reset();
+  ended_ns.reset();
   heap.reset();
+  memory.reset();
+  pools = {};
   paused_ns = 0;
   longest_pause_ns.clear();
   began_ns = monotonic_ns();
   began_ticks = read_ticks(table.cycle_counter);
+  if (options.began) {
+    began_ticks = ticks_at(ns_of(*options.began));
+    began_ns = ns_of(*options.began);
+  }
   table.cycle = serial();
 }
 

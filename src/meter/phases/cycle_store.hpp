@@ -27,6 +27,8 @@ struct CycleStore {
   CycleStore(Recorder& recorder, const Layout& layout, const Ticks& clock, std::uint32_t max_workers);
 
   void begin(std::uint64_t cycle_id, const CycleOptions& options);
+  /// A time on the workers' clock.
+  std::uint64_t ticks_at(std::int64_t ns) const { return began_ticks + static_cast<std::uint64_t>(ticks.from_ns(ns - began_ns)); }
   std::uint64_t serial() const { return id + 1; }
 
   const WorkerSlot& slot(std::uint32_t worker, std::size_t row) const {
@@ -58,7 +60,11 @@ struct CycleStore {
   std::int64_t began_ns = 0;
   std::uint64_t began_ticks = 0;
   std::optional<WallTime> duration;  ///< Set once it has been recorded.
+  std::optional<std::int64_t> ended_ns;  ///< If the host gave it.
+  std::atomic<std::uint64_t> last_discarded = 0;  ///< A serial number.
   std::optional<HeapUse> heap;
+  std::optional<CycleMemory> memory;
+  std::array<std::optional<PoolUse>, pool_kinds> pools;
   std::atomic<std::int64_t> paused_ns = 0;
   core::Tally longest_pause_ns;
 };

@@ -7,6 +7,8 @@ namespace gcmeter::detail {
 Layout::Layout(const Phases& declared)
     : collectors{declared.collectors_}, parts{declared.parts_.size()}, places(declared.phases_.size() * parts) {
   if (collectors.empty()) collectors.emplace_back("GC");
+  collector_options = declared.collector_options_;
+  collector_options.resize(collectors.size());
   for (const PhaseOptions& options : declared.phases_) {
     Phase phase{options.name, std::nullopt, options.kind.value_or(Kind::concurrent), options.aggregates, 0};
     if (options.parent) {

@@ -34,6 +34,7 @@ struct Layout {
   core::PhaseLedger make_ledger(core::Access access) const;
 
   std::vector<std::string> collectors;
+  std::vector<CollectorOptions> collector_options;
   std::vector<Phase> phases;
   std::vector<Row> rows;
   std::size_t parts;

@@ -18,8 +18,9 @@ void require_name(const std::string& name, bool taken) {
 
 }  // namespace
 
-CollectorId Phases::add_collector(std::string name) {
+CollectorId Phases::add_collector(std::string name, CollectorOptions options) {
   require_name(name, std::ranges::count(collectors_, name) > 0);
+  collector_options_.push_back(options);
   collectors_.push_back(std::move(name));
   return static_cast<CollectorId>(collectors_.size() - 1);
 }

@@ -1,8 +1,15 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
+#include "gcmeter/time.hpp"
+
 namespace gcmeter::detail {
+
+inline std::int64_t ns_of(TimePoint time) {
+  return std::chrono::nanoseconds{time.time_since_epoch()}.count();
+}
 
 /// The clock of worker scopes.
 class Ticks {
@@ -14,6 +21,8 @@ class Ticks {
   std::int64_t to_ns(std::int64_t ticks) const {
     return static_cast<std::int64_t>(static_cast<double>(ticks) * ns_per_tick_);
   }
+  /// Rounded so that `to_ns` gives the same time back.
+  std::int64_t from_ns(std::int64_t ns) const { return std::llround(std::ceil(static_cast<double>(ns) / ns_per_tick_)); }
 
  private:
   bool cycle_counter_ = false;

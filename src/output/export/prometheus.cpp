@@ -77,11 +77,15 @@ std::string group_labels(const model::CpuGroup& group) {
 void write_info(const Series& add, const LiveProcess& process) {
   const model::Subject& subject = process.subject;
   const std::string version = subject.version.value_or("");
+  const std::string host_name = subject.host_name.value_or("");
+  const std::string host_version = subject.host_version.value_or("");
   std::string_view generational;
   if (subject.generational) generational = *subject.generational ? "true" : "false";
   std::string labels = label("runtime", word(subject.runtime));
   for (const auto& [name, value] : std::initializer_list<std::pair<std::string_view, std::string_view>>{
            {"version", version},
+           {"host_name", host_name},
+           {"host_version", host_version},
            {"collector", word(subject.collector)},
            {"generational", generational},
            {"cpu_bound", word(process.cpu.bound)},
@@ -106,7 +110,7 @@ using Of = const LiveProcess&;
 
 constexpr auto of_each_process = std::to_array<Metric<LiveProcess>>({
     {"gcmeter_process_info",
-     "runtime, version, collector, generational, cpu_bound, pause_bound, container_id, pod_uid, cgroup",
+     "runtime, version, host_name, host_version, collector, generational, cpu_bound, pause_bound, container_id, pod_uid, cgroup",
      "What the process is, and where. A bound says which way its GC CPU or its pauses lean.", write_info},
     {"gcmeter_process_start_time_seconds", "", "When the process started, since the Unix epoch.",
      [](Add add, Of process) { add(process.start_time); }},
@@ -125,6 +129,18 @@ constexpr auto of_each_process = std::to_array<Metric<LiveProcess>>({
      [](Add add, Of process) { add(process.pauses, &model::Pauses::count); }},
     {"gcmeter_pause_seconds_total", "", "Time in GC pauses.",
      [](Add add, Of process) { add(process.pauses, &model::Pauses::total); }},
+    {"gcmeter_collections_total", "kind", "A library host's cycles of each kind, such as Python's generations.",
+     [](Add add, Of process) {
+       for (const model::CycleKind& kind : process.cycle_kinds) add(kind.count, label("kind", kind.name));
+     }},
+    {"gcmeter_collection_pause_seconds_total", "kind", "Time in the pauses of those cycles.",
+     [](Add add, Of process) {
+       for (const model::CycleKind& kind : process.cycle_kinds) add(kind.paused, label("kind", kind.name));
+     }},
+    {"gcmeter_collected_objects_total", "kind", "Objects that those cycles freed, where the host counts them.",
+     [](Add add, Of process) {
+       for (const model::CycleKind& kind : process.cycle_kinds) add(kind.objects, label("kind", kind.name));
+     }},
     {"gcmeter_safepoints_total", "", "Stops of the application, for GC or not.",
      [](Add add, Of process) { add(process.safepoints, &model::Safepoints::count); }},
     {"gcmeter_stopped_seconds_total", "", "Time in those stops, with the time to reach them.",

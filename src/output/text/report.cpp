@@ -10,6 +10,7 @@
 #include "core/groups.hpp"
 #include "core/text.hpp"
 #include "output/text/allocation.hpp"
+#include "output/text/cycle_kinds.hpp"
 #include "output/text/facts.hpp"
 #include "output/text/findings.hpp"
 #include "output/text/phases.hpp"
@@ -43,7 +44,7 @@ std::string cpu_text(const model::Cpu& cpu, std::optional<core::WallTime> wall) 
 std::string section(std::string_view title, const Run& run, const TextDetail& detail) {
   std::string text = wrap("", title) + '\n';
   if (run.cpu) text += cpu_text(*run.cpu, run.wall) + '\n';
-  return text + facts_text(run, detail);
+  return text + facts_text(run, detail) + cycle_kinds_text(run.cycle_kinds);
 }
 
 std::string phases_paragraph(const Run& run, std::optional<std::size_t> rows) {

@@ -53,6 +53,11 @@ std::string collector_text(const model::Subject& subject) {
                      model::title_of(*subject.collector));
 }
 
+std::string host_text(const model::Subject& subject) {
+  const std::string name = subject.host_name == "cpython" ? "CPython" : subject.host_name.value_or("libgcmeter");
+  return subject.host_version ? name + ' ' + *subject.host_version : name;
+}
+
 std::string heading(const model::Run& run) {
   const model::Subject& subject = run.subject;
   const auto file = run.sources.empty() ? std::nullopt : run.sources.front().file;
@@ -62,6 +67,7 @@ std::string heading(const model::Run& run) {
   if (subject.runtime == model::Runtime::hotspot) {
     text += ": " + (subject.version ? "JDK " + *subject.version + ", " : "") + collector_text(subject);
   }
+  if (subject.runtime == model::Runtime::native && subject.host_name) return text + ": " + host_text(subject);
   if (subject.runtime <= model::Runtime::native) return text;
   if (subject.runtime == model::Runtime::boehm) return text + ": Boehm GC";
   if (subject.runtime == model::Runtime::openj9) return text + ": OpenJ9, " + collector_text(subject);

@@ -28,6 +28,8 @@ std::string date_text(std::chrono::system_clock::time_point time);
 std::string_view leaning(std::optional<model::Bound> bound);
 
 std::string collector_text(const model::Subject& subject);
+/// The name and version of a host of the library.
+std::string host_text(const model::Subject& subject);
 
 /// The name, pid, JDK and collector, as far as they are known.
 std::string heading(const model::Run& run);

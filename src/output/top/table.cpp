@@ -11,6 +11,7 @@
 #include "core/parse.hpp"
 #include "core/text.hpp"
 #include "model/vocabulary.hpp"
+#include "output/text/cycle_kinds.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -34,7 +35,7 @@ std::string container_of(const Load& load) {
 std::string collector_of(const Load& load) {
   const model::Subject& subject = load.process->subject;
   if (subject.runtime != model::Runtime::hotspot)
-    return subject.runtime == model::Runtime::boehm ? "boehm" : "libgcmeter";
+    return subject.runtime == model::Runtime::boehm ? "boehm" : subject.host_name.value_or("libgcmeter");
   if (const auto traits = model::traits_of(subject.collector); subject.generational == true && traits.has_modes())
     return std::string{traits.generational_word};
   return subject.collector ? std::string{model::word_for(*subject.collector)} : "";
@@ -56,7 +57,7 @@ constexpr auto columns = std::to_array<Column>({
     {"CONTAINER", 12, 9, container_of},
     {"JDK", 9, 11,
      [](const Load& load) {
-       const std::string version = load.process->subject.version.value_or("");
+       const std::string version = load.process->subject.version.value_or(load.process->subject.host_version.value_or(""));
        return version.substr(0, version.find_first_of("-+"));
      }},
     {"COLLECTOR", 10, 5, collector_of},
@@ -193,6 +194,7 @@ std::vector<std::string> top_detail(const Load& load, TopStyle style) {
                         core::percent(group.run_queue), core::duration_text(totals.cpu.ns()),
                         core::fixed(totals.threads, 0));
   }
+  text += cycle_kinds_text(process.cycle_kinds);
   text += '\n' + fact("Age", core::duration_text(process.age.ns()));
   const std::size_t history_width = std::max<std::size_t>(style.width, 16) - 15;
   if (!load.recent_gc_cpu.empty())

@@ -6,6 +6,7 @@
 
 #include "core/groups.hpp"
 #include "core/host_counters.hpp"
+#include "runtimes/native/cpython.hpp"
 #include "runtimes/thread_groups.hpp"
 
 namespace gcmeter::runtimes::native {
@@ -115,6 +116,22 @@ void add_stops(const Window& window, model::Run& run) {
   }
 }
 
+std::vector<model::CycleKind> kinds_of(const model::Counters& now, const Window& window) {
+  constexpr int most_kinds = 32;
+  std::vector<model::CycleKind> kinds;
+  for (int slot = 0; slot < most_kinds; ++slot) {
+    const auto counter = [slot](std::string_view field) { return fmt::format("{}{}{}", names::collector_prefix, slot, field); };
+    const auto name = now.text(counter(names::collector_name));
+    if (!name) break;
+    const std::int64_t untimed = window.rise(counter(names::collector_earlier));
+    const std::int64_t timed = window.rise(counter(names::collector_cycles));
+    kinds.push_back({*name, timed + untimed, untimed, WallTime::from_ns(window.rise(counter(names::collector_paused))),
+                     timed > 0 ? window.lifetime(counter(names::collector_longest)) : std::nullopt});
+    if (now.number(counter(names::collector_objects))) kinds.back().objects = window.rise(counter(names::collector_objects));
+  }
+  return kinds;
+}
+
 void add_host_figures(const model::Observation& observation, model::Run& run) {
   if (!observation.counters) return;
   const model::Counters& now = *observation.counters;
@@ -124,6 +141,10 @@ void add_host_figures(const model::Observation& observation, model::Run& run) {
                  .pid = run.subject.pid,
                  .name = run.subject.name,
                  .arguments = run.subject.arguments};
+  if (now.text(names::runtime) != "native") run.subject.host_name = now.text(names::runtime);
+  run.subject.host_version = now.text(names::runtime_version);
+  run.cycle_kinds = kinds_of(now, window);
+  if (const auto most = now.number("sun.gc.generation.1.maxCapacity"); most > 0) run.settings.max_heap = most;
   run.sources.push_back({model::SourceKind::hsperfdata});
   // Boehm sweeps, and in incremental mode marks, as the application allocates, and tells nobody.
   const bool exact = window.is_set(names::shut_down) && !window.is_set(names::cpu_incomplete) && !boehm;
@@ -161,6 +182,18 @@ void LibraryHost::read_counters(const model::Observation& saved, model::Run& run
   // Those rest on the process's own clock.
   run.cpu.reset();
   run.warnings.clear();
+}
+
+std::string LibraryHost::remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, std::string_view phase) const {
+  return is_cpython(run) ? std::string{shorter_python_collections} : Runtime::remedy_for_work(run, pause, phase);
+}
+
+std::string LibraryHost::what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const {
+  return is_cpython(run) ? std::string{shorter_python_collections} : Runtime::what_to_record(run, was_live, has_safepoints);
+}
+
+void LibraryHost::complete_settings(model::Run& run) const {
+  if (run.heap) run.heap->max = run.settings.max_heap;
 }
 
 bool needs_counter(std::string_view name) {

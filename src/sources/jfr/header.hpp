@@ -21,6 +21,7 @@ struct Header {
   std::uint64_t size = 0;  ///< 0 if it was never written: the chunk then goes on to the end of the file.
   bool compressed = true;
   bool finished = true;
+  bool is_ours = false;  ///< gcmeter wrote it, and all the files of its run have the very same origin.
   std::int64_t ticks_per_second = 0;
   std::int64_t start_ns = 0;
   std::int64_t duration_ns = 0;

@@ -35,14 +35,21 @@ class HostEvents {
   };
   struct Cycle {
     std::map<std::size_t, Sample> phases;
-    std::int64_t heap_before = 0;
+    std::int64_t heap_before = -1;
+    std::int64_t heap_after = -1;
+    Record memory{};
+    model::CollectionDetail detail{};
     std::vector<Record> spans;  ///< As a JVM would have recorded them.
   };
 
   void define(const Record& record);
   void add_phase(const Record& record, const Header& header);
   void add_worker(const Record& record);
-  void add_heap(const Record& record, model::Stamp end);
+  void add_heap(const Record& record);
+  void add_pool(const Record& record);
+  void emit_heap(const Cycle& ended, const Record& collection, model::Stamp end);
+  model::CycleKind* kind_named(model::Name name);
+  void add_cpu(model::RunFacts& facts) const;
   void add_group(const Record& record);
   void end_cycle(const Record& record, const Header& header);
   void add_span(Record record, What what, model::Name name);
@@ -57,6 +64,15 @@ class HostEvents {
   std::optional<Record> host_;
   std::map<std::string_view, Record> groups_;
   std::optional<Record> process_;
+  /// CPU times count from the start of the process. Where its first files are gone, these are taken off.
+  std::map<std::string_view, Record> groups_before_;
+  std::optional<Record> process_before_;
+  std::optional<bool> has_its_start_;
+  Record details_;
+  std::int64_t dropped_ = 0;
+  std::int64_t write_error_ = 0;
+  std::optional<std::int64_t> last_heap_after_;
+  std::vector<model::CycleKind> kinds_;
 };
 
 }  // namespace gcmeter::sources::jfr

@@ -28,6 +28,7 @@ using runtimes::hotspot::tick_clock::largest_drift_ns;
 
 /// The two clocks in a header drift apart.
 bool have_one_origin(const Header& a, const Header& b) {
+  if (a.is_ours || b.is_ours) return a.origin_epoch_ns == b.origin_epoch_ns;
   return std::abs(a.origin_epoch_ns - b.origin_epoch_ns) <
          (100 * millisecond) + largest_drift_ns(a.start_ns - b.start_ns);
 }

@@ -3,6 +3,7 @@
 #include "analysis/diagnose/collections.hpp"
 #include "analysis/diagnose/finding_kind.hpp"
 #include "analysis/diagnose/sizing.hpp"
+#include "runtimes/native/cpython.hpp"
 
 namespace gcmeter::analysis::findings {
 namespace {
@@ -20,6 +21,7 @@ std::optional<bool> is_crowded(const model::Run& run) {
 }
 
 std::optional<Found> find_full_collections(model::Run& run) {
+  if (runtimes::native::is_cpython(run)) return std::nullopt;
   const model::Trends::Streak& streak = run.trends.longest_streak;
   const Count fulls = fulls_for_room(run);
   const std::optional<bool> crowded = is_crowded(run);

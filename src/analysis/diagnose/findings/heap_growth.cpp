@@ -32,7 +32,7 @@ std::optional<Found> find_heap_growth(model::Run& run) {
   if (size < 2 * start || (run.settings.max_heap && 10 * live_at_most(run) > 6 * heap_size(run))) return std::nullopt;
 
   Found found{.cost = by_fulls ? growing.paused : run.trends.of(Motive::heap).pauses.paused,
-              .remedy = "Start the heap at {new_heap_bytes}. The JVM then keeps that much, even when it is idle.",
+              .remedy = "Start the heap at {new_heap_bytes}. It then keeps that much, even when it is idle.",
               .options = {hotspot::size_option("-Xms", size)},
               .is_shown_by = stops_for(model::is_for_room)};
   found.add(by_fulls ? "{count} full collections took {paused_ns} while the heap grew from {from_bytes} to {to_bytes}."
@@ -56,7 +56,7 @@ constinit const FindingKind heap_growth{
         "eighth of its limit, and a young generation below 16 MiB paused the run for a tenth of its time.",
     .order = 55,
     .find = find_heap_growth,
-
+    .suits_any_runtime = true,
 };
 
 }  // namespace gcmeter::analysis::findings

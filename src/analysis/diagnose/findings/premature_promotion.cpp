@@ -57,6 +57,7 @@ constinit const FindingKind premature_promotion{
     .find = find_premature_promotion,
     .remedy = "Make the young generation larger, so that they die in it.",
     .culprit = FindingKind::Culprit::allocator,
+    .suits_any_runtime = true,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -19,6 +19,15 @@ function settingsText(run) {
 }
 
 /** @param {Run} run */
+function collectionsSection(run) {
+  const rows = (run.collections ?? []).map((kind) =>
+    row(kind.name, count(kind.count), duration(kind.pause_total_ns), duration(kind.pause_max_ns), count(kind.objects_collected)),
+  );
+  const headings = ["Kind", "Count", "Paused", "Longest", "Objects collected"];
+  return rows.length > 0 && section("collections", "Collections", html("div", { class: "card" }, table(headings, rows)));
+}
+
+/** @param {Run} run */
 function memorySection(run) {
   const heap = run.heap;
   if (!heap?.pools && !run.settings) return null;

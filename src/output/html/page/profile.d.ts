@@ -34,6 +34,14 @@ interface CpuPoint {
   at_ns: number;
   cpu_ns: number[];
 }
+interface CycleKind {
+  name: string;
+  count: number;
+  untimed_count: number;
+  pause_total_ns: number;
+  pause_max_ns: number | null;
+  objects_collected: number | null;
+}
 interface Finding {
   code: string;
   title: string;
@@ -167,6 +175,7 @@ interface ProfileDocument {
   worst_stops: Stop[];
   quota: Quota | null;
   pause_histogram: PauseBin[];
+  collections?: CycleKind[];
   worst_minute?: WorstMinute;
   allocation_sites?: AllocationSite[];
   allocation_classes?: AllocatedClass[];
@@ -205,6 +214,7 @@ interface Run {
   worst_stops: Stop[];
   quota: Quota | null;
   pause_histogram: PauseBin[];
+  collections?: CycleKind[];
   worst_minute?: WorstMinute;
   allocation_sites?: AllocationSite[];
   allocation_classes?: AllocatedClass[];
@@ -323,6 +333,8 @@ interface Subject {
   options: string[] | null;
   arguments?: string[] | null;
   origin?: string;
+  host_name?: string;
+  host_version?: string;
 }
 interface Timeline {
   pauses: Spike[];

@@ -117,6 +117,7 @@ function drawReport(data, chosen, choose) {
       section("timelines", "Over time", isSum && html("p", { class: "muted" }, which), timelines.element),
       stops.element,
       distributionSection(run),
+      collectionsSection(run),
       memorySection(run),
       allocationSection(run),
       cpuSection(run, labels),

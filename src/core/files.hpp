@@ -10,17 +10,20 @@
 #include <system_error>
 #include <utility>
 
-#include "gcmeter/detail/worker_table.hpp"
-
-namespace gcmeter::detail {
+namespace gcmeter::core {
 
 inline std::error_code last_error() {
   return {errno, std::generic_category()};
 }
 
-class Descriptor : Pinned {
+class Descriptor {
  public:
   explicit Descriptor(int number) : number_{number} {}
+  Descriptor(Descriptor&& other) noexcept : number_{std::exchange(other.number_, -1)} {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
   ~Descriptor() { close(); }
 
   int get() const { return number_; }
@@ -51,4 +54,4 @@ inline std::error_code write_at(const Descriptor& file, std::uint64_t offset, st
   return {};
 }
 
-}  // namespace gcmeter::detail
+}  // namespace gcmeter::core

@@ -1,96 +1,13 @@
-#include <algorithm>
-#include <cerrno>
-#include <cstddef>
-#include <cstring>
-#include <new>
-#include <stdexcept>
-
-#include "gcmeter/gcmeter.h"
-#include "gcmeter/gcmeter.hpp"
+#include "c_api/boundary.hpp"
 
 using namespace gcmeter;
-
-struct gcmeter_phases : Phases {};  // NOLINT(readability-identifier-naming)
-struct gcmeter_meter : Meter {      // NOLINT(readability-identifier-naming)
-  using Meter::Meter;
-};
+using namespace gcmeter::c_api;
 
 namespace {
-
-/// Makes a scope in the caller's memory. It is never destroyed: once it has ended, its destructor has nothing to do.
-template <class Storage, class Make>
-auto& place(Storage* storage, const Make& make) {
-  using Scope = decltype(make());
-  static_assert(sizeof(Scope) <= sizeof(Storage) && alignof(Scope) <= alignof(Storage));
-  return *new (storage) Scope{make()};
-}
-
-template <class Scope, class Storage>
-Scope& placed(Storage* storage) {
-  return *std::launder(reinterpret_cast<Scope*>(storage));
-}
-
-/// `failed`, with errno set, in place of an exception.
-template <class Result, class Action>
-Result guarded(Result failed, const Action& action) noexcept {
-  try {
-    return action();
-  } catch (const std::invalid_argument&) {
-    errno = EINVAL;
-  } catch (const std::exception&) {
-    errno = ENOMEM;
-  }
-  return failed;
-}
-
-template <class T>
-T& required(T* pointer) {
-  if (!pointer) throw std::invalid_argument{"null"};
-  return *pointer;
-}
 
 template <class Declare>
 gcmeter_id declared(const Declare& declare) noexcept {
   return guarded(GCMETER_NO_ID, [&] { return static_cast<gcmeter_id>(declare()); });
-}
-
-/// Where each struct ended in the release that brought it, which is the least that a caller may give. None of the
-/// structs ends in padding, so a new field always changes the size.
-template <class Sized>
-constexpr std::size_t first_size = 0;
-template <>
-constexpr std::size_t first_size<gcmeter_phase_options> =
-    offsetof(gcmeter_phase_options, part_count) + sizeof(std::size_t);
-template <>
-constexpr std::size_t first_size<gcmeter_options> = offsetof(gcmeter_options, jfr_max_bytes) + sizeof(std::uint64_t);
-template <>
-constexpr std::size_t first_size<gcmeter_cpu> = offsetof(gcmeter_cpu, gc_total) + sizeof(std::int64_t);
-template <>
-constexpr std::size_t first_size<gcmeter_summary> = offsetof(gcmeter_summary, max) + sizeof(std::int64_t);
-template <>
-constexpr std::size_t first_size<gcmeter_problems> = offsetof(gcmeter_problems, jfr_errno) + sizeof(int);
-
-/// Fields of a newer header are refused unless they are zero.
-template <class Sized>
-Sized read_sized(const Sized& given) {
-  static_assert(first_size<Sized> > 0);
-  const std::string_view bytes{reinterpret_cast<const char*>(&given), given.size};
-  if (given.size < first_size<Sized> || bytes.find_first_not_of('\0', sizeof given) != std::string_view::npos) {
-    throw std::invalid_argument{"size"};
-  }
-  Sized whole{};
-  bytes.copy(reinterpret_cast<char*>(&whole), sizeof whole);
-  return whole;
-}
-
-/// `size` then says how much was filled.
-template <class Sized>
-bool write_sized(Sized* wanted, Sized whole) {
-  static_assert(first_size<Sized> > 0);
-  if (!wanted || wanted->size < first_size<Sized>) return false;
-  whole.size = std::min(wanted->size, sizeof whole);
-  std::memcpy(wanted, &whole, whole.size);
-  return true;
 }
 
 Options options_from(const gcmeter_options& given) {
@@ -103,7 +20,27 @@ Options options_from(const gcmeter_options& given) {
   if (given.runtime) options.runtime = given.runtime;
   if (given.jfr_path) options.jfr_path = given.jfr_path;
   if (given.jfr_max_bytes != 0) options.jfr_max_bytes = given.jfr_max_bytes;
+  if (given.runtime_version) options.runtime_version = given.runtime_version;
+  if (given.program) options.program = given.program;
+  options.max_heap_bytes = given.max_heap_bytes;
+  if (given.jfr_rotate_after_seconds != 0)
+    options.jfr_rotate_after = std::chrono::seconds{std::min<std::uint64_t>(given.jfr_rotate_after_seconds, INT32_MAX)};
   return options;
+}
+
+TimePoint moment(std::int64_t ns) {
+  return TimePoint{std::chrono::nanoseconds{ns}};
+}
+
+PhaseTimes times_from(const gcmeter_phase_times& given) {
+  PhaseTimes times{{moment(given.began), moment(given.ended)}};
+  if (given.world_stopped != 0 || given.world_resuming != 0)
+    times.world_stopped = {moment(given.world_stopped), moment(given.world_resuming)};
+  return times;
+}
+
+std::optional<std::uint64_t> if_known(std::int64_t number) {
+  return number < 0 ? std::nullopt : std::optional{static_cast<std::uint64_t>(number)};
 }
 
 template <class Enter>
@@ -112,26 +49,11 @@ bool enter_group(const gcmeter_meter* meter, gcmeter_membership* membership, con
   return static_cast<bool>(place(membership ? membership : &for_life, [&] { return meter ? enter() : Membership{}; }));
 }
 
-std::int64_t ns_or_unknown(std::optional<CpuTime> time) {
-  return time ? time->ns() : GCMETER_UNKNOWN;
-}
-
-template <class Choose>
-bool write_summary(const gcmeter_meter* meter, gcmeter_summary* wanted, const Choose& choose) {
-  return guarded(false, [&] {
-    const std::optional<Summary<WallTime>> time = choose(required(meter).statistics());
-    return time &&
-           write_sized(wanted, {0, time->count, time->total.ns(), time->mean.ns(), time->min.ns(), time->p50.ns(),
-                                time->p90.ns(), time->p99.ns(), time->p999.ns(), time->max.ns()});
-  });
-}
-
-template <class Print>
-char* text_of(const Print& print) {
-  return guarded<char*>(nullptr, [&] { return ::strdup(print().c_str()); });
-}
-
 }  // namespace
+
+const char* gcmeter_version() {
+  return version();
+}
 
 gcmeter_phases* gcmeter_phases_create() {
   return guarded<gcmeter_phases*>(nullptr, [] { return new gcmeter_phases; });
@@ -143,6 +65,13 @@ void gcmeter_phases_destroy(gcmeter_phases* phases) {
 
 gcmeter_id gcmeter_add_collector(gcmeter_phases* phases, const char* name) {
   return declared([&] { return required(phases).add_collector(&required(name)); });
+}
+
+gcmeter_id gcmeter_add_collector_with(gcmeter_phases* phases, const gcmeter_collector_options* options) {
+  return declared([&] {
+    const gcmeter_collector_options given = read_sized(required(options));
+    return required(phases).add_collector(&required(given.name), {given.whole_heap, given.earlier_cycles, given.earlier_objects});
+  });
 }
 
 gcmeter_id gcmeter_add_phase(gcmeter_phases* phases, gcmeter_id parent, const gcmeter_phase_options* options) {
@@ -227,6 +156,18 @@ void gcmeter_cycle_heap(gcmeter_cycle* cycle, uint64_t before, uint64_t after) {
   placed<Cycle>(cycle).heap(before, after);
 }
 
+void gcmeter_cycle_memory(gcmeter_cycle* cycle, int64_t capacity, int64_t allocated, int64_t objects_collected) {
+  placed<Cycle>(cycle).memory({if_known(capacity), if_known(allocated), if_known(objects_collected)});
+}
+
+void gcmeter_cycle_pool(gcmeter_cycle* cycle, int32_t pool, uint64_t before, uint64_t after, int64_t capacity) {
+  placed<Cycle>(cycle).pool(static_cast<Pool>(std::min<std::uint32_t>(static_cast<std::uint32_t>(pool), UINT8_MAX)), {before, after, if_known(capacity)});
+}
+
+void gcmeter_cycle_discard(gcmeter_cycle* cycle) {
+  placed<Cycle>(cycle).discard();
+}
+
 int64_t gcmeter_cycle_id(const gcmeter_cycle* cycle) {
   const auto id = placed<const Cycle>(cycle).id();
   return id ? static_cast<int64_t>(*id) : GCMETER_UNKNOWN;
@@ -281,54 +222,29 @@ void gcmeter_stall_end(gcmeter_stall* scope) {
   placed<Stall>(scope).end();
 }
 
-bool gcmeter_cpu_usage(gcmeter_meter* meter, gcmeter_cpu* usage) {
-  if (!meter) return false;
-  const CpuUsage cpu = meter->cpu_usage();
-  return write_sized(
-      usage, {0, cpu.complete(), ns_or_unknown(cpu.process()), ns_or_unknown(cpu.vm_thread()), cpu.gc_threads().ns(),
-              cpu.gc_operations().ns(), cpu.string_dedup().ns(), cpu.gc_total().ns()});
-}
-
-int64_t gcmeter_group_cpu(gcmeter_meter* meter, gcmeter_id group) {
-  return meter ? ns_or_unknown(meter->cpu_usage().group(static_cast<GroupId>(group))) : GCMETER_UNKNOWN;
-}
-
-bool gcmeter_get_problems(const gcmeter_meter* meter, gcmeter_problems* problems) {
-  if (!meter) return false;
-  const Problems found = meter->problems();
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is a string literal.
-  const char* last_misuse = found.last_misuse.data();
-  return write_sized(problems, {0, found.misuses, found.unreadable_clocks, found.over_limit, found.dropped_events,
-                                last_misuse, found.hsperfdata.value(), found.jfr.value()});
-}
-
-bool gcmeter_pause_summary(const gcmeter_meter* meter, gcmeter_summary* summary) {
-  return write_summary(meter, summary, [](const Statistics& all) { return all.pauses; });
-}
-
-bool gcmeter_stall_summary(const gcmeter_meter* meter, gcmeter_summary* summary) {
-  return write_summary(meter, summary, [](const Statistics& all) { return all.stalls; });
-}
-
-bool gcmeter_phase_summary(const gcmeter_meter* meter, gcmeter_id phase, gcmeter_summary* summary) {
-  return write_summary(meter, summary, [&](const Statistics& all) {
-    const auto found = std::ranges::find(all.phases, static_cast<PhaseId>(phase), &PhaseFigures::id);
-    return found == all.phases.end() ? std::nullopt : found->net;
+void gcmeter_cycle_begin_at(gcmeter_meter* meter, gcmeter_id collector, const char* cause, int64_t began, gcmeter_cycle* cycle) {
+  place(cycle, [&] {
+    return meter ? meter->begin_cycle({static_cast<CollectorId>(collector), cause ? cause : "", moment(began)}) : Cycle{};
   });
 }
 
-char* gcmeter_cpu_table(gcmeter_meter* meter) {
-  return text_of([&] { return required(meter).cpu_usage().table(); });
+void gcmeter_cycle_ended_at(gcmeter_cycle* cycle, int64_t ended) {
+  placed<Cycle>(cycle).ended_at(moment(ended));
 }
 
-char* gcmeter_statistics_table(const gcmeter_meter* meter) {
-  return text_of([&] { return required(meter).statistics().table(); });
+void gcmeter_phase_add(const gcmeter_cycle* cycle, gcmeter_id phase, gcmeter_phase_times times) {
+  placed<const Cycle>(cycle).add_phase(static_cast<PhaseId>(phase), times_from(times));
 }
 
-char* gcmeter_cycle_table(const gcmeter_cycle* cycle) {
-  return text_of([&] {
-    const auto report = placed<const Cycle>(cycle).report();
-    if (!report) throw std::invalid_argument{"no report"};
-    return report->table();
-  });
+void gcmeter_phase_add_outside_cycle(gcmeter_meter* meter, gcmeter_id phase, gcmeter_phase_times times) {
+  if (meter) meter->add_phase(static_cast<PhaseId>(phase), times_from(times));
+}
+
+void gcmeter_worker_add(const gcmeter_cycle* cycle, gcmeter_id phase, gcmeter_id part, uint32_t worker, int64_t began,
+                        int64_t ended, uint64_t items) {
+  placed<const Cycle>(cycle).add_worker(static_cast<PhaseId>(phase), static_cast<PartId>(part), worker, {moment(began), moment(ended)}, items);
+}
+
+void gcmeter_stall_add(gcmeter_meter* meter, int64_t began, int64_t ended) {
+  if (meter) meter->add_stall({moment(began), moment(ended)});
 }

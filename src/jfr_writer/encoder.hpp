@@ -9,7 +9,7 @@
 #include "formats/jfr.hpp"
 
 /// Appends JFR's encodings to a string.
-namespace gcmeter::detail::jfr {
+namespace gcmeter::jfr_writer {
 
 template <std::integral Integer>
 void put(std::string& bytes, Integer integer) {
@@ -54,4 +54,4 @@ void put_event(std::string& bytes, Type type, const Fields&... fields) {
   finish_event(bytes, start);
 }
 
-}  // namespace gcmeter::detail::jfr
+}  // namespace gcmeter::jfr_writer
