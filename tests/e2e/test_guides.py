@@ -9,6 +9,7 @@ import re
 import shlex
 import shutil
 import socket
+import sys
 from dataclasses import dataclass, field
 
 import pytest
@@ -138,7 +139,7 @@ def follow(guide, folder, enter=()):
     [
         path.name
         for path in sorted(GUIDES.glob("*.md"))
-        if steps_of(path.read_text()) and path.name not in ("kubernetes.md", "instrumenting.md")
+        if steps_of(path.read_text()) and path.name not in ("kubernetes.md", "instrumenting.md", "python.md")
     ],
 )
 def test_guide(guide, with_workloads):
@@ -148,6 +149,13 @@ def test_guide(guide, with_workloads):
 def test_the_kubernetes_guide(with_workloads, island):
     need_tool("curl")
     follow("kubernetes.md", with_workloads, island.enter)
+
+
+@pytest.mark.release_only
+def test_the_python_guide(folder, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    shutil.copy(ROOT / "workloads/catalogue.py", folder)
+    follow("python.md", folder)
 
 
 @pytest.mark.release_only

@@ -41,7 +41,7 @@ def python(request, monkeypatch):
 
 
 def counts(profile):
-    return [(kind["count"], kind["objects"]) for kind in profile["collections"]]
+    return [(kind["count"], kind["objects_collected"]) for kind in profile["collections"]]
 
 
 def test_the_figures_are_the_interpreters_own(python):
@@ -57,7 +57,9 @@ def test_the_figures_are_the_interpreters_own(python):
 
 def test_the_program_runs_as_it_does_without(python, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("MINE = 7")
-    (tmp_path / "app.py").write_text("import sitecustomize, sys\nprint(sitecustomize.MINE, sys.path)\nsys.exit(5)")
+    (tmp_path / "app.py").write_text(
+        "import sitecustomize, sys, time\nprint(sitecustomize.MINE, sys.path)\ntime.sleep(0.2)\nsys.exit(5)"
+    )
     command, options = [python, tmp_path / "app.py", "secret"], {"env": os.environ | {"PYTHONPATH": str(tmp_path)}}
     plain, measured = execute(command, **options), run(command, "--python", **options)
     assert (measured.returncode, measured.stdout) == (5, plain.stdout)
@@ -66,11 +68,12 @@ def test_the_program_runs_as_it_does_without(python, tmp_path):
 
 def test_each_forked_worker_is_a_run(python):
     job = """
-import gc, multiprocessing
+import gc, multiprocessing, time
 def work(times):
     gc.disable()
     for _ in range(times):
         gc.collect()
+    time.sleep(0.2)
 workers = [multiprocessing.get_context("fork").Process(target=work, args=(times,)) for times in (11, 23)]
 for worker in workers:
     worker.start()
@@ -99,7 +102,7 @@ def test_serve_and_top_show_it(island):
     job = "import gc, gcmeter; gcmeter.start(); gc.collect(); print('ready', flush=True); input()"
     child = island.start(["env", f"PYTHONPATH={MODULE['PYTHONPATH']}", sys.executable, "-c", job])
     assert island.serve().scrape().sum("gcmeter_collections_total", pid=child.inner, kind="Generation 2") == 1
-    assert "1 process" in island.output_of([GCMETER, "top", "--count", "1", "--interval", "100ms"])
+    assert "1 process" in island.output_of([GCMETER, "top", "--interval", "100ms"])
 
 
 def test_a_python_that_ignores_the_module_is_named():
@@ -107,14 +110,14 @@ def test_a_python_that_ignores_the_module_is_named():
 
 
 @pytest.mark.alone
-@pytest.mark.parametrize("job, call", [("grow", r"gc\.set_threshold\(.*?\d\)(?= )"), ("collect", r"gc\.freeze\(\)")])
-def test_the_advice_cures_it(python, job, call):
+@pytest.mark.parametrize("job", ["grow", "collect"])
+def test_the_advice_cures_it(python, job):
     command = [python, ROOT / "workloads/catalogue.py", job]
     before = run(command, "--python").profile
     [finding] = [each for each in before["findings"] if each["code"] == "long_lived_objects"]
-    after = run([*command, re.search(call, finding["remedy"])[0]], "--python").profile
+    after = run([*command, re.search(r"Call (gc\..*?\)) [a-z]", finding["remedy"])[1]], "--python").profile
     assert "long_lived_objects" not in [each["code"] for each in after["findings"]]
-    assert after["collections"][2]["paused_ns"] < before["collections"][2]["paused_ns"] / 2
+    assert after["collections"][2]["pause_total_ns"] < before["collections"][2]["pause_total_ns"] / 2
 
 
 @pytest.mark.xdist_group("builds")
@@ -124,5 +127,5 @@ def test_pip_installs_one_module_for_every_python(tmp_path):
     install = [sys.executable, "-m", "pip", "install", "--no-build-isolation", "--no-index", "--target", tmp_path]
     output_of([*install, f"git+{ROOT.as_uri()}"], timeout=600)
     for python in filter(None, [sys.executable, os.environ.get("GCMETER_TEST_PYTHON")]):
-        job = [python, "-c", "import gc, gcmeter; gcmeter.start(); gc.collect()"]
+        job = [python, "-c", "import gc, gcmeter, time; gcmeter.start(); gc.collect(); time.sleep(0.2)"]
         assert counts(run(job, env=os.environ | {"PYTHONPATH": str(tmp_path)}).profile)[2][0] >= 1

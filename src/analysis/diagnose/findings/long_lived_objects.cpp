@@ -23,12 +23,16 @@ std::optional<Found> find_long_lived_objects(model::Run& run) {
   if (count < fewest_full_scans || full.paused < least_in_full_scans || share < least_scanning_share ||
       static_cast<double>(full.objects.value_or(0)) > few_objects_a_second * full.paused.seconds())
     return std::nullopt;
-  Found found{"{count} collections of generation 2 took {paused_ns}, {paused_share} of the run, and freed only {objects} objects.",
+  Found found{"{count} collections of generation 2 took {paused_ns}, {paused_share} of the run, and freed {objects} objects.",
               {{"count", count}, {"paused_ns", full.paused.ns()}, {"paused_share", share}, {"objects", full.objects.value_or(0)}},
               full.paused};
   found.is_shown_by = [&full](const model::Stop& stop) { return !stop.pauses.empty() && stop.pauses.front().name == full.name; };
-  const std::int64_t between = std::max<std::int64_t>(run.cycle_kinds[1].count - run.cycle_kinds[1].untimed, 0) / count;
+  const std::int64_t middle = std::max<std::int64_t>(run.cycle_kinds[1].count - run.cycle_kinds[1].untimed, 0);
+  const std::int64_t between = middle / count;
   if (between < usual_threshold) {
+    // Those that the interpreter started while the data was loaded come before any freeze.
+    const std::int64_t most_unasked = middle / usual_threshold;
+    if (static_cast<double>(most_unasked) * full.longest.value_or(full.paused).seconds() > full.paused.seconds() / 2) return std::nullopt;
     found.remedy =
         "The program asks for most of them with gc.collect(). Call gc.freeze() once its lasting data is loaded, so that they "
         "skip that. A frozen object is never freed if it becomes part of a cycle of garbage.";
