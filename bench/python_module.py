@@ -12,26 +12,27 @@ gcmeter = __import__("gcmeter")
 TARGET = 0.01
 
 
-def seconds_for(collections: int, work: int) -> float:
-    began = time.perf_counter()
-    for _ in range(collections):
-        sum(range(work))
+def share_in_collections() -> float:
+    """Of half a second of work, with a collection after each millisecond. All that the module does is inside them."""
+    inside = 0.0
+    for _ in range(500):
+        end = time.perf_counter() + 0.001
+        while (began := time.perf_counter()) < end:
+            sorted(range(200), key=str)
         gc.collect(0)
-    return time.perf_counter() - began
+        inside += time.perf_counter() - began
+    return inside / 0.5
 
 
 def main() -> int:
     gc.disable()
-    work = round(100_000 * 0.1 / seconds_for(100, 100_000))
-    ratios = []
-    # Short turns, so that both sides meet the same machine. The module is past its first burst of flushes in each.
-    for _ in range(100):
-        plain = seconds_for(100, work)
+    differences = []
+    for _ in range(9):
+        plain = share_in_collections()
         gcmeter.start()
-        seconds_for(40, 0)
-        ratios.append(seconds_for(100, work) / plain)
+        differences.append(share_in_collections() - plain)
         gcmeter.stop()
-    added = statistics.median(ratios) - 1
+    added = statistics.median(differences)
     print(f"added time {added:.2%}, target {TARGET:.0%}: {'met' if added <= TARGET else 'MISSED'}")
     return int(added > TARGET)
 

@@ -25,7 +25,7 @@ gcmeter_layer(model PUBLIC gcmeter_core tl::expected)
 # Only fmt's headers are taken. Its body is model/fmt.cpp.
 target_include_directories(gcmeter_model SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 gcmeter_layer(runtimes PUBLIC gcmeter_model)
-gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats
+gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats gcmeter_jfr_writer
               PRIVATE nlohmann_json::nlohmann_json Boost::headers Threads::Threads ${archive_libraries} ${GCMETER_LIB_csv}
                       ${GCMETER_LIB_expat})
 # The parsers compare with many short literals. Past its default budget GCC calls strlen and memcmp for each.
@@ -36,7 +36,7 @@ gcmeter_layer(analysis PUBLIC gcmeter_model gcmeter_runtimes PRIVATE Boost::head
 include(cmake/Findings.cmake)
 gcmeter_layer(output PUBLIC gcmeter_model PRIVATE nlohmann_json::nlohmann_json ${terminal_libraries})
 include(cmake/Page.cmake)
-gcmeter_layer(app PUBLIC gcmeter_model PRIVATE gcmeter_sources gcmeter_analysis Boost::headers)
+gcmeter_layer(app PUBLIC gcmeter_model PRIVATE gcmeter_sources gcmeter_analysis gcmeter_jfr_writer Boost::headers)
 gcmeter_layer(cli PUBLIC gcmeter_app gcmeter_output PRIVATE CLI11::CLI11)
 foreach(layer cli output)
   target_compile_definitions(gcmeter_${layer} PRIVATE GCMETER_VERSION="${PROJECT_VERSION}")

@@ -125,23 +125,31 @@ PyObject* observe(PyObject* /*module*/, PyObject* arguments) {
   const char* path = nullptr;
   int counters = 0;
   std::array<unsigned long long, 2 * generations> counts{};
-  if (PyArg_ParseTuple(arguments, "syyp(KKK)(KKK)", &version, &program, &path, &counters, counts.data(), &counts[1], &counts[2],
-                       &counts[3], &counts[4], &counts[5]) == 0)
+  if (PyArg_ParseTuple(arguments, "syyp(KKK)(KKK)", &version, &program, &path, &counters, counts.data(), &counts[1],
+                       &counts[2], &counts[3], &counts[4], &counts[5]) == 0)
     return nullptr;
   Earlier earlier;
-  for (std::size_t i = 0; i < generations; ++i) earlier.at(i) = {i + 1 == generations, counts.at(i), counts.at(generations + i)};
+  for (std::size_t i = 0; i < generations; ++i)
+    earlier.at(i) = {i + 1 == generations, counts.at(i), counts.at(generations + i)};
   try {
-    auto observer = std::make_unique<Observer>(
-        earlier, Options{.max_workers = 0, .max_open_cycles = 1, .hsperfdata = counters != 0, .runtime = "cpython", .jfr_path = path,
-                         .abort_on_misuse = false, .runtime_version = version, .program = program});
+    auto observer = std::make_unique<Observer>(earlier, Options{.max_workers = 0,
+                                                                .max_open_cycles = 1,
+                                                                .hsperfdata = counters != 0,
+                                                                .runtime = "cpython",
+                                                                .jfr_path = path,
+                                                                .abort_on_misuse = false,
+                                                                .runtime_version = version,
+                                                                .program = program});
     if (const std::error_code error = observer->recording_error()) {
       errno = error.value();
       return PyErr_SetFromErrnoWithFilename(PyExc_OSError, path);
     }
-    PyObject* const capsule = PyCapsule_New(observer.get(), nullptr, [](PyObject* owner) { delete observer_in(owner); });
+    PyObject* const capsule =
+        PyCapsule_New(observer.get(), nullptr, [](PyObject* owner) { delete observer_in(owner); });
     if (!capsule) return nullptr;
     std::ignore = observer.release();
-    PyObject* const pair = Py_BuildValue("NN", PyCFunction_New(&callback_method, capsule), PyCFunction_New(&finish_method, capsule));
+    PyObject* const pair =
+        Py_BuildValue("NN", PyCFunction_New(&callback_method, capsule), PyCFunction_New(&finish_method, capsule));
     Py_DecRef(capsule);
     return pair;
   } catch (const std::exception&) {
@@ -150,7 +158,8 @@ PyObject* observe(PyObject* /*module*/, PyObject* arguments) {
 }
 
 std::array<PyMethodDef, 2> methods{{{"observe", observe, METH_VARARGS, nullptr}, {}}};
-PyModuleDef definition{PyModuleDef_HEAD_INIT, "_gcmeter", nullptr, 0, methods.data(), nullptr, nullptr, nullptr, nullptr};
+PyModuleDef definition{
+    PyModuleDef_HEAD_INIT, "_gcmeter", nullptr, 0, methods.data(), nullptr, nullptr, nullptr, nullptr};
 
 }  // namespace
 }  // namespace gcmeter::python

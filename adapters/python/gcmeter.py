@@ -36,7 +36,9 @@ class _Observer:
         gc.disable()
         try:
             self.before = _collections()
-            earlier = [tuple(0 if is_forked else each[key] for each in gc.get_stats()) for key in ("collections", "collected")]
+            earlier = [
+                tuple(0 if is_forked else each[key] for each in gc.get_stats()) for key in ("collections", "collected")
+            ]
             self.callback, self.finish = _gcmeter.observe(version, program, os.fsencode(path), counters, *earlier)
             gc.callbacks.append(self.callback)
         finally:

@@ -13,7 +13,7 @@ namespace gcmeter {
 
 struct CycleOptions {
   CollectorId collector{};
-  std::string_view cause{};  ///< Its first 63 bytes are copied.
+  std::string_view cause{};          ///< Its first 63 bytes are copied.
   std::optional<TimePoint> began{};  ///< If that was before now.
 };
 
@@ -76,7 +76,8 @@ class [[nodiscard]] Cycle : public detail::Scope<detail::OpenCycle> {
   /// These are like a scope that began and ended at the times given, and are checked as that would be.
   void add_phase(PhaseId phase, const PhaseTimes& times) const noexcept;
   /// It takes nothing from a scope that is open.
-  void add_worker(PhaseId phase, PartId part, std::uint32_t worker, Interval time, std::uint64_t items = 0) const noexcept;
+  void add_worker(PhaseId phase, PartId part, std::uint32_t worker, Interval time,
+                  std::uint64_t items = 0) const noexcept;
   /// Gives the cycle this end, in place of the moment at which it is ended.
   void ended_at(TimePoint end) noexcept;
 

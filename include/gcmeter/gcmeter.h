@@ -178,7 +178,8 @@ typedef struct gcmeter_phase_times {
   int64_t began, world_stopped, world_resuming, ended;
 } gcmeter_phase_times;
 
-void gcmeter_cycle_begin_at(gcmeter_meter* meter, gcmeter_id collector, const char* cause, int64_t began, gcmeter_cycle* cycle);
+void gcmeter_cycle_begin_at(gcmeter_meter* meter, gcmeter_id collector, const char* cause, int64_t began,
+                            gcmeter_cycle* cycle);
 /* gcmeter_cycle_end must follow. */
 void gcmeter_cycle_ended_at(gcmeter_cycle* cycle, int64_t ended);
 void gcmeter_phase_add(const gcmeter_cycle* cycle, gcmeter_id phase, gcmeter_phase_times times);
@@ -269,7 +270,8 @@ bool gcmeter_results_collector(const gcmeter_results* results, size_t collector,
 bool gcmeter_results_utilisation(const gcmeter_results* results, size_t index, int64_t* window, double* minimum);
 /* Only a cycle's have these two. A worker that took no part has GCMETER_UNKNOWN for both figures. */
 bool gcmeter_results_cycle(const gcmeter_results* results, gcmeter_cycle_figures* figures);
-bool gcmeter_results_worker(const gcmeter_results* results, size_t phase, size_t part, size_t worker, int64_t* time, int64_t* items);
+bool gcmeter_results_worker(const gcmeter_results* results, size_t phase, size_t part, size_t worker, int64_t* time,
+                            int64_t* items);
 
 /* Each returns text for the caller to `free`, or null. */
 char* gcmeter_cpu_table(gcmeter_meter* meter);

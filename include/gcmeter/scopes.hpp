@@ -150,7 +150,8 @@ class [[nodiscard]] WorkerScope {
  private:
   friend class Cycle;
 
-  GCMETER_LOCAL WorkerScope(const detail::OpenCycle& cycle, PhaseId phase_id, PartId part_id, std::uint32_t worker) noexcept
+  GCMETER_LOCAL WorkerScope(const detail::OpenCycle& cycle, PhaseId phase_id, PartId part_id,
+                            std::uint32_t worker) noexcept
       : table_{cycle.table}, cycle_{cycle.cycle}, items_{part_id == termination_part ? 1U : 0U} {
     if (table_ == nullptr || table_->cycle.load(std::memory_order_relaxed) != cycle_) return;
     const auto phase = static_cast<std::size_t>(phase_id);

@@ -60,7 +60,8 @@ template <>
 inline constexpr std::size_t first_size<gcmeter_phase_options> =
     offsetof(gcmeter_phase_options, part_count) + sizeof(std::size_t);
 template <>
-inline constexpr std::size_t first_size<gcmeter_options> = offsetof(gcmeter_options, jfr_max_bytes) + sizeof(std::uint64_t);
+inline constexpr std::size_t first_size<gcmeter_options> =
+    offsetof(gcmeter_options, jfr_max_bytes) + sizeof(std::uint64_t);
 template <>
 inline constexpr std::size_t first_size<gcmeter_cpu> = offsetof(gcmeter_cpu, gc_total) + sizeof(std::int64_t);
 template <>
@@ -68,15 +69,20 @@ inline constexpr std::size_t first_size<gcmeter_summary> = offsetof(gcmeter_summ
 template <>
 inline constexpr std::size_t first_size<gcmeter_problems> = offsetof(gcmeter_problems, jfr_errno) + sizeof(int);
 template <>
-inline constexpr std::size_t first_size<gcmeter_collector_options> = offsetof(gcmeter_collector_options, earlier_objects) + sizeof(std::int64_t);
+inline constexpr std::size_t first_size<gcmeter_collector_options> =
+    offsetof(gcmeter_collector_options, earlier_objects) + sizeof(std::int64_t);
 template <>
-inline constexpr std::size_t first_size<gcmeter_collector_figures> = offsetof(gcmeter_collector_figures, objects_collected) + sizeof(std::int64_t);
+inline constexpr std::size_t first_size<gcmeter_collector_figures> =
+    offsetof(gcmeter_collector_figures, objects_collected) + sizeof(std::int64_t);
 template <>
-inline constexpr std::size_t first_size<gcmeter_cycle_figures> = offsetof(gcmeter_cycle_figures, heap_after) + sizeof(std::int64_t);
+inline constexpr std::size_t first_size<gcmeter_cycle_figures> =
+    offsetof(gcmeter_cycle_figures, heap_after) + sizeof(std::int64_t);
 template <>
-inline constexpr std::size_t first_size<gcmeter_phase_figures> = offsetof(gcmeter_phase_figures, parallelism) + sizeof(std::int64_t);
+inline constexpr std::size_t first_size<gcmeter_phase_figures> =
+    offsetof(gcmeter_phase_figures, parallelism) + sizeof(std::int64_t);
 template <>
-inline constexpr std::size_t first_size<gcmeter_part_figures> = offsetof(gcmeter_part_figures, items) + sizeof(std::int64_t);
+inline constexpr std::size_t first_size<gcmeter_part_figures> =
+    offsetof(gcmeter_part_figures, items) + sizeof(std::int64_t);
 
 /// Fields of a newer header are refused unless they are zero.
 template <class Sized>

@@ -70,7 +70,8 @@ gcmeter_id gcmeter_add_collector(gcmeter_phases* phases, const char* name) {
 gcmeter_id gcmeter_add_collector_with(gcmeter_phases* phases, const gcmeter_collector_options* options) {
   return declared([&] {
     const gcmeter_collector_options given = read_sized(required(options));
-    return required(phases).add_collector(&required(given.name), {given.whole_heap, given.earlier_cycles, given.earlier_objects});
+    return required(phases).add_collector(&required(given.name),
+                                          {given.whole_heap, given.earlier_cycles, given.earlier_objects});
   });
 }
 
@@ -161,7 +162,8 @@ void gcmeter_cycle_memory(gcmeter_cycle* cycle, int64_t capacity, int64_t alloca
 }
 
 void gcmeter_cycle_pool(gcmeter_cycle* cycle, int32_t pool, uint64_t before, uint64_t after, int64_t capacity) {
-  placed<Cycle>(cycle).pool(static_cast<Pool>(std::min<std::uint32_t>(static_cast<std::uint32_t>(pool), UINT8_MAX)), {before, after, if_known(capacity)});
+  placed<Cycle>(cycle).pool(static_cast<Pool>(std::min<std::uint32_t>(static_cast<std::uint32_t>(pool), UINT8_MAX)),
+                            {before, after, if_known(capacity)});
 }
 
 void gcmeter_cycle_discard(gcmeter_cycle* cycle) {
@@ -222,9 +224,11 @@ void gcmeter_stall_end(gcmeter_stall* scope) {
   placed<Stall>(scope).end();
 }
 
-void gcmeter_cycle_begin_at(gcmeter_meter* meter, gcmeter_id collector, const char* cause, int64_t began, gcmeter_cycle* cycle) {
+void gcmeter_cycle_begin_at(gcmeter_meter* meter, gcmeter_id collector, const char* cause, int64_t began,
+                            gcmeter_cycle* cycle) {
   place(cycle, [&] {
-    return meter ? meter->begin_cycle({static_cast<CollectorId>(collector), cause ? cause : "", moment(began)}) : Cycle{};
+    return meter ? meter->begin_cycle({static_cast<CollectorId>(collector), cause ? cause : "", moment(began)})
+                 : Cycle{};
   });
 }
 
@@ -242,7 +246,8 @@ void gcmeter_phase_add_outside_cycle(gcmeter_meter* meter, gcmeter_id phase, gcm
 
 void gcmeter_worker_add(const gcmeter_cycle* cycle, gcmeter_id phase, gcmeter_id part, uint32_t worker, int64_t began,
                         int64_t ended, uint64_t items) {
-  placed<const Cycle>(cycle).add_worker(static_cast<PhaseId>(phase), static_cast<PartId>(part), worker, {moment(began), moment(ended)}, items);
+  placed<const Cycle>(cycle).add_worker(static_cast<PhaseId>(phase), static_cast<PartId>(part), worker,
+                                        {moment(began), moment(ended)}, items);
 }
 
 void gcmeter_stall_add(gcmeter_meter* meter, int64_t began, int64_t ended) {

@@ -35,8 +35,8 @@ template <class Time>
 gcmeter_times times_of(const std::optional<Summary<Time>>& time) {
   constexpr std::int64_t none = GCMETER_UNKNOWN;
   if (!time) return {0, none, none, none, none, none, none, none, none};
-  return {time->count, time->total.ns(), time->mean.ns(), time->min.ns(), time->p50.ns(),
-          time->p90.ns(), time->p99.ns(), time->p999.ns(), time->max.ns()};
+  return {time->count,    time->total.ns(), time->mean.ns(), time->min.ns(), time->p50.ns(),
+          time->p90.ns(), time->p99.ns(),   time->p999.ns(), time->max.ns()};
 }
 
 template <class T>
@@ -133,14 +133,14 @@ bool gcmeter_results_phase(const gcmeter_results* results, size_t phase, gcmeter
 
 bool gcmeter_results_part(const gcmeter_results* results, size_t phase, size_t part, gcmeter_part_figures* figures) {
   const PartFigures* found = part_at(results, phase, part);
-  return found != nullptr && write_sized(figures, {0, found->name.c_str(), times_of(std::optional{found->sum}), found->min.ns(),
-                                                   found->mean.ns(), found->max.ns(), found->items});
+  return found != nullptr && write_sized(figures, {0, found->name.c_str(), times_of(std::optional{found->sum}),
+                                                   found->min.ns(), found->mean.ns(), found->max.ns(), found->items});
 }
 
 bool gcmeter_results_collector(const gcmeter_results* results, size_t collector, gcmeter_collector_figures* figures) {
   const CollectorFigures* found = results ? item(results->statistics.collectors, collector) : nullptr;
-  return found != nullptr &&
-         write_sized(figures, {0, found->name.c_str(), times_of(found->cycles), found->objects_collected.value_or(GCMETER_UNKNOWN)});
+  return found != nullptr && write_sized(figures, {0, found->name.c_str(), times_of(found->cycles),
+                                                   found->objects_collected.value_or(GCMETER_UNKNOWN)});
 }
 
 bool gcmeter_results_utilisation(const gcmeter_results* results, size_t index, int64_t* window, double* minimum) {
@@ -153,12 +153,14 @@ bool gcmeter_results_utilisation(const gcmeter_results* results, size_t index, i
 bool gcmeter_results_cycle(const gcmeter_results* results, gcmeter_cycle_figures* figures) {
   if (!results || !results->cycle) return false;
   const CycleReport& cycle = *results->cycle;
-  return write_sized(figures, {0, cycle.collector.c_str(), cycle.cause.c_str(), static_cast<std::int64_t>(cycle.id), cycle.duration.ns(),
-                               cycle.heap ? static_cast<std::int64_t>(cycle.heap->before) : GCMETER_UNKNOWN,
-                               cycle.heap ? static_cast<std::int64_t>(cycle.heap->after) : GCMETER_UNKNOWN});
+  return write_sized(figures,
+                     {0, cycle.collector.c_str(), cycle.cause.c_str(), static_cast<std::int64_t>(cycle.id),
+                      cycle.duration.ns(), cycle.heap ? static_cast<std::int64_t>(cycle.heap->before) : GCMETER_UNKNOWN,
+                      cycle.heap ? static_cast<std::int64_t>(cycle.heap->after) : GCMETER_UNKNOWN});
 }
 
-bool gcmeter_results_worker(const gcmeter_results* results, size_t phase, size_t part, size_t worker, int64_t* time, int64_t* items) {
+bool gcmeter_results_worker(const gcmeter_results* results, size_t phase, size_t part, size_t worker, int64_t* time,
+                            int64_t* items) {
   const PartFigures* in_part = part_at(results, phase, part);
   const std::optional<WorkerFigures>* found = in_part ? item(in_part->workers, worker) : nullptr;
   if (!found) return false;

@@ -16,6 +16,7 @@ int execute(const ExplainOptions& options);
 int execute(const CountersOptions& options);
 int execute(const TopOptions& options);
 int execute(const ServeOptions& options);
+int execute(const RecordOptions& options);
 int execute(const CompareOptions& options);
 int execute(const TuneOptions& options);
 int execute(const DiffOptions& options);

@@ -51,6 +51,7 @@ struct ReportOptions {
   std::vector<std::string> files{};
   OutputOptions outputs{};
   model::Window window{};
+  std::vector<std::string> names{};
 };
 
 struct ExplainOptions {
@@ -58,6 +59,7 @@ struct ExplainOptions {
   std::optional<std::int64_t> gc_id{};
   std::size_t rank = 1;
   std::optional<model::Focus> focus{};
+  std::vector<std::string> names{};
 };
 
 struct CountersOptions {
@@ -70,9 +72,18 @@ struct TopOptions {
   std::optional<std::chrono::nanoseconds> interval{};
 };
 
-struct ServeOptions {
+struct RecordOptions {
+  std::optional<std::string> folder{};
+  std::optional<std::chrono::nanoseconds> keep{};
+  std::optional<std::int64_t> max_bytes{};
   std::vector<std::string> names{};
+  std::vector<int> pids{};
+};
+
+struct ServeOptions {
+  RecordOptions record{};  ///< Its names hold without a folder too.
   std::string listen = "127.0.0.1:9746";
+  bool reads_memory = false;
 };
 
 struct CompareOptions {
@@ -107,6 +118,9 @@ struct DiffOptions {
   std::vector<std::string> before{};
   std::vector<std::string> after{};
   std::optional<std::chrono::nanoseconds> warm_up{};
+  model::Window window{};
+  std::optional<model::Window::Edge> split{};
+  std::vector<std::string> names{};
   SheetFiles files{};
 };
 
@@ -123,8 +137,9 @@ struct Finished {
   int status = done;
 };
 
-using Invocation = std::variant<Finished, RunOptions, StatOptions, ReportOptions, ExplainOptions, CountersOptions,
-                                TopOptions, ServeOptions, CompareOptions, TuneOptions, DiffOptions, CheckOptions>;
+using Invocation =
+    std::variant<Finished, RunOptions, StatOptions, ReportOptions, ExplainOptions, CountersOptions, TopOptions,
+                 ServeOptions, RecordOptions, CompareOptions, TuneOptions, DiffOptions, CheckOptions>;
 
 Invocation parse_arguments(int argc, const char* const* argv);
 

@@ -42,7 +42,7 @@ Result<std::unique_ptr<Outputs>> Outputs::claim(const OutputOptions& options, co
   return claim_files({{"--json", options.json, outputs->json_, true},
                       {"--html", options.html, outputs->html_},
                       {"--trace", options.trace, outputs->trace_},
-{"--csv", options.csv, outputs->csv_}},
+                      {"--csv", options.csv, outputs->csv_}},
                      inputs)
       .map([&] { return std::move(outputs); });
 }

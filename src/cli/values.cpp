@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/date.hpp"
 #include "core/groups.hpp"
 #include "core/parse.hpp"
 
@@ -38,72 +37,6 @@ Result<std::chrono::nanoseconds> parse_duration(std::string_view text) {
   } while (!rest.empty());
   if (total > ten_years) return failure("\"{}\" is longer than the limit of ten years", text);
   return std::chrono::nanoseconds{std::llround(total)};
-}
-
-Result<model::Window::Edge> parse_edge(std::string_view text) {
-  if (const auto date = core::parse_date(text)) return model::Window::Edge{*date, true};
-  if (text == "0") return model::Window::Edge{};
-  if (const auto span = parse_duration(text)) return model::Window::Edge{span->count(), false};
-  return failure(
-      "\"{}\" is neither a time from the start, such as 90s, nor a date with a zone, such as 2026-01-31T12:00:00Z",
-      text);
-}
-
-namespace {
-
-constexpr std::int64_t second_ns = 1'000'000'000;
-
-/// Of the last digit of a number whose unit is given.
-std::int64_t resolution(std::string_view number, std::int64_t unit) {
-  const std::size_t point = number.find_first_of(".,");
-  for (std::size_t i = point; point != std::string_view::npos && i + 1 < number.size(); ++i) unit /= 10;
-  return std::max<std::int64_t>(unit, 1);
-}
-
-model::Focus focus_on(model::Window::Edge moment, std::int64_t before, std::int64_t length) {
-  return {.span = {model::Window::Edge{moment.ns - before, moment.is_time_of_day},
-                   model::Window::Edge{moment.ns - before + length, moment.is_time_of_day}},
-          .takes_the_nearest = true,
-          .moment_ns = length <= second_ns ? std::optional{moment.ns} : std::nullopt};
-}
-
-/// [DATE ]HH:MM[:SS[.FFF]][ZONE], where a date needs a zone.
-std::optional<model::Focus> parse_clock_time(std::string_view text) {
-  const bool has_date = text.size() > 11 && text[4] == '-';
-  const std::string date{has_date ? text.substr(0, 11) : "1970-01-02T"};
-  text.remove_prefix(has_date ? date.size() : 0);
-  std::string time{text.substr(0, text.find_first_of("Zz+-"))};
-  const std::string zone{text.substr(time.size())};
-  if (time.find(':') == 1) time.insert(0, "0");
-  const bool has_seconds = time.size() > 5;
-  const std::int64_t length = has_seconds ? resolution(time, second_ns) : 60 * second_ns;
-  if (!has_seconds) time += ":00";
-  const auto as_utc = core::parse_date(date + time + 'Z');
-  const auto in_zone = zone.empty() && !has_date ? as_utc : core::parse_date(date + time + zone);
-  if (!as_utc || !in_zone || time >= "24" || time[3] > '5') return std::nullopt;
-  model::Focus focus = focus_on({has_date ? *in_zone : *as_utc, true}, 0, length);
-  focus.is_daily = !has_date;
-  if (!zone.empty()) focus.utc_offset_ns = *as_utc - *in_zone;
-  return focus;
-}
-
-}  // namespace
-
-Result<model::Focus> parse_moment(std::string_view text) {
-  if (const auto focus = parse_clock_time(text)) return *focus;
-  const auto span = parse_duration(text == "0" ? "0s" : text);
-  if (!span) {
-    return failure(
-        "\"{}\" is not a time from the start, such as 90s, a time of day, such as 03:12, or a date with a zone, such "
-        "as "
-        "2026-01-31T03:12Z",
-        text);
-  }
-  const std::size_t unit_at = text.find_last_of("0123456789.") + 1;
-  const auto unit = parse_duration("1" + std::string{text.substr(unit_at)}).value_or(std::chrono::seconds{1});
-  const std::int64_t length =
-      resolution(text.substr(0, unit_at).substr(text.find_last_not_of("0123456789.", unit_at - 1) + 1), unit.count());
-  return focus_on({span->count(), false}, length / 2, length);
 }
 
 Result<model::GroupRule> parse_group(std::string_view text, bool gc, std::span<const model::GroupRule> earlier) {

@@ -4,24 +4,16 @@
 #include <span>
 #include <string_view>
 
-#include "model/focus.hpp"
 #include "model/gate.hpp"
 #include "model/group_rule.hpp"
 #include "model/result.hpp"
 #include "model/tuning.hpp"
-#include "model/window.hpp"
 
 /// The values of options.
 namespace gcmeter::cli {
 
 /// "250ms", "1.5s", "1h30m". A bare number is refused: jstat takes it as milliseconds, and most tools as seconds.
 Result<std::chrono::nanoseconds> parse_duration(std::string_view text);
-
-/// A duration from the start, or an RFC 3339 time.
-Result<model::Window::Edge> parse_edge(std::string_view text);
-
-/// The same, or a time of day such as 03:12. It stands for all the moments that would be written so.
-Result<model::Focus> parse_moment(std::string_view text);
 
 /// NAME=GLOB, checked against the rules that came before it.
 Result<model::GroupRule> parse_group(std::string_view text, bool gc, std::span<const model::GroupRule> earlier);

@@ -72,7 +72,8 @@ struct StallEvent {
   std::int64_t duration;
 };
 
-using Event = std::variant<std::monostate, StallEvent, PhaseEvent, WorkerEvent, CycleEvent, HeapEvent, MemoryEvent, PoolEvent>;
+using Event =
+    std::variant<std::monostate, StallEvent, PhaseEvent, WorkerEvent, CycleEvent, HeapEvent, MemoryEvent, PoolEvent>;
 
 /// A bounded queue for many writers and one reader. Nobody waits: a writer drops what does not fit, and the reader
 /// stops at an event whose writer has not finished it.

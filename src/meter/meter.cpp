@@ -108,7 +108,8 @@ Statistics Meter::statistics() const {
                         .phases = recorder.ledger.figures(),
                         .problems = problems()};
   for (std::size_t i = 0; i < recorder.collectors.size(); ++i) {
-    statistics.collectors.push_back({recorder.layout.collectors[i], recorder.collectors[i].cycles.summary<WallTime>(), recorder.objects_collected(i)});
+    statistics.collectors.push_back({recorder.layout.collectors[i], recorder.collectors[i].cycles.summary<WallTime>(),
+                                     recorder.objects_collected(i)});
   }
   return statistics;
 }

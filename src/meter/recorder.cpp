@@ -81,7 +81,8 @@ void Recorder::queue_events(const CycleStore& store, std::int64_t duration_ns) {
   for (const core::WorkerRound& round : store.rounds) worker_events += static_cast<std::size_t>(round.workers);
   const bool whole_heap = layout.collector_options[store.collector].whole_heap;
   const bool has_memory = store.memory || whole_heap;
-  const auto pools = static_cast<std::size_t>(std::ranges::count_if(store.pools, [](const auto& use) { return use.has_value(); }));
+  const auto pools =
+      static_cast<std::size_t>(std::ranges::count_if(store.pools, [](const auto& use) { return use.has_value(); }));
   const auto first = events.reserve(worker_events + pools + (has_memory ? 1 : 0) + (store.heap ? 2 : 1));
   if (!first) return;
 
@@ -103,9 +104,9 @@ void Recorder::queue_events(const CycleStore& store, std::int64_t duration_ns) {
   for (std::size_t pool = 0; pool < pool_kinds; ++pool) {
     if (const auto& use = store.pools.at(pool)) events.fill(position++, PoolEvent{store.id, ended, pool, *use});
   }
-  if (has_memory) events.fill(position++, MemoryEvent{store.id, ended, whole_heap, store.memory.value_or(CycleMemory{})});
-  if (store.heap)
-    events.fill(position++, HeapEvent{store.id, store.began_ns, ended, *store.heap});
+  if (has_memory)
+    events.fill(position++, MemoryEvent{store.id, ended, whole_heap, store.memory.value_or(CycleMemory{})});
+  if (store.heap) events.fill(position++, HeapEvent{store.id, store.began_ns, ended, *store.heap});
   events.fill(position, CycleEvent{store.id, store.collector, store.began_ns, duration_ns, store.paused_ns,
                                    store.longest_pause_ns.get(), store.cause});
 }
@@ -126,7 +127,8 @@ OpenPhase Recorder::begin_phase(const OpenCycle& cycle, PhaseId phase) {
 
 void Recorder::add_phase(const OpenCycle& cycle, PhaseId phase, const PhaseTimes& times) {
   const Interval net = times.world_stopped.value_or(times.whole);
-  if (control.epoch() == 0 || !accepts({times.whole.began, net.began}) || !accepts(net) || !accepts({net.ended, times.whole.ended}))
+  if (control.epoch() == 0 || !accepts({times.whole.began, net.began}) || !accepts(net) ||
+      !accepts({net.ended, times.whole.ended}))
     return;
   OpenPhase open = begin_phase(cycle, phase);
   if (!open.recorder) return;

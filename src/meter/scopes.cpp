@@ -47,7 +47,8 @@ void Cycle::memory(const CycleMemory& memory) noexcept {
 
 void Cycle::pool(Pool pool, const PoolUse& use) noexcept {
   if (!open().recorder || open().store->duration) return;
-  if (static_cast<std::size_t>(pool) >= detail::pool_kinds) return open().recorder->control.misuse("there is no such pool");
+  if (static_cast<std::size_t>(pool) >= detail::pool_kinds)
+    return open().recorder->control.misuse("there is no such pool");
   open().store->pools[static_cast<std::size_t>(pool)] = use;
 }
 
@@ -55,14 +56,16 @@ void Cycle::add_phase(PhaseId phase, const PhaseTimes& times) const noexcept {
   if (open().recorder) open().recorder->add_phase(open(), phase, times);
 }
 
-void Cycle::add_worker(PhaseId phase, PartId part, std::uint32_t worker, Interval time, std::uint64_t items) const noexcept {
+void Cycle::add_worker(PhaseId phase, PartId part, std::uint32_t worker, Interval time,
+                       std::uint64_t items) const noexcept {
   if (!open().recorder || !open().recorder->accepts(time)) return;
   WorkerScope checked{open(), phase, part, worker};
   detail::WorkerSlot* const slot = std::exchange(checked.slot_, nullptr);
   if (!slot) return;
   const detail::CycleStore& store = *open().store;
   if (slot->ticks.get() == detail::unfinished) slot->first_start.set(store.ticks_at(detail::ns_of(time.began)));
-  const auto spent = static_cast<std::uint64_t>(store.ticks.from_ns(detail::ns_of(time.ended) - detail::ns_of(time.began)));
+  const auto spent =
+      static_cast<std::uint64_t>(store.ticks.from_ns(detail::ns_of(time.ended) - detail::ns_of(time.began)));
   slot->ticks.set((slot->ticks.get() & ~detail::unfinished) + spent);
   slot->items.set(slot->items.get() + checked.items_ + items);
 }

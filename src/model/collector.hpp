@@ -8,7 +8,19 @@
 
 namespace gcmeter::model {
 
-enum class Collector : std::uint8_t { serial, parallel, cms, g1, zgc, shenandoah, epsilon, gencon, balanced, optthruput, optavgpause };
+enum class Collector : std::uint8_t {
+  serial,
+  parallel,
+  cms,
+  g1,
+  zgc,
+  shenandoah,
+  epsilon,
+  gencon,
+  balanced,
+  optthruput,
+  optavgpause
+};
 
 /// All that code outside a runtime's folder may ask about a collector.
 struct CollectorTraits {

@@ -71,6 +71,7 @@ struct StopEvent {
   std::optional<WallTime> reach{};
   Name operation = nullptr;
   std::shared_ptr<const LateThread> late_thread{};
+  std::shared_ptr<const Scheduling> scheduling{};
 };
 
 /// Bytes in use before and after, and committed.
@@ -142,6 +143,17 @@ inline bool is_same_phase(std::string_view name, WallTime time, std::string_view
                             other_name.substr(0, std::min(compared, name.size())), {}, lower, lower);
 }
 
+/// What is known of a run whose events come from polling its counters.
+struct PolledFacts {
+  Bound pause_totals = Bound::exact;
+  bool longest_may_be_hidden = false;  ///< Among pauses of which only the sum is known.
+  bool is_running = false;
+  std::optional<Quota> quota{};
+  std::optional<std::int64_t> peak_rss_bytes{};
+  std::optional<WorkerTime> stolen{};
+  std::optional<Ending> ending{};
+};
+
 /// What a reader knows of a run once it has read all of it.
 struct RunFacts {
   Subject subject{};
@@ -168,6 +180,7 @@ struct RunFacts {
   std::vector<AllocationFrame> allocation_tree{};
   std::vector<LeakSuspect> leak_suspects{};
   std::vector<CycleKind> cycle_kinds{};
+  std::optional<PolledFacts> polled{};  ///< Its `cpu` is then that of the window.
 };
 
 /// Takes the events of one run.

@@ -64,7 +64,8 @@ struct Subject {
                                 "The whole command line, only with --with-arguments."});
     field(&Subject::origin, {"origin", Sum::same, Join::always, Presence::if_set,
                              "What tells it from the other JVMs in its input, such as a host, pod or stream."});
-    field(&Subject::host_name, {"host_name", Sum::same, Join::always, Presence::if_set, "Of the runtime that uses libgcmeter."});
+    field(&Subject::host_name,
+          {"host_name", Sum::same, Join::always, Presence::if_set, "Of the runtime that uses libgcmeter."});
     field(&Subject::host_version, {"host_version", Sum::same, Join::always, Presence::if_set});
   }
 };
@@ -178,7 +179,8 @@ struct CycleKind {
   static void fields(auto& field) {
     field(&CycleKind::name, {"name", Sum::by_hand});
     field(&CycleKind::count, {"count", Sum::add});
-    field(&CycleKind::untimed, {"untimed_count", Sum::add, "Of them, those before the meter began, which are not among the pauses."});
+    field(&CycleKind::untimed,
+          {"untimed_count", Sum::add, "Of them, those before the meter began, which are not among the pauses."});
     field(&CycleKind::paused, {"pause_total_ns", Sum::add});
     field(&CycleKind::longest, {"pause_max_ns", Sum::largest_known});
     field(&CycleKind::objects, {"objects_collected", Sum::by_hand});
@@ -237,6 +239,9 @@ struct Safepoints {
           {"totals_bound", Presence::if_set, "Of count, stopped_ns and reach_ns, where it is not bound."});
   }
 };
+
+/// How a process that was recorded came to its end.
+enum class Ending : std::uint8_t { ended, exited, killed, killed_for_memory };
 
 enum class MemoryArea : std::uint8_t { heap, metaspace };
 

@@ -16,7 +16,15 @@ struct Focus {
   std::optional<std::int64_t> moment_ns{};
   bool is_daily = false;                        ///< The edges count from any midnight.
   std::optional<std::int64_t> utc_offset_ns{};  ///< Of that midnight, if it is not the local one.
+  bool zone_is_assumed = false;
 };
+
+/// How far the local zone is ahead of UTC at that moment.
+std::int64_t local_offset_ns(std::int64_t epoch);
+/// The moment at which a local clock shows this date and time.
+std::int64_t from_local(std::int64_t shown);
+/// Moves a daily focus to the last day on which it began by `epoch`.
+Focus on_latest_day(Focus focus, std::int64_t epoch);
 
 /// The start of a stop, on both clocks.
 struct Moment {

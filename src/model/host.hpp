@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -13,11 +14,34 @@ namespace gcmeter::model {
 
 /// In bytes, as the runtime last published them.
 struct HeapUse {
+  struct OfPool {
+    Pool name{};
+    std::int64_t used = 0;
+    std::int64_t committed = 0;
+  };
+
   std::optional<std::int64_t> used{};
   std::optional<std::int64_t> committed{};
   std::optional<std::int64_t> max{};
   std::optional<std::int64_t> old_used{};
   std::optional<std::int64_t> old_max{};
+  std::vector<OfPool> pools{};
+};
+
+/// The pauses since a JVM was first polled.
+struct PauseBuckets {
+  static constexpr auto limits_ms = std::to_array<std::int64_t>({1, 5, 10, 50, 100, 250, 500, 1000, 5000});
+
+  std::array<std::int64_t, limits_ms.size()> at_most{};
+  std::int64_t count = 0;
+  WallTime total{};
+
+  void add(WallTime pause) {
+    for (std::size_t i = 0; i < limits_ms.size(); ++i)
+      at_most.at(i) += pause.ns() <= limits_ms.at(i) * 1'000'000 ? 1 : 0;
+    ++count;
+    total += pause;
+  }
 };
 
 /// Each is empty where it does not apply.
@@ -48,6 +72,10 @@ struct LiveProcess {
   HeapUse heap{};
   std::vector<CycleKind> cycle_kinds{};
   std::vector<Warning> warnings{};
+  std::optional<PauseBuckets> pause_buckets{};
+  // Of its recent stops.
+  std::optional<Stop> longest_stop{};
+  std::vector<Finding> findings{};
 };
 
 struct Host {

@@ -51,6 +51,14 @@ struct CountersGap {
   std::string detail{};
 };
 
+/// An option of a JVM, as it is in effect.
+struct Flag {
+  std::string name{};
+  std::int64_t value = 0;
+  bool is_switch = false;
+  bool is_given = false;  ///< Otherwise it is a default, or the JVM chose it.
+};
+
 /// What identifies a process. It changes only while the process starts.
 struct Identity {
   int pid = 0;
@@ -87,6 +95,8 @@ struct Observation {
   std::optional<Counters> counters{};         ///< At the end of the window.
   std::optional<Counters> counters_before{};  ///< At its start; none when that is the start of the process.
   CountersGap counters_gap{};                 ///< Why `counters` is empty.
+  std::vector<Flag> flags{};                  ///< From the JVM's memory.
+  bool memory_denied = false;
 };
 
 }  // namespace gcmeter::model

@@ -11,6 +11,7 @@
 #include "model/allocation.hpp"
 #include "model/detail.hpp"
 #include "model/figures.hpp"
+#include "model/focus.hpp"
 #include "model/note.hpp"
 #include "model/stop.hpp"
 #include "model/timeline.hpp"
@@ -59,6 +60,8 @@ struct Run {
   std::vector<LeakSuspect> leak_suspects{};
   std::vector<Trigger> explicit_callers{};
   std::vector<CycleKind> cycle_kinds{};
+  std::optional<WorkerTime> stolen{};
+  std::optional<Ending> ending{};
 
   // These are not saved.
   bool legacy_log = false;
@@ -102,6 +105,9 @@ struct Run {
     field(&Run::pause_histogram,
           {"pause_histogram", Sum::by_hand, "How many pauses took from from_ns to less than to_ns."});
     field(&Run::cycle_kinds, {"collections", Sum::by_hand, Presence::if_set, "By kind, for a host of the library."});
+    field(&Run::stolen,
+          {"stolen_ns", Sum::largest, Presence::if_set, "What a hypervisor took from the machine, summed over CPUs."});
+    field(&Run::ending, {"ending", Sum::same, Join::always, Presence::if_set, "How the recorder saw the process end."});
     field(&Run::worst_minute, {"worst_minute", Presence::if_set, "Of one run that has a minute or more."});
     field(&Run::allocation_sites, {"allocation_sites", Sum::by_hand, Join::always, Presence::if_set,
                                    "Largest first. They add up to the weight of all of a recording's samples."});
@@ -193,6 +199,8 @@ struct Profile {
   bool was_saved = false;  ///< Some of it was read from a profile.
   std::optional<Parameters> parameters{};
   std::optional<SavedBy> saved_by{};
+  /// The focus with its date, where the recorder is known to have been watching then. It is not saved.
+  std::optional<Focus> recorded_focus{};
 };
 
 }  // namespace gcmeter::model

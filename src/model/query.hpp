@@ -1,9 +1,13 @@
 #pragma once
 
+#include <fnmatch.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "model/collection_row.hpp"
 #include "model/events.hpp"
@@ -33,6 +37,13 @@ class Tracer {
   virtual std::unique_ptr<RunTracer> begin_run() = 0;
 };
 
+/// Whether the name matches one of the globs, or there are none.
+inline bool matches_any_glob(std::span<const std::string> globs, const std::string& name) {
+  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
+           return ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+         });
+}
+
 /// What is wanted from logs and recordings.
 struct Query {
   Window window{};
@@ -42,6 +53,7 @@ struct Query {
   std::optional<std::int64_t> gc_id{};  ///< Fills each run's `cycle`.
   std::optional<Focus> focus{};         ///< The worst stops are those nearest to it.
   RowSink* rows = nullptr;
+  std::vector<std::string> names{};  ///< Globs. Only the runs so named are wanted, if there are any.
 };
 
 }  // namespace gcmeter::model

@@ -97,6 +97,7 @@ struct Scheduling {
   CpuTime cpu{};
   std::optional<WorkerTime> run_queue{};
   std::optional<WorkerTime> throttled{};  ///< Of the cgroup, summed over CPUs.
+  std::optional<WorkerTime> stolen{};
 
   static void fields(auto& field) {
     field(&Scheduling::window, {"window_ns"});
@@ -105,6 +106,7 @@ struct Scheduling {
     field(&Scheduling::cpu, {"cpu_ns"});
     field(&Scheduling::run_queue, {"run_queue_ns"});
     field(&Scheduling::throttled, {"throttled_ns", "Of the cgroup, summed over CPUs."});
+    field(&Scheduling::stolen, {"stolen_ns", Presence::if_set, "By a hypervisor from all CPUs, in up to 5 s."});
   }
 };
 

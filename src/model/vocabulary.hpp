@@ -21,6 +21,9 @@ constexpr auto words_for(Bound /*unused*/) {
 constexpr auto words_for(SourceKind /*unused*/) {
   return std::to_array<std::string_view>({"proc", "hsperfdata", "gclog", "jfr"});
 }
+constexpr auto words_for(Ending /*unused*/) {
+  return std::to_array<std::string_view>({"ended", "exited", "killed", "killed_for_memory"});
+}
 constexpr auto words_for(MemoryArea /*unused*/) {
   return std::to_array<std::string_view>({"heap", "metaspace"});
 }

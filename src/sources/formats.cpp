@@ -8,6 +8,7 @@
 #include "sources/hotspot_log/log_set.hpp"
 #include "sources/jfr/recordings.hpp"
 #include "sources/openj9_log/lives.hpp"
+#include "sources/polled/file_reader.hpp"
 #include "sources/text/gc_text.hpp"
 #include "sources/untangle/untangle.hpp"
 
@@ -28,6 +29,7 @@ bool is_profile(std::string_view head) {
 
 /// The first that fits decides. A log of HotSpot's may begin with anything, so it comes last.
 constexpr auto all_formats = std::to_array<Format>({
+    {.name = "recorder", .fits = polled::fits, .read = polled::read_files},
     {.name = "jfr",
      .fits = [](std::string_view head) { return head.starts_with(formats::jfr::magic); },
      .read = jfr::read_recordings},
@@ -54,8 +56,8 @@ constexpr auto all_formats = std::to_array<Format>({
     {.name = "old j9",
      .fits =
          [](std::string_view head) {
-           return has_any(head, {"<af type=\"", "<AF[", "<CON[",
-                                 "<sys id=\"", "<con event=\"", ": GC cycle started ", "<GC: ", "<GC("});
+           return has_any(head, {"<af type=\"", "<AF[", "<CON[", "<sys id=\"", "<con event=\"", ": GC cycle started ",
+                                 "<GC: ", "<GC("});
          },
      .refusal = "it is a verbose GC log of IBM's Java 6 or earlier; gcmeter reads those of Java 7 and OpenJ9"},
     {.name = "openj9", .fits = openj9_log::fits, .read = openj9_log::read_logs},

@@ -70,11 +70,13 @@ class Jvm:
         copied = f'  <scavenger-info tenureage="10" />\n  <memory-copied type="tenure" bytes="{MB}" />\n'
 
         def body():
-            return self.tag("af-start") + self.increment("scavenge", ms, (32, old), (2, old + 1), ["scavenge"], inside=copied)
+            return self.tag("af-start") + self.increment(
+                "scavenge", ms, (32, old), (2, old + 1), ["scavenge"], inside=copied
+            )
 
         return self.pause(body, **options)
 
-    def whole(self, ms=200, before=190, after=100, trigger='af-start', end="", **options):
+    def whole(self, ms=200, before=190, after=100, trigger="af-start", end="", **options):
         kind = "global garbage collect" if self.policy == "balanced" else "global"
 
         def body():
@@ -94,7 +96,9 @@ class Jvm:
 
     def partial(self):
         def body():
-            return self.tag("allocation-taxation") + self.increment("partial gc", 8, (32, 50), (0, 52), ["copy forward"])
+            return self.tag("allocation-taxation") + self.increment(
+                "partial gc", 8, (32, 50), (0, 52), ["copy forward"]
+            )
 
         return self.pause(body)
 
@@ -103,7 +107,9 @@ class Jvm:
         text = self.pause(lambda: self.increment("global mark phase", 4, (9, 50), (9, 50), ["mark increment"]))
         self.ms += 300
         text += self.tag("concurrent-end", "", type="GMP work packet processing", contextid=cycle)
-        return text + self.tag("gc-op", type="mark increment", timems="300.000", contextid=cycle) + "</concurrent-end>\n"
+        return (
+            text + self.tag("gc-op", type="mark increment", timems="300.000", contextid=cycle) + "</concurrent-end>\n"
+        )
 
     def healthy(self):
         steps = {

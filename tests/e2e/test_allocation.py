@@ -32,7 +32,9 @@ def site_of(event):
 def test_sites_have_the_weights_that_jfr_prints(java, tmp_path, release):
     path = tmp_path / "run.jfr"
     profile = record(java, path, "Churn", "300mb", "1", "8", release=release)
-    printed = output_of([need_jdk(21).tool("jfr"), "print", "--json", "--stack-depth", "64", "--events", ",".join(WEIGHTS), path])
+    printed = output_of(
+        [need_jdk(21).tool("jfr"), "print", "--json", "--stack-depth", "64", "--events", ",".join(WEIGHTS), path]
+    )
     theirs, ours = collections.Counter(), collections.Counter()
     for event in json.loads(printed)["recording"]["events"]:
         theirs[site_of(event["values"])] += event["values"][WEIGHTS[event["type"]]]
@@ -40,7 +42,9 @@ def test_sites_have_the_weights_that_jfr_prints(java, tmp_path, release):
         ours[site["method"]] += site["bytes"]
     assert ours == theirs and ours.most_common(1)[0][0].startswith("Churn")
     assert sum(each["bytes"] for each in profile["allocation_classes"]) == sum(theirs.values())
-    assert 0 < sum(frame["bytes"] for frame in profile["allocation_tree"] if frame["depth"] == 0) <= sum(theirs.values())
+    assert (
+        0 < sum(frame["bytes"] for frame in profile["allocation_tree"] if frame["depth"] == 0) <= sum(theirs.values())
+    )
     assert report(path, path)["allocation_sites"] == profile["allocation_sites"]
 
 

@@ -37,7 +37,14 @@ def test_each_pause_is_there_once_and_in_order(path):
 
 
 def test_a_run_and_its_two_files_give_the_same_rows(java, tmp_path):
-    command = java("-Xlog:gc*:file=gc.log:time,uptime,level,tags", "-XX:StartFlightRecording=filename=gc.jfr", "Churn", "400mb", "1", "16")
+    command = java(
+        "-Xlog:gc*:file=gc.log:time,uptime,level,tags",
+        "-XX:StartFlightRecording=filename=gc.jfr",
+        "Churn",
+        "400mb",
+        "1",
+        "16",
+    )
     live = run(command, "--csv", "live.csv", cwd=tmp_path).profile
     check_against(list(csv.DictReader(io.StringIO((tmp_path / "live.csv").read_text()))), live)
     rows = rows_of("gc.log", "gc.jfr", "gc.log", cwd=tmp_path)
@@ -47,7 +54,7 @@ def test_a_run_and_its_two_files_give_the_same_rows(java, tmp_path):
 
 
 def test_text_stays_text_in_a_spreadsheet():
-    triggers = ['=1+1', "@SUM", 'a, "b"', "x;=2", "-3"]
+    triggers = ["=1+1", "@SUM", 'a, "b"', "x;=2", "-3"]
     rows = rows_of("-", input="".join(LINE.format(i + 1, i, text, 50, 5) for i, text in enumerate(triggers)))
     assert [row["trigger"] for row in rows] == ["'=1+1", "'@SUM", 'a, "b"', "x;'=2", "'-3"]
 

@@ -126,7 +126,7 @@ def test_a_host_gets_the_findings_of_a_jvm(tmp_path):
     profile = report(tmp_path / "gc.jfr")
     assert profile["subject"]["host_version"] == "1.2"
     assert [(pool["name"], pool["before_max_bytes"]) for pool in profile["heap"]["pools"]] == [("old", 100 << 20)]
-    assert profile["heap"]["allocated_bytes"] == 12 << 20
+    assert profile["heap"]["allocated_bytes"] == 11 << 20  # Between the first collection and the last.
     assert "full_collections" in [finding["code"] for finding in profile["findings"]]
     assert not any("-X" in json.dumps(finding) for finding in profile["findings"])
 
@@ -142,7 +142,9 @@ def test_a_full_disk_is_reported_and_leaves_a_readable_file(tmp_path):
     script = (
         f"mount -t tmpfs -o size=128k none small && {shlex.quote(str(HOST))} small/gc.jfr {LARGE} && cp small/gc.jfr ."
     )
-    printed = output_of([*unshare("--mount"), "sh", "-c", script], input="cycles 2000 unflushed 1 problems", cwd=tmp_path)
+    printed = output_of(
+        [*unshare("--mount"), "sh", "-c", script], input="cycles 2000 unflushed 1 problems", cwd=tmp_path
+    )
     assert re.search(r"[1-9]\d* No space left on device", printed)
     assert summary(tmp_path / "gc.jfr")["jdk.GarbageCollection"] > 100
     note = warnings(report(tmp_path / "gc.jfr"))["events_lost"]

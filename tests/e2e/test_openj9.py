@@ -44,11 +44,18 @@ def test_the_reserve_of_the_nursery_is_not_in_use():
     assert (heap["after_min_bytes"], heap["after_max_bytes"], heap["tenuring_threshold"]) == (23 * MB, 24 * MB, 10)
     assert heap["allocated_bytes"] == pytest.approx(30 * MB, rel=0.001)
     assert heap["promoted_bytes_per_second"] == pytest.approx(MB, rel=0.01)
-    assert {pool["name"]: pool["after_last_bytes"] for pool in heap["pools"]} == {"eden": 0, "survivor": 2 * MB, "old": 22 * MB}
+    assert {pool["name"]: pool["after_last_bytes"] for pool in heap["pools"]} == {
+        "eden": 0,
+        "survivor": 2 * MB,
+        "old": 22 * MB,
+    }
 
 
 def rotated(jvm, files):
-    return [(jvm.heading() if i % 2 == 0 else OPENING) + "".join(jvm.scavenge() for _ in range(5)) + CLOSING for i in range(files)]
+    return [
+        (jvm.heading() if i % 2 == 0 else OPENING) + "".join(jvm.scavenge() for _ in range(5)) + CLOSING
+        for i in range(files)
+    ]
 
 
 def written(folder, texts):

@@ -53,7 +53,9 @@ def test_deb(measure_with, tmp_path):
     deb = package("DEB", "*.deb", tmp_path)
     output_of([need_tool("dpkg-deb"), "--extract", deb, tmp_path / "root"])
     measure_with(tmp_path / "root/usr/bin/gcmeter")
-    assert run([sys.executable, "-c", "import time; time.sleep(0.2)"], "--python", program=[tmp_path / "root/usr/bin/gcmeter"]).profile["collections"]
+    assert run(
+        [sys.executable, "-c", "import time; time.sleep(0.2)"], "--python", program=[tmp_path / "root/usr/bin/gcmeter"]
+    ).profile["collections"]
     assert "libc6" in output_of(["dpkg-deb", "--field", deb, "Depends"])
 
 

@@ -106,12 +106,18 @@ def test_moving_keeps_the_scale_and_stays_in_the_run(page):
 def test_on_a_phone(tab, tmp_path):
     (tmp_path / "gc.log").write_bytes(sample("jdk25-g1.log"))
     gcmeter("report", tmp_path / "gc.log", "--html", tmp_path / "page.html")
-    tab.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {"width": 400, "height": 800, "deviceScaleFactor": 1, "mobile": True})
+    tab.execute_cdp_cmd(
+        "Emulation.setDeviceMetricsOverride", {"width": 400, "height": 800, "deviceScaleFactor": 1, "mobile": True}
+    )
     tab.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
     try:
         page = Page(tab, tmp_path / "page.html")
         heap = Figure(page, "Heap")
-        before, scrolled, finger = (heap.window(), heap.y_axis()), page.script("scrollY"), heap.place(heap.window()[1] / 2)
+        before, scrolled, finger = (
+            (heap.window(), heap.y_axis()),
+            page.script("scrollY"),
+            heap.place(heap.window()[1] / 2),
+        )
 
         def touch(kind, up=0):
             points = [] if kind == "touchEnd" else [{"x": finger["x"], "y": finger["y"] - up}]
@@ -147,8 +153,12 @@ def test_a_reload_keeps_the_run_and_the_theme_and_notes_have_code(tab, tmp_path)
 
 
 def test_the_flame_graph_and_every_chart_can_be_saved(tab, java, tmp_path):
-    output_of(java(f"-XX:StartFlightRecording=filename={tmp_path}/run.jfr,settings=profile", "Churn", "600mb", "1", "8"))
-    profile = json.loads(gcmeter("report", tmp_path / "run.jfr", "--html", tmp_path / "page.html", "--json", "-").stdout)
+    output_of(
+        java(f"-XX:StartFlightRecording=filename={tmp_path}/run.jfr,settings=profile", "Churn", "600mb", "1", "8")
+    )
+    profile = json.loads(
+        gcmeter("report", tmp_path / "run.jfr", "--html", tmp_path / "page.html", "--json", "-").stdout
+    )
     page = Page(tab, tmp_path / "page.html")
     total = sum(site["bytes"] for site in profile["allocation_sites"])
     widths = page.script("[...document.querySelectorAll('.flames button')].map((box) => parseFloat(box.style.width))")

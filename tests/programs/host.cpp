@@ -1,5 +1,5 @@
-// A host of libgcmeter with hsperfdata, and a recording if its arguments are FILE MAX_BYTES [ROTATE_AFTER_SECONDS]. It prints "ready" at the
-// start and after each line of input, and its statistics at the end.
+// A host of libgcmeter with hsperfdata, and a recording if its arguments are FILE MAX_BYTES [ROTATE_AFTER_SECONDS]. It
+// prints "ready" at the start and after each line of input, and its statistics at the end.
 //
 //   cycles N      runs N cycles, each flushed
 //   unflushed N   the same, without a flush
@@ -78,7 +78,8 @@ struct Host {
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fails the test.
-  gcmeter::Options options{.hsperfdata = true, .abort_on_misuse = true, .runtime_version = "1.2", .max_heap_bytes = 100 << 20U};
+  gcmeter::Options options{
+      .hsperfdata = true, .abort_on_misuse = true, .runtime_version = "1.2", .max_heap_bytes = 100 << 20U};
   if (argc > 3) options.jfr_rotate_after = std::chrono::seconds{std::stol(argv[3])};
   if (argc >= 3) {
     options.jfr_path = argv[1];

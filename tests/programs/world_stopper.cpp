@@ -1,7 +1,8 @@
 // Shows that what the library calls safe while the world is stopped is so. Threads use all of it, and are suspended by
 // signal at random points. The main thread then does the same, so it would hang if any of it waited for them. Traps
 // abort the program if any of it allocates or locks, and a seccomp filter if it makes a system call but to read a
-// clock. The signal handler uses all of it too, in the middle of whatever its thread was doing, and so do forked children.
+// clock. The signal handler uses all of it too, in the middle of whatever its thread was doing, and so do forked
+// children.
 //
 // usage: world-stopper FILE.jfr [allocate | lock | write]    The second argument springs that trap.
 #include <dlfcn.h>

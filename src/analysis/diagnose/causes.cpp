@@ -9,6 +9,7 @@
 #include "analysis/diagnose/evidence.hpp"
 #include "analysis/diagnose/finding_kind.hpp"
 #include "analysis/diagnose/stop_facts.hpp"
+#include "core/text.hpp"
 
 namespace gcmeter::analysis {
 namespace {
@@ -145,7 +146,9 @@ std::optional<Verdict> not_for_gc(const StopFacts& facts) {
   const std::optional<bool> is_named_other = facts.runtime.is_other_operation(operation.value_or(""));
   if (!is_named_other || facts.rest < facts.paused) return std::nullopt;
   // A log that begins with this stop may have lost the record of its pause.
-  const bool pause_would_show = facts.run.pauses && facts.run.pauses->count > 0 && facts.stop.start != WallTime{};
+  const bool pause_would_show = facts.run.pauses && facts.run.pauses->count > 0 &&
+                                facts.run.pauses->bound_of_totals() != model::Bound::lower &&
+                                facts.stop.start != WallTime{};
   const bool is_other = operation ? *is_named_other : facts.stop.pauses.empty() && pause_would_show;
   if (!is_other) return std::nullopt;
   return Verdict{other_operation,
@@ -318,6 +321,12 @@ void explain_stop(model::Stop& stop, const model::Run& run) {
   }
   Verdict verdict = found ? std::move(*found) : ordinary_work(facts);
   add_how_to_avoid(facts, verdict);
+  if (const auto stolen = stop.scheduling ? stop.scheduling->stolen : std::nullopt;
+      stolen && verdict.cause != gc_work && stolen->seconds() >= share_that_matters * facts.stopped) {
+    verdict.evidence.push_back(
+        fmt::format("A hypervisor took {} from this machine's CPUs in the seconds before its end.",
+                    core::duration_text(stolen->ns())));
+  }
   std::erase(verdict.evidence, "");
   stop.cause = verdict.cause;
   stop.second_cause = verdict.second_cause;

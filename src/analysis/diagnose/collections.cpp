@@ -108,7 +108,7 @@ bool has_a_reason(const model::Run& run) {
                            &code_cache_full,  &direct_memory,       &explicit_gc,     &heap_inspection,
                            &humongous,        &premature_promotion, &heap_growth,     &full_collections,
                            &heap_exhausted,   &allocation_stalls,   &out_of_memory,   &reference_processing,
-                           &root_scanning, &long_lived_objects};
+                           &root_scanning,    &long_lived_objects};
   return std::ranges::any_of(reasons, [&run](const FindingKind* kind) { return has_finding(run, *kind); });
 }
 

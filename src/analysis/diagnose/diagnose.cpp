@@ -84,7 +84,8 @@ void diagnose(model::Run& run) {
   if (any_note(run.warnings, &model::NoteTraits::forbids_findings)) return;
   const bool is_hotspot = run.subject.runtime == model::Runtime::hotspot;
   for (const FindingKind* kind : finding_kinds()) {
-    if (has_finding(run, *kind) || (!is_hotspot && !kind->suits_any_runtime && kind->order < FindingKind::first_effect)) continue;
+    if (has_finding(run, *kind) || (!is_hotspot && !kind->suits_any_runtime && kind->order < FindingKind::first_effect))
+      continue;
     if (std::optional<Found> found = kind->find(run)) add_finding(*kind, std::move(*found), run);
   }
   run.trends = {};

@@ -44,6 +44,17 @@ void keep_only_sums(model::Run& run) {
   run.warnings.push_back(several_jvms_note());
 }
 
+void add_polled_facts(const model::PolledFacts& facts, model::Run& run) {
+  run.quota = facts.quota;
+  run.peak_rss_bytes = facts.peak_rss_bytes;
+  run.stolen = facts.stolen;
+  run.ending = facts.ending;
+  if (!run.pauses) return;
+  if (facts.longest_may_be_hidden && facts.pause_totals == model::Bound::exact)
+    run.pauses->totals_bound = run.pauses->bound;
+  if (facts.longest_may_be_hidden || facts.pause_totals == model::Bound::lower) run.pauses->bound = model::Bound::lower;
+}
+
 }  // namespace
 
 using model::Collector;
@@ -304,7 +315,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
                  .start_time = open->clock.start_time(),
                  .wall = open->clock.wall(),
                  .cpus = facts.cpus,
-                 .cpu = query_.window.is_all() ? facts.cpu : std::nullopt,
+                 .cpu = query_.window.is_all() || facts.polled ? facts.cpu : std::nullopt,
                  .pauses = open->pauses_for(facts),
                  .stalls = open->stalls_for(facts),
                  .triggers = open->sorted_triggers(),
@@ -354,6 +365,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
     if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
   }
   if (run.safepoints && facts.lost_events) run.safepoints->bound = model::Bound::lower;
+  if (facts.polled) add_polled_facts(*facts.polled, run);
   runtimes::runtime_of(run.subject).explain_missing_detail(facts, run);
   if (facts.has_several_writers) keep_only_sums(run);
   return {.run = std::move(run),

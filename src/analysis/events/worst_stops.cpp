@@ -82,6 +82,7 @@ model::Stop WorstStops::stop_of(const RawStop& raw, const model::Run& run, WallT
   model::Stop stop{text_of(raw.event.operation), start_of(raw.place.end, raw.event.stopped, shift), raw.event.stopped,
                    raw.event.reach};
   if (raw.event.late_thread) stop.late_thread = *raw.event.late_thread;
+  if (raw.event.scheduling) stop.scheduling = *raw.event.scheduling;
   stop.at = raw.place.start.in_run;
   if (raw.place.start.epoch >= 0)
     stop.time = std::chrono::system_clock::time_point{std::chrono::nanoseconds{raw.place.start.epoch.value_or(0)}};

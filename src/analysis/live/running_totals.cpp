@@ -143,7 +143,8 @@ void RunningTotals::update(const model::Observation& seen) {
   figures_.cycle_kinds.clear();
   for (model::CycleKind& kind : run.cycle_kinds) {
     kind.name = label_text(kind.name);
-    if (std::ranges::count(figures_.cycle_kinds, kind.name, &model::CycleKind::name) == 0) figures_.cycle_kinds.push_back(kind);
+    if (std::ranges::count(figures_.cycle_kinds, kind.name, &model::CycleKind::name) == 0)
+      figures_.cycle_kinds.push_back(kind);
   }
   estimate_longest_stop(seen);
 }

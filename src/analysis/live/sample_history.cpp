@@ -77,24 +77,42 @@ std::optional<model::Scheduling> scheduling_around(const model::Stop& stop, cons
   if (later == samples.begin() || after == samples.end()) return std::nullopt;
   const ActivitySample& before = *std::prev(later);
 
-  model::Scheduling seen{.window = after->to - before.from, .throttled = rise(before.throttled, after->throttled)};
+  model::Scheduling seen = scheduling_between(before, *after, stop.paused(), run.subject.collector);
   seen.shared = std::ranges::any_of(run.worst_stops, [&](const model::Stop& other) {
     return &other != &stop && other.stopped.ns() > stop.stopped.ns() / 2 && other.start && *other.start < after->to &&
            *other.start + other.stopped > before.from;
   });
-  const bool pool_is_concurrent = model::traits_of(run.subject.collector).is_concurrent;
-  ActivitySample::Threads used{after->vm.cpu - before.vm.cpu, after->vm.run_queue - before.vm.run_queue};
-  if (!pool_is_concurrent || stop.paused().ns() >= seen.window.ns() / 4) {
-    used = {used.cpu + after->pool.cpu - before.pool.cpu,
-            used.run_queue + after->pool.run_queue - before.pool.run_queue};
-    seen.workers = after->pool_size;
-  }
-  seen.cpu = std::max(used.cpu, CpuTime{});
-  if (run.activity.has_run_queue) seen.run_queue = std::max(used.run_queue, WorkerTime{});
+  if (!run.activity.has_run_queue) seen.run_queue.reset();
   return seen;
 }
 
 }  // namespace
+
+ActivitySample activity_in(std::span<const model::KindUsage> kinds, std::span<const model::GroupRule> rules) {
+  ActivitySample activity;
+  for (const model::KindUsage& kind : kinds) {
+    const std::string_view group = runtimes::group_of_kind(kind.kind, rules);
+    const bool in_pool = group == groups::gc_parallel_workers || group == groups::gc_workers;
+    if (!in_pool && group != groups::vm) continue;
+    ActivitySample::Threads& threads = in_pool ? activity.pool : activity.vm;
+    threads = {threads.cpu + kind.cpu, threads.run_queue + kind.run_queue};
+    if (in_pool) activity.pool_size += kind.live_threads;
+  }
+  return activity;
+}
+
+model::Scheduling scheduling_between(const ActivitySample& before, const ActivitySample& after, WallTime paused,
+                                     std::optional<model::Collector> collector) {
+  model::Scheduling seen{.window = after.to - before.from, .throttled = rise(before.throttled, after.throttled)};
+  ActivitySample::Threads used{after.vm.cpu - before.vm.cpu, after.vm.run_queue - before.vm.run_queue};
+  if (!model::traits_of(collector).is_concurrent || paused.ns() >= seen.window.ns() / 4) {
+    used = {used.cpu + after.pool.cpu - before.pool.cpu, used.run_queue + after.pool.run_queue - before.pool.run_queue};
+    seen.workers = after.pool_size;
+  }
+  seen.cpu = std::max(used.cpu, CpuTime{});
+  seen.run_queue = std::max(used.run_queue, WorkerTime{});
+  return seen;
+}
 
 void SampleHistory::add_cpu(model::CpuPoint point) {
   std::vector<model::CpuPoint>& points = history_.cpu;
@@ -114,19 +132,16 @@ void SampleHistory::add_activity(const ActivitySample& sample) {
 void SampleHistory::add(WallTime from, WallTime to, CpuTime process, std::span<const model::KindUsage> kinds,
                         std::optional<WorkerTime> throttled) {
   model::CpuPoint point{to, {process}};
-  ActivitySample activity{.from = from, .to = to, .throttled = throttled};
+  ActivitySample activity = activity_in(kinds, rules_);
+  activity.from = from;
+  activity.to = to;
+  activity.throttled = throttled;
   for (const model::KindUsage& kind : kinds) {
     const std::string_view group = runtimes::group_of_kind(kind.kind, rules_);
     const auto column = static_cast<std::size_t>(std::ranges::find(history_.groups, group) - history_.groups.begin());
     if (column == history_.groups.size()) history_.groups.emplace_back(group);
     point.groups.resize(history_.groups.size());
     point.groups[column] += kind.cpu;
-
-    const bool in_pool = group == groups::gc_parallel_workers || group == groups::gc_workers;
-    if (!in_pool && group != groups::vm) continue;
-    ActivitySample::Threads& threads = in_pool ? activity.pool : activity.vm;
-    threads = {threads.cpu + kind.cpu, threads.run_queue + kind.run_queue};
-    if (in_pool) activity.pool_size += kind.live_threads;
   }
   add_cpu(std::move(point));
   add_activity(activity);

@@ -28,6 +28,13 @@ class SampleHistory {
   WallTime spacing_;
 };
 
+/// The sums for the threads that run stops.
+model::ActivitySample activity_in(std::span<const model::KindUsage> kinds, std::span<const model::GroupRule> rules);
+
+/// What those threads got between two samples, which lie around a stop with so much time in pauses.
+model::Scheduling scheduling_between(const model::ActivitySample& before, const model::ActivitySample& after,
+                                     WallTime paused, std::optional<model::Collector> collector);
+
 /// Gives a run that has its CPU groups their course over time.
 void add_history(const model::Observation& observation, model::Run& run);
 

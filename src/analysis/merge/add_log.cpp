@@ -109,22 +109,7 @@ void add_timeline(Run& counted, model::Timeline logged, WallTime shift) {
   counted.timeline = std::move(logged);
 }
 
-}  // namespace
-
-bool counts_more(const Run& counted, const RecordedRun& log) {
-  return has_fewer_pauses(counted, log) || has_fewer_safepoints(counted, log);
-}
-
-void shift_stops(std::vector<model::Stop>& stops, WallTime shift) {
-  for (model::Stop& stop : stops) {
-    if (stop.start) stop.start = std::max(*stop.start + shift, WallTime{});
-    stop.at.reset();
-  }
-}
-
-void add_log(Run& counted, RecordedRun log, WallTime shift) {
-  if (!add_stops(counted, log, shift)) counted.warnings.push_back(log_partial_note());
-  Run& logged = log.run;
+void add_events(Run& counted, Run& logged, WallTime shift) {
   if (logged.heap && counted.heap) add_counted_pools(*logged.heap, *std::exchange(counted.heap, std::nullopt));
   fill_fields(counted, logged, true);
   counted.worst_stops = std::move(logged.worst_stops);
@@ -141,7 +126,53 @@ void add_log(Run& counted, RecordedRun log, WallTime shift) {
   add_timeline(counted, std::move(logged.timeline).value_or(model::Timeline{}), shift);
   append_new(counted.sources, logged.sources);
   append_new(counted.warnings, logged.warnings);
+}
+
+}  // namespace
+
+bool counts_more(const Run& counted, const RecordedRun& log) {
+  return has_fewer_pauses(counted, log) || has_fewer_safepoints(counted, log);
+}
+
+void shift_stops(std::vector<model::Stop>& stops, WallTime shift) {
+  for (model::Stop& stop : stops) {
+    if (stop.start) stop.start = std::max(*stop.start + shift, WallTime{});
+    stop.at.reset();
+  }
+}
+
+void add_log(Run& counted, RecordedRun log, WallTime shift) {
+  if (!add_stops(counted, log, shift)) counted.warnings.push_back(log_partial_note());
+  add_events(counted, log.run, shift);
   drop_answered_notes(counted);
+}
+
+void add_polled(Run& counted, Run polled) {
+  if (counted.pauses && polled.pauses && polled.pauses->max) {
+    const model::Pauses totals = std::exchange(*counted.pauses, *polled.pauses);
+    counted.pauses->count = totals.count;
+    counted.pauses->total = totals.total;
+    if (totals.bound == Bound::upper) counted.pauses->totals_bound = Bound::upper;
+  }
+  if (counted.safepoints && polled.safepoints) {
+    counted.safepoints->max_stopped = polled.safepoints->max_stopped;
+    counted.safepoints->max_reach = polled.safepoints->max_reach;
+  }
+  if (counted.heap && polled.heap) polled.heap->ages = counted.heap->ages;
+  add_events(counted, polled, {});
+}
+
+void add_late_threads(Run& logged, const Run& polled) {
+  for (const model::Stop& seen : polled.worst_stops) {
+    const auto same = std::ranges::find_if(logged.worst_stops, [&seen](const model::Stop& stop) {
+      const auto apart = [](std::optional<WallTime> a, std::optional<WallTime> b) {
+        return a && b ? std::abs((*a - *b).ns()) : INT64_MAX;
+      };
+      return !stop.late_thread && apart(stop.start, seen.start) < largest_join_error.ns() &&
+             apart(stop.reach, seen.reach) < seen.reach.value_or(WallTime{}).ns() / 10;
+    });
+    if (same != logged.worst_stops.end()) same->late_thread = seen.late_thread;
+  }
 }
 
 }  // namespace gcmeter::analysis

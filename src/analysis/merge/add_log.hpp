@@ -14,4 +14,10 @@ bool counts_more(const model::Run& counted, const RecordedRun& log);
 
 void shift_stops(std::vector<model::Stop>& stops, WallTime shift);
 
+/// The same with the stops that polling found in the same window. The totals stay those of the counters.
+void add_polled(model::Run& counted, model::Run polled);
+
+/// For a run whose stops are those of its log: only polling knows which thread they waited for.
+void add_late_threads(model::Run& logged, const model::Run& polled);
+
 }  // namespace gcmeter::analysis

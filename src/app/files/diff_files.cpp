@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/compare/difference.hpp"
+#include "app/files/recorded_files.hpp"
 #include "app/files/report_inputs.hpp"
 #include "model/sums.hpp"
 
@@ -14,11 +15,14 @@ namespace {
 constexpr std::size_t points_in_a_diff = 1000;
 
 /// It throws `InputError`.
-model::Difference::Side read_side(std::span<const std::string> paths, std::string_view name,
-                                  std::optional<WallTime> warm_up, std::vector<std::string>& notes) {
+model::Difference::Side read_side(const DiffSide& given, std::string_view name, std::optional<WallTime> warm_up,
+                                  std::vector<std::string>& notes) {
   std::vector<model::Warning> warnings;
-  const std::vector<sources::input::Input> inputs = sources::input::find_inputs(files_at(paths), warnings);
-  FileContents contents = read_inputs(inputs, {.timeline_points = points_in_a_diff});
+  std::vector<sources::input::Input> inputs = sources::input::find_inputs(files_at(given.paths), warnings);
+  model::Query query = given.query;
+  query.timeline_points = points_in_a_diff;
+  choose_recorded_files(inputs, query, warnings);
+  FileContents contents = read_inputs(inputs, query);
   const bool has_only_sums =
       std::ranges::count(contents.runs, analysis::RecordedRun::From::summary, &analysis::RecordedRun::from) > 0;
   model::Profile whole = combine(std::move(contents));
@@ -51,9 +55,12 @@ model::Difference::Side read_side(std::span<const std::string> paths, std::strin
         fmt::format("{}: a profile's quantiles and phases are those of its whole run, warm-up included.", name));
     return side;
   }
-  side.runs = combine(read_inputs(inputs, {.window = {.from = model::Window::Edge{side.warm_up.ns()}},
-                                           .timeline_points = points_in_a_diff}))
-                  .runs;
+  // A date has to move past the start of the longest run, which may be later.
+  model::Window::Edge from = query.window.from.value_or(model::Window::Edge{});
+  if (const auto start = std::ranges::max(whole.runs, {}, &model::Run::wall).start_time; start && from.is_time_of_day)
+    from.ns = std::max(from.ns, std::chrono::nanoseconds{start->time_since_epoch()}.count());
+  query.window.from = {from.ns + side.warm_up.ns(), from.is_time_of_day};
+  side.runs = combine(read_inputs(inputs, query)).runs;
   std::erase_if(side.runs, [&](model::Run run) {
     run.wall = sum(run.wall, std::optional{side.warm_up});
     return is_of_no_account(run);
@@ -64,8 +71,7 @@ model::Difference::Side read_side(std::span<const std::string> paths, std::strin
 
 }  // namespace
 
-Result<model::Difference> diff_files(std::span<const std::string> before, std::span<const std::string> after,
-                                     std::optional<WallTime> warm_up) {
+Result<model::Difference> diff_files(const DiffSide& before, const DiffSide& after, std::optional<WallTime> warm_up) {
   try {
     model::Difference difference;
     difference.before = read_side(before, "Before", warm_up, difference.notes);

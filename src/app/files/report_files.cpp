@@ -1,14 +1,18 @@
 #include "app/files/report_files.hpp"
 
+#include "app/files/recorded_files.hpp"
 #include "app/files/report_inputs.hpp"
 #include "model/sums.hpp"
 
 namespace gcmeter::app {
 
-Result<model::Profile> report_files(std::span<const std::string> paths, const model::Query& query) {
+Result<model::Profile> report_files(std::span<const std::string> paths, model::Query query) {
   try {
     std::vector<model::Warning> warnings;
-    model::Profile profile = combine(read_inputs(sources::input::find_inputs(files_at(paths), warnings), query));
+    std::vector<sources::input::Input> inputs = sources::input::find_inputs(files_at(paths), warnings);
+    const bool focus_was_recorded = choose_recorded_files(inputs, query, warnings);
+    model::Profile profile = combine(read_inputs(inputs, query));
+    if (focus_was_recorded) profile.recorded_focus = query.focus;
     append_new(profile.total.warnings, warnings);
     return profile;
   } catch (const InputError& error) {

@@ -9,6 +9,6 @@
 namespace gcmeter::app {
 
 /// One profile from logs, recordings, counter files and saved profiles, in any order. "-" is standard input.
-Result<model::Profile> report_files(std::span<const std::string> paths, const model::Query& query);
+Result<model::Profile> report_files(std::span<const std::string> paths, model::Query query);
 
 }  // namespace gcmeter::app

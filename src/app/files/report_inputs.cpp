@@ -107,6 +107,16 @@ std::string first_few(const std::vector<std::string>& names, bool whole) {
   return fmt::format("{}{}", fmt::join(shown, ", "), names.size() > shown.size() ? " and others" : "");
 }
 
+void keep_named_runs(FileContents& contents, std::span<const std::string> globs) {
+  const auto is_other = [globs](const RecordedRun& each) {
+    return !model::matches_any_glob(globs, each.run.subject.name.value_or(""));
+  };
+  if (std::erase_if(contents.runs, is_other) == 0) return;
+  if (contents.runs.empty()) throw InputError{"no run has that --name. A GC log does not say what its JVM was called"};
+  // What a profile says of its whole command no longer holds.
+  contents.profiles.clear();
+}
+
 /// That of a command which failed comes first. The CPU time of a command is kept only if the runs are all its own.
 std::optional<model::Command> command_of(std::span<const FileContents::Saved> saved, std::size_t runs) {
   std::optional<model::Command> chosen;
@@ -184,7 +194,7 @@ FileContents read_inputs(std::span<const input::Input> inputs, const model::Quer
         "with GC events, hsperfdata and its own profiles",
         inputs.empty() ? "an empty archive" : first_few(contents.without_data, true)};
   }
-
+  keep_named_runs(contents, query.names);
   return std::move(contents);
 }
 

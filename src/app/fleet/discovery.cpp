@@ -1,6 +1,5 @@
 #include "app/fleet/discovery.hpp"
 
-#include <fnmatch.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,11 +7,16 @@
 
 #include "analysis/live/rates.hpp"
 #include "app/fleet/tracked_process.hpp"
+#include "model/query.hpp"
 
 namespace gcmeter::app {
 namespace {
 
 namespace proc = sources::proc;
+
+/// The recorder writes as often as it searches.
+constexpr Span search_interval = std::chrono::seconds{1};
+constexpr std::int64_t searches_for_a_sample = 4;
 
 /// What is known of one pid. A process that is not tracked gets another look when it has run and its size has changed.
 struct Entry {
@@ -33,26 +37,43 @@ Span rest_after_look(std::size_t mappings_and_threads) {
 
 class ProcDiscovery : public Discovery {
  public:
-  ProcDiscovery(proc::Process self, std::vector<std::string> globs)
+  ProcDiscovery(proc::Process self, Wishes wishes, std::unique_ptr<RecordFolder> folder)
       : self_{std::move(self)},
         own_start_time_{std::chrono::system_clock::now() - (Clock::now() - self_.started())},
-        globs_{std::move(globs)} {}
+        wishes_{std::move(wishes)},
+        awaited_{wishes_.pids},
+        folder_{std::move(folder)} {}
+  ProcDiscovery(const ProcDiscovery&) = delete;
+  ProcDiscovery& operator=(const ProcDiscovery&) = delete;
+  ~ProcDiscovery() override {
+    if (folder_) record(true);
+  }
+
+  Instant poll() override {
+    const Instant now = Clock::now();
+    bool any_polled = false;
+    for (TrackedProcess* process : tracked_) {
+      process->poll(now);
+      any_polled |= process->is_polled();
+    }
+    if (folder_ && now >= next_record_) {
+      record(records_++ % searches_for_a_sample == 0);
+      next_record_ = next_tick(now, search_interval);
+    }
+    return next_tick(Clock::now(), any_polled ? stop_poll_interval : search_interval);
+  }
+
+  bool is_done() const override { return !wishes_.pids.empty() && awaited_.empty(); }
 
   model::Host refresh() override {
     const Instant began = Clock::now();
-    const std::vector<int> pids = proc::process_ids();
-    std::erase_if(entries_, [&](const auto& entry) { return !std::ranges::binary_search(pids, entry.first); });
+    search(true);
     model::Host host{.own_start_time = own_start_time_};
-    for (const int pid : pids) {
-      if (pid == self_.pid()) continue;
-      Entry& entry = entries_[pid];
-      if (entry.tracked && !entry.tracked->refresh()) entry = {};
-      if (!entry.tracked && has_changed(pid, entry, began)) look_at(pid, entry);
-      if (entry.tracked) {
-        host.processes.push_back(&entry.tracked->figures());
-        entry.denied = entry.tracked->figures().counters == model::CountersState::denied;
-      }
-      if (entry.denied && !entry.excluded) ++host.denied;
+    for (const TrackedProcess* process : tracked_) host.processes.push_back(&process->figures());
+    for (const auto& [pid, entry] : entries_) {
+      const bool denied =
+          entry.tracked ? entry.tracked->figures().counters == model::CountersState::denied : entry.denied;
+      if (denied && !entry.excluded) ++host.denied;
     }
     host.own_cpu = self_.cpu().value_or(CpuTime{});
     host.own_resident_bytes = own_memory_.size(self_).value_or(proc::MemorySize{}).resident_bytes;
@@ -67,6 +88,44 @@ class ProcDiscovery : public Discovery {
   }
 
  private:
+  static void forget(Entry& entry) {
+    if (entry.tracked) entry.tracked->record_end();
+    entry = {};
+  }
+
+  /// Notices the processes that have come and gone. A zombie counts as gone only `with_readings`.
+  void search(bool with_readings) {
+    const Instant now = Clock::now();
+    std::vector<int> pids = proc::process_ids();
+    if (!wishes_.pids.empty()) {
+      std::erase_if(pids, [this](int pid) { return std::ranges::count(awaited_, pid) == 0; });
+      std::erase_if(pids, [](int pid) { return proc::stat_of(pid).value_or(proc::Stat{}).mapped_bytes == 0; });
+      awaited_ = pids;
+    }
+    for (auto entry = entries_.begin(); entry != entries_.end();) {
+      const bool is_gone = !std::ranges::binary_search(pids, entry->first);
+      if (is_gone) forget(entry->second);
+      entry = is_gone ? entries_.erase(entry) : std::next(entry);
+    }
+    tracked_.clear();
+    for (const int pid : pids) {
+      if (pid == self_.pid()) continue;
+      Entry& entry = entries_[pid];
+      if (entry.tracked && with_readings && !entry.tracked->refresh()) forget(entry);
+      if (!entry.tracked && has_changed(pid, entry, now)) look_at(pid, entry);
+      if (entry.tracked) tracked_.push_back(entry.tracked.get());
+    }
+  }
+
+  void record(bool with_samples) {
+    search(with_samples);
+    for (TrackedProcess* process : tracked_) {
+      if (with_samples) process->record_sample();
+      process->flush();
+    }
+    folder_->remove_old_files();
+  }
+
   static bool has_changed(int pid, Entry& entry, Instant now) {
     const auto cpu = proc::process_clock(pid);
     if (cpu && cpu == entry.cpu) return false;
@@ -94,27 +153,28 @@ class ProcDiscovery : public Discovery {
     entry.denied = !files && process->thread_count() > 0;
     entry.next_look = Clock::now() + rest_after_look(files ? files->mappings : process->thread_count());
     if (!is_jvm(*process, files) && !(files && files->counters)) return;
-    entry.tracked = TrackedProcess::adopt(*process, files, ++serial_);
+    entry.tracked = TrackedProcess::adopt(*process, files, ++serial_, wishes_.reads_memory);
     if (!entry.tracked) {
       // It is starting, and need not change its size again.
       entry.mapped_bytes = -1;
-    } else if (!is_wanted(entry.tracked->figures().subject.name.value_or(""))) {
+    } else if (!model::matches_any_glob(wishes_.names, entry.tracked->figures().subject.name.value_or(""))) {
       entry.tracked.reset();
       entry.excluded = true;
+    } else {
+      entry.tracked->follow(*process, wishes_.diagnoses, folder_.get());
     }
-  }
-
-  bool is_wanted(const std::string& name) const {
-    return globs_.empty() || std::ranges::any_of(globs_, [&](const std::string& glob) {
-             return ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
-           });
   }
 
   proc::Process self_;
   proc::AddressSpace own_memory_;
   std::chrono::system_clock::time_point own_start_time_;
-  std::vector<std::string> globs_;
+  Wishes wishes_;
+  std::vector<int> awaited_;
+  std::unique_ptr<RecordFolder> folder_;
+  Instant next_record_;
+  std::int64_t records_ = 0;
   std::map<int, Entry> entries_;
+  std::vector<TrackedProcess*> tracked_;
   std::int64_t serial_ = 0;
   analysis::Rates rates_;
   std::optional<Instant> last_loads_;
@@ -122,11 +182,22 @@ class ProcDiscovery : public Discovery {
 
 }  // namespace
 
-Result<std::unique_ptr<Discovery>> Discovery::open(std::vector<std::string> name_globs) {
+Result<std::unique_ptr<Discovery>> Discovery::open(Wishes wishes) {
   sources::allow_more_descriptors();
   auto self = proc::check_mount().and_then([] { return proc::Process::open(::getpid()); });
   if (!self) return tl::unexpected{self.error()};
-  return std::make_unique<ProcDiscovery>(std::move(*self), std::move(name_globs));
+  for (const int pid : wishes.pids) {
+    if (const auto process = proc::Process::open(pid); !process) return tl::unexpected{process.error()};
+  }
+  Result<std::unique_ptr<RecordFolder>> folder = nullptr;
+  if (const auto& recording = wishes.recording) {
+    const RecordFolder::Limits usual;
+    folder = RecordFolder::open(recording->folder,
+                                {recording->keep.value_or(usual.keep), recording->max_bytes.value_or(usual.max_bytes)},
+                                recording->on_failure);
+  }
+  if (!folder) return tl::unexpected{folder.error()};
+  return std::make_unique<ProcDiscovery>(std::move(*self), std::move(wishes), std::move(*folder));
 }
 
 }  // namespace gcmeter::app

@@ -1,20 +1,42 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "app/watch/schedule.hpp"
 #include "model/host.hpp"
 #include "model/result.hpp"
 
 namespace gcmeter::app {
 
-/// Finds and reads every JVM and library host that this user may see. It works only when asked to refresh.
+/// Finds and reads every JVM and library host that this user may see. It works only when it is called.
 class Discovery {
  public:
-  /// With globs, only processes whose names match one of them are measured.
-  static Result<std::unique_ptr<Discovery>> open(std::vector<std::string> name_globs);
+  struct Recording {
+    std::string folder{};
+    std::optional<std::chrono::nanoseconds> keep{};
+    std::optional<std::int64_t> max_bytes{};
+    std::function<void(const std::string&)> on_failure{};
+  };
+  struct Wishes {
+    std::vector<std::string> names{};  ///< Globs. With any, only processes so named are measured.
+    std::vector<int> pids{};           ///< The same.
+    bool reads_memory = false;
+    bool diagnoses = true;
+    std::optional<Recording> recording{};
+  };
+
+  static Result<std::unique_ptr<Discovery>> open(Wishes wishes);
+  /// Finishes the recording.
   virtual ~Discovery() = default;
+
+  /// Looks for stops, and does what the recording needs. Returns when to call again.
+  virtual Instant poll() = 0;
+  /// Whether pids were given, and all those processes have ended.
+  virtual bool is_done() const = 0;
 
   virtual model::Host refresh() = 0;
   /// The same, with what each process used since the last call.

@@ -3,6 +3,7 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -46,6 +47,20 @@ Result<tcp::endpoint> endpoint_of(std::string_view address) {
   const auto ip = asio::ip::make_address(host.empty() ? "0.0.0.0" : host, error);
   if (error) return failure("--listen takes an IP address or localhost, not \"{}\"", host);
   return tcp::endpoint{ip, *port};
+}
+
+/// With no host, that is every interface of both families, where the machine has both.
+void listen(tcp::acceptor& acceptor, tcp::endpoint endpoint, bool everywhere) {
+  error_code no_ipv6;
+  if (everywhere && !acceptor.open(tcp::v6(), no_ipv6)) {
+    endpoint.address(asio::ip::address_v6::any());
+    acceptor.set_option(asio::ip::v6_only{false});
+  } else {
+    acceptor.open(endpoint.protocol());
+  }
+  acceptor.set_option(tcp::acceptor::reuse_address{true});
+  acceptor.bind(endpoint);
+  acceptor.listen();
 }
 
 struct Connection {
@@ -168,6 +183,7 @@ class Server {
 }  // namespace
 
 Result<void> serve_metrics(const std::string& address, const std::function<std::string()>& metrics,
+                           const std::function<Instant()>& poll,
                            const std::function<void(const std::string&)>& on_listening) {
   const auto endpoint = endpoint_of(address);
   if (!endpoint) return tl::unexpected{endpoint.error()};
@@ -176,7 +192,7 @@ Result<void> serve_metrics(const std::string& address, const std::function<std::
   signals.async_wait([&context](const error_code&, int) { context.stop(); });
   tcp::acceptor acceptor{context};
   try {
-    acceptor = tcp::acceptor{context, *endpoint};
+    listen(acceptor, *endpoint, address.starts_with(':'));
   } catch (const boost::system::system_error& error) {
     return failure("cannot listen on {}: {}", address, error.code().message());
   }
@@ -185,6 +201,12 @@ Result<void> serve_metrics(const std::string& address, const std::function<std::
   on_listening(fmt::format("{}:{}", bound.address().is_v6() ? '[' + host + ']' : host, bound.port()));
   Server server{acceptor, metrics};
   server.accept();
+  asio::steady_timer timer{context};
+  const std::function<void(const error_code&)> on_time = [&](const error_code&) {
+    timer.expires_at(poll());
+    timer.async_wait(on_time);
+  };
+  on_time({});
   context.run();
   return {};
 }

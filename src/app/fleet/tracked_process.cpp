@@ -1,7 +1,10 @@
 #include "app/fleet/tracked_process.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
+#include "analysis/live/live_run.hpp"
 #include "core/host_counters.hpp"
 #include "runtimes/runtime.hpp"
 #include "runtimes/thread_groups.hpp"
@@ -26,8 +29,9 @@ TrackedProcess::TrackedProcess(const proc::Process& process)
 
 std::unique_ptr<TrackedProcess> TrackedProcess::adopt(const proc::Process& process,
                                                       const std::optional<proc::MappedFiles>& files,
-                                                      std::int64_t serial) {
+                                                      std::int64_t serial, bool reads_memory) {
   auto tracked = std::make_unique<TrackedProcess>(process);
+  if (reads_memory) tracked->sampler_.allow_reading_memory();
   tracked->sampler_.identify(process, files);
   auto seen = tracked->observe(process, true, [](std::string_view) { return true; });
   if (!seen) return nullptr;
@@ -37,7 +41,67 @@ std::unique_ptr<TrackedProcess> TrackedProcess::adopt(const proc::Process& proce
   tracked->figures_ = &tracked->totals_.emplace(std::move(*totals)).figures();
   tracked->figures_->serial = serial;
   tracked->read_cgroup(process, true);
+  tracked->first_seen_ = std::move(seen);
   return tracked;
+}
+
+void TrackedProcess::follow(const proc::Process& process, bool diagnoses, RecordFolder* folder) {
+  // It takes about a second to find a new JVM, and what it did until then can still be told apart.
+  constexpr WallTime newborn{std::chrono::seconds{3}};
+  std::optional<model::Observation> seen = std::exchange(first_seen_, std::nullopt);
+  if (!seen || !seen->identity.jvm) return;
+  sampler_.read_flags(process);
+  model::Observation inside = sampler_.observe({});
+  seen->flags = std::move(inside.flags);
+  seen->memory_denied = inside.memory_denied;
+  seen->machine_bytes = ::sysconf(_SC_PHYS_PAGES) * ::getpagesize();
+  seen->memory_limit_bytes = proc::memory_limit_of(proc::cgroups_of(process));
+  if (const auto cpus = figures_->cpu_limit) seen->quota = {*cpus};
+  model::Run about = analysis::live_run(*seen, {});
+  about.subject.arguments.reset();
+  about.subject.name = figures_->subject.name;
+  about.subject.version = figures_->subject.version;
+  figures_->warnings = about.warnings;
+
+  const bool from_birth = seen->wall < newborn;
+  const JvmClock clock = clock_.emplace(seen->counters, started_);
+  if (seen->counters) poller_ = StopPoller::start(sampler_, *seen->counters, clock, from_birth);
+  last_stop_ = Clock::now();
+  if (!poller_) {
+    about.safepoints.reset();
+    about.pauses.reset();
+  }
+  if (folder) recorder_ = std::make_unique<JvmRecorder>(*folder, about, clock, from_birth, sampler_, process);
+  if (poller_ && diagnoses)
+    recent_ = std::make_unique<RecentStops>(std::move(about), from_birth ? 0 : clock.uptime(last_stop_));
+  poll(last_stop_);
+  if (recent_) recent_->update(*figures_, clock.uptime(Clock::now()));
+  if (from_birth) record_sample();
+}
+
+void TrackedProcess::poll(Instant now) {
+  if (!poller_ || now < next_poll_) return;
+  std::vector<model::polled::Event> events = poller_->poll(sampler_);
+  if (!events.empty() || poller_->is_in_a_stop()) last_stop_ = now;
+  // A lone stop is found whenever it is looked for. Only its late thread has to be seen in the act.
+  const bool is_quiet = now - last_stop_ > std::chrono::seconds{10} && !sampler_.memory();
+  next_poll_ = is_quiet ? now + (4 * stop_poll_interval) : now;
+  if (events.empty()) return;
+  if (recent_) recent_->add(events);
+  if (recorder_) recorder_->add_stops(std::move(events), sampler_);
+}
+
+void TrackedProcess::record_sample() {
+  if (recorder_) recorder_->add_sample(*figures_, resident_bytes_, sampler_, poller_ && poller_->is_in_a_stop());
+}
+
+void TrackedProcess::record_end() {
+  poll(std::max(Clock::now(), next_poll_));
+  if (recorder_) recorder_->add_end(sampler_);
+}
+
+void TrackedProcess::flush() {
+  if (recorder_) recorder_->flush();
 }
 
 std::optional<model::Observation> TrackedProcess::observe(const proc::Process& process, bool list_all,
@@ -50,6 +114,7 @@ std::optional<model::Observation> TrackedProcess::observe(const proc::Process& p
   model::Observation seen = sampler_.observe(std::move(counters));
   seen.wall = WallTime{reading->at - started_};
   seen.process_cpu = reading->cpu;
+  resident_bytes_ = reading->memory.resident_bytes;
   sampler_.slim_down();
   return seen;
 }
@@ -90,6 +155,8 @@ bool TrackedProcess::refresh() {
   if (in_doubt && !is_still_itself(*process)) return false;
   totals_->update(*seen);  // NOLINT(bugprone-unchecked-optional-access): checked above, and never reset.
   read_cgroup(*process, turn % cgroup_period == 0 || refreshes_ == 1);
+  poll(std::max(Clock::now(), next_poll_));
+  if (recent_ && clock_) recent_->update(*figures_, clock_->uptime(Clock::now()));
   return true;
 }
 

@@ -5,6 +5,9 @@
 #include <optional>
 
 #include "analysis/live/running_totals.hpp"
+#include "app/fleet/recent_stops.hpp"
+#include "app/polling/stop_poller.hpp"
+#include "app/recorder/jvm_recorder.hpp"
 #include "app/watch/sampler.hpp"
 #include "app/watch/schedule.hpp"
 #include "sources/hsperf/decode.hpp"
@@ -20,13 +23,23 @@ class TrackedProcess {
   /// Null unless it is a JVM that has started, or a library host. `files` is what it maps, where we may know that.
   static std::unique_ptr<TrackedProcess> adopt(const sources::proc::Process& process,
                                                const std::optional<sources::proc::MappedFiles>& files,
-                                               std::int64_t serial);
+                                               std::int64_t serial, bool reads_memory);
 
   explicit TrackedProcess(const sources::proc::Process& process);
+
+  /// Begins to find a JVM's single stops, to be diagnosed or to be recorded in a folder that outlives it.
+  void follow(const sources::proc::Process& process, bool diagnoses, RecordFolder* folder);
+  bool is_polled() const { return poller_ != nullptr; }
+  void poll(Instant now);
 
   /// False once it has ended, or has become another program.
   bool refresh();
   const model::LiveProcess& figures() const { return *figures_; }
+
+  // These do nothing unless it is being recorded.
+  void record_sample();
+  void record_end();
+  void flush();
 
  private:
   std::optional<model::Observation> observe(const sources::proc::Process& process, bool list_all,
@@ -37,9 +50,18 @@ class TrackedProcess {
   std::chrono::nanoseconds birth_;
   Instant started_;
   Sampler sampler_;
+  std::optional<model::Observation> first_seen_;  ///< Until it is followed.
   std::optional<analysis::RunningTotals> totals_;
   model::LiveProcess* figures_ = nullptr;
   std::int64_t refreshes_ = 0;
+  std::int64_t resident_bytes_ = 0;
+
+  std::optional<JvmClock> clock_;
+  std::unique_ptr<StopPoller> poller_;
+  Instant last_stop_;
+  Instant next_poll_;
+  std::unique_ptr<RecentStops> recent_;
+  std::unique_ptr<JvmRecorder> recorder_;
 };
 
 }  // namespace gcmeter::app

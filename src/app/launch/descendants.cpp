@@ -31,8 +31,9 @@ const model::NoteKind still_running_note{"still_running", "A JVM outlived the co
 
 namespace proc = sources::proc;
 
-Descendants::Descendants(proc::Process self, std::span<const model::GroupRule> rules, const PrivateLogs* logs)
-    : self_{std::move(self)}, rules_{rules}, logs_{logs} {
+Descendants::Descendants(proc::Process self, std::span<const model::GroupRule> rules, const PrivateLogs* logs,
+                         const model::Query* polled)
+    : self_{std::move(self)}, rules_{rules}, logs_{logs}, polled_{polled} {
   if (const auto inherited = self_.children()) {
     ignored_.insert(inherited->begin(), inherited->end());
   } else {
@@ -55,7 +56,12 @@ void Descendants::add(int pid, std::optional<Instant> started) {
     return;
   }
   const Instant start = started.value_or(std::max(process->started(), command_start_));
-  nodes_.try_emplace(pid, Node{.watch = ProcessWatch{std::move(*process), start, rules_}, .found_at = Clock::now()});
+  ProcessWatch watch{std::move(*process), start, rules_};
+  if (polled_) {
+    watch.allow_reading_memory();
+    watch.poll_stops(*polled_, logs_ != nullptr);
+  }
+  nodes_.try_emplace(pid, Node{.watch = std::move(watch), .found_at = Clock::now()});
   ++seen_;
 }
 
@@ -87,6 +93,9 @@ void Descendants::poll(Node& node, Instant now) {
   }
   node.next_sample = node.watch.next_sample();
   follow_log(node);
+  // A JVM opens its log as it starts.
+  if (node.log && !node.log->was_found() && now - node.watch.window_start() > std::chrono::milliseconds{500})
+    node.watch.expect_no_log();
   if (now < node.next_search) return;
   adopt(node.watch.children());
   // A script is searched at every sample. Searching a JVM opens a file for most of its threads.
@@ -143,6 +152,7 @@ void Descendants::record(Node& node, bool is_running) {
   if (is_running) run.warnings.push_back(still_running_note({{"pid", seen.identity.pid}}));
   follow_log(node);
   if (node.log) logs_->add_to(run, *node.log, is_running);
+  node.watch.add_stops_to(run, is_running);
 }
 
 void Descendants::warn_of_unseen(core::CpuTime command_cpu) {

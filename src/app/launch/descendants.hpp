@@ -16,8 +16,9 @@ namespace gcmeter::app {
 class Descendants {
  public:
   /// Children that exist already were inherited from the program that became gcmeter, and are left out. `logs` may be
-  /// null.
-  Descendants(sources::proc::Process self, std::span<const model::GroupRule> rules, const PrivateLogs* logs);
+  /// null. With `polled`, it polls each JVM for its single stops, and reads its memory.
+  Descendants(sources::proc::Process self, std::span<const model::GroupRule> rules, const PrivateLogs* logs,
+              const model::Query* polled);
 
   void ignore(int pid) { ignored_.insert(pid); }
   bool ignores(int pid) const { return ignored_.contains(pid); }
@@ -61,6 +62,7 @@ class Descendants {
   sources::proc::Process self_;
   std::span<const model::GroupRule> rules_;
   const PrivateLogs* logs_;
+  const model::Query* polled_;
   std::set<int> ignored_;
   std::map<int, Node> nodes_;
   Instant command_start_;

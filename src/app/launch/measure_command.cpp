@@ -127,7 +127,7 @@ tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::s
   std::vector<std::string> logged_command{command.begin(), command.end()};
   std::vector<model::Warning> log_warnings;
   const auto logs = PrivateLogs::ask_for(logged_command, how.logging, how.query, log_warnings);
-  Descendants descendants{std::move(*self), how.rules, logs ? &*logs : nullptr};
+  Descendants descendants{std::move(*self), how.rules, logs ? &*logs : nullptr, how.polls_stops ? &how.query : nullptr};
   const DaemonCheck daemons;
 
   const auto start_time = std::chrono::system_clock::now();

@@ -18,6 +18,8 @@ struct Measurement {
   model::Query query{};
   /// For a command that only gcmeter wants. This signal kills all its processes, and so does its end after SIGTERM.
   std::optional<int> abort_signal{};
+  /// Finds single stops where there is no log. That takes CPU time, which a comparison cannot spare.
+  bool polls_stops = false;
 };
 
 /// Runs a command to its end, and measures every JVM that it starts. The profile's `command` is set.

@@ -12,7 +12,8 @@ namespace {
 
 const model::NoteKind no_python_note{
     "no_python", "No program under `--python` loaded gcmeter's module.",
-    "No Python was seen to load gcmeter's module. It must be CPython 3.8 or later, keep PYTHONPATH, have a writable /tmp, "
+    "No Python was seen to load gcmeter's module. It must be CPython 3.8 or later, keep PYTHONPATH, have a writable "
+    "/tmp, "
     "run without -I, -E or -S, and live for 50 ms. Otherwise call gcmeter.start() in the program."};
 
 }  // namespace
@@ -23,7 +24,8 @@ Result<void> preload_python_module() {
   const std::string folder = prefix / "lib/gcmeter/python";
   if (!std::filesystem::exists(folder + "/sitecustomize.py", ignored))
     return failure("--python needs {}. gcmeter's packages have it", folder);
-  if (folder.find(':') != std::string::npos) return failure("--python cannot put {} on PYTHONPATH, for its colon", folder);
+  if (folder.find(':') != std::string::npos)
+    return failure("--python cannot put {} on PYTHONPATH, for its colon", folder);
   const char* given = std::getenv("PYTHONPATH");
   ::setenv("PYTHONPATH", (given && *given != '\0' ? folder + ':' + given : folder).c_str(), 1);
   return {};

@@ -39,6 +39,14 @@ bool is_ignored(int signal) {
   return ::sigaction(signal, nullptr, &given) == 0 && given.sa_handler == SIG_IGN;
 }
 
+sigset_t block_interrupts() {
+  sigset_t signals = one_signal(SIGINT);
+  ::sigaddset(&signals, SIGTERM);
+  if (!is_ignored(SIGHUP)) ::sigaddset(&signals, SIGHUP);
+  ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
 sigset_t all_signals() {
   sigset_t signals;
   ::sigfillset(&signals);

@@ -31,6 +31,9 @@ class BlockedSignals {
 /// As under nohup.
 bool is_ignored(int signal);
 
+/// Blocks the signals with which a user ends a measurement, and returns them.
+sigset_t block_interrupts();
+
 sigset_t all_signals();
 sigset_t one_signal(int signal);
 

@@ -20,14 +20,6 @@ const model::NoteKind process_ended_note{"process_ended", "The process ended bef
 
 enum class WindowEnd : std::uint8_t { reached, process_ended, interrupted };
 
-sigset_t block_interrupts() {
-  sigset_t signals = one_signal(SIGINT);
-  ::sigaddset(&signals, SIGTERM);
-  if (!is_ignored(SIGHUP)) ::sigaddset(&signals, SIGHUP);
-  ::sigprocmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
-}
-
 /// Samples in between too, so that threads which exit keep their time.
 WindowEnd watch_until(ProcessWatch& watch, std::optional<ExistingLog>& log, Instant end, const sigset_t& interrupts) {
   while (true) {
@@ -45,6 +37,7 @@ model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRul
   const model::Observation seen = watch.next_window();
   model::Run run = analysis::live_run(seen, rules);
   if (log) log->add_to(run, seen);
+  watch.add_stops_to(run, end != WindowEnd::process_ended);
   if (!seen.identity.jvm && run.cpu && !run.cpu->gc) {
     if (auto hint = point_to_child_jvm(watch.process())) run.warnings.push_back(std::move(*hint));
   }
@@ -70,6 +63,7 @@ Result<void> measure_process(int pid, const Windows& windows, std::span<const mo
   }
   const Instant started = process->started();
   ProcessWatch watch{std::move(*process), started, rules};
+  watch.allow_reading_memory();
   if (!watch.sample_fully()) return failure("process {} has exited, or is a kernel thread", pid);
   const bool is_whole_life = !windows.duration && !windows.interval;
   if (log) log->begin(watch.observe(), query, !is_whole_life);
@@ -79,6 +73,7 @@ Result<void> measure_process(int pid, const Windows& windows, std::span<const mo
   if (log) watch.sample_fully();
   const Instant begin = Clock::now();
   watch.next_window();
+  watch.poll_stops(query, log.has_value());
   if (log) log->open_window(watch.observe().start_time);
 
   const sigset_t interrupts = block_interrupts();

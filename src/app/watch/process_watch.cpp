@@ -73,8 +73,35 @@ Sampler::Threads ProcessWatch::threads_to_list(Instant now, bool count_changed) 
                                                                       : Sampler::Threads::known;
 }
 
+void ProcessWatch::poll_stops(const model::Query& query, bool expects_log) {
+  stops_ = std::make_unique<WindowStops>(query, expects_log);
+  stops_->start(sampler_, process_, window_start_);
+}
+
+void ProcessWatch::expect_no_log() {
+  if (stops_) stops_->expect_no_log();
+}
+
+void ProcessWatch::add_stops_to(model::Run& live, bool is_running) {
+  if (!stops_) return;
+  if (!is_running) {
+    stops_->start(sampler_, process_, window_start_);
+    stops_->poll(sampler_);
+  }
+  stops_->add_to(live, sampled_at_, is_running);
+}
+
 bool ProcessWatch::sample() {
-  const Instant now = Clock::now();
+  const Instant now = polled_at_ = Clock::now();
+  if (!stops_) return take_sample(now);
+  stops_->start(sampler_, process_, window_start_);
+  // A sample right after a long stop shows what the scheduler did in it.
+  const bool is_wanted = stops_->poll(sampler_) || next_survey_ == Instant{};
+  return (stops_->is_dense() && !is_wanted && now + (stop_poll_interval / 2) < sample_due()) ||
+         take_sample(Clock::now());
+}
+
+bool ProcessWatch::take_sample(Instant now) {
   const std::size_t count = process_.thread_count();
   const std::size_t previous_count = std::exchange(thread_count_, count);
   if (should_identify(now)) identify(now);
@@ -118,6 +145,10 @@ bool ProcessWatch::sample_fully() {
 }
 
 Instant ProcessWatch::next_sample() const {
+  return stops_ && stops_->is_dense() ? next_tick(polled_at_, stop_poll_interval) : sample_due();
+}
+
+Instant ProcessWatch::sample_due() const {
   const Span interval = sampling_interval(sampled_at_ - aging_since_, sampler_.threads.selected_count());
   return next_tick(sampled_at_, thread_count_ > 1 ? interval : std::min(interval, launcher_interval));
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "analysis/live/sample_history.hpp"
+#include "app/polling/window_stops.hpp"
 #include "app/watch/sampler.hpp"
 #include "app/watch/schedule.hpp"
 #include "model/group_rule.hpp"
@@ -20,6 +21,13 @@ class ProcessWatch {
  public:
   /// The first window opens at `started`, the start of the process. The rules must outlive the watch.
   ProcessWatch(sources::proc::Process process, Instant started, std::span<const model::GroupRule> rules);
+
+  void allow_reading_memory() { sampler_.allow_reading_memory(); }
+  /// From now on, `sample` also finds single stops.
+  void poll_stops(const model::Query& query, bool expects_log);
+  void expect_no_log();
+  /// After the last sample of a window, for its run.
+  void add_stops_to(model::Run& live, bool is_running);
 
   /// A cheap sample. False once the process has ended, and the figures then stay as last sampled.
   bool sample();
@@ -45,6 +53,8 @@ class ProcessWatch {
   std::size_t thread_count() const { return thread_count_; }
 
  private:
+  bool take_sample(Instant now);
+  Instant sample_due() const;
   bool follows_threads() const;
   bool should_identify(Instant now) const;
   void identify(Instant now);
@@ -56,6 +66,8 @@ class ProcessWatch {
   Sampler sampler_;
   std::span<const model::GroupRule> rules_;
   analysis::SampleHistory history_;
+  std::unique_ptr<WindowStops> stops_;
+  Instant polled_at_;
   bool was_another_program_ = false;
   bool maps_denied_ = false;
 

@@ -36,6 +36,12 @@ class Sampler {
   /// Its identity, threads and counters. The times of the window are for the owner to add.
   model::Observation observe(tl::expected<model::Counters, model::CountersGap> values) const;
 
+  /// From now on it reads a JVM's memory for counters that have no file.
+  void allow_reading_memory() { may_read_memory_ = true; }
+  /// Where that is allowed, for a JVM that has started. After it, `memory` is there if the kernel lets us read it.
+  void read_flags(const sources::proc::Process& process);
+  const sources::memory::JvmMemory* memory() const { return memory_.get(); }
+
   /// For an owner that holds many processes for long: drops the command line, and descriptors that are seldom used.
   void slim_down();
 
@@ -45,7 +51,15 @@ class Sampler {
   ThrottleWatch throttle;
 
  private:
+  void open_memory(const sources::proc::Process& process);
+  void find_counters_in_memory(const sources::proc::Process& process);
+
   model::Identity identity_;
+  bool may_read_memory_ = false;
+  bool memory_denied_ = false;
+  std::uint64_t jvm_library_ = 0;  ///< Its address, until it has been tried.
+  std::shared_ptr<sources::memory::JvmMemory> memory_;
+  std::vector<model::Flag> flags_;
   sources::proc::AddressSpace address_space_;
 };
 

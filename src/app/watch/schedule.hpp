@@ -21,6 +21,9 @@ inline constexpr Span longest_interval = std::chrono::milliseconds{96};
 /// For a process that may become or start a JVM. It is shorter than any JVM's life.
 inline constexpr Span launcher_interval = std::chrono::milliseconds{16};
 
+/// Between two readings of a JVM's counters, for its single stops.
+inline constexpr Span stop_poll_interval = std::chrono::milliseconds{10};
+
 /// A look at a launcher that is this late may have passed over the whole life of a JVM.
 inline constexpr Span longest_safe_delay = std::chrono::milliseconds{20};
 

@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/manual.hpp"
 #include "cli/options.hpp"
+#include "cli/times.hpp"
 #include "cli/values.hpp"
 
 namespace gcmeter::cli {
@@ -59,8 +60,21 @@ void add_window(CLI::App& command, const std::function<model::Window&()>& window
     const auto on_value = [=](const std::string& text) { window().*edge = or_throw(option, parse_edge(text)); };
     command.add_option_function<std::string>(option, on_value, help)->type_name("TIME");
   };
-  add_edge("--from", &model::Window::from, "From the start (90s, 1h30m), or a date");
+  add_edge("--from", &model::Window::from, "From the start (90s), 03:12, 2h ago or a date");
   add_edge("--to", &model::Window::to, "The same, for the end of the window");
+}
+
+void add_names(CLI::App& command, std::vector<std::string>& names) {
+  const auto on_value = [&names](const std::string& glob) { names.push_back(glob); };
+  command.add_option_function<std::string>("--name", on_value, "Only this main class, jar or program (repeatable)")
+      ->type_name("GLOB")
+      ->trigger_on_parse();
+}
+
+int pid_in(const std::string& text) {
+  const int pid = core::to_integer<int>(text).value_or(0);
+  if (pid <= 0) throw CLI::ValidationError{fmt::format("\"{}\" is not a process id", text)};
+  return pid;
 }
 
 CLI::App* define_run(CLI::App& program, RunOptions& options) {
@@ -86,10 +100,7 @@ signal N, 126 or 127 if it cannot start, and 125 if gcmeter itself fails.)");
 
 CLI::App* define_stat(CLI::App& program, StatOptions& options) {
   CLI::App* command = program.add_subcommand("stat", "Report what GC costs a running JVM");
-  const auto on_pid = [&options](const std::string& text) {
-    options.pid = core::to_integer<int>(text).value_or(0);
-    if (options.pid <= 0) throw CLI::ValidationError{fmt::format("\"{}\" is not a process id", text)};
-  };
+  const auto on_pid = [&options](const std::string& text) { options.pid = pid_in(text); };
   command->add_option_function<std::string>("PID", on_pid, "The process, as this host numbers it")
       ->type_name("")
       ->required();
@@ -113,7 +124,7 @@ CLI::App* define_stat(CLI::App& program, StatOptions& options) {
   gcmeter stat 4711 --log
   gcmeter stat 4711 --group 'web=http-nio-*'
 
-It only reads files: the JVM needs no flag, agent, attach or restart.)");
+It only reads: the JVM needs no flag, agent, attach or restart.)");
   return command;
 }
 
@@ -121,11 +132,13 @@ CLI::App* define_report(CLI::App& program, ReportOptions& options) {
   CLI::App* command = program.add_subcommand("report", "Report pauses and phases from logs and recordings");
   command->add_option("FILE", options.files, "Any number, or - for standard input")->type_name("")->required();
   add_window(*command, [&options]() -> model::Window& { return options.window; });
+  add_names(*command, options.names);
   add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
   command->footer(R"(Examples:
   gcmeter report gc.log*
   gcmeter report recording.jfr --all
   gcmeter report logs.tar.gz --from 2026-01-31T12:00:00Z
+  gcmeter report /var/lib/gcmeter --from '2h ago' --name 'kafka.*'
   kubectl logs my-pod | gcmeter report -
 
 It reads the GC logs of HotSpot and OpenJ9, JFR 2, hsperfdata and profiles.)");
@@ -157,12 +170,14 @@ CLI::App* define_explain(CLI::App& program, ExplainOptions& options) {
   add_window(*command, [&options]() -> model::Window& {
     return options.focus ? options.focus->span : options.focus.emplace().span;
   });
+  add_names(*command, options.names);
   at->excludes("--from", "--to");
   command->get_option("--gc")->excludes("--stop", "--at", "--from", "--to");
   command->footer(R"(Examples:
   gcmeter explain gc.log
   gcmeter explain gc.log --gc 42
   gcmeter explain gc.log --at 03:12
+  gcmeter explain /var/lib/gcmeter --at 'yesterday 3:12pm'
   gcmeter explain gc.log --from 10m --to 11m
   gcmeter explain profile.json --stop 2)");
   return command;
@@ -183,13 +198,6 @@ Times are in ticks, of which sun.os.hrt.frequency make a second.)");
   return command;
 }
 
-void add_names(CLI::App& command, std::vector<std::string>& names) {
-  const auto on_value = [&names](const std::string& glob) { names.push_back(glob); };
-  command.add_option_function<std::string>("--name", on_value, "Only this main class, jar or program (repeatable)")
-      ->type_name("GLOB")
-      ->trigger_on_parse();
-}
-
 CLI::App* define_top(CLI::App& program, TopOptions& options) {
   CLI::App* command = program.add_subcommand("top", "Watch every JVM on this host");
   add_time(*command, "--interval", options.interval, "Between refreshes; 1s unless given");
@@ -203,13 +211,47 @@ The key ? explains the columns and keys. Without a terminal it prints one table.
   return command;
 }
 
+/// `folder` is the option that names it.
+void add_recording(CLI::App& command, RecordOptions& options, CLI::Option* folder) {
+  add_time(command, "--keep", options.keep, "Remove older files; 7d unless given");
+  const auto on_size = [&options](const std::string& text) {
+    options.max_bytes = or_throw("--max-size", parse_size(text));
+    if (options.max_bytes < 1 << 20) throw CLI::ValidationError{"--max-size", "must be at least 1m"};
+  };
+  command.add_option_function<std::string>("--max-size", on_size, "Of all files together; 1g unless given")
+      ->type_name("SIZE");
+  add_names(command, options.names);
+  if (!folder) return;
+  command.get_option("--keep")->needs(folder);
+  command.get_option("--max-size")->needs(folder);
+}
+
+CLI::App* define_record(CLI::App& program, RecordOptions& options) {
+  CLI::App* command = program.add_subcommand("record", "Keep the stops of every JVM on this host, for later");
+  command->add_option("DIR", options.folder, "The folder for its files")->type_name("")->required();
+  const auto on_pids = [&options](const std::vector<std::string>& texts) {
+    std::ranges::transform(texts, std::back_inserter(options.pids), pid_in);
+  };
+  command->add_option_function<std::vector<std::string>>("PID", on_pids, "Only these, until they end")->type_name("");
+  add_recording(*command, options, nullptr);
+  command->footer(R"(Examples:
+  gcmeter record /var/lib/gcmeter --keep 7d --max-size 1g
+  gcmeter record stops 4711
+
+It runs until it is stopped. report, explain and diff read the folder.)");
+  return command;
+}
+
 CLI::App* define_serve(CLI::App& program, ServeOptions& options) {
   CLI::App* command = program.add_subcommand("serve", "Export every JVM on this host to Prometheus");
   command->add_option("--listen", options.listen, "127.0.0.1:9746 unless given")->type_name("HOST:PORT");
-  add_names(*command, options.names);
+  command->add_flag("--read-memory", options.reads_memory, "Also read flags and counters from JVMs' memory");
+  add_recording(*command, options.record,
+                command->add_option("--record", options.record.folder, "Do the job of record too")->type_name("DIR"));
   command->footer(R"(Examples:
   gcmeter serve
   gcmeter serve --listen :9746 --name 'kafka.*'
+  gcmeter serve --record /var/lib/gcmeter --read-memory
 
 It serves /metrics and /healthz. With no HOST it listens on every interface.)");
   return command;
@@ -300,10 +342,16 @@ CLI::App* define_diff(CLI::App& program, DiffOptions& options) {
     options.warm_up = or_throw("--warm-up", parse_duration(text == "0" ? "0s" : text));
   };
   command->add_option_function<std::string>("--warm-up", on_time, "Leave out so much of each run")->type_name("TIME");
+  const auto on_split = [&options](const std::string& text) { options.split = or_throw("--split", parse_edge(text)); };
+  command->add_option_function<std::string>("--split", on_split, "The first side ends then, and the second begins")
+      ->type_name("TIME");
+  add_window(*command, [&options]() -> model::Window& { return options.window; });
+  add_names(*command, options.names);
   add_sheet_files(*command, options.files);
   command->footer(R"(Examples:
   gcmeter diff --before monday/ --after tuesday/
   gcmeter diff --before old.log --after new.jfr --html diff.html
+  gcmeter diff --before stops/ --after stops/ --split 14:00 --name app.jar
 
 The two sides may differ in length and in load.)");
   return command;
@@ -412,6 +460,7 @@ struct Program {
     add(define_explain);
     add(define_top);
     add(define_serve);
+    add(define_record);
     add(define_compare);
     add(define_tune);
     add(define_diff);

@@ -11,11 +11,13 @@ int execute(const DiffOptions& options) {
   auto outputs = SheetOutputs::claim(options.files, inputs);
   if (!outputs) return status_of(tl::unexpected{outputs.error()});
   const auto warm_up = options.warm_up ? std::optional{WallTime{*options.warm_up}} : std::nullopt;
-  return status_of(
-      app::diff_files(options.before, options.after, warm_up).and_then([&](const model::Difference& difference) {
-        const output::Sheet sheet = output::difference_sheet(difference);
-        return outputs->write(sheet, output::difference_json(difference), output::sheet_text(sheet));
-      }));
+  app::DiffSide before{options.before, {.window = options.window, .names = options.names}};
+  app::DiffSide after{options.after, before.query};
+  if (options.split) before.query.window.to = after.query.window.from = options.split;
+  return status_of(app::diff_files(before, after, warm_up).and_then([&](const model::Difference& difference) {
+    const output::Sheet sheet = output::difference_sheet(difference);
+    return outputs->write(sheet, output::difference_json(difference), output::sheet_text(sheet));
+  }));
 }
 
 }  // namespace gcmeter::cli

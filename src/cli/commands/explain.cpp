@@ -1,5 +1,7 @@
 #include "output/text/explain.hpp"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <span>
 
@@ -64,6 +66,57 @@ Result<std::string> narrow(std::vector<model::Stop>& stops, const model::Focus& 
   return output::wrap("", fmt::format("No stop covers that time{}. This is the nearest, {} away.", among, away)) + '\n';
 }
 
+std::string zone_text(const model::Focus& focus) {
+  if (!focus.zone_is_assumed || !focus.span.from) return "";
+  const std::tm local = fmt::localtime(focus.is_daily ? std::time(nullptr)
+                                                      : static_cast<std::time_t>(focus.span.from->ns / 1'000'000'000));
+  if (focus.is_daily)
+    return output::wrap("", fmt::format("That time is taken to be in this machine's zone, {:%Z (%z)}.", local));
+  return output::wrap("",
+                      fmt::format("That time is taken as {:%F %T} in this machine's zone, {:%Z (%z)}.", local, local));
+}
+
+/// What the recorder cannot have seen.
+std::string blind_spots(const model::Profile& profile) {
+  std::string text;
+  for (const model::Warning& warning : profile.total.warnings) {
+    if (warning.code == "partly_recorded" || warning.code == "stops_unrecorded" || warning.code == "file_damaged")
+      text += output::note_text(warning);
+  }
+  const auto may_stall = [](const model::Run& run) { return model::traits_of(run.subject.collector).is_concurrent; };
+  if (std::ranges::any_of(profile.runs, may_stall))
+    text += output::note_text(
+        {"", "ZGC and Shenandoah can hold up threads that allocate, with no stop. Only a log shows that."});
+  return text;
+}
+
+std::string no_stop_text(const model::Profile& profile, const std::vector<model::Stop>& stops,
+                         const model::Focus& focus) {
+  const std::string doubts = blind_spots(profile);
+  std::string words = doubts.empty() ? "No stop then: it was not GC." : "No stop was recorded then.";
+  if (!stops.empty()) {
+    words += fmt::format(" The nearest is {} away, and took {}.",
+                         core::duration_text(distance_of(stops.front(), focus).value_or(WallTime{}).ns()),
+                         core::duration_text(stops.front().stopped.ns()));
+  }
+  std::string text = output::wrap("", words) + doubts;
+  for (const model::Run& run : profile.runs)
+    text += output::fact(&run == profile.runs.data() ? "Recorded" : "", output::heading(run));
+  return text;
+}
+
+/// A JVM that was killed explains more than any stop.
+std::string endings_text(const model::Profile& profile) {
+  std::string text;
+  for (const model::Run& run : profile.runs) {
+    if (!run.ending || run.ending == model::Ending::exited || !run.start_time || !run.wall) continue;
+    text += output::note_text(
+        {"", fmt::format("Process {} {} by {}.", run.subject.pid.value_or(0), output::ending_text(*run.ending),
+                         output::date_text(*run.start_time + std::chrono::nanoseconds{run.wall->ns()}))});
+  }
+  return text;
+}
+
 /// They may hurt far more than any stop.
 std::string stalls_note(const model::Run& run) {
   const auto found = std::ranges::find(run.findings, "allocation_stalls", &model::Finding::code);
@@ -73,6 +126,10 @@ std::string stalls_note(const model::Run& run) {
 Result<std::string> explain_stop(const model::Profile& profile, std::size_t rank,
                                  const std::optional<model::Focus>& focus) {
   std::vector<model::Stop> stops = worst_stops_of(profile, focus);
+  const std::string zone = focus ? zone_text(*focus) : "";
+  if (const auto& recorded = profile.recorded_focus;
+      recorded && (stops.empty() || distance_of(stops.front(), focus) > WallTime{}))
+    return zone + no_stop_text(profile, stops, *recorded) + endings_text(profile);
   if (profile.total.worst_stops.empty())
     return failure(
         "there is no single stop in this input. Stops need a GC log, a recording, or a profile made from one");
@@ -83,7 +140,12 @@ Result<std::string> explain_stop(const model::Profile& profile, std::size_t rank
   const model::Stop& stop = stops[rank - 1];
   const auto index = static_cast<std::size_t>(stop.run.value_or(0));
   const model::Run& run = profile.runs.size() < 2 ? profile.total : profile.runs[index];
-  return title(profile, index) + *preface + output::stop_text(stop) + output::stops_list(stops) + stalls_note(run);
+  std::string notes = profile.recorded_focus ? blind_spots(profile) + endings_text(profile) : "";
+  for (const model::Warning& warning : run.warnings) {
+    if (profile.recorded_focus && warning.code == "no_phases") notes += output::note_text(warning);
+  }
+  return zone + title(profile, index) + *preface + output::stop_text(stop) + output::stops_list(stops) +
+         stalls_note(run) + (notes.empty() ? "" : '\n' + notes);
 }
 
 /// A saved profile has only those stops of a cycle that are among its worst.
@@ -125,11 +187,13 @@ Result<std::string> explain_cycle(const model::Profile& profile, std::int64_t gc
 
 int execute(const ExplainOptions& options) {
   const auto explain = [&](const model::Profile& profile) {
-    return options.gc_id ? explain_cycle(profile, *options.gc_id) : explain_stop(profile, options.rank, options.focus);
+    if (options.gc_id) return explain_cycle(profile, *options.gc_id);
+    return explain_stop(profile, options.rank, profile.recorded_focus ? profile.recorded_focus : options.focus);
   };
-  return status_of(app::report_files(options.files, {.gc_id = options.gc_id, .focus = options.focus})
-                       .and_then(explain)
-                       .and_then(print));
+  return status_of(
+      app::report_files(options.files, {.gc_id = options.gc_id, .focus = options.focus, .names = options.names})
+          .and_then(explain)
+          .and_then(print));
 }
 
 }  // namespace gcmeter::cli

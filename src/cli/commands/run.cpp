@@ -16,7 +16,7 @@ int execute(const RunOptions& options) {
   auto outputs = Outputs::claim(options.outputs);
   const auto ready =
       outputs.and_then([&](const auto&) { return options.boehm ? app::preload_boehm_adapter() : Result<void>{}; })
-.and_then([&] { return options.python ? app::preload_python_module() : Result<void>{}; });
+          .and_then([&] { return options.python ? app::preload_python_module() : Result<void>{}; });
   if (!ready) {
     complain(ready.error());
     return app::own_failure;
@@ -24,7 +24,9 @@ int execute(const RunOptions& options) {
   using Reach = app::Logging::Reach;
   app::Logging logging{options.log_children ? Reach::children : Reach::command};
   if (options.no_log) logging.reach = Reach::none;
-  auto profile = app::measure_command(options.command, {options.groups, logging, (*outputs)->query()});
+  auto profile = app::measure_command(
+      options.command,
+      {.rules = options.groups, .logging = logging, .query = (*outputs)->query(), .polls_stops = true});
   if (!profile) {
     complain(profile.error().message);
     return profile.error().status;

@@ -15,12 +15,23 @@ namespace {
 Result<void> print_table(app::Discovery& discovery, app::Span interval) {
   model::Host host;
   discovery.refresh_loads(host);
-  std::this_thread::sleep_for(interval);
+  for (const app::Instant end = app::Clock::now() + interval; app::Clock::now() < end;)
+    std::this_thread::sleep_until(std::min(discovery.poll(), end));
   const std::vector<model::Load> loads = discovery.refresh_loads(host);
   const auto order = output::TopOrder::by("GC_CPU%");
   const auto lines =
       output::top_table(output::top_rows(loads, order, ""), order, {.width = SIZE_MAX, .history = false});
-  return print(fmt::format("{}\n{}\n", output::top_summary(host, loads), fmt::join(lines, "\n")));
+  return print(
+      fmt::format("{}\n{}\n{}", output::top_summary(host, loads), fmt::join(lines, "\n"), output::top_findings(loads)));
+}
+
+/// It also returns when the wait is cut short, as by a change in the terminal's size.
+std::optional<int> poll_until_key(app::Discovery& discovery, app::Instant end, output::Terminal& terminal) {
+  while (true) {
+    const app::Instant due = std::min(discovery.poll(), end);
+    const auto key = terminal.wait_for_key(std::chrono::ceil<std::chrono::milliseconds>(due - app::Clock::now()));
+    if (key || due == end || app::Clock::now() < due) return key;
+  }
 }
 
 void watch(app::Discovery& discovery, app::Span interval, output::Terminal& terminal) {
@@ -30,7 +41,7 @@ void watch(app::Discovery& discovery, app::Span interval, output::Terminal& term
   app::Instant next = app::Clock::now() + std::min<app::Span>(interval, std::chrono::milliseconds{500});
   while (true) {
     view.draw(host, loads);
-    const auto key = terminal.wait_for_key(std::chrono::ceil<std::chrono::milliseconds>(next - app::Clock::now()));
+    const auto key = poll_until_key(discovery, next, terminal);
     if (key && !view.on_key(*key)) return;
     if (app::Clock::now() < next) continue;
     loads = discovery.refresh_loads(host);
@@ -48,10 +59,11 @@ bool has_terminal() {
 
 int execute(const TopOptions& options) {
   const app::Span interval = options.interval.value_or(std::chrono::seconds{1});
-  return status_of(app::Discovery::open(options.names).and_then([&](const auto& discovery) {
-    if (!has_terminal()) return print_table(*discovery, interval);
-    return output::Terminal::open().map([&](const auto& terminal) { watch(*discovery, interval, *terminal); });
-  }));
+  return status_of(
+      app::Discovery::open({.names = options.names, .reads_memory = true}).and_then([&](const auto& discovery) {
+        if (!has_terminal()) return print_table(*discovery, interval);
+        return output::Terminal::open().map([&](const auto& terminal) { watch(*discovery, interval, *terminal); });
+      }));
 }
 
 }  // namespace gcmeter::cli

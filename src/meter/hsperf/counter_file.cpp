@@ -53,7 +53,8 @@ bool is_ours_alone(const Descriptor& file, mode_t type) {
 /// A host that is killed leaves its file. One that nobody has locked is of no living host.
 void remove_stale_files(const Descriptor& folder, const std::string& folder_path) {
   std::error_code error;
-  for (std::filesystem::directory_iterator entry{folder_path, error}, end; !error && entry != end; entry.increment(error)) {
+  for (std::filesystem::directory_iterator entry{folder_path, error}, end; !error && entry != end;
+       entry.increment(error)) {
     const std::string name = entry->path().filename();
     const auto pid = core::to_integer<int>(name);
     if (!pid || *pid <= 0 || ::kill(*pid, 0) == 0 || errno != ESRCH) continue;

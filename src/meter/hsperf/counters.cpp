@@ -67,7 +67,8 @@ void publish_pauses(CounterFile& file, const Recorder& recorder) {
     file.set(own_counter(slot, names::collector_cycles), collector.cycles.count(), events);
     file.set(own_counter(slot, names::collector_paused), collector.paused_ns, ticks);
     file.set(own_counter(slot, names::collector_longest), collector.longest_pause_ns.get(), ticks);
-    if (const auto objects = recorder.objects_collected(slot)) file.set(own_counter(slot, names::collector_objects), *objects, events);
+    if (const auto objects = recorder.objects_collected(slot))
+      file.set(own_counter(slot, names::collector_objects), *objects, events);
   }
   publish_summary(file, names::pauses, recorder.pauses);
   publish_summary(file, names::stalls, recorder.stalls);
@@ -87,7 +88,8 @@ void publish_constants(CounterFile& file, const Recorder& recorder, const Option
   // The first digit says that it does not take attach requests, whose SIGQUIT would kill it.
   file.set_constant("sun.rt.jvmCapabilities", std::string(64, '0'));
   // Not the arguments, which may hold secrets.
-  file.set_constant("sun.rt.javaCommand", options.program.empty() ? program_invocation_short_name : options.program.c_str());
+  file.set_constant("sun.rt.javaCommand",
+                    options.program.empty() ? program_invocation_short_name : options.program.c_str());
   file.set_constant("java.rt.vmArgs", "");
   file.set_constant("java.rt.vmFlags", "");
   file.set_constant(names::runtime, options.runtime);

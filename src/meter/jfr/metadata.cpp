@@ -26,7 +26,8 @@ std::string metadata_event() {
   const Element objects = field("objects", number, "Objects Collected");
 
   add(Type::collection, "jdk.GarbageCollection", "Garbage Collection",
-      {duration, gc_id, name, cause, field("sumOfPauses", time, "Sum of Pauses"), field("longestPause", time, "Longest Pause")});
+      {duration, gc_id, name, cause, field("sumOfPauses", time, "Sum of Pauses"),
+       field("longestPause", time, "Longest Pause")});
   add(Type::heap_summary, "jdk.GCHeapSummary", "Heap Summary",
       {gc_id, field("when", text, "When"), field("heapUsed", bytes, "Heap Used")});
   for (std::size_t level = 0; level <= deepest_level; ++level) {
@@ -49,7 +50,8 @@ std::string metadata_event() {
   add(Type::phase_definition, "gcmeter.PhaseDefinition", "Phase Definition",
       {phase_id, field("parentId", small_number, "Parent, or -1"), name, field("pause", flag, "Pause")});
   add(Type::phase, "gcmeter.Phase", "Phase",
-      {duration, gc_id, phase_id, field("gross", time, "Gross Time"), field("reach", time, "Time to Stop the World"), cause, whole});
+      {duration, gc_id, phase_id, field("gross", time, "Gross Time"), field("reach", time, "Time to Stop the World"),
+       cause, whole});
   add(Type::worker, "gcmeter.WorkerPhase", "Worker Phase",
       {duration, gc_id, phase_id, worker_id, name, field("items", number, "Work Items or Termination Attempts")});
   add(Type::cycle_memory, "gcmeter.CycleMemory", "Memory of a Cycle",

@@ -51,18 +51,21 @@ std::string Recording::opening_events(const CpuReading& cpu) const {
   }
   for (std::size_t i = 0; i < layout.collectors.size() && !file_began_ns_; ++i) {
     const CollectorOptions& collector = layout.collector_options[i];
-    put_event(events, Type::earlier_cycles, now, layout.collectors[i], collector.earlier_cycles, collector.earlier_objects);
+    put_event(events, Type::earlier_cycles, now, layout.collectors[i], collector.earlier_cycles,
+              collector.earlier_objects);
   }
   put_event(events, Type::host, now, options_.runtime_version, options_.max_heap_bytes);
   const jfr_writer::Padded nothing{0, dropped_width};
   put_event(events, Type::recording, now, format_version, ::getpid(),
-            options_.program.empty() ? program_invocation_short_name : options_.program.c_str(), options_.runtime, nothing, nothing);
+            options_.program.empty() ? program_invocation_short_name : options_.program.c_str(), options_.runtime,
+            nothing, nothing);
   return events;
 }
 
 std::error_code Recording::begin_file(const CpuReading& cpu) {
   const std::int64_t now = monotonic_ns();
-  const std::int64_t origin = std::chrono::nanoseconds{std::chrono::system_clock::now().time_since_epoch()}.count() - ticks(now);
+  const std::int64_t origin =
+      std::chrono::nanoseconds{std::chrono::system_clock::now().time_since_epoch()}.count() - ticks(now);
   // Once the clock has been set, true dates matter more than that the files read as one run.
   if (std::abs(origin - origin_epoch_ns_) > second_ns) origin_epoch_ns_ = origin;
   if (jfr_writer::ChunkFile& last = files_.current(); file_began_ns_) {
@@ -70,7 +73,8 @@ std::error_code Recording::begin_file(const CpuReading& cpu) {
     update_header();
   }
   const std::string events = opening_events(cpu);
-  if (const auto error = files_.begin({origin_epoch_ns_, file_began_ns_ ? ticks(monotonic_ns()) : 0, metadata_, events}))
+  if (const auto error =
+          files_.begin({origin_epoch_ns_, file_began_ns_ ? ticks(monotonic_ns()) : 0, metadata_, events}))
     return error;
   file_began_ns_ = now;
   losses_field_ = files_.current().used() - (2 * dropped_width);
@@ -85,7 +89,8 @@ void Recording::encode(const PhaseEvent& event) {
   put_event(pending_, outermost + std::min(phase.level, deepest_level), start, event.net, gc_id(event.cycle_id),
             phase.name);
   put_event(pending_, Type::phase, start, event.net, gc_id(event.cycle_id), event.phase,
-            event.gross.value_or(unknown_time), event.gross ? event.net_began - event.began : unknown_time, event.cause.data(), event.whole_heap);
+            event.gross.value_or(unknown_time), event.gross ? event.net_began - event.began : unknown_time,
+            event.cause.data(), event.whole_heap);
 }
 
 void Recording::encode(const WorkerEvent& event) {
@@ -108,7 +113,8 @@ void Recording::encode(const HeapEvent& event) {
 
 void Recording::encode(const MemoryEvent& event) {
   put_event(pending_, Type::cycle_memory, ticks(event.ended), gc_id(event.cycle_id), event.whole_heap,
-            or_unknown(event.memory.capacity), or_unknown(event.memory.allocated), or_unknown(event.memory.objects_collected));
+            or_unknown(event.memory.capacity), or_unknown(event.memory.allocated),
+            or_unknown(event.memory.objects_collected));
 }
 
 void Recording::encode(const PoolEvent& event) {
@@ -126,9 +132,11 @@ std::string Recording::cpu_events(const CpuReading& cpu) const {
   std::string events;
   for (const GroupUsage& group : cpu.groups) {
     if (!group.in_use || group.unreadable) continue;
-    put_event(events, Type::group_cpu, now, group.name.data(), group.gc, group.threads, group.cpu.ns(), group.operations.ns());
+    put_event(events, Type::group_cpu, now, group.name.data(), group.gc, group.threads, group.cpu.ns(),
+              group.operations.ns());
   }
-  put_event(events, Type::process_cpu, now, cpu.process ? cpu.process->ns() : unknown_time, cpu.operations.ns(), cpu.complete);
+  put_event(events, Type::process_cpu, now, cpu.process ? cpu.process->ns() : unknown_time, cpu.operations.ns(),
+            cpu.complete);
   return events;
 }
 
@@ -138,14 +146,16 @@ std::error_code Recording::write_pending(const CpuReading& cpu) {
   if (!files_.current().fits(events.size() + closing_reserve)) {
     if (const auto error = begin_file(cpu)) return error;
   }
-  return files_.current().fits(events.size()) ? files_.current().append(events) : make_error_code(std::errc::file_too_large);
+  return files_.current().fits(events.size()) ? files_.current().append(events)
+                                              : make_error_code(std::errc::file_too_large);
 }
 
 void Recording::flush(const CpuReading& cpu) {
   const std::int64_t now = monotonic_ns();
   // A path that was unusable at the start is not tried again: it may have been another writer's.
   if (file_began_ns_) {
-    const bool is_old = std::chrono::duration<double>{std::chrono::nanoseconds{now - *file_began_ns_}} >= options_.jfr_rotate_after;
+    const bool is_old =
+        std::chrono::duration<double>{std::chrono::nanoseconds{now - *file_began_ns_}} >= options_.jfr_rotate_after;
     error_ = is_old ? begin_file(cpu) : std::error_code{};
   }
   std::size_t unwritten = 0;

@@ -37,7 +37,9 @@ class Recording {
   std::error_code write_pending(const CpuReading& cpu);
   void update_header();
   /// A time that the host gives may be before the meter was made.
-  std::int64_t ticks(std::int64_t monotonic) const { return std::max<std::int64_t>(monotonic - recorder_.created_ns, 0); }
+  std::int64_t ticks(std::int64_t monotonic) const {
+    return std::max<std::int64_t>(monotonic - recorder_.created_ns, 0);
+  }
 
   Recorder& recorder_;
   const Options options_;

@@ -58,7 +58,8 @@ std::error_code RollingFile::set_aside() {
   std::string number = std::to_string(parts_made_ + 1);
   number.insert(0, digits_of_a_part - std::min(number.size(), digits_of_a_part), '0');
   const std::string path = part_prefix_ + number + extension_;
-  // With a second name it is never missing from its path. Not every file system has those, and a user may have removed it.
+  // With a second name it is never missing from its path. Not every file system has those, and a user may have removed
+  // it.
   if (::link(path_.c_str(), path.c_str()) != 0 && ::rename(path_.c_str(), path.c_str()) != 0 && errno != ENOENT)
     return core::last_error();
   ++parts_made_;
@@ -70,10 +71,12 @@ std::error_code RollingFile::set_aside() {
 std::error_code RollingFile::begin(const jfr_writer::ChunkFile::Start& start) {
   const bool is_first = current_.used() == 0;
   if (const auto error = is_first ? take_over() : std::error_code{}) return error;
-  const std::uint64_t size = std::max(max_bytes_ / files_in_a_budget, jfr_writer::ChunkFile::overhead + start.metadata.size() +
-                                                                          start.events.size() + least_room_for_events);
+  const std::uint64_t size =
+      std::max(max_bytes_ / files_in_a_budget,
+               jfr_writer::ChunkFile::overhead + start.metadata.size() + start.events.size() + least_room_for_events);
   // For a moment there is the current file under two names, and the next.
-  for (; !parts_.empty() && (parts_bytes_ + (3 * size) > max_bytes_ || parts_.size() >= most_parts); parts_.pop_front()) {
+  for (; !parts_.empty() && (parts_bytes_ + (3 * size) > max_bytes_ || parts_.size() >= most_parts);
+       parts_.pop_front()) {
     ::unlink(parts_.front().path.c_str());
     parts_bytes_ -= parts_.front().size;
   }

@@ -28,7 +28,9 @@ struct CycleStore {
 
   void begin(std::uint64_t cycle_id, const CycleOptions& options);
   /// A time on the workers' clock.
-  std::uint64_t ticks_at(std::int64_t ns) const { return began_ticks + static_cast<std::uint64_t>(ticks.from_ns(ns - began_ns)); }
+  std::uint64_t ticks_at(std::int64_t ns) const {
+    return began_ticks + static_cast<std::uint64_t>(ticks.from_ns(ns - began_ns));
+  }
   std::uint64_t serial() const { return id + 1; }
 
   const WorkerSlot& slot(std::uint32_t worker, std::size_t row) const {
@@ -59,8 +61,8 @@ struct CycleStore {
   Cause cause{};
   std::int64_t began_ns = 0;
   std::uint64_t began_ticks = 0;
-  std::optional<WallTime> duration;  ///< Set once it has been recorded.
-  std::optional<std::int64_t> ended_ns;  ///< If the host gave it.
+  std::optional<WallTime> duration;               ///< Set once it has been recorded.
+  std::optional<std::int64_t> ended_ns;           ///< If the host gave it.
   std::atomic<std::uint64_t> last_discarded = 0;  ///< A serial number.
   std::optional<HeapUse> heap;
   std::optional<CycleMemory> memory;

@@ -22,7 +22,9 @@ class Ticks {
     return static_cast<std::int64_t>(static_cast<double>(ticks) * ns_per_tick_);
   }
   /// Rounded so that `to_ns` gives the same time back.
-  std::int64_t from_ns(std::int64_t ns) const { return std::llround(std::ceil(static_cast<double>(ns) / ns_per_tick_)); }
+  std::int64_t from_ns(std::int64_t ns) const {
+    return std::llround(std::ceil(static_cast<double>(ns) / ns_per_tick_));
+  }
 
  private:
   bool cycle_counter_ = false;

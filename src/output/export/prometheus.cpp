@@ -67,7 +67,10 @@ struct Metric {
   std::string_view help;
   void (*write)(const Series&, const Of&);
 
-  std::string_view type() const { return name.ends_with("_total") ? "counter" : "gauge"; }
+  std::string_view type() const {
+    if (labels == "le") return "histogram";
+    return name.ends_with("_total") ? "counter" : "gauge";
+  }
 };
 
 std::string group_labels(const model::CpuGroup& group) {
@@ -96,6 +99,24 @@ void write_info(const Series& add, const LiveProcess& process) {
     if (!value.empty()) labels += ',' + label(name, value);
   }
   add.add("1", labels);
+}
+
+void write_pause_buckets(const Series& add, const LiveProcess& process) {
+  static const auto limits = [] {
+    std::array<std::string, model::PauseBuckets::limits_ms.size()> texts;
+    for (std::size_t i = 0; i < texts.size(); ++i)
+      texts.at(i) = label("le", fmt::to_string(static_cast<double>(model::PauseBuckets::limits_ms.at(i)) / 1000));
+    return texts;
+  }();
+  if (!process.pause_buckets) return;
+  const model::PauseBuckets& buckets = *process.pause_buckets;
+  const std::string name{add.metric};
+  const std::string bucket_name = name + "_bucket";
+  const Series bucket{add.text, bucket_name, add.labels};
+  for (std::size_t i = 0; i < limits.size(); ++i) bucket(buckets.at_most.at(i), limits.at(i));
+  bucket(buckets.count, R"(le="+Inf")");
+  Series{add.text, name + "_sum", add.labels}(buckets.total);
+  Series{add.text, name + "_count", add.labels}(buckets.count);
 }
 
 void write_processes(const Series& add, const Host& host) {
@@ -129,6 +150,11 @@ constexpr auto of_each_process = std::to_array<Metric<LiveProcess>>({
      [](Add add, Of process) { add(process.pauses, &model::Pauses::count); }},
     {"gcmeter_pause_seconds_total", "", "Time in GC pauses.",
      [](Add add, Of process) { add(process.pauses, &model::Pauses::total); }},
+    {"gcmeter_pause_duration_seconds", "le", "A JVM's single pauses, since the server first saw it.", write_pause_buckets},
+    {"gcmeter_finding", "code", "It is 1 for each finding in a JVM's stops of the last ten minutes, or in its last thousand.",
+     [](Add add, Of process) {
+       for (const model::Finding& finding : process.findings) add.add("1", label("code", finding.code));
+     }},
     {"gcmeter_collections_total", "kind", "A library host's cycles of each kind, such as Python's generations.",
      [](Add add, Of process) {
        for (const model::CycleKind& kind : process.cycle_kinds) add(kind.count, label("kind", kind.name));
@@ -167,6 +193,14 @@ constexpr auto of_each_process = std::to_array<Metric<LiveProcess>>({
      [](Add add, Of process) { add(process.heap.old_used); }},
     {"gcmeter_heap_old_max_bytes", "", "The size to which the old generation may grow.",
      [](Add add, Of process) { add(process.heap.old_max); }},
+    {"gcmeter_pool_used_bytes", "pool", "A pool in use, garbage included.",
+     [](Add add, Of process) {
+       for (const auto& pool : process.heap.pools) add(pool.used, label("pool", model::word_for(pool.name)));
+     }},
+    {"gcmeter_pool_committed_bytes", "pool", "The present size of a pool.",
+     [](Add add, Of process) {
+       for (const auto& pool : process.heap.pools) add(pool.committed, label("pool", model::word_for(pool.name)));
+     }},
 });
 
 constexpr auto of_the_server = std::to_array<Metric<Host>>({
@@ -204,7 +238,7 @@ std::string metrics_text(const Host& host) {
         fmt::format(R"(pid="{}",{})", process->pid, label("name", process->subject.name.value_or(""))));
 
   std::string text;
-  text.reserve(4096 + (2560 * host.processes.size()));
+  text.reserve(4096 + (4096 * host.processes.size()));
   const auto introduce = [&text](const auto& metric) {
     text += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", metric.name, metric.help, metric.type());
   };

@@ -67,13 +67,14 @@ std::string pauses_fact(const Run& run, const TextDetail& detail) {
                                  pauses.over_100ms.value_or(0), pauses.over_1s.value_or(0)));
   }
   return text +
-         fact("", quantile("p50", pauses.p50) + quantile("p99", pauses.p99) + "max " + time(*pauses.max, pauses.bound)) +
+         fact("",
+              quantile("p50", pauses.p50) + quantile("p99", pauses.p99) + "max " + time(*pauses.max, pauses.bound)) +
          more;
 }
 
 std::string worst_minute_fact(const model::WorstMinute& minute, const Run& run) {
-  std::string text = fmt::format("{}% paused, from {}", core::percent(minute.pause_share),
-                                 time(time_in_run(run, minute.paused_from)));
+  std::string text =
+      fmt::format("{}% paused, from {}", core::percent(minute.pause_share), time(time_in_run(run, minute.paused_from)));
   if (minute.allocation_rate && minute.allocated_from) {
     text += fmt::format("; {}/s allocated, from {}", size_text(*minute.allocation_rate),
                         time(time_in_run(run, *minute.allocated_from)));
@@ -132,7 +133,8 @@ std::string heap_facts(const model::Heap& heap) {
   std::vector<std::string> rates;
   if (heap.allocation_rate) rates.push_back(size_text(*heap.allocation_rate) + "/s allocated");
   if (heap.promotion_rate) rates.push_back(size_text(*heap.promotion_rate) + "/s promoted");
-  return fact("Heap after GC", sizes) + (heap.live ? fact("Live set", "at most " + size_text(*heap.live) + of_most) : "") +
+  return fact("Heap after GC", sizes) +
+         (heap.live ? fact("Live set", "at most " + size_text(*heap.live) + of_most) : "") +
          (rates.empty() ? "" : fact("Rates", fmt::format("{}", fmt::join(rates, ", "))));
 }
 
@@ -148,6 +150,8 @@ std::string facts_text(const Run& run, const TextDetail& detail) {
     text += fact("GC waited", time(*wait) + " for a CPU, summed over its threads");
   }
   if (run.quota) text += quota_fact(*run.quota);
+  if (run.stolen) text += fact("Stolen", time(*run.stolen) + " from this machine by a hypervisor, summed over CPUs");
+  if (run.ending) text += fact("End", fmt::format("It {}", ending_text(*run.ending)));
   if (!run.utilisation.empty()) text += utilisation_fact(run.utilisation);
   if (run.worst_minute) text += worst_minute_fact(*run.worst_minute, run);
   text += triggers_fact(run, detail);

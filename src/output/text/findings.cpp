@@ -36,6 +36,10 @@ Verdict without_findings(const model::Run& run) {
     const bool has_sums = run.pauses || run.heap || (run.cpu && run.cpu->gc);
     return {Tone::undecided, has_sums ? "Nothing stands out in these sums. Single stops were not seen." : ""};
   }
+  const auto is_of_a_log = [](const model::Source& source) { return source.kind == model::SourceKind::gclog; };
+  if (model::traits_of(run.subject.collector).is_concurrent && !run.stalls && run.triggers.empty() &&
+      std::ranges::none_of(run.sources, is_of_a_log))
+    return {Tone::undecided, "Nothing stands out in its stops. Allocation stalls were not seen, and need a log."};
   const model::Stop& longest = run.worst_stops.front();
   std::string cause{model::word_for(longest.cause.value_or(model::Cause::unknown))};
   if (longest.cause == model::Cause::gc_work) cause = "GC work";

@@ -51,10 +51,22 @@ std::string phases_paragraph(const Run& run, std::optional<std::size_t> rows) {
   return run.phases.empty() ? "" : '\n' + phase_text(run.phases, rows);
 }
 
-std::string run_line(std::string_view name, std::string_view collector, std::string_view wall, std::string_view paused,
-                     std::string_view gc) {
-  return fmt::format("{} {:<23} {:>8} {:>8} {:>8}\n", core::align_left(core::shorten(name, 29), 29), collector, wall,
-                     paused, gc);
+struct RunCells {
+  std::string name, collector, start, wall, paused, gc, peak_rss;
+};
+
+std::string run_line(const RunCells& cells) {
+  return fmt::format("{} {:<10} {:>8} {:>7} {:>7} {:>7} {:>8}\n", core::align_left(cells.name, 27), cells.collector,
+                     cells.start, cells.wall, cells.paused, cells.gc, cells.peak_rss);
+}
+
+/// The names of a build's classes differ at their ends.
+std::string run_name(const Run& run, std::size_t index) {
+  const model::Subject& subject = run.subject;
+  const std::string number = fmt::format("{} ", subject.pid.value_or(static_cast<int>(index) + 1));
+  const std::string name = subject.name.value_or(
+      subject.origin.value_or(run.sources.empty() ? "-" : run.sources.front().file.value_or("-")));
+  return number + core::shorten_start(core::printable(name), 27 - number.size());
 }
 
 std::string runs_list(const std::vector<Run>& runs) {
@@ -68,14 +80,14 @@ std::string runs_list(const std::vector<Run>& runs) {
   shown.resize(std::min(shown.size(), most_lines));
   std::ranges::sort(shown);
 
-  std::string text = run_line("Run", "Collector", "Wall", "Paused", "GC CPU");
+  std::string text = run_line({"Run", "Collector", "From UTC", "Wall", "Paused", "GC CPU", "Peak RSS"});
   for (const Run* run : shown) {
-    const model::Subject& subject = run->subject;
-    const std::string name = subject.name.value_or(
-        subject.origin.value_or(run->sources.empty() ? "-" : run->sources.front().file.value_or("-")));
-    text += run_line(
-        fmt::format("{} {}", subject.pid.value_or(static_cast<int>(run - runs.data()) + 1), core::printable(name)),
-        subject.collector ? collector_text(subject) : "-", time(run->wall), time(paused(run)), time(gc_cpu(run)));
+    const model::CollectorTraits traits = model::traits_of(run->subject.collector);
+    text +=
+        run_line({run_name(*run, static_cast<std::size_t>(run - runs.data())),
+                  std::string{traits.title.empty() ? "-" : traits.title},
+                  run->start_time ? date_text(*run->start_time).substr(11, 8) : "-", time(run->wall), time(paused(run)),
+                  time(gc_cpu(run)), run->peak_rss_bytes ? core::size_text(*run->peak_rss_bytes) : "-"});
   }
   const std::string rest =
       runs.size() > shown.size() ? fmt::format("{} more spent less on GC. ", runs.size() - shown.size()) : "";
@@ -130,7 +142,19 @@ std::string profile_text(const model::Profile& profile, bool all) {
 }
 
 std::string note_text(const model::Warning& warning) {
-  return wrap("Note: ", warning.message);
+  // A long command has a line of its own, so that it can be pasted.
+  constexpr std::string_view command = "`jcmd ";
+  constexpr std::size_t least_long = 40;
+  std::string text;
+  std::string_view rest = warning.message;
+  for (std::size_t start = rest.find(command); start != std::string_view::npos; start = rest.find(command)) {
+    const std::size_t end = rest.find('`', start + 1);
+    if (end == std::string_view::npos || end - start < least_long) break;
+    text += wrap(text.empty() ? "Note: " : "      ", rest.substr(0, start));
+    text += "        " + core::printable(rest.substr(start + 1, end - start - 1)) + '\n';
+    rest.remove_prefix(end + 1);
+  }
+  return rest.empty() && !text.empty() ? text : text + wrap(text.empty() ? "Note: " : "      ", rest);
 }
 
 std::string counters_text(const model::Counters& counters, const std::string& glob) {

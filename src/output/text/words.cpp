@@ -82,6 +82,13 @@ std::string_view leaning(std::optional<model::Bound> bound) {
   return !bound || bound == model::Bound::exact ? "" : model::word_for(*bound);
 }
 
+std::string_view ending_text(model::Ending ending) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"ended", "exited in order", "was killed or crashed", "was killed by the kernel for lack of memory"});
+  const auto index = static_cast<std::size_t>(ending);
+  return words.at(index < words.size() ? index : 0);
+}
+
 std::string date_text(std::chrono::system_clock::time_point time) {
   const auto second = std::chrono::floor<std::chrono::seconds>(time);
   return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(second)),

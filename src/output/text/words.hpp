@@ -22,6 +22,9 @@ std::string fact(std::string_view label, std::string_view text);
 std::string counted(std::int64_t count, std::string_view noun);
 
 /// 2026-01-31T12:00:00.000Z
+/// "was killed, or crashed"
+std::string_view ending_text(model::Ending ending);
+
 std::string date_text(std::chrono::system_clock::time_point time);
 
 /// "at most", "at least" or nothing.

@@ -41,6 +41,14 @@ std::string collector_of(const Load& load) {
   return subject.collector ? std::string{model::word_for(*subject.collector)} : "";
 }
 
+std::string finding_of(const Load& load) {
+  return load.process->findings.empty() ? "" : load.process->findings.front().code;
+}
+
+std::string options_of(const model::Finding& finding) {
+  return fmt::format("{}", fmt::join(finding.options.value_or(std::vector<std::string>{}), " "));
+}
+
 /// It has a text or a number, except for the history.
 struct Column {
   std::string_view heading;
@@ -57,7 +65,8 @@ constexpr auto columns = std::to_array<Column>({
     {"CONTAINER", 12, 9, container_of},
     {"JDK", 9, 11,
      [](const Load& load) {
-       const std::string version = load.process->subject.version.value_or(load.process->subject.host_version.value_or(""));
+       const std::string version =
+           load.process->subject.version.value_or(load.process->subject.host_version.value_or(""));
        return version.substr(0, version.find_first_of("-+"));
      }},
     {"COLLECTOR", 10, 5, collector_of},
@@ -71,6 +80,7 @@ constexpr auto columns = std::to_array<Column>({
     {"HEAP", 9, 6, nullptr, [](const Load& load) -> Number { return load.process->heap.used; }, size_text},
     {"HEAP_MAX", 9, 13, nullptr, [](const Load& load) -> Number { return load.process->heap.max; }, size_text},
     {"GC_HISTORY", 12, 12},
+    {"FINDING", 20, 4, finding_of},
     {"NAME", 0, 0, [](const Load& load) { return load.process->subject.name.value_or(""); }},
 });
 
@@ -99,6 +109,7 @@ std::string cell(const Column& column, const Load& load, TopStyle style) {
 
 std::vector<const Column*> columns_that_fit(std::span<const Load* const> rows, TopOrder order, TopStyle style) {
   const bool has_containers = std::ranges::any_of(rows, [](const Load* load) { return !container_of(*load).empty(); });
+  const bool has_findings = std::ranges::any_of(rows, [](const Load* load) { return !finding_of(*load).empty(); });
   const auto rank = [&](const Column* column) {
     if (column == &columns.at(order.column)) return 0;
     return column->text == container_of && !has_containers ? 99 : column->rank;
@@ -107,6 +118,7 @@ std::vector<const Column*> columns_that_fit(std::span<const Load* const> rows, T
   std::size_t needed = least_name_width;
   for (const Column& column : columns) {
     if (!column.text && !column.number && !style.history) continue;
+    if (column.text == finding_of && rank(&column) != 0 && (!has_findings || !style.history)) continue;
     shown.push_back(&column);
     needed += column.width + 1;
   }
@@ -182,6 +194,16 @@ std::string top_summary(const model::Host& host, std::span<const Load> loads) {
   return text + fmt::format("; no permission to read {} in full ({} shown)", host.denied, shown);
 }
 
+std::string top_findings(std::span<const Load> loads) {
+  std::string text;
+  for (const Load& load : loads) {
+    if (load.process->findings.empty()) continue;
+    const model::Finding& finding = load.process->findings.front();
+    text += wrap(fmt::format("Process {}: ", load.process->pid), finding.title + ". " + options_of(finding));
+  }
+  return text.empty() ? "" : '\n' + text;
+}
+
 std::vector<std::string> top_detail(const Load& load, TopStyle style) {
   const model::LiveProcess& process = *load.process;
   std::string text = heading({.subject = process.subject}) + "\n\n";
@@ -206,6 +228,14 @@ std::vector<std::string> top_detail(const Load& load, TopStyle style) {
     text += fact("Heap", size_text(process.heap.used) + (process.heap.max ? " of " + size_text(process.heap.max) : ""));
   if (process.cpu_limit) text += fact("CPU limit", fmt::format("{:.3g} CPUs", *process.cpu_limit));
   if (!process.placement.cgroup.empty()) text += fact("Cgroup", process.placement.cgroup);
+  if (const auto& stop = process.longest_stop) {
+    text += fact("Recent worst", fmt::format("{}, caused by {}", core::duration_text(stop->stopped.ns()),
+                                             model::word_for(stop->cause.value_or(model::Cause::unknown))));
+  }
+  for (const model::Finding& finding : process.findings) {
+    text += fact("Finding", finding.title + ". " + finding.evidence) + fact("Remedy", finding.remedy);
+    if (const std::string options = options_of(finding); !options.empty()) text += fact("Options", options);
+  }
   for (const model::Warning& warning : process.warnings) text += fact("Note", warning.message);
 
   std::vector<std::string> lines;

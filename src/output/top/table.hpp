@@ -38,4 +38,7 @@ std::string top_summary(const model::Host& host, std::span<const model::Load> lo
 /// One process: its groups, and why figures are missing.
 std::vector<std::string> top_detail(const model::Load& load, TopStyle style);
 
+/// The weightiest finding of each process that has one, after a blank line.
+std::string top_findings(std::span<const model::Load> loads);
+
 }  // namespace gcmeter::output

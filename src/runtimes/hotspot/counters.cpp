@@ -31,6 +31,9 @@ constexpr auto signatures = std::to_array<Signature>({
     {"sun.gc.collector.2.name", "Z", zgc},
 });
 
+constexpr std::string_view initialised_counter = "sun.rt.vmInitDoneTime";
+constexpr std::string_view release_counter = "java.property.java.vm.specification.version";
+constexpr std::string_view command_counter = "sun.rt.javaCommand";
 constexpr int collector_slots = 3;
 
 /// No real counter comes near this, and sums of a few of them cannot overflow.
@@ -78,7 +81,19 @@ std::optional<WallTime> uptime_of(const model::Counters& counters) {
 }
 
 std::optional<std::chrono::system_clock::time_point> initialised_at(const model::Counters& counters) {
-  return date_of(counters, "sun.rt.vmInitDoneTime");
+  return date_of(counters, initialised_counter);
+}
+
+bool is_ready(const model::Counters& counters) {
+  return initialised_at(counters) && feature_release(counters) && counters.text(command_counter);
+}
+
+bool is_a_sign_of_readiness(std::string_view name) {
+  return name == initialised_counter || name == release_counter || name == command_counter;
+}
+
+bool started_after(const model::Counters& counters, std::chrono::system_clock::time_point time) {
+  return initialised_at(counters) >= std::chrono::floor<std::chrono::milliseconds>(time);
 }
 
 std::optional<std::string> java_version(const model::Counters& counters) {
@@ -88,7 +103,7 @@ std::optional<std::string> java_version(const model::Counters& counters) {
 
 std::optional<int> feature_release(const model::Counters& counters) {
   // Up to 8 this is "1.N". The JVM publishes it before the class library supplies java.version.
-  const std::string version = counters.text("java.property.java.vm.specification.version").value_or("");
+  const std::string version = counters.text(release_counter).value_or("");
   return core::to_integer<int>(std::string_view{version}.substr(version.starts_with("1.") ? 2 : 0));
 }
 

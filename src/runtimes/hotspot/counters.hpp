@@ -17,6 +17,14 @@ std::optional<core::WallTime> uptime_of(const model::Counters& counters);
 /// When the JVM finished starting, if it has.
 std::optional<std::chrono::system_clock::time_point> initialised_at(const model::Counters& counters);
 
+/// Whether it has published all its counters, the last of which come a moment after that.
+bool is_ready(const model::Counters& counters);
+/// The counters that `is_ready` looks at.
+bool is_a_sign_of_readiness(std::string_view name);
+
+/// Whether it finished starting at that time or later, so that all that it has counted belongs after that.
+bool started_after(const model::Counters& counters, std::chrono::system_clock::time_point time);
+
 /// "21.0.10", "1.8.0_472".
 std::optional<std::string> java_version(const model::Counters& counters);
 

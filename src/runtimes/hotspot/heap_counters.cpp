@@ -37,6 +37,20 @@ model::HeapUse heap_of(const model::Counters& counters, std::optional<model::Col
     heap.old_used = old_used;
     heap.old_max = old_max;
   }
+  const auto add = [&](model::Pool pool, std::initializer_list<std::string_view> spaces) {
+    model::HeapUse::OfPool sum{pool};
+    for (const std::string_view space : spaces) {
+      sum.used += bytes_of(counters, fmt::format("sun.gc.{}.used", space)).value_or(0);
+      sum.committed += bytes_of(counters, fmt::format("sun.gc.{}.capacity", space)).value_or(0);
+    }
+    if (sum.committed > 0) heap.pools.push_back(sum);
+  };
+  if (young_max > 0) {
+    add(model::Pool::eden, {"generation.0.space.0"});
+    add(model::Pool::survivor, {"generation.0.space.1", "generation.0.space.2"});
+    add(model::Pool::old, {"generation.1.space.0"});
+  }
+  add(model::Pool::metaspace, {"metaspace"});
   return heap;
 }
 

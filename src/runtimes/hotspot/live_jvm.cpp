@@ -5,6 +5,7 @@
 #include "model/sums.hpp"
 #include "runtimes/hotspot/advice.hpp"
 #include "runtimes/hotspot/counters.hpp"
+#include "runtimes/hotspot/flags.hpp"
 #include "runtimes/hotspot/heap_counters.hpp"
 #include "runtimes/hotspot/hotspot.hpp"
 #include "runtimes/hotspot/java_command.hpp"
@@ -42,6 +43,10 @@ const model::NoteKind no_hsperfdata_note{"no_hsperfdata",
                                          "entry, a lack of permission, or a damaged file.",
                                          "Pauses and safepoints are unknown: {reason}",
                                          {.is_answered_by = model::has_pauses_and_safepoints}};
+const model::NoteKind memory_denied_note{"memory_denied", "The kernel does not let gcmeter read the JVM's memory.",
+                                         "gcmeter may not read this JVM's memory. With CAP_SYS_PTRACE, which root has, "
+                                         "it would add {also}the flags in effect "
+                                         "and the thread that holds up a safepoint."};
 const model::NoteKind jvm_not_started_note{"jvm_not_started", "The JVM had not finished starting.",
                                            "The JVM had not finished starting, so it has no GC figures."};
 const model::NoteKind gc_threads_unknown_note{
@@ -131,12 +136,13 @@ std::string explain_missing_counters(const model::Identity& identity, const mode
   if (command.flag("PerfDisableSharedMem") == true) {
     return "the JVM runs with -XX:+PerfDisableSharedMem. Start it without that option.";
   }
-  const std::string owner = identity.uid > 0U ? fmt::format("uid {} or as ", identity.uid.value_or(0)) : "";
+  const unsigned uid = identity.uid.value_or(0);
   switch (gap.reason) {
     case no_permission:
-      return fmt::format("this user may not read the process's counters. Run gcmeter as {}root.", owner);
+      return fmt::format("this user may not read the process's counters. Run gcmeter as {}root.",
+                         uid > 0 ? fmt::format("uid {} or as ", uid) : "");
     case unknown_user:
-      return fmt::format("{} has no passwd entry, so the JVM publishes no counters. Give it an entry.", owner);
+      return fmt::format("uid {} has no passwd entry, so the JVM publishes no counters. Give it an entry.", uid);
     case deleted:
       return "the hsperfdata file was deleted, perhaps by a cleaner of /tmp. Root can still read it.";
     case unreadable:
@@ -145,7 +151,7 @@ std::string explain_missing_counters(const model::Identity& identity, const mode
       break;
   }
   return "the JVM publishes no hsperfdata file. It needs a writable /tmp, and neither -XX:-UsePerfData nor "
-         "-XX:+PerfDisableSharedMem.";
+         "-XX:+PerfDisableSharedMem. Of containers that share one /tmp, only the first JVM with each pid gets a file.";
 }
 
 bool HotSpot::has_started(const Observation& seen) const {
@@ -155,7 +161,7 @@ bool HotSpot::has_started(const Observation& seen) const {
   describe(seen, subject);
   const bool has_gc_threads = gc_threads_are_named(seen, subject.collector, jvm_roles(seen, subject.collector));
   if (!has_gc_threads && never_started(seen)) return false;
-  return seen.wall >= started_up || (seen.counters ? initialised_at(*seen.counters).has_value() : has_gc_threads);
+  return seen.wall >= started_up || (seen.counters ? is_ready(*seen.counters) : has_gc_threads);
 }
 
 void HotSpot::measure(const Observation& seen, std::span<const model::GroupRule> rules, model::Run& run) const {
@@ -164,11 +170,13 @@ void HotSpot::measure(const Observation& seen, std::span<const model::GroupRule>
   measure_threads(seen, rules, run, never_started(seen) ? jvm_not_started_note() : gc_threads_unknown_note());
   if (jvm_not_started_note.is_among(run.warnings)) return;
   if (!seen.counters)
-    return run.warnings.push_back(
+    run.warnings.push_back(
         no_hsperfdata_note({{"reason", explain_missing_counters(seen.identity, seen.counters_gap)}}));
-  const bool started_in_window =
-      initialised_at(*seen.counters) >= std::chrono::floor<std::chrono::milliseconds>(seen.start_time);
-  add_stops(*seen.counters, started_in_window ? std::nullopt : seen.counters_before, run);
+  if (seen.memory_denied) run.warnings.push_back(memory_denied_note({{"also", seen.counters ? "" : "its counters, "}}));
+  if (seen.counters)
+    add_stops(*seen.counters, started_after(*seen.counters, seen.start_time) ? std::nullopt : seen.counters_before,
+              run);
+  add_flags(seen.flags, run);
 }
 
 model::Run HotSpot::measure_again(const Observation& seen, const model::Subject& subject) const {
@@ -186,11 +194,11 @@ void HotSpot::read_counters(const Observation& saved, model::Run& run) const {
 }
 
 bool needs_counter(std::string_view name) {
-  // The capacities of single spaces are not needed.
-  const bool is_of_a_space = name.find(".space.") != std::string_view::npos;
-  if (name.starts_with("sun.gc.generation."))
-    return name.ends_with("used") || name.ends_with(".name") ||
-           (!is_of_a_space && (name.ends_with(".capacity") || name.ends_with(".maxCapacity")));
+  if (name.starts_with("sun.gc.generation.") || name.starts_with("sun.gc.metaspace.")) {
+    return name.ends_with("used") || name.ends_with(".capacity") ||
+           (name.find(".space.") == std::string_view::npos &&
+            (name.ends_with(".name") || name.ends_with(".maxCapacity")));
+  }
   constexpr auto prefixes =
       std::to_array<std::string_view>({"sun.gc.collector.", "sun.rt.safepoint", "sun.os.hrt.", "sun.gc.policy.name",
                                        "java.property.java.vm.specification.version"});

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "runtimes/hotspot/advice.hpp"
 #include "runtimes/hotspot/hotspot.hpp"
 
 namespace gcmeter::runtimes::hotspot {
@@ -75,9 +76,25 @@ void explain_recording(model::Run& run) {
   }
 }
 
+/// Phases are worth the trouble only for a long pause.
+void explain_polling(bool is_running, model::Run& run) {
+  constexpr WallTime worth_a_log{std::chrono::milliseconds{50}};
+  if (!run.pauses || run.pauses->max < worth_a_log) return;
+  if (jvm_of(run).is_legacy())
+    return run.warnings.push_back(no_phases_note.worded("Phases need a log, from -Xloggc:FILE -XX:+PrintGCDetails"));
+  if (!is_running || !run.subject.pid)
+    return run.warnings.push_back(no_phases_note.worded("Phases need a log, from -Xlog:gc*,gc+phases=debug,safepoint"));
+  const std::string command = fmt::format("jcmd {0} VM.log output=/tmp/gc-{0}.log", *run.subject.pid);
+  run.warnings.push_back(no_phases_note.worded(
+      "Phases need a log. This starts one of at most 24 MiB, with no restart: `{start}` This ends it: `{end}`",
+      {{"start", command + " output_options=filecount=2,filesize=8m 'what=gc*,gc+phases=debug,safepoint'"},
+       {"end", command + " what=all=off"}}));
+}
+
 }  // namespace
 
 void HotSpot::explain_missing_detail(const model::RunFacts& facts, model::Run& run) const {
+  if (facts.polled) return explain_polling(facts.polled->is_running, run);
   facts.is_recording ? explain_recording(run) : explain_log(facts, run);
   if (!run.cpu) run.warnings.push_back(no_cpu_note());
 }

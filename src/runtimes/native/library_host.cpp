@@ -120,14 +120,17 @@ std::vector<model::CycleKind> kinds_of(const model::Counters& now, const Window&
   constexpr int most_kinds = 32;
   std::vector<model::CycleKind> kinds;
   for (int slot = 0; slot < most_kinds; ++slot) {
-    const auto counter = [slot](std::string_view field) { return fmt::format("{}{}{}", names::collector_prefix, slot, field); };
+    const auto counter = [slot](std::string_view field) {
+      return fmt::format("{}{}{}", names::collector_prefix, slot, field);
+    };
     const auto name = now.text(counter(names::collector_name));
     if (!name) break;
     const std::int64_t untimed = window.rise(counter(names::collector_earlier));
     const std::int64_t timed = window.rise(counter(names::collector_cycles));
     kinds.push_back({*name, timed + untimed, untimed, WallTime::from_ns(window.rise(counter(names::collector_paused))),
                      timed > 0 ? window.lifetime(counter(names::collector_longest)) : std::nullopt});
-    if (now.number(counter(names::collector_objects))) kinds.back().objects = window.rise(counter(names::collector_objects));
+    if (now.number(counter(names::collector_objects)))
+      kinds.back().objects = window.rise(counter(names::collector_objects));
   }
   return kinds;
 }
@@ -184,12 +187,14 @@ void LibraryHost::read_counters(const model::Observation& saved, model::Run& run
   run.warnings.clear();
 }
 
-std::string LibraryHost::remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, std::string_view phase) const {
+std::string LibraryHost::remedy_for_work(const model::Run& run, const model::Stop::Pause& pause,
+                                         std::string_view phase) const {
   return is_cpython(run) ? std::string{shorter_python_collections} : Runtime::remedy_for_work(run, pause, phase);
 }
 
 std::string LibraryHost::what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const {
-  return is_cpython(run) ? std::string{shorter_python_collections} : Runtime::what_to_record(run, was_live, has_safepoints);
+  return is_cpython(run) ? std::string{shorter_python_collections}
+                         : Runtime::what_to_record(run, was_live, has_safepoints);
 }
 
 void LibraryHost::complete_settings(model::Run& run) const {

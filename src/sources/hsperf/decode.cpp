@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
 
 #include "formats/hsperf.hpp"
 
@@ -23,6 +24,9 @@ T load(std::string_view bytes) {
   return value;
 }
 
+/// Gets the name of each counter, and the bytes of its value.
+using Found = std::function<void(std::string_view, std::string_view)>;
+
 class Decoder {
  public:
   explicit Decoder(format::ByteOrder order)
@@ -32,7 +36,8 @@ class Decoder {
   std::size_t size(std::int32_t field) const { return static_cast<std::uint32_t>(native(field)); }
 
   /// Adds the entry that `rest` starts with, and returns its length.
-  Result<std::size_t> add_entry(std::string_view rest, Filter wanted, model::Counters& counters) const {
+  Result<std::size_t> add_entry(std::string_view rest, Filter wanted, model::Counters& counters,
+                                const Found& found) const {
     if (rest.size() < sizeof(format::Entry)) return failure("the file ends inside it");
     const auto header = load<format::Entry>(rest);
     const std::size_t length = size(header.length);
@@ -44,6 +49,7 @@ class Decoder {
     const std::string_view name_field = rest.substr(name_at, data_at - name_at);
     const std::size_t name_size = name_field.find('\0');
     if (name_size == 0 || name_size == std::string_view::npos) return failure("it has no proper name");
+    if (found) found(name_field.substr(0, name_size), rest.substr(data_at, length - data_at));
     if (wanted && !wanted(name_field.substr(0, name_size))) return length;
     if (wanted && counters.values.size() == most_chosen) return failure("there are too many");
     auto value = decode_value(header, rest.substr(data_at, length - data_at));
@@ -92,9 +98,7 @@ Result<format::Prologue> decode_prologue(std::string_view bytes) {
   return prologue;
 }
 
-}  // namespace
-
-Result<model::Counters> decode(std::string_view bytes, Filter wanted) {
+Result<model::Counters> decode_entries(std::string_view bytes, Filter wanted, const Found& found) {
   const auto prologue = decode_prologue(bytes);
   if (!prologue) return tl::unexpected{prologue.error()};
   const Decoder decoder{prologue->byte_order};
@@ -104,7 +108,7 @@ Result<model::Counters> decode(std::string_view bytes, Filter wanted) {
 
   model::Counters counters;
   for (std::size_t index = 0; index < entries; ++index) {
-    const auto length = decoder.add_entry(bytes.substr(std::min(offset, bytes.size())), wanted, counters);
+    const auto length = decoder.add_entry(bytes.substr(std::min(offset, bytes.size())), wanted, counters, found);
     if (!length) {
       counters.damage =
           fmt::format("counter {} of {}, at byte {}, is damaged: {}", index + 1, entries, offset, length.error());
@@ -113,6 +117,22 @@ Result<model::Counters> decode(std::string_view bytes, Filter wanted) {
     offset += *length;
   }
   return counters;
+}
+
+}  // namespace
+
+Result<model::Counters> decode(std::string_view bytes, Filter wanted) {
+  return decode_entries(bytes, wanted, nullptr);
+}
+
+std::map<std::string, Place, std::less<>> locate(std::string_view bytes) {
+  std::map<std::string, Place, std::less<>> places;
+  std::ignore = decode_entries(
+      bytes, [](std::string_view) { return false; },
+      [&](std::string_view name, std::string_view value) {
+        places.emplace(name, Place{static_cast<std::size_t>(value.data() - bytes.data()), value.size()});
+      });
+  return places;
 }
 
 Result<model::Counters> read(const File& file) {
@@ -126,16 +146,12 @@ Result<model::Counters> read(const File& file) {
   return decode(bytes->append(*rest));
 }
 
-Result<model::Counters> read_some(const File& file, Filter wanted) {
-  // The runtime may add counters between the two reads.
-  constexpr std::size_t growth = 1024;
-  std::string bytes(sizeof(format::Prologue), '\0');
-  const auto prologue = decode_prologue(file.read_start(bytes).value_or(""));
+Result<std::size_t> used_size(std::string_view start) {
+  const auto prologue = decode_prologue(start);
   if (!prologue) return tl::unexpected{prologue.error()};
   const std::size_t used = Decoder{prologue->byte_order}.size(prologue->used);
   if (used > size_limit / 2) return failure("it claims more than {} MiB", size_limit >> 21U);
-  bytes.resize(used + growth);
-  return decode(file.read_start(bytes).value_or(""), wanted);
+  return used;
 }
 
 }  // namespace gcmeter::sources::hsperf

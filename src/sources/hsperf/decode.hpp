@@ -23,7 +23,14 @@ Result<model::Counters> decode(std::string_view bytes, Filter wanted = nullptr);
 /// shrink at any time.
 Result<model::Counters> read(const File& file);
 
-/// For reading often, with little memory: only the part of a file that its header says is in use.
-Result<model::Counters> read_some(const File& file, Filter wanted);
+/// How much of a file is in use, by its first bytes.
+Result<std::size_t> used_size(std::string_view start);
+
+/// Where a counter has its value. That never changes.
+struct Place {
+  std::size_t offset = 0;
+  std::size_t size = 0;
+};
+std::map<std::string, Place, std::less<>> locate(std::string_view bytes);
 
 }  // namespace gcmeter::sources::hsperf

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "formats/jfr.hpp"
+#include "sources/jfr/each_event.hpp"
 
 namespace gcmeter::sources::jfr {
 namespace {
@@ -121,28 +122,6 @@ void add_steps(const Field& field, const Wanted& wanted, std::vector<Step>& step
       field.type != nullptr && field.type->shape == Type::Shape::record && !field.is_pooled && !field.is_array;
   if (!is_inline_record) return steps.push_back(step_for(field, field.name, wanted));
   for (const Field& inner : field.type->fields) steps.push_back(step_for(inner, field.name + '.' + inner.name, wanted));
-}
-
-/// Calls `visit` with the type and the fields of each event, and returns how far it came.
-template <class Visit>
-std::size_t for_each_event(std::string_view chunk, bool compressed, const Visit& visit) {
-  std::size_t at = format::header::size;
-  while (at < chunk.size()) {
-    std::uint64_t size = 0;
-    std::uint64_t type = 0;
-    Cursor event{chunk.substr(at), compressed};
-    try {
-      size = event.integer(4);
-      event = Cursor{Cursor{chunk.substr(at), compressed}.take(size), compressed};
-      event.integer(4);
-      type = event.integer();
-    } catch (const Damage&) {
-      break;
-    }
-    visit(type, event);
-    at += size;
-  }
-  return at;
 }
 
 }  // namespace

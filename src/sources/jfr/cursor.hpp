@@ -54,7 +54,9 @@ class Cursor {
   }
 
  private:
-  [[noreturn, gnu::cold, gnu::noinline]] static void overrun() { throw Damage{"a field goes past the end of its event"}; }
+  [[noreturn, gnu::cold, gnu::noinline]] static void overrun() {
+    throw Damage{"a field goes past the end of its event"};
+  }
 
   std::string_view bytes_;
   bool compressed_;

@@ -32,7 +32,7 @@ Header::Header(std::string_view bytes) {
   compressed = (field(format::header::flags, 1) & format::flag_compressed_integers) != 0;
   ticks_per_second = static_cast<std::int64_t>(field(format::header::ticks_per_second));
   is_ours = ticks_per_second == 1'000'000'000 && field(format::header::metadata) == format::header::size &&
- field(format::header::last_checkpoint) > format::header::size;
+            field(format::header::last_checkpoint) > format::header::size;
   start_ns = ticks_per_second > 0 ? to_ns(static_cast<std::int64_t>(field(format::header::start_ticks))) : -1;
   const auto start_epoch_ns = static_cast<std::int64_t>(field(format::header::start_epoch_ns));
   if (start_ns < 0 || start_epoch_ns < 0 || start_epoch_ns > 8 * longest_ns)

@@ -203,9 +203,10 @@ void HostEvents::finish(model::RunFacts& facts) const {
   facts.has_gc_data = facts.would_show_pauses = true;
   if (dropped_ > 0) {
     facts.lost_events = true;
-    const std::string why = write_error_ > 0 && write_error_ < 4096
-                                ? fmt::format("It could not write them: {}.", std::strerror(static_cast<int>(write_error_)))
-                                : "It should flush more often.";
+    const std::string why =
+        write_error_ > 0 && write_error_ < 4096
+            ? fmt::format("It could not write them: {}.", std::strerror(static_cast<int>(write_error_)))
+            : "It should flush more often.";
     facts.warnings.push_back(model::notes::events_lost.worded("The program dropped {count} events. {reason}",
                                                               {{"count", dropped_}, {"reason", why}}));
   }
@@ -220,7 +221,8 @@ void HostEvents::add_cpu(model::RunFacts& facts) const {
   model::Cpu cpu{.bound = process_->flag ? model::Bound::exact : model::Bound::lower};
   for (const auto& [name, group] : groups_) {
     const Record& earlier = groups_before_.contains(name) ? groups_before_.at(name) : nothing;
-    cpu.groups.push_back({std::string{name}, group.flag, time(group.first - group.second - (earlier.first - earlier.second))});
+    cpu.groups.push_back(
+        {std::string{name}, group.flag, time(group.first - group.second - (earlier.first - earlier.second))});
   }
   if (process_->second > 0)
     cpu.groups.push_back({std::string{core::groups::gc_operations}, true, time(process_->second - before.second)});

@@ -1,43 +1,22 @@
 #include "sources/jfr/jvm_settings.hpp"
 
-#include <fmt/format.h>
-
-#include <array>
-#include <string_view>
-#include <utility>
-
 #include "model/sums.hpp"
-#include "runtimes/hotspot/java_command.hpp"
+#include "runtimes/hotspot/flags.hpp"
 
 namespace gcmeter::sources::jfr {
 
 void JvmSettings::add_flag(const Record& record) {
-  using model::Settings;
-  constexpr auto numbers = std::to_array<std::pair<std::string_view, std::optional<std::int64_t> Settings::*>>({
-      {"MaxHeapSize", &Settings::max_heap},
-      {"InitialHeapSize", &Settings::initial_heap},
-      {"G1HeapRegionSize", &Settings::region},
-      {"MaxMetaspaceSize", &Settings::max_metaspace},
-      {"CompressedClassSpaceSize", &Settings::class_space},
-      {"MaxDirectMemorySize", &Settings::max_direct},
-      {"ReservedCodeCacheSize", &Settings::code_cache},
-      {"ParallelGCThreads", &Settings::parallel_workers},
-      {"ConcGCThreads", &Settings::concurrent_workers},
-  });
   if (!record.name || !record.note) return;
-  const std::string& name = *record.name;
-  for (const auto& [flag, value] : numbers) {
-    if (name == flag && record.first > 0 && record.first < std::int64_t{1} << 50) settings_.*value = record.first;
-  }
-  if (name == "AlwaysPreTouch") settings_.pre_touch = record.flag;
-  if (name == "ActiveProcessorCount" && record.first > 0) allowed_cpus_ = record.first;
+  const bool is_switch = record.what == What::switch_flag;
+  const model::Flag flag{*record.name, is_switch ? std::int64_t{record.flag} : record.first, is_switch,
+                         *record.note != "Default" && *record.note != "Ergonomic"};
+  runtimes::hotspot::add_setting(flag, settings_);
+  if (flag.name == "ActiveProcessorCount" && flag.value > 0) allowed_cpus_ = flag.value;
 
   if (!options_) options_.emplace();
-  if (*record.note == "Default" || *record.note == "Ergonomic") return;
-  const std::string option = record.what == What::switch_flag ? fmt::format("-XX:{}{}", record.flag ? '+' : '-', name)
-                                                              : fmt::format("-XX:{}={}", name, record.first);
   constexpr std::size_t most_options = 200;
-  if (runtimes::hotspot::is_gc_option(option) && options_->size() < most_options) append_new(*options_, {option});
+  if (const auto option = runtimes::hotspot::option_for(flag); option && options_->size() < most_options)
+    append_new(*options_, {*option});
 }
 
 void JvmSettings::add(const Record& record) {

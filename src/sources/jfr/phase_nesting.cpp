@@ -109,7 +109,8 @@ std::vector<const Record*> in_order(std::span<const Record> phases) {
   for (auto first = phases.begin(), last = first; first != phases.end(); first = last) {
     first = std::find_if(first, phases.end(), is_phase);
     if (first == phases.end()) break;
-    last = std::find_if(first, phases.end(), [&](const Record& record) { return record.id != first->id || !is_phase(record); });
+    last = std::find_if(first, phases.end(),
+                        [&](const Record& record) { return record.id != first->id || !is_phase(record); });
     runs.emplace_back(first->id, std::span{first, last});
   }
   std::ranges::sort(runs, {}, [](const auto& run) { return run.first; });

@@ -120,7 +120,7 @@ class Reader {
     auto damage = decoder_.decode(chunk, header, records_);
     const auto is_gc = [](const Record& record) {
       return record.what <= What::pause || record.what == What::configuration || record.what == What::host ||
- record.what == What::allocation_sample || record.what == What::allocation_buffer;
+             record.what == What::allocation_sample || record.what == What::allocation_buffer;
     };
     if (std::ranges::any_of(records_, is_gc)) files_with_data_.insert(file);
 

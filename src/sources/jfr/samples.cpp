@@ -12,10 +12,11 @@ namespace {
 
 using model::merge_detail::add_number;
 
-const model::NoteKind heavy_sample_note{
-    "heavy_sample", "One sample of a recording has much of the weight of all allocation.",
-    "One sample has {sample_share} of the weight of the allocation sites. A thread's first sample stands for all that it "
-    "allocated before the recording. Leave those out with --from 1s."};
+const model::NoteKind heavy_sample_note{"heavy_sample",
+                                        "One sample of a recording has much of the weight of all allocation.",
+                                        "One sample has {sample_share} of the weight of the allocation sites. A "
+                                        "thread's first sample stands for all that it "
+                                        "allocated before the recording. Leave those out with --from 1s."};
 
 constexpr std::size_t most_sites = 100'000;
 constexpr std::size_t most_nodes = 200'000;
@@ -82,8 +83,8 @@ void Samples::Weights::finish(model::RunFacts& facts) const {
   list_callees(tree_[0], 0, facts.allocation_tree);
   constexpr std::int64_t enough_samples = 50;
   if (samples_ >= enough_samples && heaviest_ > tree_[0].bytes / 5) {
-    facts.warnings.push_back(heavy_sample_note(
-        {{"sample_share", static_cast<double>(heaviest_) / static_cast<double>(tree_[0].bytes)}}));
+    facts.warnings.push_back(
+        heavy_sample_note({{"sample_share", static_cast<double>(heaviest_) / static_cast<double>(tree_[0].bytes)}}));
   }
 }
 

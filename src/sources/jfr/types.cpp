@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/parse.hpp"
+#include "core/text.hpp"
 #include "formats/jfr.hpp"
 
 namespace gcmeter::sources::jfr {
@@ -14,20 +15,6 @@ using enum Type::Shape;
 
 constexpr int deepest_types = 16;
 constexpr std::size_t most_elements = 1'000'000;
-
-void append_utf8(std::string& result, std::uint64_t code) {
-  const auto byte = [&](std::uint64_t lead, unsigned shift) {
-    result += static_cast<char>(lead | ((code >> shift) & 0x3FU));
-  };
-  code &= 0xFFFFU;
-  if (code < 0x80) {
-    result += static_cast<char>(code);
-    return;
-  }
-  if (code >= 0x800) byte(0xE0, 12);
-  byte(code >= 0x800 ? 0x80 : 0xC0, 6);
-  byte(0x80, 0);
-}
 
 struct Element {
   std::string_view name;
@@ -114,7 +101,7 @@ Text read_text(Cursor& cursor) {
   if (encoding == Encoding::utf8) result.text = cursor.take(cursor.count());
   if (encoding == Encoding::utf16 || encoding == Encoding::latin1) {
     for (std::size_t count = cursor.count(); count > 0; --count) {
-      append_utf8(result.text, encoding == Encoding::utf16 ? cursor.integer(2) : cursor.big_endian(1));
+      core::append_utf8(result.text, encoding == Encoding::utf16 ? cursor.integer(2) : cursor.big_endian(1));
     }
   }
   if (encoding > Encoding::latin1) throw Damage{"a string has an unknown encoding"};

@@ -65,8 +65,8 @@ class TagParser {
     const bool is_whole = XML_Parse(parser_.get(), lines.data(), static_cast<int>(lines.size()), 0) == XML_STATUS_OK;
     if (failure_) std::rethrow_exception(failure_);
     if (is_whole) return lines.size();
-    const auto at = std::clamp<XML_Index>(XML_GetCurrentByteIndex(parser_.get()) - std::ssize(root), 0,
-                                          std::ssize(lines) - 1);
+    const auto at =
+        std::clamp<XML_Index>(XML_GetCurrentByteIndex(parser_.get()) - std::ssize(root), 0, std::ssize(lines) - 1);
     has_failed_ = true;
     const std::size_t end = lines.find('\n', static_cast<std::size_t>(at));
     count_as_broken(lines.substr(lines.rfind('\n', end - 1) + 1));

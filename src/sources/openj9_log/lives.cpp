@@ -66,7 +66,8 @@ struct Heading {
     }
     if (name.starts_with("numCPUs") && number > 0 && number < 100'000) cpus = static_cast<int>(number.value_or(0));
     if (name != "gcPolicy") return;
-    if (element.text("value").ends_with("metronome")) throw InputError{"it is of the policy metronome, which is not read"};
+    if (element.text("value").ends_with("metronome"))
+      throw InputError{"it is of the policy metronome, which is not read"};
     subject.collector = runtimes::openj9::collector_named(element.text("value"));
   }
 
@@ -131,8 +132,8 @@ struct Life {
     facts.cpus = heading.cpus;
     facts.would_show_pauses = true;
     const std::int64_t minutes = std::abs(offset) / second_ns / 60;
-    facts.warnings.push_back(
-        zone_assumed_note({{"offset", fmt::format("{}{:02}:{:02}", offset < 0 ? '-' : '+', minutes / 60, minutes % 60)}}));
+    facts.warnings.push_back(zone_assumed_note(
+        {{"offset", fmt::format("{}{:02}:{:02}", offset < 0 ? '-' : '+', minutes / 60, minutes % 60)}}));
     if (facts.lost_events) {
       facts.warnings.push_back(model::notes::events_lost.worded(
           "Some collections are missing from the log, or are garbled in it. A rotated file may be missing."));
@@ -221,7 +222,8 @@ class LogReader {
     if (name == "exclusive-start") return begin_pause(element);
     if (name == "verbosegc") {
       heading_ = {};
-      if (const auto version = element.text("version"); !version.empty()) heading_.subject.version = version.substr(0, 80);
+      if (const auto version = element.text("version"); !version.empty())
+        heading_.subject.version = version.substr(0, 80);
       life_ = nullptr;
     } else if (name == "initialized") {
       // A rotated file may repeat the heading, under a later number.

@@ -193,7 +193,8 @@ void Stanzas::end_pause(WallTime duration, model::Stamp end) {
   // A cycle that starts with no work goes on beside the application.
   const bool starts_marking = !event.name && event.gc_id;
   if (!event.name) event.name = names_.intern(starts_marking ? "Pause Concurrent Start" : "Pause");
-  if (marking_ && marking_->cycle == event.gc_id && marking_->start.epoch && pause_.start.epoch > marking_->start.epoch) {
+  if (marking_ && marking_->cycle == event.gc_id && marking_->start.epoch &&
+      pause_.start.epoch > marking_->start.epoch) {
     emit_concurrent("Concurrent Mark", event.gc_id,
                     WallTime::from_ns(pause_.start.epoch.value_or(0) - *marking_->start.epoch), pause_.start);
     marking_.reset();

@@ -35,6 +35,7 @@ std::optional<MappedFiles> read_mapped_files(const Process& process) {
       ++files.mappings;
       if (!mapping) continue;
       const std::string_view name = core::base_name(mapping->path);
+      if (!files.hotspot) files.jvm_library = mapping->begin;
       files.hotspot |= name == runtimes::hotspot::signs::jvm_library;
       files.jdk_launcher |= name == runtimes::hotspot::signs::launcher_library;
       openj9 |= name.starts_with(runtimes::hotspot::signs::openj9_library);

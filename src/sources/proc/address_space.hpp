@@ -16,6 +16,7 @@ struct MappedFiles {
   /// The hsperfdata file that it writes. A file that merely bears its pid may be stale or another's.
   std::optional<Mapping> counters{};
   std::size_t mappings = 0;
+  std::uint64_t jvm_library = 0;  ///< Its address.
 };
 
 /// Nothing without the permission to read the process's `maps`.

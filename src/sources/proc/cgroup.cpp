@@ -154,6 +154,46 @@ std::optional<WorkerTime> CpuLimits::throttled() const {
   return total;
 }
 
+MemoryKills::MemoryKills(std::string_view cgroups) {
+  const auto member = membership(cgroups, "memory");
+  if (const auto place = member ? place_of(*member, own_mounts(), "memory") : std::nullopt; member && place)
+    file_ =
+        place->mount_point + std::string{place->below} + (member->version_1 ? "/memory.oom_control" : "/memory.events");
+  marks_.fill(read());
+}
+
+MemoryKills::Counts MemoryKills::read() const {
+  const auto kills_in = [](std::string_view text) {
+    constexpr std::string_view key = "\noom_kill ";
+    const std::size_t at = text.find(key);
+    text.remove_prefix(at == std::string_view::npos ? text.size() : at + key.size());
+    return core::to_integer(take_word(text));
+  };
+  // The host's count is costly to read, and the same for all.
+  static std::pair<std::chrono::steady_clock::time_point, std::optional<std::int64_t>> of_host;
+  if (const auto now = std::chrono::steady_clock::now(); now - of_host.first > std::chrono::milliseconds{100})
+    of_host = {now, kills_in(File::open("/proc/vmstat").read_rest(65536).value_or(""))};
+  return {kills_in(read_small(file_)), of_host.second};
+}
+
+void MemoryKills::mark() {
+  marks_ = {marks_[1], read()};
+}
+
+bool MemoryKills::has_risen() const {
+  const auto [own, of_host] = read();
+  return own ? marks_[0].first && own > marks_[0].first : marks_[0].second && of_host > marks_[0].second;
+}
+
+// cpu  user nice system idle iowait irq softirq steal
+std::optional<WorkerTime> stolen_time() {
+  const std::string text = read_small("/proc/stat");
+  std::string_view words = text;
+  for (int column = 0; column < 8; ++column) take_word(words);
+  const auto ticks = core::to_integer(take_word(words));
+  return ticks ? std::optional{WorkerTime::from_ns(*ticks * (1'000'000'000 / ::sysconf(_SC_CLK_TCK)))} : std::nullopt;
+}
+
 std::int64_t free_memory() {
   const std::string text = read_small("/proc/meminfo");
   std::string_view words = std::string_view{text}.substr(std::min(text.size(), text.find("MemAvailable:")));

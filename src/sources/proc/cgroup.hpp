@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,6 +35,28 @@ class CpuLimits {
 /// The tightest memory limit of a process's cgroup and of those above it, from the same texts.
 std::optional<std::int64_t> find_memory_limit(std::string_view cgroups, std::string_view mounts);
 std::optional<std::int64_t> memory_limit_of(std::string_view cgroups);
+
+/// Counts the processes that the kernel has killed for memory in a cgroup.
+class MemoryKills {
+ public:
+  explicit MemoryKills(std::string_view cgroups);
+
+  /// Takes the counts as they are while the process is alive.
+  void mark();
+  /// Whether there was a kill since the mark before the last, which may have been taken as the process died.
+  bool has_risen() const;
+
+ private:
+  /// In the cgroup, and on the whole host, for when the cgroup has gone with its container.
+  using Counts = std::pair<std::optional<std::int64_t>, std::optional<std::int64_t>>;
+  Counts read() const;
+
+  std::string file_;
+  std::array<Counts, 2> marks_;
+};
+
+/// What a hypervisor has taken from all CPUs of this machine.
+std::optional<WorkerTime> stolen_time();
 
 /// What a child of ours could take: what the machine has free, within the limit of our cgroup.
 std::int64_t free_memory();

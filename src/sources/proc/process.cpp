@@ -186,6 +186,15 @@ File Process::open_thread_file(int tid, std::string_view name) const {
   return tasks_.open_inside(fmt::format("{}/{}", tid, name));
 }
 
+std::optional<std::string> Process::name_of_own_thread(int inner_tid) const {
+  if (status().inner_pid.value_or(pid_) == pid_) return thread_name(inner_tid);
+  for (const int tid : thread_ids()) {
+    if (parse_status(open_thread_file(tid, "status").read_rest(65536).value_or("")).inner_pid == inner_tid)
+      return thread_name(tid);
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> Process::thread_name(int tid) const {
   std::array<char, 128> buffer;
   const auto line = open_thread_file(tid, "comm").read_start(buffer);

@@ -55,6 +55,8 @@ class Process {
   std::vector<int> thread_ids(std::size_t skipped = 0) const;
   File open_thread_file(int tid, std::string_view name) const;
   std::optional<std::string> thread_name(int tid) const;
+  /// The same, by the id that the thread has in the process's own pid namespace.
+  std::optional<std::string> name_of_own_thread(int inner_tid) const;
 
   /// Nothing if the kernel does not list children. It opens a file for each thread, except the sorted `childless`.
   std::optional<std::vector<int>> children(std::span<const int> childless = {}) const;

@@ -193,7 +193,8 @@ std::optional<std::string_view> Lines::next() {
       return joined_[0] = std::exchange(pieces_, {});
     }
     number_ = ++read_;
-    const bool is_plain = !cut_ && pieces_.empty() && ((!unread_may_be_escaped_ && starts_as_a_jvm_writes(*raw)) || is_a_tag(*raw));
+    const bool is_plain =
+        !cut_ && pieces_.empty() && ((!unread_may_be_escaped_ && starts_as_a_jvm_writes(*raw)) || is_a_tag(*raw));
     if (const auto heading = is_plain ? std::nullopt : heading_in(*raw)) {
       if (!heading->origin.empty()) heading_origin_ = heading->origin;
       heading_file_ = heading->file;

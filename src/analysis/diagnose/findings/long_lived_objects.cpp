@@ -23,24 +23,33 @@ std::optional<Found> find_long_lived_objects(model::Run& run) {
   if (count < fewest_full_scans || full.paused < least_in_full_scans || share < least_scanning_share ||
       static_cast<double>(full.objects.value_or(0)) > few_objects_a_second * full.paused.seconds())
     return std::nullopt;
-  Found found{"{count} collections of generation 2 took {paused_ns}, {paused_share} of the run, and freed {objects} objects.",
-              {{"count", count}, {"paused_ns", full.paused.ns()}, {"paused_share", share}, {"objects", full.objects.value_or(0)}},
-              full.paused};
-  found.is_shown_by = [&full](const model::Stop& stop) { return !stop.pauses.empty() && stop.pauses.front().name == full.name; };
+  Found found{
+      "{count} collections of generation 2 took {paused_ns}, {paused_share} of the run, and freed {objects} objects.",
+      {{"count", count},
+       {"paused_ns", full.paused.ns()},
+       {"paused_share", share},
+       {"objects", full.objects.value_or(0)}},
+      full.paused};
+  found.is_shown_by = [&full](const model::Stop& stop) {
+    return !stop.pauses.empty() && stop.pauses.front().name == full.name;
+  };
   const std::int64_t middle = std::max<std::int64_t>(run.cycle_kinds[1].count - run.cycle_kinds[1].untimed, 0);
   const std::int64_t between = middle / count;
   if (between < usual_threshold) {
     // Those that the interpreter started while the data was loaded come before any freeze.
     const std::int64_t most_unasked = middle / usual_threshold;
-    if (static_cast<double>(most_unasked) * full.longest.value_or(full.paused).seconds() > full.paused.seconds() / 2) return std::nullopt;
+    if (static_cast<double>(most_unasked) * full.longest.value_or(full.paused).seconds() > full.paused.seconds() / 2)
+      return std::nullopt;
     found.remedy =
-        "The program asks for most of them with gc.collect(). Call gc.freeze() once its lasting data is loaded, so that they "
+        "The program asks for most of them with gc.collect(). Call gc.freeze() once its lasting data is loaded, so "
+        "that they "
         "skip that. A frozen object is never freed if it becomes part of a cycle of garbage.";
     return found;
   }
   found.facts.emplace_back("new_threshold", 20 * std::min<std::int64_t>(between, 10'000'000));
   found.remedy =
-      "Call gc.set_threshold(*gc.get_threshold()[:2], {new_threshold}) at the start, which makes them far rarer. Old cycles of "
+      "Call gc.set_threshold(*gc.get_threshold()[:2], {new_threshold}) at the start, which makes them far rarer. Old "
+      "cycles of "
       "garbage then stay for longer. If the lasting data is loaded once, also call gc.freeze() after that.";
   return found;
 }
@@ -51,7 +60,8 @@ constinit const FindingKind long_lived_objects{
     .code = "long_lived_objects",
     .title = "Full collections keep scanning objects that never die",
     .found_when =
-        "In Python, five collections of generation 2 took 200 ms and 5% of the run, and freed fewer than 200 objects for each "
+        "In Python, five collections of generation 2 took 200 ms and 5% of the run, and freed fewer than 200 objects "
+        "for each "
         "millisecond.",
     .order = 108,
     .find = find_long_lived_objects,

@@ -11,8 +11,7 @@ std::string words_on(model::OutOfMemory::Evidence evidence, const std::string& w
   if (evidence == model::OutOfMemory::Evidence::inferred)
     return "The collector's last resort made no room" + when +
            ". The JVM then throws OutOfMemoryError, which the program may have caught.";
-  return "Collections made no room" + when +
-         ". The JVM may have thrown OutOfMemoryError, or had just enough.";
+  return "Collections made no room" + when + ". The JVM may have thrown OutOfMemoryError, or had just enough.";
 }
 
 std::optional<Found> find_failed_allocation(model::Run& run) {

@@ -22,6 +22,13 @@ std::optional<Found> slow_reach_in_sums(const model::Run& run) {
 std::optional<Found> find_slow_reach(model::Run& run) {
   auto found =
       run.worst_stops.empty() ? slow_reach_in_sums(run) : among_stops_caused_by(run, model::Cause::time_to_safepoint);
+  const auto named = std::ranges::find_if(run.worst_stops, [](const model::Stop& stop) {
+    return stop.late_thread && stop.cause == model::Cause::time_to_safepoint;
+  });
+  if (const auto late = named != run.worst_stops.end() ? named->late_thread : std::nullopt; found && late) {
+    found->add("The last thread to stop was \"{late_thread}\".", {{"late_thread", late->name}});
+    if (late->method) found->add("It was in {late_method}.", {{"late_method", *late->method}});
+  }
   const hotspot::Jvm jvm = hotspot::jvm_of(run);
   if (!found || run.subject.runtime != model::Runtime::hotspot ||
       (!jvm.is_legacy() && !jvm.traits().lacks_polls_in_loops))

@@ -176,6 +176,8 @@ interface ProfileDocument {
   quota: Quota | null;
   pause_histogram: PauseBin[];
   collections?: CycleKind[];
+  stolen_ns?: number;
+  ending?: string;
   worst_minute?: WorstMinute;
   allocation_sites?: AllocationSite[];
   allocation_classes?: AllocatedClass[];
@@ -215,6 +217,8 @@ interface Run {
   quota: Quota | null;
   pause_histogram: PauseBin[];
   collections?: CycleKind[];
+  stolen_ns?: number;
+  ending?: string;
   worst_minute?: WorstMinute;
   allocation_sites?: AllocationSite[];
   allocation_classes?: AllocatedClass[];
@@ -248,6 +252,7 @@ interface Scheduling {
   cpu_ns: number;
   run_queue_ns: number | null;
   throttled_ns: number | null;
+  stolen_ns?: number;
 }
 interface Settings {
   max_heap_bytes?: number;

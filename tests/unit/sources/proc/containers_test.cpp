@@ -24,6 +24,11 @@ TEST(Placement, BothDriversOfKubernetesGiveThePod) {
                    id + ".scope");
   EXPECT_EQ(placement.pod_uid, uid);
   EXPECT_EQ(placement.container_id, id);
+  const auto joined = placement_of(
+      "/system.slice/containerd.service/kubepods-pod0f1e2d3c_4b5a_6978_8796_a5b4c3d2e1f0.slice:cri-containerd:" + id);
+  EXPECT_EQ(joined.pod_uid, uid);
+  EXPECT_EQ(joined.container_id, id);
+  EXPECT_EQ(placement_of("/kubepods/burstable/pod" + id.substr(32) + '/' + id).pod_uid, id.substr(32));
 }
 
 }  // namespace

@@ -1,0 +1,71 @@
+#include "app/fleet/recent_stops.hpp"
+
+#include "analysis/diagnose/diagnose.hpp"
+#include "analysis/events/run_collector.hpp"
+#include "sources/polled/replay.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+constexpr std::size_t most_recent_events = 2000;
+constexpr std::int64_t remembered_ns = 600'000'000'000;
+constexpr std::int64_t a_minute_ns = 60'000'000'000;
+/// Diagnosing costs about a microsecond for each event, and so takes at most 0.05% of a core.
+constexpr std::int64_t rest_for_each_event_ns = 2'000'000;
+
+std::int64_t start_of(const model::polled::Event& event) {
+  return std::visit([](const auto& each) { return each.start; }, event);
+}
+
+}  // namespace
+
+void RecentStops::forget_oldest() {
+  for (bool is_a_stop = false; !is_a_stop && !events_.empty(); events_.pop_front()) {
+    const auto* stop = std::get_if<model::polled::Stop>(&events_.front());
+    is_a_stop = stop != nullptr;
+    if (stop) start_ = std::max(start_, stop->start + stop->duration);
+  }
+  has_changed_ = true;
+}
+
+void RecentStops::add(std::span<const model::polled::Event> events) {
+  for (const model::polled::Event& event : events) {
+    if (const auto* pause = std::get_if<model::polled::Pause>(&event)) buckets_.add(WallTime::from_ns(pause->duration));
+    events_.push_back(event);
+    has_changed_ = true;
+  }
+  while (events_.size() > most_recent_events) forget_oldest();
+}
+
+void RecentStops::diagnose(model::LiveProcess& figures, std::int64_t now) const {
+  model::Names names;
+  analysis::RunCollector runs;
+  const auto sink = runs.begin_run();
+  sources::polled::Replay replay{*sink, names, std::nullopt};
+  replay.on_time(start_);
+  for (const model::polled::Event& event : events_) replay.add(event);
+  replay.on_time(now);
+  sink->on_run_end(replay.facts(about_, true));
+  model::Run run = std::move(runs.take_runs().at(0).run);
+  analysis::diagnose(run);
+  figures.findings = std::move(run.findings);
+  figures.longest_stop = run.worst_stops.empty() ? std::nullopt : std::optional{std::move(run.worst_stops.front())};
+}
+
+void RecentStops::update(model::LiveProcess& figures, std::int64_t now) {
+  while (!events_.empty() && start_of(events_.front()) < now - remembered_ns) forget_oldest();
+  start_ = std::max(start_, now - remembered_ns);
+  if (about_.pauses) figures.pause_buckets = buckets_;
+  for (auto event = events_.rbegin(); event != events_.rend() && start_of(*event) > now - a_minute_ns; ++event) {
+    if (const auto* stop = std::get_if<model::polled::Stop>(&*event))
+      figures.longest_stop_at_least =
+          std::max(figures.longest_stop_at_least, std::optional{WallTime::from_ns(stop->duration)});
+  }
+  // A share of the time falls while nothing happens.
+  if ((!has_changed_ && figures.findings.empty()) || now < next_diagnosis_) return;
+  has_changed_ = false;
+  next_diagnosis_ = now + (rest_for_each_event_ns * (std::ssize(events_) + 250));
+  diagnose(figures, now);
+}
+
+}  // namespace gcmeter::app

@@ -1,0 +1,120 @@
+#include "app/polling/stop_poller.hpp"
+
+#include <cstring>
+
+#include "core/text.hpp"
+
+namespace gcmeter::app {
+namespace {
+
+using Wait = runtimes::hotspot::StopFinder::Wait;
+
+/// The sizes of the spaces move between stops too.
+constexpr std::int64_t longest_without_a_reading_ns = 200'000'000;
+constexpr std::size_t widest_peek = 1024;
+
+/// No real counter comes near the limit, and sums of a few cannot overflow.
+std::int64_t number_at(std::string_view bytes, std::size_t offset) {
+  std::int64_t number = 0;
+  if (offset + sizeof number <= bytes.size()) std::memcpy(&number, bytes.data() + offset, sizeof number);
+  return number >= 0 && number < std::int64_t{1} << 56 ? number : 0;
+}
+
+}  // namespace
+
+std::unique_ptr<StopPoller> StopPoller::start(const Sampler& sampler, const model::Counters& counters, JvmClock clock,
+                                              bool from_birth) {
+  const auto rules = runtimes::hotspot::StopFinder::rules_for(counters);
+  const std::string image = rules && sampler.counters.found() ? sampler.counters.image().value_or("") : "";
+  if (!rules || image.empty()) return nullptr;
+  auto poller = std::make_unique<StopPoller>(*rules, clock);
+  const auto places = sources::hsperf::locate(image);
+  const auto bind = [&](std::string_view name, const auto&) {
+    const auto place = places.find(name);
+    poller->places_.push_back(place == places.end() ? sources::hsperf::Place{} : place->second);
+  };
+  Reading{}.each_number(bind);
+  Reading{}.each_text(bind);
+  if (!poller->peek(sampler)) return nullptr;
+  if (from_birth) return poller;
+  poller->finder_ = {*rules, poller->reading_in(image)};
+  poller->polled_at_ = clock.uptime(Clock::now());
+  return poller;
+}
+
+std::optional<StopPoller::Reading::Safepoints> StopPoller::peek(const Sampler& sampler) const {
+  const auto [first, last] = std::minmax({places_[0].offset, places_[1].offset, places_[2].offset});
+  std::array<char, widest_peek> buffer;
+  const std::size_t size = last - first + sizeof(std::int64_t);
+  if (size > buffer.size() || !sampler.counters.read_at(first, {buffer.data(), size})) return std::nullopt;
+  const auto number = [&, first = first](std::size_t i) {
+    return number_at({buffer.data(), size}, places_[i].offset - first);
+  };
+  return Reading::Safepoints{number(0), number(1), number(2)};
+}
+
+StopPoller::Reading StopPoller::reading_in(std::string_view image) const {
+  constexpr std::size_t longest_cause = 80;
+  Reading reading;
+  auto next = places_.begin();
+  reading.each_number([&](std::string_view, std::int64_t& number) {
+    if (const auto place = *next++; place.size > 0) number = number_at(image, place.offset);
+  });
+  reading.each_text([&](std::string_view, std::string& text) {
+    const auto place = *next++;
+    const std::string_view bytes =
+        image.substr(std::min(place.offset, image.size()), std::min(place.size, longest_cause));
+    text = bytes.substr(0, bytes.find('\0'));
+  });
+  return reading;
+}
+
+/// No thread enters Java during a wait. So once a single one is left, it is the last.
+void StopPoller::look_for_late_thread(const Sampler& sampler) {
+  // A wait that is only possible may last for as long as the JVM is idle. Looking gets rarer in any case.
+  const int poll = ++polls_in_this_wait_;
+  const bool is_due = poll >= 2 && (poll <= 3 || (finder_.wait() == Wait::certain && (poll <= 10 || poll % 5 == 0)));
+  if (!sampler.memory() || finder_.wait() == Wait::none || late_ || !is_due) return;
+  const auto thread = sampler.memory()->only_running_thread();
+  const auto process = thread ? sources::proc::Process::open(sampler.identity().pid) : failure("");
+  if (!thread || !process) return;
+  constexpr std::size_t longest_name = 200;
+  const std::string name = sampler.memory()->name_of(*thread, process->name_of_own_thread(thread->id).value_or(""));
+  // What was read after the wait says nothing.
+  if (!name.empty() && peek(sampler) == finder_.safepoints())
+    late_ = {*thread, core::shorten(core::printable(name), longest_name)};
+}
+
+void StopPoller::settle_late_thread(const Sampler& sampler, const Reading::Safepoints& now) {
+  constexpr std::size_t longest_method = 300;
+  polls_in_this_wait_ = 0;
+  const std::optional<Late> late = std::exchange(late_, std::nullopt);
+  const bool is_same_safepoint = now.begun == finder_.safepoints().begun;
+  if (!late || (!is_same_safepoint && finder_.wait() != Wait::certain)) return;
+  // The next safepoint may overwrite where it stopped.
+  auto method = is_same_safepoint ? sampler.memory()->where_it_stopped(late->thread) : std::nullopt;
+  if (method) method = core::shorten_start(core::printable(*method), longest_method);
+  finder_.name_late_thread({late->name, peek(sampler).value_or(now).begun == now.begun ? method : std::nullopt});
+}
+
+std::vector<model::polled::Event> StopPoller::poll(const Sampler& sampler) {
+  std::vector<model::polled::Event> events;
+  const std::int64_t began = clock_.uptime(Clock::now());
+  const std::int64_t before = std::exchange(polled_at_, began);
+  const auto peeked = peek(sampler);
+  if (peeked && (finder_.has_news(*peeked) || began - read_at_ > longest_without_a_reading_ns)) {
+    const Reading reading = reading_in(sampler.counters.image().value_or(""));
+    // A stop that began or ended during the read leaves a mix of old and new.
+    if (peek(sampler) != peeked || reading.safepoints != peeked) {
+      polled_at_ = before;
+      return events;
+    }
+    read_at_ = began;
+    if (reading.safepoints != finder_.safepoints()) settle_late_thread(sampler, reading.safepoints);
+    finder_.add(reading, {before, std::max(before, clock_.uptime(Clock::now()))}, events);
+  }
+  if (finder_.wait() != Wait::none && polls_in_this_wait_ < INT32_MAX) look_for_late_thread(sampler);
+  return events;
+}
+
+}  // namespace gcmeter::app

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "analysis/events/run_collector.hpp"
+#include "app/polling/stop_poller.hpp"
+#include "sources/polled/replay.hpp"
+
+namespace gcmeter::app {
+
+/// The single stops of one JVM in each window of `run` or `stat`. Every call takes the same sampler.
+class WindowStops {
+ public:
+  /// Where a log will have the stops, polling only adds the late threads.
+  WindowStops(const model::Query& query, bool expects_log);
+
+  /// Does nothing until the JVM has started, and nothing after that.
+  void start(Sampler& sampler, const sources::proc::Process& process, Instant window_start);
+  /// Whether it is worth polling between samples.
+  bool is_dense() const { return poller_ && (!expects_log_ || has_slow_safepoints_ || poller_->is_in_a_stop()); }
+  void expect_no_log() { expects_log_ = false; }
+
+  /// True if a long stop has just ended.
+  bool poll(const Sampler& sampler);
+  /// Gives the stops to the window's run, which has had its log, and opens the next window.
+  void add_to(model::Run& live, Instant end, bool is_running);
+
+ private:
+  /// It refers to itself.
+  struct Open {
+    Open(const model::Query& query, std::int64_t start);
+
+    model::Names names;
+    analysis::RunCollector runs;
+    std::unique_ptr<model::EventSink> sink = runs.begin_run();
+    sources::polled::Replay replay{*sink, names, std::nullopt};
+  };
+
+  model::Query query_;
+  bool expects_log_;
+  bool has_tried_ = false;
+  bool has_slow_safepoints_ = false;
+  std::optional<JvmClock> clock_;
+  std::unique_ptr<StopPoller> poller_;
+  std::unique_ptr<Open> open_;
+};
+
+}  // namespace gcmeter::app

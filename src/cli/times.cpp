@@ -1,0 +1,121 @@
+#include "cli/times.hpp"
+
+#include <algorithm>
+
+#include "cli/values.hpp"
+#include "core/date.hpp"
+#include "core/parse.hpp"
+
+namespace gcmeter::cli {
+namespace {
+
+constexpr std::int64_t second_ns = 1'000'000'000;
+constexpr std::int64_t day_ns = 86'400 * second_ns;
+
+/// Of the last digit of a number whose unit is given.
+std::int64_t resolution(std::string_view number, std::int64_t unit) {
+  const std::size_t point = number.find_first_of(".,");
+  for (std::size_t i = point; point != std::string_view::npos && i + 1 < number.size(); ++i) unit /= 10;
+  return std::max<std::int64_t>(unit, 1);
+}
+
+model::Focus focus_on(model::Window::Edge moment, std::int64_t before, std::int64_t length) {
+  return {.span = {model::Window::Edge{moment.ns - before, moment.is_time_of_day},
+                   model::Window::Edge{moment.ns - before + length, moment.is_time_of_day}},
+          .takes_the_nearest = true,
+          .moment_ns = length <= second_ns ? std::optional{moment.ns} : std::nullopt};
+}
+
+/// It removes the word, wherever it stands.
+bool take(std::string& text, std::string_view word) {
+  const std::size_t at = text.find(word);
+  if (at != std::string::npos) text.erase(at, word.size());
+  return at != std::string::npos;
+}
+
+/// Makes "3:12" and "3pm" into "03:12" and "15:00". Empty if it has no hour.
+std::string on_24_hour_clock(std::string time) {
+  const bool is_pm = take(time, "pm");
+  const bool has_half = is_pm || take(time, "am");
+  if (has_half && time.find(':') == std::string::npos) time += ":00";
+  const std::size_t colon = time.find(':');
+  const auto hour = core::to_integer<unsigned>(std::string_view{time}.substr(0, colon));
+  if (!hour || colon > 2 || *hour > (has_half ? 12U : 23U)) return "";
+  return fmt::format("{:02}{}", has_half ? (*hour % 12) + (is_pm ? 12 : 0) : *hour, time.substr(colon));
+}
+
+/// [DATE | today | yesterday] HH:MM[:SS[.FFF]] [am | pm] [ZONE], in lower case.
+std::optional<model::Focus> parse_clock_time(std::string text, std::int64_t now) {
+  const bool is_yesterday = take(text, "yesterday");
+  const bool is_named_day = is_yesterday || take(text, "today");
+  const bool has_date = text.size() > 11 && text[4] == '-';
+  const std::string date = has_date ? text.substr(0, 11) : "1970-01-02T";
+  text.erase(0, has_date ? date.size() : 0);
+  if (is_named_day) take(text, " at ");
+  std::erase(text, ' ');
+  const bool is_utc = take(text, "utc") || take(text, "gmt") || take(text, "z");
+  const std::size_t sign = std::min(text.find_first_of("+-"), text.size());
+  const std::string zone = sign == text.size() && is_utc ? "Z" : text.substr(sign);
+  std::string time = on_24_hour_clock(text.substr(0, sign));
+  const bool has_seconds = time.size() > 5;
+  const std::int64_t length = has_seconds ? resolution(time, second_ns) : 60 * second_ns;
+  if (!has_seconds) time += ":00";
+  auto shown = core::parse_date(date + time + 'Z');
+  const auto in_zone = zone.empty() ? shown : core::parse_date(date + time + zone);
+  if (!shown || !in_zone || time[3] > '5' || (has_date && is_named_day)) return std::nullopt;
+
+  const auto offset = zone.empty() ? std::nullopt : std::optional{*shown - *in_zone};
+  if (is_named_day) {
+    const std::int64_t today = (now + offset.value_or(model::local_offset_ns(now))) / day_ns;
+    shown = (*shown % day_ns) + ((is_yesterday ? today - 1 : today) * day_ns);
+  }
+  const bool is_daily = !has_date && !is_named_day;
+  const std::int64_t moment = offset ? *shown - *offset : model::from_local(*shown);
+  model::Focus focus = focus_on({is_daily ? *shown : moment, true}, 0, length);
+  focus.is_daily = is_daily;
+  focus.utc_offset_ns = offset;
+  focus.zone_is_assumed = !offset;
+  return focus;
+}
+
+}  // namespace
+
+std::int64_t now_ns() {
+  return std::chrono::nanoseconds{std::chrono::system_clock::now().time_since_epoch()}.count();
+}
+
+Result<model::Focus> parse_moment(std::string_view text, std::int64_t now) {
+  std::string words{text};
+  std::ranges::transform(words, words.begin(),
+                         [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | ' ') : c; });
+  if (const auto focus = parse_clock_time(words, now)) return *focus;
+  const bool is_past = words.ends_with("ago") && take(words, "ago");
+  if (is_past) std::erase(words, ' ');
+  const auto span = parse_duration(words == "0" ? "0s" : words);
+  if (!span) {
+    return failure(
+        "\"{}\" is not a time from the start, such as 90s, a time of day, such as 03:12 or \"10m ago\", or a date, "
+        "such as "
+        "2026-01-31T03:12Z",
+        text);
+  }
+  const std::size_t unit_at = words.find_last_of("0123456789.") + 1;
+  const auto unit = parse_duration("1" + words.substr(unit_at)).value_or(std::chrono::seconds{1});
+  const std::int64_t length =
+      resolution(words.substr(0, unit_at).substr(words.find_last_not_of("0123456789.", unit_at - 1) + 1), unit.count());
+  return focus_on({is_past ? now - span->count() : span->count(), is_past}, length / 2, length);
+}
+
+Result<model::Window::Edge> parse_edge(std::string_view text, std::int64_t now) {
+  if (const auto span = parse_duration(text == "0" ? "0s" : text)) return model::Window::Edge{span->count(), false};
+  return parse_moment(text, now).map([&](const model::Focus& given) {
+    const model::Window span = on_latest_day(given, now).span;
+    const model::Window::Edge from = span.from.value_or(model::Window::Edge{});
+    // What lies some time ago is in the middle of its span.
+    return text.find(':') == std::string_view::npos && text.ends_with("ago")
+               ? model::Window::Edge{from.ns + ((span.to.value_or(from).ns - from.ns) / 2), true}
+               : from;
+  });
+}
+
+}  // namespace gcmeter::cli

@@ -1,0 +1,160 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+
+/// What polling a JVM finds. These are also the events of the recorder's files, whose fields keep their names.
+/// Times are nanoseconds, and starts count from that of the JVM. A size of 0 is unknown.
+namespace gcmeter::model::polled {
+
+/// A word is a text that is often repeated.
+enum class As : std::uint8_t { number, time, flag, word, text };
+
+struct Pause {
+  static constexpr std::string_view type = "gcmeter.Pause";
+
+  std::int64_t start = 0;
+  std::int64_t duration = 0;
+  std::string name{};
+  std::string trigger{};
+  bool is_collection = false;
+  bool is_full = false;
+  bool is_mixed = false;
+  bool ends_marking = false;
+  bool is_mean = false;         ///< Of several that fell between two readings.
+  bool follows_unseen = false;  ///< The collection before it has no sizes.
+  // In KiB. They are known if `capacity` is.
+  std::int64_t capacity = 0;
+  std::int64_t eden_before = 0;
+  std::int64_t eden_after = 0;
+  std::int64_t eden_capacity = 0;
+  std::int64_t survivor_before = 0;
+  std::int64_t survivor_after = 0;
+  std::int64_t survivor_capacity = 0;
+  std::int64_t old_before = 0;
+  std::int64_t old_after = 0;
+  std::int64_t old_capacity = 0;
+  std::int64_t metaspace = 0;
+  std::int64_t metaspace_capacity = 0;
+  std::int64_t tenuring_threshold = 0;
+
+  static void fields(auto& field) {
+    field(&Pause::duration, "duration", As::time);
+    field(&Pause::name, "name", As::word);
+    field(&Pause::trigger, "trigger", As::word);
+    field(&Pause::is_collection, "collection", As::flag);
+    field(&Pause::is_full, "full", As::flag);
+    field(&Pause::is_mixed, "mixed", As::flag);
+    field(&Pause::ends_marking, "endsMarking", As::flag);
+    field(&Pause::is_mean, "mean", As::flag);
+    field(&Pause::follows_unseen, "followsUnseen", As::flag);
+    field(&Pause::capacity, "capacityKiB", As::number);
+    field(&Pause::eden_before, "edenBeforeKiB", As::number);
+    field(&Pause::eden_after, "edenAfterKiB", As::number);
+    field(&Pause::eden_capacity, "edenCapacityKiB", As::number);
+    field(&Pause::survivor_before, "survivorBeforeKiB", As::number);
+    field(&Pause::survivor_after, "survivorAfterKiB", As::number);
+    field(&Pause::survivor_capacity, "survivorCapacityKiB", As::number);
+    field(&Pause::old_before, "oldBeforeKiB", As::number);
+    field(&Pause::old_after, "oldAfterKiB", As::number);
+    field(&Pause::old_capacity, "oldCapacityKiB", As::number);
+    field(&Pause::metaspace, "metaspaceKiB", As::number);
+    field(&Pause::metaspace_capacity, "metaspaceCapacityKiB", As::number);
+    field(&Pause::tenuring_threshold, "tenuringThreshold", As::number);
+  }
+};
+
+/// What the threads that run a stop got from the scheduler, in a stretch around the next `Stop`.
+struct Waits {
+  static constexpr std::string_view type = "gcmeter.Waits";
+
+  std::int64_t start = 0;
+  std::int64_t duration = 0;
+  std::int64_t workers = 0;
+  std::int64_t cpu = 0;
+  bool has_run_queue = false;
+  std::int64_t run_queue = 0;
+  std::int64_t throttled = 0;
+  std::int64_t stolen = 0;
+
+  static void fields(auto& field) {
+    field(&Waits::duration, "duration", As::time);
+    field(&Waits::workers, "workers", As::number);
+    field(&Waits::cpu, "cpuTime", As::time);
+    field(&Waits::has_run_queue, "hasRunQueue", As::flag);
+    field(&Waits::run_queue, "runQueue", As::time);
+    field(&Waits::throttled, "throttled", As::time);
+    field(&Waits::stolen, "stolen", As::time);
+  }
+};
+
+/// A safepoint. The pauses inside it come before it.
+struct Stop {
+  static constexpr std::string_view type = "gcmeter.Stop";
+
+  std::int64_t start = 0;
+  std::int64_t duration = 0;
+  std::int64_t reach = 0;
+  bool is_mean = false;
+  std::string late_thread{};
+  std::string late_method{};
+
+  static void fields(auto& field) {
+    field(&Stop::duration, "duration", As::time);
+    field(&Stop::reach, "reach", As::time);
+    field(&Stop::is_mean, "mean", As::flag);
+    field(&Stop::late_thread, "lateThread", As::text);
+    field(&Stop::late_method, "lateMethod", As::text);
+  }
+};
+
+/// What a group of threads used in the next `Sample`.
+struct Group {
+  static constexpr std::string_view type = "gcmeter.Group";
+
+  std::int64_t start = 0;
+  std::string name{};
+  bool gc = false;
+  std::int64_t cpu = 0;
+  std::int64_t run_queue = 0;
+
+  static void fields(auto& field) {
+    field(&Group::name, "name", As::word);
+    field(&Group::gc, "gc", As::flag);
+    field(&Group::cpu, "cpuTime", As::time);
+    field(&Group::run_queue, "runQueue", As::time);
+  }
+};
+
+/// Some seconds of the process, its cgroup and its machine.
+struct Sample {
+  static constexpr std::string_view type = "gcmeter.Sample";
+
+  std::int64_t start = 0;
+  std::int64_t duration = 0;
+  std::int64_t throttled = 0;
+  std::int64_t stolen = 0;
+  std::int64_t resident = 0;
+
+  static void fields(auto& field) {
+    field(&Sample::duration, "duration", As::time);
+    field(&Sample::throttled, "throttled", As::time);
+    field(&Sample::stolen, "stolen", As::time);
+    field(&Sample::resident, "residentKiB", As::number);
+  }
+};
+
+struct End {
+  static constexpr std::string_view type = "gcmeter.End";
+
+  std::int64_t start = 0;
+  std::string how{};  ///< The word for a `model::Ending`.
+
+  static void fields(auto& field) { field(&End::how, "how", As::text); }
+};
+
+using Event = std::variant<Pause, Waits, Stop, Group, Sample, End>;
+
+}  // namespace gcmeter::model::polled

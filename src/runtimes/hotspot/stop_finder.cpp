@@ -1,0 +1,116 @@
+#include "runtimes/hotspot/stop_finder.hpp"
+
+#include <numeric>
+#include <span>
+
+#include "runtimes/hotspot/counters.hpp"
+
+namespace gcmeter::runtimes::hotspot {
+namespace {
+
+namespace polled = model::polled;
+
+/// One for each stop. Where there are more pauses than stops, those that lie closest share one.
+std::vector<std::span<polled::Pause>> deal_out(std::span<polled::Pause> pauses, std::size_t stops) {
+  std::vector<std::size_t> cuts(std::max<std::size_t>(pauses.size(), 1) - 1);
+  std::iota(cuts.begin(), cuts.end(), 1);
+  std::ranges::stable_sort(cuts, std::greater{}, [pauses](std::size_t i) {
+    return pauses[i].start - pauses[i - 1].start - pauses[i - 1].duration;
+  });
+  cuts.resize(std::min(cuts.size(), stops - 1));
+  std::ranges::sort(cuts);
+  cuts.resize(stops, pauses.size());
+  std::vector<std::span<polled::Pause>> hands;
+  hands.reserve(stops);
+  for (std::size_t from = 0; const std::size_t cut : cuts) {
+    hands.push_back(pauses.subspan(from, cut - from));
+    from = cut;
+  }
+  return hands;
+}
+
+std::int64_t time_in(std::span<const polled::Pause> pauses) {
+  std::int64_t sum = 0;
+  for (const polled::Pause& pause : pauses) sum += pause.duration;
+  return sum;
+}
+
+}  // namespace
+
+std::optional<StopFinder::Rules> StopFinder::rules_for(const model::Counters& counters) {
+  const auto safepoints = safepoints_of(counters);
+  if (!initialised_at(counters) || !safepoints || !safepoints->stopped ||
+      counters.number("sun.os.hrt.frequency") != 1'000'000'000)
+    return std::nullopt;
+  return Rules{collector_of(counters), pauses_of(counters).has_value(), feature_release(counters) <= 11};
+}
+
+StopFinder::StopFinder(Rules rules, const CounterReading& first)
+    : rules_{rules}, pauses_{rules.collector, first}, last_{first.safepoints}, closed_{first.safepoints} {
+  if (rules.counts_pauses && first.has_pause_under_way()) --closed_.begun;
+}
+
+std::int64_t StopFinder::count_stops(const CounterReading& now, std::int64_t pauses) {
+  const bool is_in_another = rules_.counts_pauses && now.has_pause_under_way();
+  const std::int64_t closed = now.safepoints.begun - (is_in_another ? 1 : 0);
+  std::int64_t count = closed - closed_.begun;
+  closed_ = {closed, now.safepoints.reach, now.safepoints.time};
+  wait_ = count > 1 && !is_in_another ? Wait::possible : Wait::none;
+  if (count < 1) ++surplus_;
+  for (; surplus_ > 0 && count > std::max<std::int64_t>(pauses, 1); --count) --surplus_;
+  return std::clamp<std::int64_t>(count, 1, most_between_readings);
+}
+
+void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<polled::Event>& events) {
+  std::int64_t reach = now.safepoints.reach - closed_.reach;
+  const std::int64_t stopped = now.safepoints.time - closed_.time + (rules_.time_includes_reach ? 0 : reach);
+  // The last pauses may be those of a safepoint that is still open.
+  std::span pauses{open_pauses_};
+  std::int64_t rest = stopped - time_in(pauses);
+  for (; rest < 0 && pauses.size() > 1; pauses = pauses.first(pauses.size() - 1)) rest += pauses.back().duration;
+  rest = std::max<std::int64_t>(rest, 0);
+  reach = std::min(reach, rest);
+  std::int64_t left = count_stops(now, std::ssize(pauses));
+
+  // More time than has passed can only be that of the stop which was under way at the last reading.
+  const bool is_mean = left > 1 && rest <= gap.to - gap.from;
+  std::int64_t end = 0;
+  for (const std::span<polled::Pause> own : deal_out(pauses, static_cast<std::size_t>(left))) {
+    const std::int64_t shares = is_mean ? left : 1;
+    const std::int64_t own_rest = rest / shares;
+    polled::Stop stop{
+        .duration = time_in(own) + own_rest, .reach = std::min(reach / shares, own_rest), .is_mean = is_mean};
+    end = own.empty() ? std::max(end + stop.duration, gap.to - ((gap.to - gap.from) * left / (left + 1)))
+                      : own.back().start + own.back().duration + own_rest - stop.reach;
+    stop.start = std::max<std::int64_t>(std::min(end, gap.to) - stop.duration, 0);
+    if (const auto late = std::exchange(late_, std::nullopt)) {
+      stop.late_thread = late->name;
+      stop.late_method = late->method.value_or("");
+    }
+    rest -= own_rest;
+    reach -= stop.reach;
+    --left;
+    std::ranges::move(own, std::back_inserter(events));
+    events.emplace_back(std::move(stop));
+  }
+  open_pauses_.erase(open_pauses_.begin(), open_pauses_.begin() + std::ssize(pauses));
+}
+
+void StopFinder::add(const CounterReading& now, Gap gap, std::vector<polled::Event>& events) {
+  const CounterReading::Safepoints& is = now.safepoints;
+  if (is.begun < last_.begun || is.reach < last_.reach || is.time < last_.time ||
+      std::ssize(open_pauses_) > most_between_readings) {
+    // No JVM does that, so someone else wrote to the file.
+    *this = StopFinder{rules_, now};
+    return;
+  }
+  if (rules_.counts_pauses) std::ranges::move(pauses_.add(now, gap), std::back_inserter(open_pauses_));
+  if (is.time != closed_.time) {
+    close_stops(now, gap, events);
+  } else if (is != last_) {
+    wait_ = is.begun > last_.begun && is.reach == closed_.reach ? Wait::certain : Wait::none;
+  }
+  last_ = is;
+}
+
+}  // namespace gcmeter::runtimes::hotspot

@@ -1,0 +1,139 @@
+#include "sources/memory/jvm_memory.hpp"
+
+#include <algorithm>
+
+#include "runtimes/hotspot/flags.hpp"
+
+namespace gcmeter::sources::memory {
+namespace {
+
+template <class Read>
+auto or_nothing(const Read& read) -> decltype(read()) {
+  try {
+    return read();
+  } catch (const Unreadable&) {
+    return {};
+  }
+}
+
+/// Nothing for a flag that is a text or a fraction.
+std::optional<model::Flag> flag_at(const Memory& memory, const VmTables& vm, const std::string& type, Address row) {
+  constexpr auto kinds =
+      std::to_array<std::string_view>({"bool", "int", "uint", "intx", "uintx", "uint64_t", "size_t"});
+  // Up to JDK 11 the kind is given by name.
+  const Address kind_at = row + vm(type + "::_type");
+  const std::size_t kind =
+      vm.type_of({type + "::_type"}) == "int"
+          ? memory.at<std::uint32_t>(kind_at)
+          : static_cast<std::size_t>(std::ranges::find(kinds, memory.text(memory.pointer(kind_at))) - kinds.begin());
+  const Address value = memory.pointer(row + vm(type + "::_addr"));
+  if (kind >= kinds.size() || value == 0) return std::nullopt;
+  model::Flag flag{.name = memory.text(memory.pointer(row + vm(type + "::_name"))), .is_switch = kind == 0};
+  if (flag.is_switch) {
+    flag.value = memory.at<std::uint8_t>(value);
+  } else {
+    flag.value = kind <= 2 ? memory.at<std::int32_t>(value) : memory.at<std::int64_t>(value);
+  }
+  // A size that the JVM rounded counts as its own choice, and has a bit to say that it was given.
+  constexpr std::uint32_t origin_mask = 15;
+  constexpr std::uint32_t by_the_jvm = 5;
+  constexpr std::uint32_t was_on_the_command_line = 1U << 17U;
+  const auto marks = memory.at<std::uint32_t>(row + vm(type + "::_flags"));
+  flag.is_given =
+      ((marks & origin_mask) != 0 && (marks & origin_mask) != by_the_jvm) || (marks & was_on_the_command_line) != 0;
+  return flag;
+}
+
+}  // namespace
+
+std::shared_ptr<JvmMemory> JvmMemory::open(std::unique_ptr<Memory> memory, Address library) {
+  return or_nothing([&] { return std::make_shared<JvmMemory>(std::move(memory), library); });
+}
+
+std::optional<Address> JvmMemory::counters() const {
+  const Address start = or_nothing([this] { return memory_->pointer(vm_("PerfMemory::_start")); });
+  return start != 0 ? std::optional{start} : std::nullopt;
+}
+
+std::vector<model::Flag> JvmMemory::read_flags() {
+  return or_nothing([this] {
+    constexpr std::uint64_t most_flags = 8192;
+    const CachedMemory cached{*memory_};
+    const std::string type = vm_.has("JVMFlag") ? "JVMFlag" : "Flag";
+    const Address rows = cached.pointer(vm_(type + "::flags"));
+    const std::uint64_t count = cached.pointer(vm_(type + "::numFlags"));
+    require(count <= most_flags);
+    std::vector<model::Flag> flags;
+    ObjectLayout layout;
+    // The last row only marks the end.
+    for (std::uint64_t i = 0; i + 1 < count; ++i) {
+      auto flag = flag_at(cached, vm_, type, rows + (i * vm_(type)));
+      if (!flag) continue;
+      if (flag->name == "UseCompressedOops") layout.compressed_references = flag->value != 0;
+      if (flag->name == "UseCompressedClassPointers") layout.compressed_classes = flag->value != 0;
+      if (flag->name == "UseCompactObjectHeaders") layout.compact_headers = flag->value != 0;
+      if (flag->name == "UseZGC" || flag->name == "UseShenandoahGC") objects_move_ |= flag->value != 0;
+      if (model::Settings ignored;
+          runtimes::hotspot::add_setting(*flag, ignored) || runtimes::hotspot::option_for(*flag))
+        flags.push_back(std::move(*flag));
+    }
+    layout_ = layout;
+    return flags;
+  });
+}
+
+std::vector<Address> JvmMemory::threads() const {
+  constexpr std::size_t most_threads = 32768;
+  std::vector<Address> threads;
+  if (vm_.has("Threads::_thread_list")) {
+    for (Address thread = memory_->pointer(vm_("Threads::_thread_list")); thread != 0;
+         thread = memory_->pointer(thread + vm_("JavaThread::_next"))) {
+      require(threads.size() < most_threads);
+      threads.push_back(thread);
+    }
+    return threads;
+  }
+  const Address list = memory_->pointer(vm_("ThreadsSMRSupport::_java_thread_list"));
+  const auto count = memory_->at<std::uint32_t>(list + vm_("ThreadsList::_length"));
+  require(count <= most_threads);
+  threads.resize(count);
+  require(memory_->read(memory_->pointer(list + vm_("ThreadsList::_threads")),
+                        {reinterpret_cast<char*>(threads.data()), count * sizeof(Address)}));
+  return threads;
+}
+
+std::optional<JvmMemory::Thread> JvmMemory::only_running_thread() const {
+  return or_nothing([this]() -> std::optional<Thread> {
+    // Up to JDK 11, threads that wait for the late one may count as being in the JVM.
+    const bool vm_state_tells = !vm_.has("Threads::_thread_list");
+    std::optional<Thread> running;
+    for (const Address thread : threads()) {
+      const auto state = memory_->at<std::uint32_t>(thread + vm_("JavaThread::_thread_state"));
+      const bool is_in_java = state == vm_("_thread_in_Java");
+      if (!is_in_java && (!vm_state_tells || state != vm_("_thread_in_vm"))) continue;
+      if (running) return std::nullopt;
+      const Address os_thread = memory_->pointer(thread + vm_({"JavaThread::_osthread", "Thread::_osthread"}));
+      running = {thread, memory_->at<int>(os_thread + vm_("OSThread::_thread_id")), is_in_java};
+    }
+    return running;
+  });
+}
+
+std::string JvmMemory::name_of(const Thread& thread, const std::string& short_name) const {
+  const std::string name =
+      or_nothing([&] { return layout_ ? name_of_thread(*memory_, vm_, *layout_, thread.address) : ""; });
+  // The JVM may leave out the middle of a long name, and does not tell the kernel that of its first thread.
+  constexpr std::size_t always_kept = 7;
+  const bool is_confirmed = name == "main" || name.substr(0, always_kept) == short_name.substr(0, always_kept);
+  return !name.empty() && (is_confirmed || !objects_move_) ? name : short_name;
+}
+
+std::optional<std::string> JvmMemory::where_it_stopped(const Thread& thread) const {
+  if (!thread.is_in_java) return std::nullopt;
+  return or_nothing([&] {
+    return std::optional{
+        method_at(*memory_, vm_, memory_->pointer(thread.address + vm_("JavaThread::_saved_exception_pc")))};
+  });
+}
+
+}  // namespace gcmeter::sources::memory
