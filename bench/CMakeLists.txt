@@ -7,3 +7,6 @@ set_target_properties(thread-clocks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_
 
 add_executable(bench-scope scope.cpp)
 target_link_libraries(bench-scope PRIVATE gcmeter::gcmeter benchmark::benchmark)
+
+add_executable(bench-week week.cpp)
+target_link_libraries(bench-week PRIVATE gcmeter_app gcmeter_sources)

@@ -76,10 +76,10 @@ class Bench:
         for options, times in zip(grid, walls):
             times += [self.wall(options, program, 3 * usual) for _ in range(0 if times[0] == math.inf else 4)]
         grid_time = time.monotonic() - start
-        best = min(zip(map(statistics.median, walls), grid))[1]
+        best = min(zip([statistics.median(times) for times in walls], grid))[1]
         rivals = [tuning["recommendation"]["options"], best]
         fresh = [[self.wall(options, program, 9 * usual) for options in rivals] for _ in range(8)]
-        ours, theirs = map(statistics.median, zip(*fresh))
+        ours, theirs = (statistics.median([pair[side] for pair in fresh]) for side in (0, 1))
         self.check(f"{name}: wall time of the recommendation, against the grid's best", ours / theirs, 1.05)
         self.check(f"{name}: time of tune, against the grid", tuning["spent_ns"] / 1e9 / grid_time, 0.25)
         heap = max(4, 2 * round(0.35 * least))

@@ -105,7 +105,10 @@ class Bench:
         self.check(f"200 MB log: CPU ({cpu:.2f} s) against md5sum", cpu / cost("md5sum", path)[0], 2)
         self.check("200 MB log: peak RSS in MB", memory, 64)
         if self.baseline:
-            pairs = [[cost(each, "report", path, repeats=1)[0] for each in (GCMETER, self.baseline)] for _ in range(9)]
+            pairs = [
+                [cost(each, "report", path, repeats=1)[0] for each in (str(GCMETER), str(self.baseline))]
+                for _ in range(9)
+            ]
             self.check("200 MB log: CPU against the baseline", min(a for a, _ in pairs) / min(b for _, b in pairs), 1.1)
         large_cpu, large_memory = cost(GCMETER, "report", write_log(path, seed, 2000))
         self.check("2 GB log: CPU for each byte, against 200 MB", large_cpu / cpu / 10, 1.25)

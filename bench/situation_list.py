@@ -137,7 +137,6 @@ SITUATIONS = {
         "root_scanning",
         f"{FIXED} -Xmn32m Situations deep-threads",
         G1,
-        never=NO_HEAP,
         lacks_evidence="log recording:8 recording:11",
     ),
     "container": Situation(

@@ -54,15 +54,15 @@ class Trial:
     situation: Situation
     folder: Path
 
-    def execute(self, extra: list[str], measured: bool = False) -> int:
-        """`extra` goes after the situation's own options."""
+    def execute(self, extra: list[str], measured: list[str] | None = None) -> int:
+        """`extra` goes after the situation's own options. `measured` are those of `gcmeter run`."""
         words = self.situation.java.split()
         main = next(i for i, word in enumerate(words) if not word.startswith("-"))
         command = [*self.java, *words[:main], *extra, *words[main:]]
         with memory_limit(self.situation.memory_limit_mb) as limited:
-            if measured:
+            if measured is not None:
                 # The JVM must be gcmeter's own command to get a log, so gcmeter shares the limit.
-                command = [self.gcmeter, "run", "--json", "run.json", "--", *command]
+                command = [self.gcmeter, "run", *measured, "--json", "run.json", "--", *command]
             with subprocess.Popen(
                 [*limited, *command], cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0
             ) as child:
@@ -81,8 +81,8 @@ class Trial:
         profile: Profile = json.loads(subprocess.run(command, cwd=self.folder, capture_output=True).stdout or "{}")
         return profile
 
-    def from_run(self, extra: list[str]) -> Profile:
-        self.execute(extra, measured=True)
+    def from_run(self, extra: list[str], *options: str) -> Profile:
+        self.execute(extra, measured=list(options))
         profile: Profile = json.loads((self.folder / "run.json").read_text())
         return profile
 
@@ -126,6 +126,9 @@ class Trial:
         if self.situation.cures and finding["code"] in [each["code"] for each in profile.get("findings", [])]:
             yield f"{source}'s {options} left the finding"
 
+    def faults_without_a_log(self) -> list[str]:
+        return list(self.misdiagnosis("polling", self.from_run([], "--no-log")))
+
     def faults(self, among_memory_findings: bool = False) -> list[str]:
         """What is wrong with our diagnosis and advice, from each source. A shared machine adds findings of its own."""
         from_log, _, symptoms = self.from_log([])
@@ -154,10 +157,14 @@ def main() -> int:
     parser.add_argument("pattern", nargs="?", default="", help="of the names to run, such as 'leak.*g1'")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--gcmeter", default=str(ROOT / "build/release/bin/gcmeter"))
+    parser.add_argument("--no-log", action="store_true", help="only diagnose, from counters and flags")
+    parser.add_argument("--first", action="store_true", help="only the first JDK and collector of each")
     parser.add_argument("--keep", type=Path, help="a folder for the logs and recordings")
     options = parser.parse_args()
     rows = [(name, on) for name, situation in SITUATIONS.items() for on in dict.fromkeys(situation.on.split())]
     rows = [(name, on) for name, on in rows if re.search(options.pattern, f"{name} {on}")]
+    if options.first:
+        rows = [(name, on) for name, on in rows if on == SITUATIONS[name].on.split()[0]]
 
     with tempfile.TemporaryDirectory() as classes:
         jdks.compile_java(list(ROOT.glob("workloads/*.java")), classes)
@@ -169,7 +176,8 @@ def main() -> int:
             java = [jdks.find(int(release)).tool("java"), *chosen, "-cp", classes]
             folder = (options.keep or Path(classes)) / f"{name}-{release}-{collector}"
             folder.mkdir(parents=True, exist_ok=True)
-            faults = Trial(options.gcmeter, java, int(release), SITUATIONS[name], folder).faults()
+            trial = Trial(options.gcmeter, java, int(release), SITUATIONS[name], folder)
+            faults = trial.faults_without_a_log() if options.no_log else trial.faults()
             print(f"{name} {on}: {'; '.join(faults) or 'right'}", flush=True)
             return faults
 

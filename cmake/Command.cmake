@@ -30,7 +30,7 @@ gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats gcme
                       ${GCMETER_LIB_expat})
 # The parsers compare with many short literals. Past its default budget GCC calls strlen and memcmp for each.
 file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/hotspot_log/*.cpp)
-set_source_files_properties(${log_parsers} ${PROJECT_BINARY_DIR}/unity/gcmeter_sources/sources_hotspot_log_all.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(${log_parsers} ${PROJECT_BINARY_DIR}/UnifiedSource/gcmeter_sources/sources_hotspot_log_all.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400;--param=early-inlining-insns=100>")
 gcmeter_layer(analysis PUBLIC gcmeter_model gcmeter_runtimes PRIVATE Boost::headers)
 include(cmake/Findings.cmake)

@@ -17,16 +17,18 @@ spec:
       automountServiceAccountToken: false
       nodeSelector: {kubernetes.io/os: linux}
       tolerations: [{operator: Exists}]
+      volumes: [{name: stops, hostPath: {path: /var/lib/gcmeter, type: DirectoryOrCreate}}]
       containers:
         - name: gcmeter
           image: gcmeter:0.2.0
-          args: [serve, --listen, ":9746"]
+          args: [serve, --listen, ":9746", --record, /var/lib/gcmeter, --max-size, 1g]
+          volumeMounts: [{name: stops, mountPath: /var/lib/gcmeter}]
           ports: [{name: metrics, containerPort: 9746}]
           livenessProbe:
             httpGet: {path: /healthz, port: metrics}
             timeoutSeconds: 5
           resources:
-            requests: {cpu: 5m, memory: 24Mi}
+            requests: {cpu: 20m, memory: 24Mi}
             limits: {memory: 128Mi}
           securityContext:
             # Kubernetes gives added capabilities only to uid 0.

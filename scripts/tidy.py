@@ -7,6 +7,7 @@ usage: scripts/tidy.py BUILD [PART-OF-A-PATH]
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -34,6 +35,8 @@ def fingerprint(entry: dict[str, str], settings: bytes) -> str:
 
 def passes(entry: dict[str, str], build: Path) -> bool:
     command = [TIDY, "-p", str(build), "--quiet", entry["file"]]
+    if re.search(r"UnifiedSource/\w+-tests/", entry["file"]):
+        command.append(f"--config-file={ROOT}/tests/.clang-tidy")
     settings = subprocess.check_output([TIDY, "--version"]).splitlines()[0] + " ".join(ANALYZER).encode()
     mark = PASSED / fingerprint(entry, settings + subprocess.check_output([*command, "--dump-config"]))
     if mark.exists():
@@ -46,9 +49,15 @@ def passes(entry: dict[str, str], build: Path) -> bool:
     return result.returncode == 0
 
 
+def is_generated(file: str, build: Path) -> bool:
+    return str(build) in file and "UnifiedSource" not in file
+
+
 def main(build: Path, part: str = "") -> int:
     entries = json.loads((build / "compile_commands.json").read_text())
-    own = {entry["file"]: entry for entry in entries if part in entry["file"] and str(build) not in entry["file"]}
+    own = {
+        entry["file"]: entry for entry in entries if part in entry["file"] and not is_generated(entry["file"], build)
+    }
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda entry: passes(entry, build), own.values()))

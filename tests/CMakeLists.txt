@@ -26,7 +26,8 @@ set_target_properties(threads PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURREN
 add_executable(host programs/host.cpp)
 # It replaces the allocator, as the sanitizers do.
 add_executable(world-stopper programs/world_stopper.cpp)
-foreach(program host world-stopper)
+add_executable(no-memory-reading programs/no_memory_reading.cpp)
+foreach(program host world-stopper no-memory-reading)
   target_link_libraries(${program} PRIVATE gcmeter::gcmeter)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()

@@ -14,6 +14,8 @@ groups:
         expr: sum without (group, gc) (rate(gcmeter_run_queue_wait_seconds_total[5m]))
       - record: process:gcmeter_cgroup_throttled_seconds:rate5m
         expr: rate(gcmeter_cgroup_throttled_seconds_total[5m])
+      - record: process:gcmeter_pause_duration_seconds:p99_5m
+        expr: histogram_quantile(0.99, rate(gcmeter_pause_duration_seconds_bucket[5m]))
       # Garbage comes and goes, so the lowest use is what counts. Where there is an old generation, it fills first.
       - record: process:gcmeter_heap_floor:ratio_min10m
         expr: >
@@ -64,3 +66,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The heap of {{ $labels.name }} stays {{ $value | humanizePercentage }} full"
+      # `gcmeter top` on that host has the evidence and the options.
+      - alert: GcFinding
+        expr: gcmeter_finding
+        for: 15m
+        labels: {severity: info}
+        annotations:
+          summary: "{{ $labels.name }} has the finding {{ $labels.code }}"

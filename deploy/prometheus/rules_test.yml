@@ -83,3 +83,15 @@ tests:
             exp_annotations: {summary: The heap of old stays 95% full}
           - exp_labels: {name: whole, severity: warning}
             exp_annotations: {summary: The heap of whole stays 92% full}
+
+  - name: A finding fires only if it lasts
+    interval: 1m
+    input_series:
+      - {series: 'gcmeter_finding{name="lasts",code="humongous"}', values: 1+0x20}
+      - {series: 'gcmeter_finding{name="passes",code="humongous"}', values: 1+0x10 stale}
+    alert_rule_test:
+      - eval_time: 18m
+        alertname: GcFinding
+        exp_alerts:
+          - exp_labels: {name: lasts, code: humongous, severity: info}
+            exp_annotations: {summary: lasts has the finding humongous}

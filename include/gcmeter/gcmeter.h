@@ -18,6 +18,11 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+typedef struct gcmeter_phases gcmeter_phases;
+typedef struct gcmeter_meter gcmeter_meter;
+typedef struct gcmeter_results gcmeter_results;
+
 /* The static library hides these too, so that two copies in one process never meet. */
 #ifdef GCMETER_BUILDING_STATIC
 #pragma GCC visibility push(hidden)
@@ -26,9 +31,6 @@ extern "C" {
 #endif
 
 const char* gcmeter_version(void);
-
-typedef struct gcmeter_phases gcmeter_phases;
-typedef struct gcmeter_meter gcmeter_meter;
 
 /* A collector, phase, part or group. A declaration that is refused gives GCMETER_NO_ID, and sets errno. */
 typedef int32_t gcmeter_id;
@@ -217,9 +219,8 @@ bool gcmeter_pause_summary(const gcmeter_meter* meter, gcmeter_summary* summary)
 bool gcmeter_stall_summary(const gcmeter_meter* meter, gcmeter_summary* summary);
 bool gcmeter_phase_summary(const gcmeter_meter* meter, gcmeter_id phase, gcmeter_summary* summary);
 
-/* All the figures of a meter or of one cycle, as they were at one moment. Its lists are read by index, from 0 until the
- * function returns false. Its texts last as long as it does. */
-typedef struct gcmeter_results gcmeter_results;
+/* A gcmeter_results has all the figures of a meter or of one cycle, as they were at one moment. Its lists are read by
+ * index, from 0 until the function returns false. Its texts last as long as it does. */
 
 /* With a count of 0, the rest is GCMETER_UNKNOWN. */
 typedef struct gcmeter_times {

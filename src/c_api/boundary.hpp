@@ -11,8 +11,8 @@
 #include "gcmeter/gcmeter.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
-struct [[gnu::visibility("hidden")]] gcmeter_phases : gcmeter::Phases {};
-struct [[gnu::visibility("hidden")]] gcmeter_meter : gcmeter::Meter {
+struct gcmeter_phases : gcmeter::Phases {};
+struct gcmeter_meter : gcmeter::Meter {
   using Meter::Meter;
 };
 // NOLINTEND(readability-identifier-naming)

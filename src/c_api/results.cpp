@@ -4,7 +4,7 @@ using namespace gcmeter;
 using namespace gcmeter::c_api;
 
 // NOLINTNEXTLINE(readability-identifier-naming)
-struct [[gnu::visibility("hidden")]] gcmeter_results {
+struct gcmeter_results {
   Statistics statistics{};
   std::optional<CycleReport> cycle{};
 };

@@ -1,5 +1,7 @@
 #include "cli/times.hpp"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 
 #include "cli/values.hpp"
@@ -82,6 +84,11 @@ std::optional<model::Focus> parse_clock_time(std::string text, std::int64_t now)
 
 std::int64_t now_ns() {
   return std::chrono::nanoseconds{std::chrono::system_clock::now().time_since_epoch()}.count();
+}
+
+std::string in_local_zone(std::int64_t epoch_ns) {
+  const std::tm local = fmt::localtime(static_cast<std::time_t>(epoch_ns / second_ns));
+  return fmt::format("{:%F %T} in this machine's zone, {:%Z (%z)}", local, local);
 }
 
 Result<model::Focus> parse_moment(std::string_view text, std::int64_t now) {

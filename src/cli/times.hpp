@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "model/focus.hpp"
@@ -10,6 +11,9 @@
 namespace gcmeter::cli {
 
 std::int64_t now_ns();
+
+/// "2026-01-31 03:12:00 in this machine's zone, CET (+0100)"
+std::string in_local_zone(std::int64_t epoch_ns);
 
 /// "90s" from the start, "10m ago", "03:12", "3:12 pm", "yesterday 03:12" or "2026-01-31 03:12:05 UTC". It stands for
 /// all the moments that would be written so.

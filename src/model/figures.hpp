@@ -153,10 +153,10 @@ struct Pauses {
     field(&Pauses::total, {"total_ns", Sum::add});
     field(&Pauses::max, {"max_ns", Sum::largest_known});
     field(&Pauses::p50, {"p50_ns"});
-    field(&Pauses::p75, {"p75_ns"});
-    field(&Pauses::p95, {"p95_ns"});
+    field(&Pauses::p75, {"p75_ns", Presence::if_set});
+    field(&Pauses::p95, {"p95_ns", Presence::if_set});
     field(&Pauses::p99, {"p99_ns"});
-    field(&Pauses::p999, {"p999_ns"});
+    field(&Pauses::p999, {"p999_ns", Presence::if_set});
     field(&Pauses::over_10ms, {"over_10ms_count", Sum::add, Presence::if_set});
     field(&Pauses::over_100ms, {"over_100ms_count", Sum::add, Presence::if_set});
     field(&Pauses::over_1s, {"over_1s_count", Sum::add, Presence::if_set});

@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GCMETER_BUILD", ROOT / "build/release")).resolve()
 GCMETER = str(BUILD / "bin/gcmeter")
 THREADS = str(BUILD / "tests/threads")
+FROM_OUTSIDE = [str(BUILD / "tests/no-memory-reading"), GCMETER]
 MS = 1_000_000
 PATIENCE = 120
 

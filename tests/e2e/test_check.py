@@ -181,7 +181,8 @@ def test_configurations_are_not_pooled(tmp_path):
 
 
 def test_a_jvm_without_a_log_makes_the_longest_pause_a_bound(java, tmp_path):
-    script = "; ".join(shlex.join(java("Churn", "300mb", "2", "16", release=release)) for release in (8, 17))
+    jvms = [java("-XX:-UsePerfData", "Churn", "300mb", "2", "16", release=release) for release in (8, 17)]
+    script = "; ".join(map(shlex.join, jvms))
     profile = run(["sh", "-ec", script], "--log-children").profile
     unlogged, logged = profile["runs"]
     longest = logged["pauses"]["max_ns"]

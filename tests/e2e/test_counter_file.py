@@ -8,6 +8,7 @@ import pytest
 
 import kernel
 from harness import (
+    FROM_OUTSIDE,
     ROOT,
     Child,
     as_user,
@@ -46,7 +47,7 @@ def collected(java):
 @pytest.mark.parametrize("option", ["-XX:+PerfDisableSharedMem", "-XX:-UsePerfData"])
 @pytest.mark.parametrize("collector", ["serial", "parallel", "g1", "shenandoah"])
 def test_without_counters_cpu_still_works(java, option, collector):
-    result = run(java(option, "Churn", "200mb", "2", "16", collector=collector), "--no-log")
+    result = run(java(option, "Churn", "200mb", "2", "16", collector=collector), "--no-log", program=FROM_OUTSIDE)
     assert_only_cpu_is_known(result.profile, "runs with " + option)
     assert result.profile["subject"]["collector"] == collector
     assert "Pauses        unknown" in result.stderr
@@ -63,7 +64,8 @@ def test_a_stale_file_with_the_jvms_pid_is_not_believed(java):
     plant = f'mkdir -p /tmp/hsperfdata_$(id -un) && cp "{OTHER_JVMS_FILE}" /tmp/hsperfdata_$(id -un)/$$ && exec "$@"'
     with Child(["sh", "-c", plant, "-", *java("-XX:+PerfDisableSharedMem", "Scripted")]) as jvm:
         jvm.do("gc")
-        assert_only_cpu_is_known(stat(jvm.pid), "PerfDisableSharedMem")
+        assert_only_cpu_is_known(stat(jvm.pid, program=FROM_OUTSIDE), "PerfDisableSharedMem")
+        assert stat(jvm.pid)["pauses"]["count"] == 1
 
 
 def test_another_jvms_file_in_its_place_is_not_believed(collected):
@@ -155,5 +157,5 @@ def test_a_uid_with_no_passwd_entry(public_java, public):
     user = as_user(WITHOUT_PASSWD_ENTRY)
     with Child([*user, *public_java], cwd="/") as jvm:
         jvm.do("gc")
-        assert_only_cpu_is_known(stat(jvm.pid), "no passwd entry")
-        assert_only_cpu_is_known(stat(jvm.pid, program=[*user, public / "gcmeter"]), "no passwd entry")
+        assert_only_cpu_is_known(stat(jvm.pid, program=FROM_OUTSIDE), "uid 54321 has no passwd entry")
+        assert stat(jvm.pid, program=[*user, public / "gcmeter"])["pauses"]["count"] == 1

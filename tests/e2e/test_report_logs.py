@@ -223,7 +223,7 @@ def test_a_window(window, expected, wall):
         (G1, ["--from", "1h"], "nothing lies between"),
         (LOGS["full after young"][2], ["--from", "2026-01-31T12:00:00Z"], "no dates"),
         (LOGS["no details and no stamps"][2], ["--to", "1s"], "no time stamps"),
-        (G1, ["--from", "2026-01-31T12:00:00"], "with a zone"),
+        (G1, ["--from", "2036-01-31T12:00:00"], "in this machine's zone"),
     ],
 )
 def test_a_window_that_cannot_be_had(text, window, hint):

@@ -189,7 +189,7 @@ def test_log_children(java, tmp_path):
     script = "; ".join(shlex.join(java("Churn", "200mb", "2", "16", release=release)) for release in (8, 11, 25))
     result = run(["sh", "-ec", script], "--log-children", env=os.environ | {"TMPDIR": str(tmp_path)})
     assert result.returncode == 0 and os.listdir(tmp_path) == []
-    assert [bool(each["phases"]) for each in result.profile["runs"]] == [False, True, True]
+    assert [each["sources"][-1]["kind"] for each in result.profile["runs"]] == ["hsperfdata", "gclog", "gclog"]
 
 
 @pytest.mark.parametrize("release", [8, 17])

@@ -8,6 +8,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 import urllib.parse
 
 import pytest
@@ -87,8 +88,9 @@ def test_an_address_that_cannot_be_used_is_named(island):
 
 def test_the_rules_and_queries_use_only_the_metrics_that_there_are():
     page = (ROOT / "docs/reference/metrics.md").read_text()
-    for path in ("deploy/prometheus/rules.yml", "docs/reference/fleet.md"):
-        assert set(re.findall(r"(?<!:)\bgcmeter_\w+", (ROOT / path).read_text())) <= set(re.findall(r"\w+", page))
+    for path in ("deploy/prometheus/rules.yml", "deploy/grafana/dashboard.json", "docs/reference/fleet.md"):
+        text = re.sub(r"_(bucket|count)\b", "", (ROOT / path).read_text())
+        assert set(re.findall(r"(?<!:)\bgcmeter_\w+", text)) <= set(re.findall(r"\w+", page))
 
 
 def test_the_rules_pass_their_tests():
@@ -143,3 +145,27 @@ def test_prometheus_scrapes_two_hosts(island, java, tmp_path):
             r"^    (sum|topk|count|max)(.*(?:\n     .*)*)", (ROOT / "docs/reference/fleet.md").read_text(), re.M
         )
         assert queries and all(ask("".join(query)) for query in queries)
+
+        wait_until(lambda: ask('ALERTS{alertname="GcFinding",alertstate="firing",code="full_collections"}'))
+        dashboard = json.loads((ROOT / "deploy/grafana/dashboard.json").read_text())
+        for target in [target for panel in dashboard["panels"] for target in panel["targets"]]:
+            query = re.sub(r"\$(name|instance)", ".*", target["expr"]).replace("$__rate_interval", "10s")
+            assert ask(query) or "throttled" in query, query
+
+
+def test_a_port_alone_is_for_both_families_of_address(island):
+    """In a network of its own, so that nothing else can reach it."""
+    script = f"""
+import socket, subprocess, fcntl, struct
+fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sh22x", b"lo", 1))  # Brings the interface up.
+server = subprocess.Popen([{GCMETER!r}, "serve", "--listen", ":9746"], stderr=subprocess.PIPE)
+server.stderr.readline()
+try:
+    for host in ["127.0.0.1"] + ["::1"] * ("lo" in open("/proc/net/if_inet6").read()):
+        socket.create_connection((host, 9746)).close()
+finally:
+    server.kill()
+"""
+    if not os.path.exists("/proc/net/if_inet6"):
+        script = script.replace("/proc/net/if_inet6", "/dev/null")
+    island.output_of(["unshare", "--net", sys.executable, "-c", script])

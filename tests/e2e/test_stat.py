@@ -127,7 +127,9 @@ def test_wrong_usage(arguments, status, hint):
     assert hint in result.stderr
 
 
-@pytest.mark.parametrize("command", ["", *"run stat report explain top serve compare check counters".split()])
+@pytest.mark.parametrize(
+    "command", ["", *"run stat report explain top serve record compare tune diff check counters".split()]
+)
 def test_help_has_examples_and_fits(command):
     result = gcmeter(*command.split(), "--help")
     assert result.returncode == 0 and "Examples:" in result.stdout

@@ -77,6 +77,12 @@ std::optional<model::Interval> interval_from_blocks(const Figures& before, const
   return model::Interval{moved(blocks.interval->low), moved(blocks.interval->high)};
 }
 
+bool is_sure(const Change& change) {
+  const auto& interval = change.ratio.interval;
+  // A least is no average, and has no interval.
+  return interval ? interval->low > 1 || interval->high < 1 : change.metric == "live_set";
+}
+
 void add_changes(model::Difference& difference) {
   std::vector<double> p;
   std::vector<bool> is_over_runs;
@@ -91,11 +97,8 @@ void add_changes(model::Difference& difference) {
     change.ratio.interval =
         has_runs ? statistics::ratio(after->of_runs, before->of_runs).interval : interval_from_blocks(*before, *after);
     if (has_runs) change.least = least_change_over_runs;
-    const auto& interval = change.ratio.interval;
-    // A least is no average, and has no interval.
-    const bool is_sure = interval ? interval->low > 1 || interval->high < 1 : metric.name == "live_set";
     const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
-    if (is_sure && factor >= 1 + change.least && std::abs(change.after - change.before) >= metric.floor)
+    if (is_sure(change) && factor >= 1 + change.least && std::abs(change.after - change.before) >= metric.floor)
       change.verdict = change.after < change.before ? Change::Verdict::better : Change::Verdict::worse;
     p.push_back(has_runs ? statistics::p_of_difference(after->of_runs, before->of_runs) : 1);
     is_over_runs.push_back(has_runs && factor < 1 + metric.least_change);

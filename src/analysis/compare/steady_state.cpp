@@ -152,7 +152,7 @@ std::optional<Steady> least_left(const Run& run, WallTime from) {
   if (points.empty() || !run.heap || run.heap->only_last) return std::nullopt;
   // Those of a concurrent collector have all that was allocated during the cycle in them.
   if (run.subject.collector == model::Collector::zgc && run.heap->live)
-    return Steady{static_cast<double>(*run.heap->live)};
+    return Steady{static_cast<double>(run.heap->live.value_or(0))};
   // A program lets go of its data as it ends.
   const auto before_the_end = points.first(points.size() - (points.size() / 10));
   return Steady{static_cast<double>(std::ranges::min(before_the_end, {}, &HeapPoint::after).after)};

@@ -322,7 +322,8 @@ void explain_stop(model::Stop& stop, const model::Run& run) {
   Verdict verdict = found ? std::move(*found) : ordinary_work(facts);
   add_how_to_avoid(facts, verdict);
   if (const auto stolen = stop.scheduling ? stop.scheduling->stolen : std::nullopt;
-      stolen && verdict.cause != gc_work && stolen->seconds() >= share_that_matters * facts.stopped) {
+      stolen && (verdict.cause == unknown || verdict.cause == cpu_starved) &&
+      stolen->seconds() >= share_that_matters * facts.stopped) {
     verdict.evidence.push_back(
         fmt::format("A hypervisor took {} from this machine's CPUs in the seconds before its end.",
                     core::duration_text(stolen->ns())));

@@ -14,7 +14,7 @@ inline constexpr std::size_t most_detailed_runs = 100;
 /// Gives each run a builder, and keeps those that have ended. It must outlive the builders.
 class RunCollector : public model::RunSinks {
  public:
-  explicit RunCollector(const RunBuilder::Setting& setting = {}) : setting_{setting} {}
+  explicit RunCollector(RunBuilder::Setting setting = {}) : setting_{std::move(setting)} {}
 
   std::unique_ptr<model::EventSink> begin_run() override;
 

@@ -70,9 +70,11 @@ class Sweep {
     const Logging logging{options_.log_children ? Logging::Reach::children : Logging::Reach::command, true};
     auto trial = run_trial(configuration.words, logging, options_.timeout, {options_.to_json, tick});
     // A run in which gcmeter was held up is measured again, since one such run makes its figures unknown.
-    for (int again = 0; again < most_repeats && round >= 1 && trial && !trial->failure && trial->profile &&
-                        model::may_lack_a_jvm(trial->profile->total);
-         ++again)
+    const auto was_held_up = [](const auto& each) {
+      const auto& profile = each.profile;
+      return !each.failure && profile && model::may_lack_a_jvm(profile->total);
+    };
+    for (int again = 0; again < most_repeats && round >= 1 && trial && was_held_up(*trial); ++again)
       trial = run_trial(configuration.words, logging, options_.timeout, {options_.to_json, tick});
     if (!trial) return {.error = trial.error()};
     if (trial->interrupted_by) return {.signal = trial->interrupted_by};

@@ -77,6 +77,24 @@ std::int64_t present_of(const Summaries& files) {
   return end < now - a_day_ns ? end : now;
 }
 
+Summaries summaries_of(std::span<const sources::input::Input> inputs) {
+  Summaries all;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    sources::input::naming_errors(inputs[i].name, [&] {
+      if (auto summary = sources::polled::summary_of(*inputs[i].open())) all.emplace(i, std::move(*summary));
+    });
+  }
+  return all;
+}
+
+[[noreturn]] void refuse_name(const Summaries& all) {
+  constexpr std::size_t most_shown = 10;
+  std::set<std::string> names;
+  for (auto file = all.begin(); file != all.end() && names.size() < most_shown; ++file)
+    names.insert(file->second.jvm.name);
+  throw InputError{"no JVM that was recorded has that --name. Among them are {}", fmt::join(names, ", ")};
+}
+
 void keep_around(Summaries& files, Stretch stretch) {
   std::set<std::pair<std::int64_t, std::int64_t>> runs;
   for (const auto& [index, file] : files) {
@@ -92,22 +110,13 @@ void keep_around(Summaries& files, Stretch stretch) {
 bool choose_recorded_files(std::vector<sources::input::Input>& inputs, model::Query& query,
                            std::vector<model::Warning>& warnings) {
   if (query.names.empty() && !query.focus && query.window.is_all()) return false;
-  Summaries all;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    sources::input::naming_errors(inputs[i].name, [&] {
-      if (auto summary = sources::polled::summary_of(*inputs[i].open())) all.emplace(i, std::move(*summary));
-    });
-  }
+  const Summaries all = summaries_of(inputs);
   if (all.empty()) return false;
   const bool are_alone = all.size() == inputs.size();
   Summaries chosen = all;
   std::erase_if(chosen,
                 [&](const auto& entry) { return !model::matches_any_glob(query.names, entry.second.jvm.name); });
-  if (are_alone && chosen.empty()) {
-    std::set<std::string> names;
-    for (auto file = all.begin(); file != all.end() && names.size() < 10; ++file) names.insert(file->second.jvm.name);
-    throw InputError{"no JVM that was recorded has that --name. Among them are {}", fmt::join(names, ", ")};
-  }
+  if (are_alone && chosen.empty()) refuse_name(all);
 
   if (are_alone && query.focus) query.focus = on_latest_day(*query.focus, present_of(all));
   const auto stretch =

@@ -137,8 +137,8 @@ void keep_top_level(std::span<const FileContents::Saved> saved, model::Profile& 
       const auto has_it = [&](const model::Run& run) { return std::ranges::count(run.warnings, warning) > 0; };
       if (std::ranges::none_of(profile.runs, has_it)) append_new(joined.total.warnings, {warning});
     }
-    if (!profile.command || !joined.command || !joined.command->cpu || profile.command->cpu != joined.command->cpu)
-      continue;
+    const auto cpu = joined.command.value_or(model::Command{}).cpu;
+    if (!cpu || profile.command.value_or(model::Command{}).cpu != cpu) continue;
     joined.parameters = profile.parameters;
     joined.saved_by = profile.saved_by;
     joined.total.start_time = profile.total.start_time;

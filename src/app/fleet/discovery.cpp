@@ -43,9 +43,8 @@ class ProcDiscovery : public Discovery {
         wishes_{std::move(wishes)},
         awaited_{wishes_.pids},
         folder_{std::move(folder)} {}
-  ProcDiscovery(const ProcDiscovery&) = delete;
-  ProcDiscovery& operator=(const ProcDiscovery&) = delete;
-  ~ProcDiscovery() override {
+
+  void finish() override {
     if (folder_) record(true);
   }
 
@@ -93,7 +92,7 @@ class ProcDiscovery : public Discovery {
     entry = {};
   }
 
-  /// Notices the processes that have come and gone. A zombie counts as gone only `with_readings`.
+  /// Notices the processes that have come and gone. Without `with_readings`, it reads only the busy ones.
   void search(bool with_readings) {
     const Instant now = Clock::now();
     std::vector<int> pids = proc::process_ids();
@@ -111,7 +110,9 @@ class ProcDiscovery : public Discovery {
     for (const int pid : pids) {
       if (pid == self_.pid()) continue;
       Entry& entry = entries_[pid];
-      if (entry.tracked && with_readings && !entry.tracked->refresh()) forget(entry);
+      // What a JVM uses after its last reading is lost when it ends.
+      if (entry.tracked && (with_readings || entry.tracked->has_been_busy()) && !entry.tracked->refresh())
+        forget(entry);
       if (!entry.tracked && has_changed(pid, entry, now)) look_at(pid, entry);
       if (entry.tracked) tracked_.push_back(entry.tracked.get());
     }

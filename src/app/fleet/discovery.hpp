@@ -30,11 +30,12 @@ class Discovery {
   };
 
   static Result<std::unique_ptr<Discovery>> open(Wishes wishes);
-  /// Finishes the recording.
   virtual ~Discovery() = default;
 
   /// Looks for stops, and does what the recording needs. Returns when to call again.
   virtual Instant poll() = 0;
+  /// Brings the recording up to now, before the end.
+  virtual void finish() = 0;
   /// Whether pids were given, and all those processes have ended.
   virtual bool is_done() const = 0;
 

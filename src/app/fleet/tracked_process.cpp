@@ -84,7 +84,7 @@ void TrackedProcess::poll(Instant now) {
   std::vector<model::polled::Event> events = poller_->poll(sampler_);
   if (!events.empty() || poller_->is_in_a_stop()) last_stop_ = now;
   // A lone stop is found whenever it is looked for. Only its late thread has to be seen in the act.
-  const bool is_quiet = now - last_stop_ > std::chrono::seconds{10} && !sampler_.memory();
+  const bool is_quiet = now - last_stop_ > std::chrono::seconds{10} && sampler_.memory() == nullptr;
   next_poll_ = is_quiet ? now + (4 * stop_poll_interval) : now;
   if (events.empty()) return;
   if (recent_) recent_->add(events);
@@ -97,6 +97,7 @@ void TrackedProcess::record_sample() {
 
 void TrackedProcess::record_end() {
   poll(std::max(Clock::now(), next_poll_));
+  record_sample();
   if (recorder_) recorder_->add_end(sampler_);
 }
 
@@ -139,6 +140,10 @@ void TrackedProcess::read_cgroup(const proc::Process& process, bool find_anew) {
   figures_->throttled = sampler_.throttle.throttled();
 }
 
+bool TrackedProcess::has_been_busy() const {
+  return proc::process_clock(figures_->pid) > figures_->cpu.process + CpuTime{std::chrono::milliseconds{20}};
+}
+
 bool TrackedProcess::refresh() {
   const auto process = proc::Process::reopen(sampler_.identity().pid, birth_);
   if (!process || !totals_) return false;
@@ -153,6 +158,7 @@ bool TrackedProcess::refresh() {
                             ? sampler_.threads.selected_count() < (threads_before + 1) / 2
                             : survey || !seen->counters || seen->counters->number(core::host_counters::shut_down) == 1;
   if (in_doubt && !is_still_itself(*process)) return false;
+  if (recorder_) recorder_->note_alive();
   totals_->update(*seen);  // NOLINT(bugprone-unchecked-optional-access): checked above, and never reset.
   read_cgroup(*process, turn % cgroup_period == 0 || refreshes_ == 1);
   poll(std::max(Clock::now(), next_poll_));

@@ -32,6 +32,8 @@ class TrackedProcess {
   bool is_polled() const { return poller_ != nullptr; }
   void poll(Instant now);
 
+  /// Since the last refresh. It is cheap.
+  bool has_been_busy() const;
   /// False once it has ended, or has become another program.
   bool refresh();
   const model::LiveProcess& figures() const { return *figures_; }

@@ -26,7 +26,7 @@ class PrivateLogs {
   void clean_up() const { place_.clean_up(); }
 
  private:
-  PrivateLogs(LogPlace place, const model::Query& query) : place_{std::move(place)}, query_{query} {}
+  PrivateLogs(LogPlace place, model::Query query) : place_{std::move(place)}, query_{std::move(query)} {}
   void choose_options(const runtimes::hotspot::JavaCommand& given, bool light);
   void ask_children(bool light);
 

@@ -13,7 +13,8 @@ WindowStops::WindowStops(const model::Query& query, bool expects_log)
 
 void WindowStops::start(Sampler& sampler, const sources::proc::Process& process, Instant window_start) {
   if (has_tried_ || !sampler.identity().jvm || !sampler.counters.found()) return;
-  const auto signs = sources::hsperf::decode(sampler.counters.image().value_or(""), runtimes::hotspot::is_a_sign_of_readiness);
+  const auto signs =
+      sources::hsperf::decode(sampler.counters.image().value_or(""), runtimes::hotspot::is_a_sign_of_readiness);
   if (!signs || !runtimes::hotspot::is_ready(*signs)) return;
   has_tried_ = true;
   const model::Counters counters = sampler.counters.read().value_or(model::Counters{});

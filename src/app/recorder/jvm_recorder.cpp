@@ -106,7 +106,6 @@ void JvmRecorder::add_sample(const model::LiveProcess& figures, std::int64_t res
   throttled_ = throttled;
   stolen_ = stolen;
   if (!is_in_a_stop) before_stop_ = activity(sampler);
-  memory_kills_.mark();
 }
 
 void JvmRecorder::add_end(const Sampler& sampler) {

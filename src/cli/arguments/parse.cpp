@@ -53,11 +53,18 @@ void add_time(CLI::App& command, const std::string& option, std::optional<std::c
   command.add_option_function<std::string>(option, on_value, help)->type_name("TIME");
 }
 
+model::Window::Edge edge_in(const std::string& option, const std::string& text) {
+  const model::Window::Edge edge = or_throw(option, parse_edge(text));
+  if (parse_moment(text).value_or(model::Focus{}).zone_is_assumed)
+    complain(fmt::format("{} is taken as {}", option, in_local_zone(edge.ns)));
+  return edge;
+}
+
 /// `window` is called only if one of the options is given.
 void add_window(CLI::App& command, const std::function<model::Window&()>& window) {
   const auto add_edge = [&](const std::string& option, std::optional<model::Window::Edge> model::Window::* edge,
                             const std::string& help) {
-    const auto on_value = [=](const std::string& text) { window().*edge = or_throw(option, parse_edge(text)); };
+    const auto on_value = [=](const std::string& text) { window().*edge = edge_in(option, text); };
     command.add_option_function<std::string>(option, on_value, help)->type_name("TIME");
   };
   add_edge("--from", &model::Window::from, "From the start (90s), 03:12, 2h ago or a date");
@@ -227,7 +234,7 @@ void add_recording(CLI::App& command, RecordOptions& options, CLI::Option* folde
 }
 
 CLI::App* define_record(CLI::App& program, RecordOptions& options) {
-  CLI::App* command = program.add_subcommand("record", "Keep the stops of every JVM on this host, for later");
+  CLI::App* command = program.add_subcommand("record", "Keep the stops of every JVM on this host");
   command->add_option("DIR", options.folder, "The folder for its files")->type_name("")->required();
   const auto on_pids = [&options](const std::vector<std::string>& texts) {
     std::ranges::transform(texts, std::back_inserter(options.pids), pid_in);
@@ -342,7 +349,7 @@ CLI::App* define_diff(CLI::App& program, DiffOptions& options) {
     options.warm_up = or_throw("--warm-up", parse_duration(text == "0" ? "0s" : text));
   };
   command->add_option_function<std::string>("--warm-up", on_time, "Leave out so much of each run")->type_name("TIME");
-  const auto on_split = [&options](const std::string& text) { options.split = or_throw("--split", parse_edge(text)); };
+  const auto on_split = [&options](const std::string& text) { options.split = edge_in("--split", text); };
   command->add_option_function<std::string>("--split", on_split, "The first side ends then, and the second begins")
       ->type_name("TIME");
   add_window(*command, [&options]() -> model::Window& { return options.window; });

@@ -8,6 +8,7 @@
 #include "app/files/report_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/times.hpp"
 #include "core/text.hpp"
 #include "output/text/report.hpp"
 #include "output/text/words.hpp"
@@ -68,12 +69,10 @@ Result<std::string> narrow(std::vector<model::Stop>& stops, const model::Focus& 
 
 std::string zone_text(const model::Focus& focus) {
   if (!focus.zone_is_assumed || !focus.span.from) return "";
-  const std::tm local = fmt::localtime(focus.is_daily ? std::time(nullptr)
-                                                      : static_cast<std::time_t>(focus.span.from->ns / 1'000'000'000));
-  if (focus.is_daily)
-    return output::wrap("", fmt::format("That time is taken to be in this machine's zone, {:%Z (%z)}.", local));
-  return output::wrap("",
-                      fmt::format("That time is taken as {:%F %T} in this machine's zone, {:%Z (%z)}.", local, local));
+  if (!focus.is_daily)
+    return output::wrap("", fmt::format("That time is taken as {}.", in_local_zone(focus.span.from->ns)));
+  return output::wrap("", fmt::format("That time is taken to be in this machine's zone, {:%Z (%z)}.",
+                                      fmt::localtime(std::time(nullptr))));
 }
 
 /// What the recorder cannot have seen.
@@ -109,10 +108,10 @@ std::string no_stop_text(const model::Profile& profile, const std::vector<model:
 std::string endings_text(const model::Profile& profile) {
   std::string text;
   for (const model::Run& run : profile.runs) {
-    if (!run.ending || run.ending == model::Ending::exited || !run.start_time || !run.wall) continue;
-    text += output::note_text(
-        {"", fmt::format("Process {} {} by {}.", run.subject.pid.value_or(0), output::ending_text(*run.ending),
-                         output::date_text(*run.start_time + std::chrono::nanoseconds{run.wall->ns()}))});
+    const model::Ending ending = run.ending.value_or(model::Ending::exited);
+    if (ending != model::Ending::exited)
+      text += output::note_text({"", fmt::format("Process {} {}, later in this record.", run.subject.pid.value_or(0),
+                                                 output::ending_text(ending))});
   }
   return text;
 }

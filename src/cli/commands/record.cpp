@@ -24,6 +24,7 @@ int execute(const RecordOptions& options) {
     }
     while (!discovery->is_done() && !app::wait_for_signal(interrupts, discovery->poll())) {
     }
+    discovery->finish();
   }));
 }
 

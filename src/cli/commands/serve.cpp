@@ -15,8 +15,10 @@ int execute(const ServeOptions& options) {
   wishes.reads_memory = options.reads_memory;
   return status_of(app::Discovery::open(std::move(wishes)).and_then([&](const auto& discovery) {
     return app::serve_metrics(
-        options.listen, [&] { return output::metrics_text(discovery->refresh()); }, [&] { return discovery->poll(); },
-        [](const std::string& address) { complain(fmt::format("serving http://{}/metrics", address)); });
+               options.listen, [&] { return output::metrics_text(discovery->refresh()); },
+               [&] { return discovery->poll(); },
+               [](const std::string& address) { complain(fmt::format("serving http://{}/metrics", address)); })
+        .map([&] { discovery->finish(); });
   }));
 }
 

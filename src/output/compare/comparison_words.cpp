@@ -32,15 +32,15 @@ std::string recommendation_text(const model::Comparison& comparison) {
     return finished == 0 ? "No configuration finished."
                          : "Only one configuration finished, so there is nothing to choose from.";
   if (!comparison.recommendation) {
-    return "These runs cannot tell which to take. " +
-           (comparison.runs_to_decide
-                ? fmt::format("About {} runs of each would probably part the two quickest.", *comparison.runs_to_decide)
-            : comparison.runs < std::int64_t{model::fewest_runs_to_judge}
-                ? std::string{"More runs of each may."}
-                : "The two quickest are so close that either will do.");
+    const std::string undecided = "These runs cannot tell which to take. ";
+    if (const auto runs = comparison.runs_to_decide)
+      return undecided + fmt::format("About {} runs of each would probably part the two quickest.", *runs);
+    return undecided + (comparison.runs < std::int64_t{model::fewest_runs_to_judge}
+                            ? "More runs of each may."
+                            : "The two quickest are so close that either will do.");
   }
   const auto [chosen, because] = *comparison.recommendation;
-  std::string text =
+  const std::string text =
       fmt::format("Take {}. {}", comparison.configurations[chosen].label,
                   because->name == "wall"
                       ? "It is the quickest."

@@ -38,7 +38,7 @@ const Change* change_in(const Difference& difference, std::string_view metric) {
 std::string load_text(const Difference& difference) {
   const Change* load = change_in(difference, "allocation_rate");
   if (!load || load->verdict == Change::Verdict::unclear) return "";
-  const std::string text =
+  std::string text =
       fmt::format("The load differs, or the program does: it allocated {} a second.", change_text(load->ratio.value));
   const Change* cost = change_in(difference, "gc_cpu_per_gib");
   if (!cost) cost = change_in(difference, "pause_per_gib");

@@ -56,9 +56,10 @@ std::vector<std::string> verdict_of(const model::Tuning& tuning) {
   }
   std::string sizes = fmt::format("A container needs {}.", core::size_text(choice.container_bytes));
   if (tuning.min_heap && choice.candidate.heap > 0) {
-    sizes = fmt::format("That is {:.0f}% above the smallest heap, {}. {}",
-                        100 * (static_cast<double>(choice.candidate.heap) / static_cast<double>(*tuning.min_heap) - 1),
-                        core::size_text(*tuning.min_heap), sizes);
+    sizes =
+        fmt::format("That is {:.0f}% above the smallest heap, {}. {}",
+                    100 * ((static_cast<double>(choice.candidate.heap) / static_cast<double>(*tuning.min_heap)) - 1),
+                    core::size_text(*tuning.min_heap), sizes);
   } else if (tuning.min_heap) {
     sizes = fmt::format("The smallest heap is {}. {}", core::size_text(*tuning.min_heap), sizes);
   }

@@ -52,10 +52,9 @@ std::string pauses_fact(const Run& run, const TextDetail& detail) {
   if (!run.pauses || !run.pauses->total) return fact("Pauses", "unknown");
   const model::Pauses& pauses = *run.pauses;
   if (pauses.count == 0 && pauses.bound_of_totals() == model::Bound::exact) return fact("Pauses", "none");
-  const std::string text =
-      fact("Pauses", fmt::format("{} {}, {}", leaning(pauses.bound_of_totals()),
-                                 pauses.count ? std::to_string(*pauses.count) : "an unknown number",
-                                 lasting(pauses.total.value_or(WallTime{}), run, detail)));
+  std::string text = fact("Pauses", fmt::format("{} {}, {}", leaning(pauses.bound_of_totals()),
+                                                pauses.count ? std::to_string(*pauses.count) : "an unknown number",
+                                                lasting(pauses.total.value_or(WallTime{}), run, detail)));
   if (!pauses.max) return text;
   const auto quantile = [&pauses](std::string_view name, std::optional<WallTime> value) {
     return value ? fmt::format("{} {}, ", name, time(*value, pauses.bound)) : "";

@@ -101,19 +101,25 @@ std::vector<std::optional<WallTime>> remainders(std::span<const Phase> phases, c
   return rest;
 }
 
-}  // namespace
-
-std::string phase_text(std::span<const Phase> phases, std::optional<std::size_t> most_rows) {
-  const std::vector<std::size_t> parents = parents_of(phases);
-  std::vector<bool> shown = most_rows ? choose(phases, parents, *most_rows) : std::vector<bool>(phases.size(), true);
+/// G1's own "Other" is part of what the rows leave of their parent. Returns how many of the rest are not shown.
+std::ptrdiff_t hide_others(std::span<const Phase> phases, const std::vector<std::size_t>& parents,
+                           std::vector<bool>& shown) {
   auto hidden = std::ranges::count(shown, false);
-  // G1's own "Other" is part of what the rows leave of their parent.
   for (std::size_t i = 0; i < phases.size(); ++i) {
     const bool has_rows = i + 1 < phases.size() && parents[i + 1] == i;
     if (phases[i].path.back() != "Other" || has_rows || parents[i] == none || !phases[i].total) continue;
     if (!shown[i]) --hidden;
     shown[i] = false;
   }
+  return hidden;
+}
+
+}  // namespace
+
+std::string phase_text(std::span<const Phase> phases, std::optional<std::size_t> most_rows) {
+  const std::vector<std::size_t> parents = parents_of(phases);
+  std::vector<bool> shown = most_rows ? choose(phases, parents, *most_rows) : std::vector<bool>(phases.size(), true);
+  const auto hidden = hide_others(phases, parents, shown);
   const auto rest = remainders(phases, parents, shown);
 
   std::string text;

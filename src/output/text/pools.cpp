@@ -17,7 +17,7 @@ std::string ages_fact(const model::Heap& heap) {
   std::vector<std::string> rows;
   rows.reserve(heap.ages.size());
   for (const model::Age& age : heap.ages) rows.push_back(fmt::format("{}: {}", age.age, core::size_text(age.bytes)));
-  std::string text = rows.empty() ? "" : fact("Ages", fmt::format("{}", fmt::join(rows, ", ")));
+  const std::string text = rows.empty() ? "" : fact("Ages", fmt::format("{}", fmt::join(rows, ", ")));
   return heap.tenuring_threshold ? text + fact("Promoted at", fmt::format("age {}", *heap.tenuring_threshold)) : text;
 }
 

@@ -107,30 +107,33 @@ std::string command_text(const model::Command& command, const Run& total) {
   return command.exit_status == 0 ? text : text + fact("Exit status", std::to_string(command.exit_status));
 }
 
+std::string several_runs_text(const model::Profile& profile, bool all) {
+  const std::vector<Run>& runs = profile.runs;
+  const Run& total = profile.total;
+  std::string text;
+  if (all || (runs.size() <= most_tables && profile.command)) {
+    for (const Run& run : runs)
+      text += section(heading(run), run, {.all = all}) + (all ? phases_paragraph(run, std::nullopt) : "") + '\n';
+  } else {
+    text += runs_list(runs) + '\n';
+  }
+  const bool is_one_command = profile.command && profile.command->cpu;
+  const bool jvms = total.subject.runtime == model::Runtime::hotspot;
+  std::string_view noun = jvms ? "JVMs" : "processes";
+  if (!is_one_command) noun = "runs";
+  const auto summed = std::ranges::count(runs, false, &Run::may_repeat);
+  text += section(
+      fmt::format("{} {} {}", summed == std::ssize(runs) ? "All" : fmt::format("{} of the", summed), runs.size(), noun),
+      total, {.all = all, .stops_may_overlap = is_one_command});
+  return text;
+}
+
 }  // namespace
 
 std::string profile_text(const model::Profile& profile, bool all) {
   const std::vector<Run>& runs = profile.runs;
   const Run& total = profile.total;
-  std::string text;
-  if (runs.size() <= 1) {
-    text = section(heading(total), total, {.all = all});
-  } else {
-    if (all || (runs.size() <= most_tables && profile.command)) {
-      for (const Run& run : runs)
-        text += section(heading(run), run, {.all = all}) + (all ? phases_paragraph(run, std::nullopt) : "") + '\n';
-    } else {
-      text += runs_list(runs) + '\n';
-    }
-    const bool is_one_command = profile.command && profile.command->cpu;
-    const bool jvms = total.subject.runtime == model::Runtime::hotspot;
-    std::string_view noun = jvms ? "JVMs" : "processes";
-    if (!is_one_command) noun = "runs";
-    const auto summed = std::ranges::count(runs, false, &Run::may_repeat);
-    text += section(fmt::format("{} {} {}", summed == std::ssize(runs) ? "All" : fmt::format("{} of the", summed),
-                                runs.size(), noun),
-                    total, {.all = all, .stops_may_overlap = is_one_command});
-  }
+  std::string text = runs.size() <= 1 ? section(heading(total), total, {.all = all}) : several_runs_text(profile, all);
   if (profile.command) text += command_text(*profile.command, total);
   if (all) text += pools_text(total);
   text += phases_paragraph(

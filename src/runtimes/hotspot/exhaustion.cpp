@@ -24,7 +24,7 @@ constexpr int first_release_with_one_full = 23;
 constexpr std::size_t longest_chain = 8;
 
 bool is_full_for_the_heap(const model::PauseEvent& pause) {
-  return pause.is_full && (!pause.trigger || is_for_the_heap(*pause.trigger));
+  return pause.is_full && (pause.trigger == nullptr || is_for_the_heap(*pause.trigger));
 }
 
 /// Up to JDK 21, Parallel calls only its last resort an allocation failure.
@@ -57,9 +57,9 @@ void Exhaustion::note(Sign& sign, Evidence evidence) const {
 void Exhaustion::look_for_second_full(const Pause& pause, const model::HeapEvent& heap) {
   if (chain_.size() < 2 || !is_full_for_the_heap(pause.event) || is_ordinary_full(pause.event)) return;
   const auto earlier = std::span{chain_}.first(chain_.size() - 1);
-  const auto first = std::find_if(earlier.rbegin(), earlier.rend(), is_full_for_the_heap);
+  const auto first = std::ranges::find_if(earlier.rbegin(), earlier.rend(), is_full_for_the_heap);
   if (first == earlier.rend()) {
-    if (close_in_a_row_ > 0 && heap.capacity > 2 * heap.before && !earlier.back().failure)
+    if (close_in_a_row_ > 0 && heap.capacity > 2 * heap.before && earlier.back().failure == nullptr)
       note(full_while_half_empty_, Evidence::possible);
     return;
   }

@@ -27,6 +27,8 @@ std::optional<std::string> option_for(const model::Flag& flag) {
 void add_flags(std::span<const model::Flag> flags, model::Run& run) {
   for (const model::Flag& flag : flags) {
     add_setting(flag, run.settings);
+    // These follow from -Xloggc, which may be gcmeter's own.
+    if (flag.name.starts_with("Print") || flag.name.find("GCLog") != std::string::npos) continue;
     // -Xms sets MinHeapSize too.
     const bool is_shown = flag.is_switch ? given_switch(run, flag.name) == (flag.value != 0)
                                          : given_number(run, flag.name) || flag.name == "MinHeapSize";

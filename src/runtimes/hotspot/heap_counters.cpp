@@ -62,7 +62,7 @@ void add_memory(const model::Counters& counters, model::Run& run) {
     return value && what != "used" ? Bytes{*value - (*value % page)} : value;
   };
   const model::HeapUse use = heap_of(counters, run.subject.collector);
-  if (use.max > 0) run.settings.max_heap = *use.max - (*use.max % 1024);
+  if (const std::int64_t most = use.max.value_or(0); most > 0) run.settings.max_heap = most - (most % 1024);
   const model::CollectorTraits traits = model::traits_of(run.subject.collector);
   // Concurrent collectors publish what is in use now, garbage included.
   if (!run.pauses || run.pauses->count == 0 || traits.is_concurrent || !use.old_used) return;

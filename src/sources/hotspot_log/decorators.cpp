@@ -46,6 +46,26 @@ bool is_level(std::string_view token) {
   return token == "info" || token == "debug" || token == "trace" || token == "warning" || token == "error";
 }
 
+void add_to_writer(std::string_view token, UnifiedLine& line) {
+  line.writer = {line.writer.empty() ? token.begin() : line.writer.begin(), token.end()};
+}
+
+/// False if it is no decorator.
+bool add_word(std::string_view token, bool is_last, UnifiedLine& line) {
+  line.shape |= word;
+  if (is_level(token)) {
+    line.has_level = true;
+  } else if (is_last && (line.has_level || token.starts_with("gc,") || token == "gc" ||
+                         token.starts_with("safepoint") || token == "cpu")) {
+    line.tags = token;
+  } else if (contains(token, " ")) {
+    return false;
+  } else if (!line.has_level && !contains(token, ",")) {
+    add_to_writer(token, line);
+  }
+  return true;
+}
+
 /// Leaves `text` alone unless it starts with decorators.
 bool take_decorators(std::string_view& text, UnifiedLine& line, StampMemo& memo) {
   std::string_view rest = text;
@@ -59,35 +79,20 @@ bool take_decorators(std::string_view& text, UnifiedLine& line, StampMemo& memo)
     line.shape |= word;
     line.has_level = true;
   }
-  const auto add_to_writer = [&line](std::string_view token) {
-    line.writer = {line.writer.empty() ? token.begin() : line.writer.begin(), token.end()};
-  };
   for (int count = 0; rest.starts_with('['); ++count) {
     const std::size_t end = rest.substr(0, 256).find(']');
     const std::string_view token = trim_end(rest.substr(1, end - 1));
     if (end == nowhere || token.empty() || count == most_decorators) return false;
     rest.remove_prefix(end + 1);
-    if (is_digit(token.front()) && add_number(token, line, in_nanos)) {
-      if ((line.shape & (word | number)) != 0) {
-        if (is_digit(token.back())) add_to_writer(token);
-        continue;
-      }
+    if (!is_digit(token.front()) || !add_number(token, line, in_nanos)) {
+      if (!add_word(token, !rest.starts_with('['), line)) return false;
+    } else if ((line.shape & (word | number)) == 0) {
       memo.text = text.substr(0, text.size() - rest.size());
       memo.stamp = line.stamp;
       memo.shape = line.shape;
       memo.in_nanos = in_nanos;
-      continue;
-    }
-    line.shape |= word;
-    if (is_level(token)) {
-      line.has_level = true;
-    } else if (!rest.starts_with('[') && (line.has_level || token.starts_with("gc,") || token == "gc" ||
-                                          token.starts_with("safepoint") || token == "cpu")) {
-      line.tags = token;
-    } else if (contains(token, " ")) {
-      return false;
-    } else if (!line.has_level && !contains(token, ",")) {
-      add_to_writer(token);
+    } else if (is_digit(token.back())) {
+      add_to_writer(token, line);
     }
   }
   if (line.shape == 0 || !(rest.empty() || take(rest, " "))) return false;

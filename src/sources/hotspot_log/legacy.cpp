@@ -144,10 +144,9 @@ void LegacyParser::open(std::string_view text, LegacyStamp stamp) {
   open_.push_back({type, std::string{title}, stamp, rows_.size()});
 
   // JDK 7 says only inside a pause that it is one of CMS's.
-  if (type == Type::brief && open_.front().type == Type::pause && open_.front().title == "GC") {
-    if (title.ends_with("CMS-initial-mark")) open_.front().title = "GC (CMS Initial Mark)";
-    if (title.ends_with("CMS-remark")) open_.front().title = "GC (CMS Final Remark)";
-  }
+  if (type != Type::brief || open_.front().type != Type::pause || open_.front().title != "GC") return;
+  if (title.ends_with("CMS-initial-mark")) open_.front().title = "GC (CMS Initial Mark)";
+  if (title.ends_with("CMS-remark")) open_.front().title = "GC (CMS Final Remark)";
 }
 
 void LegacyParser::close_pause(const Record& record, WallTime duration) {
@@ -219,16 +218,20 @@ void LegacyParser::close(std::string_view text) {
       record.start.stamp = record.start.stamp.plus(WallTime{} - *duration);
     return close_pause(record, *duration);
   }
+  close_other(record, *duration, text);
+}
+
+void LegacyParser::close_other(Record& record, WallTime duration, std::string_view text) {
   const std::string_view name = legacy::without_glued_text(without_notes(record.title));
   if (open_pause() && is_phase_name(name) && rows_.size() < most_rows) {
     adopt(rows_, record.first_row, {.name = run_.names.intern(name), .net = duration});
   } else if (open_.empty() && (name == "Heap Dump" || name == "Class Histogram")) {
     const model::PhaseRow row{.name = run_.names.intern(record.title), .net = duration};
-    run_.sink.on_phases({record.start.stamp.plus(*duration), {&row, 1}});
+    run_.sink.on_phases({record.start.stamp.plus(duration), {&row, 1}});
   } else if (open_.empty() && name == "ParNew" && !contains(text, ":") && record.heap) {
     // What -verbose:gc alone prints for ParNew up to JDK 7.
     record.title = "GC";
-    close_pause(record, *duration);
+    close_pause(record, duration);
   }
 }
 

@@ -45,6 +45,7 @@ class LegacyParser {
   void add_text(std::string_view text);
   void open(std::string_view text, LegacyStamp stamp);
   void close(std::string_view text);
+  void close_other(Record& record, WallTime duration, std::string_view text);
   void close_pause(const Record& record, WallTime duration);
   void close_concurrent(const Record& record, WallTime duration);
   const Record* open_pause() const;

@@ -41,8 +41,8 @@ bool is_earlier(model::Stamp stamp, model::Stamp other) {
   return stamp.epoch && other.epoch && *stamp.epoch + stamp_error < *other.epoch;
 }
 
-bool is_same_moment(model::Stamp stamp, model::Stamp other) {
-  return !is_earlier(stamp, other) && !is_earlier(other, stamp);
+bool is_same_moment(model::Stamp a, model::Stamp b) {
+  return !is_earlier(a, b) && !is_earlier(b, a);
 }
 
 }  // namespace
@@ -135,7 +135,7 @@ void LogRun::note_seam(std::optional<std::int64_t> next_id, std::string_view fil
   constexpr std::size_t most_notes = 10;
   if (facts.warnings.size() >= most_notes) return;
   facts.warnings.push_back(file_missing_note(
-      {{"first", *last_gc_id + 1}, {"last", *next_id - 1}, {"file", std::string{core::base_name(file)}}}));
+      {{"first", last_gc_id.value_or(0) + 1}, {"last", *next_id - 1}, {"file", std::string{core::base_name(file)}}}));
 }
 
 void LogRun::note_collection_id(std::int64_t id) {
@@ -194,6 +194,7 @@ void LogRun::release_pause() {
   if (own_trigger && held_->collects) sink.on_collection(event.end, own_trigger);
   const bool is_mixed =
       event.name->ends_with("(Mixed)") || event.name->ends_with("(mixed)") || *event.name == "Pause Mixed";
+  const auto promoted = held_->promoted;
   if (const auto& heap = held_->heap)
     on_heap({.end = event.end,
              .before = heap->before,
@@ -207,8 +208,7 @@ void LogRun::release_pause() {
              .trigger = event.trigger,
              .paused = event.duration,
              .detail = &held_->detail});
-  if (const auto& promoted = held_->promoted)
-    sink.on_flow(event.end, model::Flow::promoted, std::max<std::int64_t>(0, *promoted));
+  if (promoted) sink.on_flow(event.end, model::Flow::promoted, std::max<std::int64_t>(0, *promoted));
   // The next id is that of the concurrent cycle, which may be logged late.
   if (last_heap_id_ && event.name->ends_with("(Concurrent Start)")) ++*last_heap_id_;
   held_.reset();

@@ -92,12 +92,12 @@ bool MemoryLines::add_age(std::string_view text) {
 bool MemoryLines::add_phantoms(std::string_view text) {
   // Up to JDK 17 they take three lines, and those that are "cleared" from the list are still in use.
   if (text == "PhantomReference:") return is_in_phantoms_ = true;
-  if (is_in_phantoms_ && text.starts_with("Discovered: ")) {
-    detail_.phantoms_freed = last_number(text);
-  } else if (std::exchange(is_in_phantoms_, false) && text.starts_with("Cleared: ")) {
+  const bool is_their_first = is_in_phantoms_ && text.starts_with("Discovered: ");
+  if (std::exchange(is_in_phantoms_, is_their_first) && text.starts_with("Cleared: ")) {
     detail_.phantoms_freed = detail_.phantoms_freed.value_or(0) - last_number(text).value_or(0);
-  } else if (text.starts_with("PhantomReference Discovered: ") || text.starts_with("Phantom References: ") ||
-             text.starts_with("Phantom: ") || text.starts_with("Enqueued    references: ")) {
+  } else if (is_their_first || text.starts_with("PhantomReference Discovered: ") ||
+             text.starts_with("Phantom References: ") || text.starts_with("Phantom: ") ||
+             text.starts_with("Enqueued    references: ")) {
     detail_.phantoms_freed = last_number(text);
   } else {
     return false;

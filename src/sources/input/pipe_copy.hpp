@@ -26,11 +26,11 @@ class PipeCopy {
 
  private:
   std::size_t read(std::uint64_t offset, std::span<char> buffer) {
-    if (offset < passed_ && !spool_) {
+    if (offset < passed_ && spool_) return spool_->read(offset, buffer);
+    if (offset < passed_) {
       throw InputError{
           "its lines have to be put in order, and there is no room for a copy. Give it as a file, or set TMPDIR"};
     }
-    if (offset < passed_) return spool_->read(offset, buffer);
     const std::string_view bytes = pipe_.peek(1).substr(0, buffer.size());
     try {
       if (spool_ && !spool_->has_room_for(bytes.size())) spool_.reset();

@@ -158,27 +158,31 @@ void HostEvents::add_group(const Record& record) {
   if (groups_.size() < most_groups || groups_.contains(*record.name)) groups_[*record.name] = record;
 }
 
+void HostEvents::add_to_totals(const Record& record, model::Stamp end) {
+  if (record.what == What::host) {
+    host_ = record;
+    dropped_ = model::HeapPoint::plus(dropped_, std::max<std::int64_t>(record.second, 0)).value_or(0);
+    if (record.third > 0) write_error_ = record.third;
+  }
+  if (record.what == What::host_details) details_ = record;
+  if (model::CycleKind* kind = record.what == What::host_earlier_cycles ? kind_named(record.name) : nullptr;
+      kind && record.first > 0 && sink_.covers(end)) {
+    kind->count = kind->untimed = record.first;
+    kind->objects = std::max<std::int64_t>(record.second, 0);
+  }
+  if (record.what == What::host_process_cpu && has_its_start_ == false && !process_before_) {
+    process_before_ = record;
+    groups_before_ = groups_;
+  }
+}
+
 void HostEvents::add(std::span<const Record> records, const Header& header) {
   if (!has_its_start_) has_its_start_ = header.start_ns == 0;
   for (const Record& record : records) {
     const model::Stamp end = header.stamp(record.end());
-    if (record.what == What::host) {
-      host_ = record;
-      dropped_ = model::HeapPoint::plus(dropped_, std::max<std::int64_t>(record.second, 0)).value_or(0);
-      if (record.third > 0) write_error_ = record.third;
-    }
-    if (record.what == What::host_details) details_ = record;
+    add_to_totals(record, end);
     if (record.what == What::host_memory) cycle(record.id).memory = record;
     if (record.what == What::host_pool) add_pool(record);
-    if (model::CycleKind* kind = record.what == What::host_earlier_cycles ? kind_named(record.name) : nullptr;
-        kind && record.first > 0 && sink_.covers(end)) {
-      kind->count = kind->untimed = record.first;
-      kind->objects = std::max<std::int64_t>(record.second, 0);
-    }
-    if (record.what == What::host_process_cpu && has_its_start_ == false && !process_before_) {
-      process_before_ = record;
-      groups_before_ = groups_;
-    }
     if (record.what == What::host_definition) define(record);
     if (record.what == What::host_phase && is_defined(record.phase)) add_phase(record, header);
     if (record.what == What::host_worker && is_defined(record.phase) && record.name != nullptr) add_worker(record);

@@ -42,6 +42,7 @@ class HostEvents {
     std::vector<Record> spans;  ///< As a JVM would have recorded them.
   };
 
+  void add_to_totals(const Record& record, model::Stamp end);
   void define(const Record& record);
   void add_phase(const Record& record, const Header& header);
   void add_worker(const Record& record);

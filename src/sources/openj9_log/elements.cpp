@@ -100,7 +100,7 @@ class TagParser {
 }  // namespace
 
 std::string_view Element::text(std::string_view attribute) const {
-  for (const char** pair = attributes_; *pair != nullptr; pair += 2) {
+  for (const char* const* pair = attributes_; *pair != nullptr; pair += 2) {
     if (**pair == attribute[0] && *pair == attribute) return pair[1];
   }
   return {};

@@ -56,8 +56,10 @@ void Stanzas::begin_increment(const Element& element) {
     event.name = names_.intern(event.is_full ? "Pause Global" : "Pause Concurrent Final");
   } else if (is_marking) {
     event.name = names_.intern("Pause Global Mark");
+  } else if (type == "scavenge") {
+    event.name = names_.intern("Pause Scavenge");
   } else {
-    event.name = names_.intern(type == "scavenge" ? "Pause Scavenge" : type == "partial gc" ? "Pause Partial" : type);
+    event.name = names_.intern(type == "partial gc" ? "Pause Partial" : type);
   }
 }
 
@@ -191,7 +193,7 @@ void Stanzas::end_pause(WallTime duration, model::Stamp end) {
   event.end = pause_.stop.end = end;
   event.duration = duration;
   // A cycle that starts with no work goes on beside the application.
-  const bool starts_marking = !event.name && event.gc_id;
+  const bool starts_marking = event.name == nullptr && event.gc_id;
   if (!event.name) event.name = names_.intern(starts_marking ? "Pause Concurrent Start" : "Pause");
   if (marking_ && marking_->cycle == event.gc_id && marking_->start.epoch &&
       pause_.start.epoch > marking_->start.epoch) {

@@ -72,7 +72,7 @@ std::int64_t FileEncoder::number_of(const std::string& word, std::int64_t now, s
 }
 
 void FileEncoder::add(const model::polled::Event& event, std::string& bytes) {
-  std::visit([&](const auto& each) { put(each, bytes); }, event);
+  std::visit([&](const auto& each) { this->put(each, bytes); }, event);
 }
 
 }  // namespace gcmeter::sources::polled

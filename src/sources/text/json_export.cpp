@@ -177,7 +177,7 @@ JsonExport::JsonExport(OnRecord on_record) : parser_{std::make_unique<Parser>(le
 JsonExport::~JsonExport() = default;
 
 std::size_t JsonExport::read(std::string_view bytes) {
-  if (state_ != State::inside_a_value) parser_->reset();
+  if (state_ != State::inside_a_value) (*parser_).reset();
   json::error_code error;
   const std::size_t used = parser_->write_some(true, bytes.data(), bytes.size(), error);
   state_ = parser_->done() ? State::between_values : State::inside_a_value;

@@ -172,6 +172,13 @@ std::string_view Lines::next_ready() {
   return text.substr(0, line.size);
 }
 
+std::optional<std::string_view> Lines::at_the_end() {
+  if (json_[0] && json_[0]->state() == JsonExport::State::inside_a_value && json_[0]->has_given_a_log())
+    *stream_.damage = stream_.damage->value_or("its JSON breaks off");
+  if (pieces_.empty()) return std::nullopt;
+  return joined_[0] = std::exchange(pieces_, {});
+}
+
 std::optional<std::string_view> Lines::next() {
   while (next_ready_ == ready_.size()) {
     if (next_ready_ > 0) {
@@ -186,12 +193,7 @@ std::optional<std::string_view> Lines::next() {
     const bool is_inside_json = json_[0] && json_[0]->state() == JsonExport::State::inside_a_value;
     if ((is_inside_json || !starts_as_a_jvm_writes(unread_)) && fill(1) && read_json()) continue;
     const auto raw = next_raw();
-    if (!raw) {
-      if (json_[0] && json_[0]->state() == JsonExport::State::inside_a_value && json_[0]->has_given_a_log())
-        *stream_.damage = stream_.damage->value_or("its JSON breaks off");
-      if (pieces_.empty()) return std::nullopt;
-      return joined_[0] = std::exchange(pieces_, {});
-    }
+    if (!raw) return at_the_end();
     number_ = ++read_;
     const bool is_plain =
         !cut_ && pieces_.empty() && ((!unread_may_be_escaped_ && starts_as_a_jvm_writes(*raw)) || is_a_tag(*raw));

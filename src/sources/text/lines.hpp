@@ -54,6 +54,7 @@ class Lines {
   bool is_a_tag(std::string_view line) const;
   bool fill(std::size_t size);
   void consume(std::size_t size);
+  std::optional<std::string_view> at_the_end();
   std::optional<std::string_view> next_raw();
   std::string_view next_ready();
   /// False if what comes next is not JSON.

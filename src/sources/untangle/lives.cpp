@@ -68,7 +68,7 @@ class Joiner {
     chosen.life.pieces.push_back(&piece);
     chosen.last_id = std::max(chosen.last_id, is_main(piece) ? piece.last_id : LineFacts::none);
     const Piece*& end = is_main(piece) ? chosen.main_end : chosen.side_end;
-    if (!end || piece.last.since(end->last).value_or(0) >= 0) end = &piece;
+    if (end == nullptr || piece.last.since(end->last).value_or(0) >= 0) end = &piece;
     life_of_[&piece] = *found;
   }
 

@@ -113,6 +113,7 @@ TapePtr sorted(Tape& tape, Clock clock) {
     // The header of a legacy log has no stamp, and belongs to what follows it.
     if (entry.*clock != LineFacts::none) {
       now = entry.*clock;
+      // NOLINTNEXTLINE(misc-const-correctness): it overlooks a write through a pointer to a member.
       for (KeptLine& line : std::span{lines}.last(std::min(lines.size(), std::exchange(header_lines, 0))))
         line.entry.*clock = now;
     } else if (header_lines > 0 || entry.kind == LineKind::banner || entry.kind == LineKind::rotation) {

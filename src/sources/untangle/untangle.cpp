@@ -99,7 +99,7 @@ class PieceMaker {
     return true;
   }
 
-  void add(TapePtr tape, const Survey& survey, const std::string& origin, Measure first) {
+  void add(const TapePtr& tape, const Survey& survey, const std::string& origin, Measure first) {
     Cutting cutting = cut(tape);
     if (cutting.overlaps > 0 || !cutting.is_whole) {
       const bool is_hinted = 10 * survey.hinted >= 9 * survey.timed && survey.hinted > 0;

@@ -46,6 +46,7 @@ std::vector<std::pair<std::uint32_t, TapePtr>> split_by_hint(Tape& tape) {
     return {};
 
   std::vector<std::pair<std::uint32_t, TapePtr>> split;
+  split.reserve(parts.size());
   for (auto& [hint, part] : parts) split.emplace_back(hint, part.tape = std::make_shared<Tape>(tape.shelf()));
   Tape* current = split.front().second.get();
   tape.for_each([&](const Entry& entry, std::string_view text) {

@@ -1,0 +1,135 @@
+"""A JVM with no log gives single stops. Its own log, which gcmeter is not shown, says what is true."""
+
+import re
+import shlex
+import statistics
+from pathlib import Path
+
+import pytest
+
+import jdks
+import polling
+from harness import (
+    FROM_OUTSIDE,
+    GCMETER,
+    Child,
+    gcmeter,
+    in_container,
+    need_jdk,
+    output_of,
+    run,
+    stat,
+    wait_until,
+    warnings,
+)
+from island import assert_promtool_accepts
+
+STOPPING = [(8, "cms"), (8, "parallel"), (11, "g1"), (17, "serial"), (21, "parallel"), (25, "g1")]
+HIDDEN = "-XX:+PerfDisableSharedMem"
+
+
+@pytest.mark.parametrize("release, collector", STOPPING)
+def test_pauses_are_those_of_the_log(java, tmp_path, release, collector):
+    command = java("-Xms128m", "-Xmn32m", "Steady", "1", "200", release=release, collector=collector)
+    (polled, found), (logged, true) = polling.measure(GCMETER, command, release, tmp_path)
+    assert len(found) == len(true) > 2
+    for column, tolerance in [("duration_ms", 0.2), ("uptime_s", 0.05), ("heap_after_bytes", 2 << 20)]:
+        errors = [abs(float(a[column]) - float(b[column])) for a, b in zip(found, true) if a[column]]
+        assert statistics.median(errors) < tolerance, column
+    assert polled["triggers"] == logged["triggers"]
+    assert polled["heap"]["allocated_bytes"] == pytest.approx(logged["heap"]["allocated_bytes"], rel=0.2)
+    assert polled["worst_stops"][0]["cause"] and [source["kind"] for source in polled["sources"]] == [
+        "proc",
+        "hsperfdata",
+    ]
+
+
+@pytest.mark.parametrize("release, collector", [(11, "zgc"), (17, "shenandoah"), (25, "zgen")])
+def test_a_concurrent_collector_is_not_called_healthy_by_its_stops(java, release, collector):
+    result = run(java("Steady", "0.5", "200", release=release, collector=collector), "--no-log")
+    assert result.profile["worst_stops"] and "Healthy" not in result.stderr
+
+
+def test_a_jvm_that_gcmeter_could_not_watch_keeps_its_sum(java):
+    script = "sleep 0.5; kill -STOP $PPID; sleep 0.8; kill -CONT $PPID; wait"
+    command = shlex.join(java("-Xmn16m", "Steady", "1.5", "200", collector="serial"))
+    profile = run(["sh", "-c", f"{command} & {script}"]).profile
+    assert "stops_merged" in warnings(profile)
+    assert sum(phase["total_ns"] for phase in profile["phases"]) == profile["pauses"]["total_ns"]
+
+
+def late_threads(profile):
+    return [stop.get("late_thread") for stop in profile["worst_stops"] if stop["reach_ns"] > 80e6]
+
+
+@pytest.mark.alone
+@pytest.mark.parametrize(
+    "release, options",
+    [(release, []) for release in jdks.RELEASES]
+    + [(17, ["-XX:-UseCompressedOops"]), (25, ["-XX:+UseCompactObjectHeaders", HIDDEN])],
+)
+def test_the_late_thread_and_its_method(java, release, options):
+    command = java(*options, "-Xmn16m", "Steady", "0.8", "200", "400", release=release, collector="serial")
+    profile = run(command, *(["--no-log"] if options else [])).profile
+    named = [late for late in late_threads(profile) if late]
+    assert named and all(late == polling.LATE_THREAD for late in named)
+    assert "Steady.spin" in profile["findings"][0]["evidence"]
+
+
+@pytest.mark.parametrize("release", jdks.RELEASES)
+def test_hidden_counters_and_the_flags_in_effect(java, tmp_path, release):
+    (tmp_path / "flags").write_text("MaxMetaspaceSize=64m\n+AlwaysPreTouch\n")
+    command = java(HIDDEN, f"-XX:Flags={tmp_path}/flags", "-Xmx101m", "Scripted", release=release, collector="parallel")
+    with Child(command) as jvm:
+        jvm.do("gc")
+        profile = stat(jvm.pid)
+    true = dict(re.findall(r"(\w+) +:?= (\d+)", output_of([*command[:-1], "-XX:+PrintFlagsFinal", "-version"])))
+    assert profile["pauses"]["count"] >= 1 and not warnings(profile)
+    for key, flag in [("max_heap_bytes", "MaxHeapSize"), ("parallel_workers", "ParallelGCThreads")]:
+        assert profile["settings"][key] == int(true[flag])
+    assert {"-XX:MaxMetaspaceSize=67108864", "-XX:+AlwaysPreTouch"} <= set(profile["subject"]["options"])
+
+
+def test_hidden_counters_in_a_container(java):
+    profile = run(in_container(java(HIDDEN, "-Xmn16m", "Steady", "0.5", "200", collector="serial"))).profile
+    assert profile["pauses"]["count"] > 2 and profile["pauses"]["max_ns"] > 0
+
+
+def test_where_memory_may_not_be_read_all_else_works(java):
+    with Child(java("-Xmn16m", "Steady", "60", "200", collector="serial"), ready=False) as jvm:
+        wait_until(lambda: stat(jvm.pid)["pauses"])
+        profile = stat(jvm.pid, "--duration", "1s", program=FROM_OUTSIDE)
+    assert profile["pauses"]["max_ns"] > 0 and "CAP_SYS_PTRACE" in warnings(profile)["memory_denied"]
+
+
+def test_the_commands_for_a_log_work(java):
+    with Child(java("-Xmx600m", "Scripted", collector="serial")) as jvm:
+        jvm.send("churn 100000mb 1 250")
+        text = gcmeter("stat", jvm.pid, "--duration", "3s").stdout
+        start, end = (shlex.split(line) for line in re.findall(r"^ +(jcmd .*)", text, re.M))
+        jcmd, log = need_jdk().tool("jcmd"), Path(f"/tmp/gc-{jvm.pid}.log")
+        try:
+            assert output_of([jcmd, *start[1:]]).strip().endswith("Command executed successfully")
+            wait_until(lambda: "Pause" in log.read_text())
+            output_of([jcmd, *end[1:]])
+            assert str(log) not in output_of([jcmd, jvm.pid, "VM.log", "list"])
+        finally:
+            log.unlink(missing_ok=True)
+
+
+def test_top_and_serve_have_findings_buckets_and_pools(island, java):
+    server = island.serve()
+    jvm = island.start(java("-Xmx80m", "Churn", "600s", "1", "64", collector="serial"), ready=False)
+    wait_until(lambda: server.scrape().sum("gcmeter_finding", pid=jvm.inner, code="full_collections"))
+    scrape = server.scrape()
+    assert_promtool_accepts(scrape)
+    assert 0 < scrape.sum("gcmeter_pause_duration_seconds_bucket", le="+Inf") <= scrape.sum("gcmeter_pauses_total") + 1
+    pools = sum(scrape.sum("gcmeter_pool_used_bytes", pool=pool) for pool in ("eden", "survivor", "old"))
+    assert pools == scrape.sum("gcmeter_heap_used_bytes")
+    assert re.search(rf"Process {jvm.inner}: [^:]*-Xmx", island.output_of([GCMETER, "top", "--interval", "2s"]))
+
+
+def test_serve_reads_memory_only_when_asked(island, java):
+    island.start(java(HIDDEN, "Scripted")).do("gc")
+    assert island.serve().scrape().sum("gcmeter_pauses_total") is None
+    assert island.serve("--read-memory").scrape().sum("gcmeter_pauses_total") >= 1

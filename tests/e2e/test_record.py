@@ -1,0 +1,169 @@
+"""The recorder follows real JVMs, and its folder answers for the time that it covers."""
+
+import contextlib
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+import pytest
+
+import kernel
+from harness import GCMETER, ROOT, Child, execute, gcmeter, need_jdk, output_of, report, unshare, wait_until
+
+sys.path.append(str(ROOT / "bench"))
+from situations import memory_limit  # noqa: E402
+
+RELEASED = ROOT / "tests/data/formats/recorder-1.jfr"
+IN_TOKYO = {"env": os.environ | {"TZ": "JST-9"}}
+
+
+def recorder(folder, *arguments, prefix=()):
+    child = Child([*prefix, GCMETER, "record", folder, *arguments], ready=False, stderr=subprocess.STDOUT)
+    assert "recording in" in child.stdout.readline()
+    return child
+
+
+def stop(child, pid=None):
+    os.kill(pid or child.pid, signal.SIGTERM)
+    assert child.wait() == 0
+
+
+def recorded(folder, *arguments):
+    """Nothing while the folder has no files yet."""
+    return report(folder, *arguments) if list(folder.glob("*.jfr")) else {"runs": [], "pauses": {"count": 0}}
+
+
+def test_it_follows_jvms_as_they_come_and_go(island, java, tmp_path):
+    folder = tmp_path / "new/stops"
+    early = island.start(java("Scripted"))
+    watcher = island.start([GCMETER, "record", folder], ready=False)
+    late = island.start(
+        java("-Xmn32m", f"-Xlog:gc:{tmp_path}/gc.log", "-Dkey=secret", "Steady", "3", "100"), ready=False
+    )
+    assert late.wait() == 0
+    wait_until(lambda: any(run.get("ending") for run in recorded(folder)["runs"]))
+    second = execute([*island.enter, GCMETER, "record", folder])
+    assert second.returncode == 2 and "another gcmeter" in second.stderr
+    os.kill(early.outer, signal.SIGKILL)
+    wait_until(lambda: all(run.get("ending") for run in recorded(folder)["runs"]))
+    stop(watcher, watcher.outer)
+
+    assert {run["subject"]["name"]: run["ending"] for run in report(folder)["runs"]} == {
+        "Scripted": "killed",
+        "Steady": "exited",
+    }
+    steady, logged = report(folder, "--name", "St*"), report(tmp_path / "gc.log")
+    assert steady["pauses"]["count"] == logged["pauses"]["count"] and steady["cpu"]["gc_ns"] > 0
+    assert steady["settings"]["max_heap_bytes"] == 128 << 20
+    assert report(folder, tmp_path / "gc.log")["pauses"]["count"] == logged["pauses"]["count"]
+    assert "Scripted, Steady" in gcmeter("report", folder, "--name", "other").stderr
+    assert folder.stat().st_mode & 0o077 == 0
+    for path in folder.iterdir():
+        assert path.stat().st_mode & 0o077 == 0 and b"secret" not in path.read_bytes()
+        assert "gcmeter.Jvm" in output_of([need_jdk().tool("jfr"), "print", path])
+
+
+def test_a_kill_loses_seconds_and_a_restart_goes_on_with_the_same_run(java, tmp_path):
+    with Child(java("Scripted", collector="serial")) as jvm:
+        for count in (1, 2):
+            with recorder(tmp_path, jvm.pid):
+                jvm.do("gc")
+                wait_until(lambda: recorded(tmp_path)["pauses"]["count"] >= count)
+    [run] = report(tmp_path)["runs"]
+    assert run["triggers"][0]["name"] == "System.gc()"
+
+
+def test_it_removes_its_own_old_files_and_no_others(java, tmp_path):
+    others = [tmp_path / name for name in ("notes.txt", "gcmeter-20200101T000000Z-1-1.jfr", "kept.jfr")]
+    own = [tmp_path / f"gcmeter-20200101T000000Z-2-{number}.jfr" for number in range(40)]
+    for path in others + own:
+        path.write_bytes(b"mine" if path in others[:2] else RELEASED.read_bytes().ljust(100_000, b"\0"))
+    for path in [*others, own[-1]]:
+        os.utime(path, (0, 0))
+    with Child(java("Scripted")) as jvm, recorder(tmp_path, jvm.pid, "--max-size", "1m") as child:
+        wait_until(lambda: set(tmp_path.glob("*.jfr")) - {*own, *others})
+        stop(child)
+    assert all(path.exists() for path in others) and not own[-1].exists()
+    assert 500_000 < sum(path.stat().st_size for path in tmp_path.iterdir() if path not in others) <= 1 << 20
+
+
+def test_files_roll_over_and_join_up(java, tmp_path):
+    folder = tmp_path / "stops"
+    with Child(java("-Xmn16m", f"-Xlog:gc:{tmp_path}/gc.log", "Steady", "4", "200", collector="serial"), False) as jvm:
+        with recorder(folder, jvm.pid, "--keep", "16s") as child:
+            assert child.wait() == 0
+    files, whole = list(folder.iterdir()), report(folder)
+    assert len(files) > 2 and whole["pauses"]["count"] == report(tmp_path / "gc.log")["pauses"]["count"]
+    assert sum(report(path)["pauses"]["count"] for path in files) == whole["pauses"]["count"]
+    assert report(folder, *files)["pauses"] == whole["pauses"]
+
+    middle = datetime.fromisoformat(whole["start_time"]) + timedelta(seconds=2)
+    halves = [report(folder, option, middle.isoformat()) for option in ("--to", "--from")]
+    assert sum(half["cpu"]["process_ns"] for half in halves) == pytest.approx(whole["cpu"]["process_ns"], rel=0.01)
+    sides = ["--before", folder, "--after", folder, "--split", middle.isoformat(), "--name", "Steady", "--warm-up", "0"]
+    assert json.loads(output_of([GCMETER, "diff", *sides, "--json", "-"]))["diff_schema"] == 1
+
+
+def test_a_full_disk_is_waited_out(java, tmp_path):
+    script = 'mount -t tmpfs -o size=64k none "$0" && head -c 64k /dev/zero >"$0/.filler" && exec "$@"'
+    with Child(java("Scripted", collector="serial")) as jvm:
+        with recorder(tmp_path, jvm.pid, prefix=[*unshare("--mount"), "sh", "-c", script, tmp_path]) as child:
+            jvm.do("gc")
+            assert "No space left" in child.stdout.readline()
+            [inner] = kernel.children(child.pid)
+            folder = Path(f"/proc/{inner}/root{tmp_path}")
+            (folder / ".filler").unlink()
+            wait_until(lambda: recorded(folder)["pauses"]["count"] >= 1)
+
+
+def test_a_kill_for_memory_is_named(java, tmp_path):
+    with contextlib.ExitStack() as stack:
+        try:
+            limited = stack.enter_context(memory_limit(150))
+        except OSError:
+            pytest.skip("needs permission to make a cgroup with a memory limit")
+        with Child([*limited, *java("-Xms1g", "-Xmx1g", "Scripted", collector="serial")]) as jvm:
+            with recorder(tmp_path, jvm.pid) as child:
+                jvm.do("gc")
+                jvm.send("churn 5000mb 1 500")
+                assert (jvm.wait(), child.wait()) == (-signal.SIGKILL, 0)
+    profile = report(tmp_path)
+    assert profile["ending"] == "killed_for_memory" and profile["pauses"]["count"] >= 1
+    assert {"killed_for_memory", "container_limit"} <= {finding["code"] for finding in profile["findings"]}
+
+
+def test_serve_records_too(island, java, tmp_path):
+    server = island.serve("--record", tmp_path)
+    jvm = island.start(java("Scripted"))
+    wait_until(lambda: server.scrape().processes())
+    jvm.do("gc")
+    wait_until(lambda: recorded(tmp_path)["pauses"]["count"] >= 1)
+
+
+def test_at_tells_a_stop_from_no_stop_and_from_no_record():
+    profile = report(RELEASED)
+    longest = profile["worst_stops"][0]
+    assert (profile["pauses"]["count"], longest["cause"], longest["late_thread"]["method"]) == (
+        19,
+        "time_to_safepoint",
+        "Steady.spin",
+    )
+
+    def at(moment, form):
+        local = moment.astimezone(timezone(timedelta(hours=9)))
+        result = gcmeter("explain", RELEASED, "--at", local.strftime(form), **IN_TOKYO)
+        return result.returncode, " ".join((result.stdout + result.stderr).split())
+
+    began = datetime.fromisoformat(longest["time"])
+    status, text = at(began, "%F %I:%M:%S %p")
+    assert status == 0 and re.search(r"JST \(\+0900\).*Cause time_to_safepoint Late thread spinner", text)
+    status, text = at(began - timedelta(milliseconds=20), "%F %T.%f")
+    assert status == 0 and "No stop then: it was not GC." in text
+    status, text = at(began + timedelta(hours=1), "%F %H:%M")
+    assert status == 2 and "nothing was recorded then" in text and "not GC" not in text
+    assert "of that time was recorded" in at(began, "%F %H:%M")[1]
