@@ -75,6 +75,13 @@ struct Host {
   }
 };
 
+void print_phases(const gcmeter::Statistics& statistics) {
+  for (const gcmeter::PhaseFigures& phase : statistics.phases) {
+    std::cout << phase.name << '=' << phase.net.value().total.ns() << '\n';
+    for (const gcmeter::PartFigures& part : phase.parts) std::cout << part.name << '=' << part.sum.total.ns() << '\n';
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fails the test.
@@ -112,9 +119,5 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fa
       std::exit(word == "exit" ? 0 : 2);
     }
   }
-  const gcmeter::Statistics statistics = host.meter.statistics();
-  for (const gcmeter::PhaseFigures& phase : statistics.phases) {
-    std::cout << phase.name << '=' << phase.net.value().total.ns() << '\n';
-    for (const gcmeter::PartFigures& part : phase.parts) std::cout << part.name << '=' << part.sum.total.ns() << '\n';
-  }
+  print_phases(host.meter.statistics());
 }

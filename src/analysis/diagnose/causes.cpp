@@ -285,7 +285,7 @@ Verdict ordinary_work(const StopFacts& facts) {
 }
 
 /// From `real_time_far_above_cpu` on, the stop has a pause.
-constexpr auto rules =
+constexpr auto stop_rules =
     std::to_array<Rule>({throttled, waited_in_run_queue, slow_to_reach, waited_for_its_log, not_for_gc,
                          outside_the_pause, real_time_far_above_cpu, waits_nearby, neither_ran_nor_waited,
                          long_termination, in_the_kernel, workers_mostly_idle, maybe_short_of_cpu, nothing_on_cpu_use});
@@ -316,7 +316,7 @@ std::optional<std::string> trigger_of(const model::Stop& stop) {
 void explain_stop(model::Stop& stop, const model::Run& run) {
   const StopFacts facts{stop, run};
   std::optional<Verdict> found;
-  for (const Rule rule : rules) {
+  for (const Rule rule : stop_rules) {
     if (!found) found = rule(facts);
   }
   Verdict verdict = found ? std::move(*found) : ordinary_work(facts);

@@ -24,15 +24,15 @@ model::Phase wall_row(const PhaseFigures& figures, std::vector<std::string> path
 void cover_unfinished_cycles(std::vector<model::Phase>& list) {
   for (auto parent = list.rbegin(); parent != list.rend(); ++parent) {
     const std::string& name = parent->path.back();
-    if (parent->kind != Kind::concurrent || !parent->total || (name != "Concurrent Mark" && !name.ends_with(" Cycle")))
-      continue;
+    const auto own = parent->total;
+    if (parent->kind != Kind::concurrent || !own || (name != "Concurrent Mark" && !name.ends_with(" Cycle"))) continue;
     WallTime parts;
     for (auto row = parent.base(); row != list.end() && row->path.size() > parent->path.size(); ++row) {
       if (row->path.size() > parent->path.size() + 1 || !row->total) continue;
       parts += *row->total;
       parent->max = std::max(parent->max, row->max);
     }
-    if (parts <= *parent->total) continue;
+    if (parts <= *own) continue;
     parent->total = parts;
     parent->other = WallTime{};
   }

@@ -55,6 +55,29 @@ void add_polled_facts(const model::PolledFacts& facts, model::Run& run) {
   if (facts.longest_may_be_hidden || facts.pause_totals == model::Bound::lower) run.pauses->bound = model::Bound::lower;
 }
 
+void count_full_collections(model::Run& run) {
+  if (!run.pauses || !run.pauses->count) return;
+  std::int64_t full = 0;
+  for (const auto& motive : run.trends.by_motive) full += motive.fulls.count;
+  run.pauses->full = full;
+}
+
+void drop_allocation_without_rate(model::Run& run) {
+  if (!run.heap || run.heap->allocation_rate || !run.timeline) return;
+  for (model::HeapPoint& point : run.timeline->heap) point.allocated.reset();
+}
+
+/// Pauses that add up to more than the wall time are not of one JVM, so nothing may be divided by that time.
+void drop_rates_if_pauses_overlap(model::Run& run) {
+  if (!run.wall || !run.pauses) return;
+  if (run.pauses->total <= *run.wall + WallTime::from_ns((run.wall->ns() / 50) + 5'000'000)) return;
+  run.warnings.push_back(pauses_overlap_note());
+  run.wall.reset();
+  run.utilisation.clear();
+  run.worst_minute.reset();
+  if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
+}
+
 }  // namespace
 
 using model::Collector;
@@ -335,13 +358,8 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   run.cycle_kinds = std::move(facts.cycle_kinds);
   run.leak_suspects = std::move(facts.leak_suspects);
   run.trends.code_cache_filled = facts.code_cache_filled;
-  if (run.pauses && run.pauses->count) {
-    run.pauses->full = 0;
-    for (const auto& motive : run.trends.by_motive) *run.pauses->full += motive.fulls.count;
-  }
-  if (run.heap && !run.heap->allocation_rate && run.timeline) {
-    for (model::HeapPoint& point : run.timeline->heap) point.allocated.reset();
-  }
+  count_full_collections(run);
+  drop_allocation_without_rate(run);
   if (run.heap) {
     open->pools.finish(*run.heap);
     run.heap->live = TrendWatch::live_set(run.trends);
@@ -356,14 +374,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   for (model::Stop& stop : run.worst_stops) {
     if (open->clock.origin_is_given()) stop.at.reset();
   }
-  if (!facts.has_several_writers && run.wall && run.pauses &&
-      run.pauses->total > *run.wall + WallTime::from_ns((run.wall->ns() / 50) + 5'000'000)) {
-    run.warnings.push_back(pauses_overlap_note());
-    run.wall.reset();
-    run.utilisation.clear();
-    run.worst_minute.reset();
-    if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
-  }
+  if (!facts.has_several_writers) drop_rates_if_pauses_overlap(run);
   if (run.safepoints && facts.lost_events) run.safepoints->bound = model::Bound::lower;
   if (facts.polled) add_polled_facts(*facts.polled, run);
   runtimes::runtime_of(run.subject).explain_missing_detail(facts, run);

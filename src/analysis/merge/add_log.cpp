@@ -110,7 +110,10 @@ void add_timeline(Run& counted, model::Timeline logged, WallTime shift) {
 }
 
 void add_events(Run& counted, Run& logged, WallTime shift) {
-  if (logged.heap && counted.heap) add_counted_pools(*logged.heap, *std::exchange(counted.heap, std::nullopt));
+  if (logged.heap && counted.heap) {
+    add_counted_pools(*logged.heap, *counted.heap);
+    counted.heap.reset();
+  }
   fill_fields(counted, logged, true);
   counted.worst_stops = std::move(logged.worst_stops);
   shift_stops(counted.worst_stops, shift);

@@ -104,10 +104,11 @@ Answer by_last_pause(const RecordedRun& summary, const RecordedRun& stream) {
   const auto entry = stream.sightings.find(summary.number);
   const auto& last = summary.run.fingerprint.last_pause;
   if (!is_summary(summary) || !last || entry == stream.sightings.end()) return std::nullopt;
+  const auto number = last->number;
   const std::set<std::int64_t>& counts = entry->second.last_pause_at;
-  const bool counts_from_start = last->number && stream.has_its_start && stream.run.pauses && !stream.lost_events;
-  return (counts_from_start ? counts.contains(last->number.value_or(0)) : !counts.empty()) ? Answer{true}
-                                                                                           : std::nullopt;
+  const bool counts_from_start = number && stream.has_its_start && stream.run.pauses && !stream.lost_events;
+  const bool is_found = counts_from_start ? counts.contains(number.value_or(0)) : !counts.empty();
+  return is_found ? Answer{true} : std::nullopt;
 }
 
 /// Whether a stop of `other` would be among the worst of `run`, if they were of one JVM.

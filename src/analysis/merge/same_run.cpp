@@ -140,7 +140,7 @@ std::vector<Run> distinct_runs(std::vector<RecordedRun> recorded) {
       continue;
     }
     kept.push_back(each);
-    if (lookalike && !std::exchange(each->run.may_repeat, true)) {
+    if (lookalike != nullptr && !std::exchange(each->run.may_repeat, true)) {
       each->run.warnings.push_back(
           maybe_same_run_note({{"left_out", file_of(each->run)}, {"used", file_of(lookalike->run)}}));
     }

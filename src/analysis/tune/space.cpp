@@ -38,7 +38,7 @@ hotspot::Options options_of_findings(const model::Run& given, Collector collecto
 /// `young_share` of zero leaves the young generation to the collector, or to the user's option where that fits.
 SearchSpace::Family family(const model::Run& given, std::string name, Collector collector, const hotspot::Options& more,
                            double young_share) {
-  hotspot::Options first =
+  const hotspot::Options first =
       collector == given.subject.collector ? hotspot::Options{} : hotspot::other_collector(given, collector);
   // Both sizes are always stated, since those in effect may be defaults of this machine.
   model::Run unsized{.subject = given.subject};

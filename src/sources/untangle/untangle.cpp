@@ -43,7 +43,7 @@ class PieceMaker {
       tape = without_copies(*tape);
       survey = survey_of(*tape);
     }
-    add(std::move(tape), survey, stream.origin, Measure::by_hint);
+    add(tape, survey, stream.origin, Measure::by_hint);
   }
 
   std::vector<Piece> pieces;
@@ -63,11 +63,11 @@ class PieceMaker {
   }
 
   bool add_by_hint(Tape& tape, const std::string& origin) {
-    auto parts = split_by_hint(tape);
-    for (auto& [hint, part] : parts) {
+    const auto parts = split_by_hint(tape);
+    for (const auto& [hint, part] : parts) {
       const auto name = hints_.find(hint);
       const Survey survey = survey_of(*part);
-      add(std::move(part), survey,
+      add(part, survey,
           fmt::format("{}{}{}", origin, origin.empty() ? "" : " ",
                       name == hints_.end() ? std::to_string(hint) : name->second),
           Measure::by_start);
@@ -76,10 +76,10 @@ class PieceMaker {
   }
 
   bool add_by_start(Tape& tape, const std::string& origin) {
-    std::vector<TapePtr> parts = split_by_start(tape);
-    for (TapePtr& part : parts) {
+    const std::vector<TapePtr> parts = split_by_start(tape);
+    for (const TapePtr& part : parts) {
       const Survey survey = survey_of(*part);
-      add(std::move(part), survey, origin, Measure::sorting);
+      add(part, survey, origin, Measure::sorting);
     }
     return !parts.empty();
   }

@@ -119,10 +119,10 @@ interface Pauses {
   total_ns: number | null;
   max_ns: number | null;
   p50_ns: number | null;
-  p75_ns: number | null;
-  p95_ns: number | null;
+  p75_ns?: number;
+  p95_ns?: number;
   p99_ns: number | null;
-  p999_ns: number | null;
+  p999_ns?: number;
   over_10ms_count?: number;
   over_100ms_count?: number;
   over_1s_count?: number;

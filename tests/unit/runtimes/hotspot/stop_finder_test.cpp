@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include <span>
+
 namespace gcmeter::runtimes::hotspot {
 namespace {
 
@@ -36,8 +38,8 @@ CounterReading counters_at(std::span<const PlannedStop> stops, std::int64_t now)
 }
 
 struct Polled {
-  std::vector<model::polled::Pause> pauses;
-  std::vector<model::polled::Stop> stops;
+  std::vector<model::polled::Pause> pauses{};
+  std::vector<model::polled::Stop> stops{};
   CounterReading last;
 };
 
