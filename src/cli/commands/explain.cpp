@@ -143,8 +143,9 @@ Result<std::string> explain_stop(const model::Profile& profile, std::size_t rank
   for (const model::Warning& warning : run.warnings) {
     if (profile.recorded_focus && warning.code == "no_phases") notes += output::note_text(warning);
   }
-  return zone + title(profile, index) + *preface + output::stop_text(stop) + output::stops_list(stops) +
-         stalls_note(run) + (notes.empty() ? "" : '\n' + notes);
+  return zone + title(profile, index) + *preface + output::stop_text(stop) +
+         output::stops_list(focus ? "The stops then" : "The longest stops", stops) + stalls_note(run) +
+         (notes.empty() ? "" : '\n' + notes);
 }
 
 /// A saved profile has only those stops of a cycle that are among its worst.

@@ -196,11 +196,11 @@ std::string cycle_text(const model::Cycle& cycle, std::int64_t gc_id) {
   return fmt::format("{}", fmt::join(sections, '\n' + std::string(width, '-') + '\n'));
 }
 
-std::string stops_list(const std::vector<Stop>& stops) {
+std::string stops_list(std::string_view title, const std::vector<Stop>& stops) {
   constexpr std::size_t few = 5;
   if (stops.size() < 2) return "";
-  std::string text =
-      fmt::format("\n{:<{}} {:>9} {:>9}  {}\n", "The longest stops (--stop N)", label_width, "Stopped", "At", "Cause");
+  std::string text = fmt::format("\n{:<{}} {:>9} {:>9}  {}\n", fmt::format("{} (--stop N)", title), label_width,
+                                 "Stopped", "At", "Cause");
   for (std::size_t i = 0; i < std::min(stops.size(), few); ++i) {
     const Stop& stop = stops[i];
     text +=

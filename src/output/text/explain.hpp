@@ -13,6 +13,6 @@ std::string stop_text(const model::Stop& stop);
 std::string cycle_text(const model::Cycle& cycle, std::int64_t gc_id);
 
 /// A line for each of the first few of the worst stops.
-std::string stops_list(const std::vector<model::Stop>& stops);
+std::string stops_list(std::string_view title, const std::vector<model::Stop>& stops);
 
 }  // namespace gcmeter::output

@@ -103,6 +103,8 @@ Jvm jvm_of(const model::Run& run) {
   const model::Subject& subject = run.subject;
   Jvm jvm{subject.collector, subject.generational.value_or(false), release_of(subject.version)};
   if (!jvm.release && run.legacy_log) jvm.release = 8;
+  jvm.has_named_a_late_thread =
+      std::ranges::any_of(run.worst_stops, [](const model::Stop& stop) { return stop.late_thread.has_value(); });
   return jvm;
 }
 

@@ -13,6 +13,7 @@ struct Jvm {
   std::optional<model::Collector> collector{};
   bool generational = false;
   std::optional<int> release{};
+  bool has_named_a_late_thread = false;
 
   model::CollectorTraits traits() const { return model::traits_of(collector); }
   bool is_legacy() const { return release && *release < 9; }

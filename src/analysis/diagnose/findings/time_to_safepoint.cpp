@@ -34,7 +34,7 @@ std::optional<Found> find_slow_reach(model::Run& run) {
       (!jvm.is_legacy() && !jvm.traits().lacks_polls_in_loops))
     return found;
   if (hotspot::given_switch(run, "UseCountedLoopSafepoints") == true) {
-    found->remedy = time_to_safepoint.remedy_on_hotspot({});
+    found->remedy = time_to_safepoint.remedy_on_hotspot({.has_named_a_late_thread = jvm.has_named_a_late_thread});
     return found;
   }
   found->options = {"-XX:+UseCountedLoopSafepoints"};
@@ -44,7 +44,8 @@ std::optional<Found> find_slow_reach(model::Run& run) {
 }
 
 std::string remedy_for_slow_reach(const runtimes::hotspot::Jvm& jvm) {
-  const std::string find = " -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=50 names the late threads.";
+  const std::string find =
+      jvm.has_named_a_late_thread ? "" : " -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=50 names the late threads.";
   if (jvm.is_legacy())
     return "Compiled counted loops do not check for safepoints: add -XX:+UseCountedLoopSafepoints." + find;
   if (jvm.traits().lacks_polls_in_loops) {

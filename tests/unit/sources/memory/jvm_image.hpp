@@ -78,8 +78,8 @@ class JvmImage : public Memory {
     for (const auto& [name, value] : constants) constants_.insert(constants_.end(), {put_text(name), value});
   }
   Address put_symbol(const std::string& text) {
-    const Address symbol = put_object({{"Symbol::_length", text.size()}});
     describe("Symbol::_body", 8, false);
+    const Address symbol = put_object({{"Symbol::_length", text.size()}});
     put_text(text);
     return symbol;
   }
