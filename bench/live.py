@@ -3,6 +3,7 @@
 
 import argparse
 import ctypes
+import itertools
 import json
 import os
 import re
@@ -58,10 +59,12 @@ class Bench:
 
     def sampling(self) -> None:
         for seconds, repeats, target in [(2, self.repeats, 2.0), (60, 1, 0.3)]:
-            for collector in ("G1", "Z"):
-                command = [GCMETER, "run", "--no-log", "--", *self.java(collector, "Churn", f"{seconds}s")]
+            for collector, polls in itertools.product(("G1", "Z"), (False, True)):
+                job = self.java(collector, "Churn", f"{seconds}s")
+                command = [GCMETER, "run", *["--no-log"] * polls, "--", *job]
                 shares = [100 * cpu / wall for cpu, wall in (cost(command) for _ in range(repeats))]
-                self.report(f"run: share of a core, {collector}, {seconds} s", shares, "%", target)
+                label = f"run: share of a core, {collector}, {seconds} s{', polling' * polls}"
+                self.report(label, shares, "%", target + polls)
 
     def stat(self) -> None:
         with subprocess.Popen(self.java("G1", "Idle", "30"), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as jvm:

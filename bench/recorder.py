@@ -54,7 +54,7 @@ def long_stops(folder: Path, seconds: str) -> None:
     found = logged = 0
     for release, collector in jdks.MATRIX:
         if collector in ("zgc", "zgen", "shenandoah"):
-            command = java(release, collector, folder, "Churn", f"{seconds}s", "3", "48")
+            command = java(release, collector, folder, "Churn", f"{seconds}s", "3", "24")
             (polled, _), (true, _) = polling.measure(GCMETER, command, release, folder)
             lengths = [stop["stopped_ns"] for stop in polled["worst_stops"]]
             long = [stop["stopped_ns"] for stop in true["worst_stops"][:10] if stop["stopped_ns"] >= 5e6]

@@ -83,9 +83,9 @@ void TrackedProcess::poll(Instant now) {
   if (!poller_ || now < next_poll_) return;
   std::vector<model::polled::Event> events = poller_->poll(sampler_);
   if (!events.empty() || poller_->is_in_a_stop()) last_stop_ = now;
-  // A lone stop is found whenever it is looked for. Only its late thread has to be seen in the act.
-  const bool is_quiet = now - last_stop_ > std::chrono::seconds{10} && sampler_.memory() == nullptr;
-  next_poll_ = is_quiet ? now + (4 * stop_poll_interval) : now;
+  // A lone stop is found whenever it is looked for, and every third poll still sees a wait of 50 ms in the act.
+  const bool is_quiet = now - last_stop_ > std::chrono::seconds{2};
+  next_poll_ = is_quiet ? now + (stop_poll_interval * 5 / 2) : now;
   if (events.empty()) return;
   if (recent_) recent_->add(events);
   if (recorder_) recorder_->add_stops(std::move(events), sampler_);

@@ -42,6 +42,7 @@ bool WindowStops::poll(const Sampler& sampler) {
     // No JVM has that many causes. The sums remain.
     poller_.reset();
   }
+  has_long_stops_ |= was_long;
   return was_long;
 }
 

@@ -19,6 +19,7 @@ class WindowStops {
   void start(Sampler& sampler, const sources::proc::Process& process, Instant window_start);
   /// Whether it is worth polling between samples.
   bool is_dense() const { return poller_ && (!expects_log_ || has_slow_safepoints_ || poller_->is_in_a_stop()); }
+  bool are_all_short() const { return poller_ && !has_long_stops_; }
   void expect_no_log() { expects_log_ = false; }
 
   /// True if a long stop has just ended.
@@ -40,6 +41,7 @@ class WindowStops {
   model::Query query_;
   bool expects_log_;
   bool has_tried_ = false;
+  bool has_long_stops_ = false;
   bool has_slow_safepoints_ = false;
   std::optional<JvmClock> clock_;
   std::unique_ptr<StopPoller> poller_;

@@ -149,7 +149,8 @@ Instant ProcessWatch::next_sample() const {
 }
 
 Instant ProcessWatch::sample_due() const {
-  const Span interval = sampling_interval(sampled_at_ - aging_since_, sampler_.threads.selected_count());
+  const Span interval = sampling_interval(sampled_at_ - aging_since_, sampler_.threads.selected_count(),
+                                          stops_ && stops_->are_all_short());
   return next_tick(sampled_at_, thread_count_ > 1 ? interval : std::min(interval, launcher_interval));
 }
 
