@@ -101,6 +101,14 @@ SITUATIONS = {
         "17:parallel 8:parallel 25:parallel 11:serial 25:serial",
         FULL,
     ),
+    "small-old-generation": Situation(
+        "full_collections",
+        "-Xms400m -Xmx400m -Xmn360m Churn 4000mb 2 40",
+        "17:parallel 8:parallel 25:serial",
+        FULL,
+        NO_HEAP,
+        lacks_evidence="recording",
+    ),
     "small-heap-in-regions": Situation(
         "full_collections|heap_exhausted",
         "-Xms96m -Xmx96m Churn 800mb 2 80",

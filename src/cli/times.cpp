@@ -46,6 +46,12 @@ std::string on_24_hour_clock(std::string time) {
   return fmt::format("{:02}{}", has_half ? (*hour % 12) + (is_pm ? 12 : 0) : *hour, time.substr(colon));
 }
 
+std::string in_lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(),
+                         [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | ' ') : c; });
+  return text;
+}
+
 /// [DATE | today | yesterday] HH:MM[:SS[.FFF]] [am | pm] [ZONE], in lower case.
 std::optional<model::Focus> parse_clock_time(std::string text, std::int64_t now) {
   const bool is_yesterday = take(text, "yesterday");
@@ -54,6 +60,9 @@ std::optional<model::Focus> parse_clock_time(std::string text, std::int64_t now)
   const std::string date = has_date ? text.substr(0, 11) : "1970-01-02T";
   text.erase(0, has_date ? date.size() : 0);
   if (is_named_day) take(text, " at ");
+  // Other names of zones are ambiguous.
+  const std::string own_zone = fmt::format(" {:%Z}", fmt::localtime(static_cast<std::time_t>(now / second_ns)));
+  if (own_zone != " UTC" && own_zone != " GMT" && own_zone.back() > '9') take(text, in_lower_case(own_zone));
   std::erase(text, ' ');
   const bool is_utc = take(text, "utc") || take(text, "gmt") || take(text, "z");
   const std::size_t sign = std::min(text.find_first_of("+-"), text.size());
@@ -92,18 +101,22 @@ std::string in_local_zone(std::int64_t epoch_ns) {
 }
 
 Result<model::Focus> parse_moment(std::string_view text, std::int64_t now) {
-  std::string words{text};
-  std::ranges::transform(words, words.begin(),
-                         [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | ' ') : c; });
+  std::string words = in_lower_case(std::string{text});
+  if (words == "now") words = "0s ago";
   if (const auto focus = parse_clock_time(words, now)) return *focus;
   const bool is_past = words.ends_with("ago") && take(words, "ago");
-  if (is_past) std::erase(words, ' ');
+  if (is_past) {
+    std::erase(words, ' ');
+    for (const std::string_view unit :
+         {"seconds", "second", "sec", "minutes", "minute", "mins", "hours", "hour", "days", "day"}) {
+      if (const std::size_t at = words.find(unit); at != std::string::npos) words.erase(at + 1, unit.size() - 1);
+    }
+  }
   const auto span = parse_duration(words == "0" ? "0s" : words);
   if (!span) {
     return failure(
         "\"{}\" is not a time from the start, such as 90s, a time of day, such as 03:12 or \"10m ago\", or a date, "
-        "such as "
-        "2026-01-31T03:12Z",
+        "such as 2026-01-31T03:12Z",
         text);
   }
   const std::size_t unit_at = words.find_last_of("0123456789.") + 1;

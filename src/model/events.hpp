@@ -72,6 +72,7 @@ struct StopEvent {
   Name operation = nullptr;
   std::shared_ptr<const LateThread> late_thread{};
   std::shared_ptr<const Scheduling> scheduling{};
+  std::optional<WallTime> leeway{};
 };
 
 /// Bytes in use before and after, and committed.

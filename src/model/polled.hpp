@@ -76,6 +76,7 @@ struct Waits {
   std::int64_t cpu = 0;
   bool has_run_queue = false;
   std::int64_t run_queue = 0;
+  bool has_throttled = false;
   std::int64_t throttled = 0;
   std::int64_t stolen = 0;
 
@@ -85,6 +86,7 @@ struct Waits {
     field(&Waits::cpu, "cpuTime", As::time);
     field(&Waits::has_run_queue, "hasRunQueue", As::flag);
     field(&Waits::run_queue, "runQueue", As::time);
+    field(&Waits::has_throttled, "hasThrottled", As::flag);
     field(&Waits::throttled, "throttled", As::time);
     field(&Waits::stolen, "stolen", As::time);
   }
@@ -98,6 +100,7 @@ struct Stop {
   std::int64_t duration = 0;
   std::int64_t reach = 0;
   bool is_mean = false;
+  std::int64_t leeway = 0;  ///< By how much its start may be off, where readings were far apart.
   std::string late_thread{};
   std::string late_method{};
 
@@ -105,8 +108,29 @@ struct Stop {
     field(&Stop::duration, "duration", As::time);
     field(&Stop::reach, "reach", As::time);
     field(&Stop::is_mean, "mean", As::flag);
+    field(&Stop::leeway, "leeway", As::time);
     field(&Stop::late_thread, "lateThread", As::text);
     field(&Stop::late_method, "lateMethod", As::text);
+  }
+};
+
+/// A long safepoint that is still under way, so far. The next `Stop` takes its place.
+struct OpenStop {
+  static constexpr std::string_view type = "gcmeter.OpenStop";
+
+  std::int64_t start = 0;
+  std::int64_t duration = 0;
+  std::int64_t reach = 0;
+  std::string pause{};  ///< The name of the one under way, if any.
+  std::string trigger{};
+  std::string late_thread{};
+
+  static void fields(auto& field) {
+    field(&OpenStop::duration, "duration", As::time);
+    field(&OpenStop::reach, "reach", As::time);
+    field(&OpenStop::pause, "pause", As::text);
+    field(&OpenStop::trigger, "trigger", As::text);
+    field(&OpenStop::late_thread, "lateThread", As::text);
   }
 };
 
@@ -155,6 +179,6 @@ struct End {
   static void fields(auto& field) { field(&End::how, "how", As::text); }
 };
 
-using Event = std::variant<Pause, Waits, Stop, Group, Sample, End>;
+using Event = std::variant<Pause, Waits, Stop, OpenStop, Group, Sample, End>;
 
 }  // namespace gcmeter::model::polled

@@ -162,6 +162,7 @@ struct Stop {
   std::optional<Cause> second_cause{};
   std::vector<std::string> findings{};
   std::optional<LateThread> late_thread{};
+  std::optional<WallTime> leeway{};
 
   WallTime paused() const {
     WallTime sum;
@@ -177,6 +178,7 @@ struct Stop {
     field(&Stop::start, {"start_ns", "From the start of the figures that hold it, and not before."});
     field(&Stop::at, {"at_ns", Presence::if_set, "Its start in its own run, as --from and --at count."});
     field(&Stop::time, {"time", Presence::if_set, "Its start by the log's or the recording's clock."});
+    field(&Stop::leeway, {"leeway_ns", Presence::if_set, "By how much its start may be off, where that is a guess."});
     field(&Stop::stopped, {"stopped_ns"});
     field(&Stop::reach, {"reach_ns"});
     field(&Stop::late_thread, {"late_thread", Presence::if_set, "The last to reach the safepoint."});

@@ -80,6 +80,7 @@ struct Trends {
   std::vector<HeapPoint> after_whole{};            ///< Of collections that took in the old generation.
   std::optional<WallTime> last_settled_end{};      ///< Of one that left little but the live set.
   std::optional<std::int64_t> most_surely_live{};  ///< After a full collection, or as the collector counted it.
+  std::optional<WallTime> last_surely_live_end{};
   std::vector<HeapPoint> metaspace{};
   std::int64_t most_metaspace_freed = 0;  ///< By one collection.
 

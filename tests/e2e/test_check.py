@@ -244,6 +244,10 @@ def long_stop_log(tmp_path):
         (["--max", "allocation_rate=10MiB/s", "--from", "6s"], 1, "50.0 MiB/s"),
         (["--forbid", "full_collections"], 1, "was found"),
         (["--forbid", "humongous"], 0, "was not found"),
+        (["--forbid", "time_to_safepoint"], 0, "was not found"),
+        (["--forbid", "cpu_throttled"], 3, "needs a process that gcmeter watched"),
+        (["--forbid", "root_scanning"], 3, "needs the phases"),
+        (["--forbid", "kernel_time"], 3, "needs the CPU time"),
         (["--forbid", "humungous"], 2, "not the code of a finding"),
     ],
 )

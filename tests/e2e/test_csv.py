@@ -32,6 +32,8 @@ def check_against(rows, profile):
 def test_each_pause_is_there_once_and_in_order(path):
     rows, profile = rows_of(path), report(path)
     check_against(rows, profile)
+    numbered = {bool(row["gc_id"]) for row in rows if row["kind"] == "concurrent"}
+    assert numbered != {True, False}
     if profile["heap"]:
         assert str(profile["heap"]["after_last_bytes"]) in [row["heap_after_bytes"] for row in rows]
 

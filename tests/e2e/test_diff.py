@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from random import Random
 
 import pytest
@@ -65,6 +66,26 @@ def test_more_load_is_told_from_a_costlier_collector(diff):
     assert not costlier["load_differs"] and verdicts(costlier)["pause_per_gib"] == "worse"
     assert costlier["setup"] == [{"name": "JDK", "before": "17.0.15", "after": "21.0.4"}]
     assert costlier["phases"][0]["name"].endswith("Evacuate Collection Set")
+
+
+def test_data_that_was_still_loading_is_no_smaller_live_set(diff):
+    loading = re.sub(r"(GC\(1[0-4]\d\) Pause.*->)\d+M", r"\g<1>3M", log(1))
+    assert "live_set" not in verdicts(diff(loading, log(1)))
+
+
+def test_shorter_ways_to_safepoints_are_better_though_more_work_gets_done(tmp_path):
+    def with_stops(text, reach):
+        stop = '{0}[safepoint] Safepoint "G1CollectForAllocation", Reaching safepoint: {1} ns, Total: {2} ns\n'
+        return re.sub(
+            r"(\[\S+s]\[info])\[gc] GC.* (\S+)ms\n",
+            lambda line: line[0] + stop.format(line[1], reach, reach + round(float(line[2]) * 1e6)),
+            text,
+        )
+
+    (tmp_path / "a.log").write_text(with_stops(log(1), 300_000_000))
+    (tmp_path / "b.log").write_text(with_stops(log(2, load=2), 50_000))
+    verdict = gcmeter("diff", "--before", "a.log", "--after", "b.log", cwd=tmp_path).stdout.split("\n\n")[0]
+    assert verdict.startswith("Verdict: Better: stop_share") and "Worse" not in verdict and "load differs" in verdict
 
 
 def test_warm_up_is_left_out(diff):

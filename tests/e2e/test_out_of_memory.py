@@ -43,3 +43,11 @@ def test_a_thread_that_died_of_it_is_no_pass(java, tmp_path, collector):
         # Without safepoints, Serial's last resort looks like any other full collection.
         assert result.returncode in ((2, 3) if collector in ("serial", "shenandoah") else (2,))
         assert "out of memory" in " ".join((result.stdout + result.stderr).split())
+
+
+def test_the_advice_never_lowers_the_limit(java, tmp_path):
+    output_of(java("-Xmx1g", "-Xlog:gc*:file=gc.log", "Exhaust", "huge", release=11, collector="zgc"), cwd=tmp_path)
+    whole = (tmp_path / "gc.log").read_text()
+    assert report("-", input=whole)["heap"]["max_bytes"] == 1 << 30
+    finding = report("-", input=whole[: whole.index("ZHeap")])["findings"][0]
+    assert (finding["code"], finding["options"]) == ("out_of_memory", [])

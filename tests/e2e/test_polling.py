@@ -133,3 +133,9 @@ def test_serve_reads_memory_only_when_asked(island, java):
     island.start(java(HIDDEN, "Scripted")).do("gc")
     assert island.serve().scrape().sum("gcmeter_pauses_total") is None
     assert island.serve("--read-memory").scrape().sum("gcmeter_pauses_total") >= 1
+
+
+def test_a_concurrent_collector_with_no_log_says_that_stalls_are_unknown(java):
+    command = java("Churn", "200mb", "1", "8", collector="zgc")
+    assert "stalls_unseen" in warnings(run(command, "--no-log").profile)
+    assert "stalls_unseen" not in warnings(run(command).profile)

@@ -7,13 +7,14 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
 
 import kernel
-from harness import GCMETER, ROOT, Child, execute, gcmeter, need_jdk, output_of, report, unshare, wait_until
+from harness import GCMETER, ROOT, Child, execute, gcmeter, need_jdk, output_of, report, unshare, wait_until, warnings
 
 sys.path.append(str(ROOT / "bench"))
 from situations import memory_limit  # noqa: E402
@@ -137,6 +138,36 @@ def test_a_kill_for_memory_is_named(java, tmp_path):
     assert {"killed_for_memory", "container_limit"} <= {finding["code"] for finding in profile["findings"]}
 
 
+def test_a_stop_that_the_jvm_is_killed_in_counts(java, tmp_path):
+    with Child(java("-Xbatch", "LongLoop", collector="serial")) as jvm, recorder(tmp_path, jvm.pid) as child:
+        wait_until(lambda: recorded(tmp_path)["runs"])
+        jvm.send("go")
+        wait_until(lambda: "stop_unfinished" in warnings(report(tmp_path)))
+        os.kill(jvm.pid, signal.SIGKILL)
+        assert child.wait() == 0
+    profile = report(tmp_path)
+    longest = profile["worst_stops"][0]
+    assert (longest["cause"], longest["late_thread"]["name"]) == ("time_to_safepoint", "late")
+    moment = datetime.fromisoformat(longest["time"]) + timedelta(milliseconds=200)
+    answer = gcmeter("explain", tmp_path, "--at", moment.isoformat()).stdout
+    assert "had not ended" in " ".join(answer.split()) and "not GC" not in answer
+
+
+def test_a_recorder_that_was_held_up_rules_nothing_out(java, tmp_path):
+    with Child(java("Scripted", collector="serial")) as jvm, recorder(tmp_path, jvm.pid) as child:
+        wait_until(lambda: recorded(tmp_path)["runs"])
+        os.kill(child.pid, signal.SIGSTOP)
+        jvm.do("gc")
+        first = datetime.now(timezone.utc)
+        time.sleep(1)
+        jvm.do("gc")
+        jvm.do("gc")
+        os.kill(child.pid, signal.SIGCONT)
+        wait_until(lambda: recorded(tmp_path)["pauses"]["count"] >= 3)
+    answer = gcmeter("explain", tmp_path, "--at", first.isoformat()).stdout
+    assert "A guess" in answer and "not GC" not in answer
+
+
 def test_serve_records_too(island, java, tmp_path):
     server = island.serve("--record", tmp_path)
     jvm = island.start(java("Scripted"))
@@ -162,7 +193,9 @@ def test_at_tells_a_stop_from_no_stop_and_from_no_record():
     began = datetime.fromisoformat(longest["time"])
     status, text = at(began, "%F %I:%M:%S %p")
     assert status == 0 and re.search(r"JST \(\+0900\).*Cause time_to_safepoint Late thread spinner", text)
-    status, text = at(began - timedelta(milliseconds=20), "%F %T.%f")
+    status, text = at(began + timedelta(microseconds=longest["stopped_ns"] // 1000 + 100), "%F %T.%f")
+    assert status == 0 and "time_to_safepoint" in text
+    status, text = at(datetime.fromisoformat(profile["start_time"]) + timedelta(milliseconds=590), "%F %T.%f")
     assert status == 0 and "No stop then: it was not GC." in text
     status, text = at(began + timedelta(hours=1), "%F %H:%M")
     assert status == 2 and "nothing was recorded then" in text and "not GC" not in text

@@ -48,7 +48,10 @@ def test_arguments_pass_untouched():
         "grep -E ^(Sig[BIC]|Umask|NSpgid|NSsid) /proc/self/status",
     ],
 )
-def test_the_command_inherits_what_it_would_alone(probe, tmp_path):
+def test_the_command_inherits_what_it_would_alone(probe, tmp_path, monkeypatch):
+    # AddressSanitizer would change the limit on core files.
+    monkeypatch.setenv("ASAN_OPTIONS", "disable_coredump=0", prepend=":")
+
     def unusual_start():
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)

@@ -154,6 +154,12 @@ def test_an_export_that_was_cut_says_so(wrap):
     assert warnings(report("-", input=cut)).keys() & {"file_damaged", "lines_not_understood"}
 
 
+@pytest.mark.parametrize("name", LOGS)
+def test_lines_that_were_trimmed(name):
+    trimmed = report("-", input=text_of(line.strip() for line in lines_of(name)))
+    assert (answer(trimmed), trimmed["phases"]) == (answer(clean(name)), clean(name)["phases"])
+
+
 def test_spaces_that_an_editor_doubled():
     lines = [young(i) for i in range(5)]
     assert answer(report("-", input=text_of(lines).replace(" ", "\u00a0 "))) == answer(

@@ -87,6 +87,23 @@ def test_a_short_run_with_a_high_share_is_not_called_healthy():
     assert gcmeter("report", "-", input="".join(lines)).stdout.startswith("Verdict: Too short to judge.")
 
 
+def test_a_small_finding_does_not_hide_the_high_share_of_a_short_run():
+    line = "[{:.3f}s][info][gc] GC({}) Pause Young (Normal) (G1 Evacuation Pause) 60M->9M(256M) 30.0ms\n"
+    stop = '[{:.3f}s][info][safepoint] Safepoint "{}", Reaching safepoint: 5 ns, Total: {} ns\n'
+    log = "".join(
+        line.format(i / 10, i) + stop.format(i / 10, "G1CollectForAllocation", 30_100_000) for i in range(1, 50)
+    )
+    log += stop.format(5.5, "ThreadDump", 90_000_000)
+    verdict = " ".join(gcmeter("report", "-", input=log).stdout.split("\n\n")[0].split())
+    assert "other than GC" in verdict and "too short to judge" in verdict
+
+
+def test_zgcs_live_set_is_that_of_both_generations_and_its_limit_is_read_on_jdk_11():
+    assert report("-", input=sample("jdk25-zgen.log").decode())["heap"]["live_bytes"] == 52 << 20
+    excerpt = [line for line in sample("jdk11-zgc.log").decode().splitlines(True) if " GC(" in line]
+    assert report("-", input="".join(excerpt))["heap"]["max_bytes"] == 256 << 20
+
+
 def test_figures_that_are_unknown_or_impossible_are_not_shown():
     for name in ("jdk25-g1.log", "jdk11-cms.log", "jdk17-shenandoah.log"):
         profile = report("-", input=sample(name).decode())

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/compare/statistics.hpp"
+#include "analysis/diagnose/diagnose.hpp"
 #include "model/vocabulary.hpp"
 
 namespace gcmeter::analysis {
@@ -71,9 +72,13 @@ model::ForbiddenResult judge_finding(Side side, const std::string& code) {
     if (found != sample.findings.end())
       return {code, Verdict::fail, sample.file, found->title + ". " + found->evidence};
   }
-  const auto blind = std::ranges::find(side, false, &GateSample::shows_findings);
-  if (blind == side.end()) return {code, Verdict::pass};
-  return {code, Verdict::inconclusive, blind->file, "Findings need all of a log or a recording."};
+  for (const GateSample& sample : side) {
+    if (!sample.shows_findings)
+      return {code, Verdict::inconclusive, sample.file, "Findings need all of a log or a recording."};
+    if (const auto reason = sample.out_of_sight.find(code); reason != sample.out_of_sight.end())
+      return {code, Verdict::inconclusive, sample.file, std::string{reason->second}};
+  }
+  return {code, Verdict::pass};
 }
 
 void warn_of_differences(Side candidate, Side baseline, std::vector<std::string>& warnings) {
@@ -167,6 +172,7 @@ GateSample::GateSample(std::string name, const model::Profile& profile)
   shows_findings = profile.total.pauses && (profile.total.pauses->max || profile.total.pauses->count == 0) &&
                    figures.at(model::metric_index("pause_max")).doubt.empty() &&
                    !model::any_note(profile.total.warnings, &model::NoteTraits::forbids_findings);
+  for (const model::Run& run : profile.runs) out_of_sight.merge(findings_out_of_sight(run));
   if (profile.saved_by) configuration = profile.saved_by->configuration;
   std::set<std::string> kinds;
   for (const model::Source& source : profile.total.sources) {

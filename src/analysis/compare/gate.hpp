@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,7 +33,8 @@ struct GateSample {
   model::Parameters parameters;
   std::optional<std::int64_t> configuration;
   std::vector<model::Finding> findings;
-  bool shows_findings = false;  ///< Sums alone do not.
+  bool shows_findings = false;                                ///< Sums alone do not.
+  std::map<std::string_view, std::string_view> out_of_sight;  ///< Why it cannot show the finding of a code.
 };
 
 /// It fails if a file lacks a metric, or is of a run that failed.

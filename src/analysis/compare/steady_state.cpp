@@ -62,6 +62,11 @@ std::optional<Steady> pause_share(const Run& run, WallTime from) {
   return share ? std::optional{Steady{*share}} : std::nullopt;
 }
 
+std::optional<Steady> stop_share(const Run& run, WallTime from) {
+  return in_blocks<Spike>(points_from(timeline_of(run).safepoints, from),
+                          [](auto spikes, double ns) { return total_of(spikes) / ns; });
+}
+
 std::optional<Steady> quantile(const Run& run, WallTime from, std::optional<WallTime> model::Pauses::* which,
                                double rank) {
   const auto value = model::Metric::of_pauses(run, which);
@@ -145,20 +150,24 @@ std::optional<Steady> stall_share(const Run& run, WallTime from) {
   return steady;
 }
 
-/// The least that collections left. Garbage can only add to it, so it is the nearest that any log comes to the live
-/// set.
-std::optional<Steady> least_left(const Run& run, WallTime from) {
+/// Where no collection shows it, the least that any left stands in, since garbage can only add to that.
+std::optional<Steady> live_set(const Run& run, WallTime from) {
   const auto points = points_from(timeline_of(run).heap, from);
   if (points.empty() || !run.heap || run.heap->only_last) return std::nullopt;
-  // Those of a concurrent collector have all that was allocated during the cycle in them.
-  if (run.subject.collector == model::Collector::zgc && run.heap->live)
-    return Steady{static_cast<double>(run.heap->live.value_or(0))};
+  if (const auto live = run.heap->live) return Steady{static_cast<double>(*live)};
   // A program lets go of its data as it ends.
   const auto before_the_end = points.first(points.size() - (points.size() / 10));
-  return Steady{static_cast<double>(std::ranges::min(before_the_end, {}, &HeapPoint::after).after)};
+  const auto least_of = [](std::span<const HeapPoint> some) {
+    return static_cast<double>(std::ranges::min(some, {}, &HeapPoint::after).after);
+  };
+  const double least = least_of(before_the_end);
+  // The program may still have been loading its data.
+  const bool has_risen = least_of(before_the_end.subspan(before_the_end.size() / 4)) > 1.15 * least;
+  return has_risen ? std::nullopt : std::optional{Steady{least}};
 }
 
 constexpr auto all_steady_metrics = std::to_array<SteadyMetric>({
+    {"stop_share", "Time stopped", Unit::share, 0.2, 0.0005, stop_share},
     {"pause_share", "Time paused", Unit::share, 0.2, 0.0005, pause_share},
     {"pause_mean", "Mean pause", Unit::ns, 0.2, 2e5,
      [](const Run& run, WallTime from) {
@@ -177,7 +186,7 @@ constexpr auto all_steady_metrics = std::to_array<SteadyMetric>({
     {"allocation_rate", "Allocation", Unit::bytes_per_second, 0.18, 1e5, allocation_rate},
     {"promotion_rate", "Promotion", Unit::bytes_per_second, 0.3, 1e5,
      [](const Run& run, WallTime from) { return flow(run, from, &HeapPoint::promoted, &model::Heap::promotion_rate); }},
-    {"live_set", "Live set, at most", Unit::bytes, 0.18, 3 << 20, least_left},
+    {"live_set", "Live set, at most", Unit::bytes, 0.18, 3 << 20, live_set},
 });
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/diagnose/causes.hpp"
+#include "analysis/diagnose/collections.hpp"
 #include "analysis/diagnose/finding_kind.hpp"
 #include "analysis/live/sample_history.hpp"
 #include "runtimes/runtime.hpp"
@@ -65,6 +66,31 @@ void rank_findings(std::vector<model::Finding>& all, const model::Run& run) {
   });
 }
 
+/// Empty if the run has it.
+std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run) {
+  constexpr double notable_share = 0.2;
+  const bool has_paused = run.pauses && run.pauses->count != 0;
+  const auto has_cpu = [](const model::Stop& stop) {
+    return std::ranges::any_of(stop.pauses, [](const model::Stop::Pause& pause) { return pause.cpu.has_value(); });
+  };
+  const auto is_inner = [](const model::Phase& phase) { return phase.path.size() > 1; };
+  const WallTime paused = run.pauses ? run.pauses->total.value_or(WallTime{}) : WallTime{};
+  using enum FindingKind::Needs;
+  if (needs == safepoints && !(run.safepoints && run.safepoints->max_stopped) &&
+      run.subject.runtime == model::Runtime::hotspot)
+    return "It needs the safepoints, as from -Xlog:safepoint.";
+  if (needs == phases && has_paused && std::ranges::none_of(run.phases, is_inner))
+    return "It needs the phases of the pauses, as from -Xlog:gc*.";
+  if (needs == cpu_of_pauses && has_paused && !run.cpu && std::ranges::none_of(run.worst_stops, has_cpu))
+    return "It needs the CPU time of the pauses, as from -Xlog:gc* or `gcmeter run`.";
+  if (needs == a_watched_process && !run.cpu) return "It needs a process that gcmeter watched.";
+  if (needs == stalls && model::traits_of(run.subject.collector).is_concurrent && !run.stalls)
+    return "It needs the stalls, as from -Xlog:gc*.";
+  if (needs == length && run.wall < settled_run && share_of_run(run, paused) >= notable_share)
+    return "The run is too short to judge.";
+  return "";
+}
+
 }  // namespace
 
 void diagnose(model::Run& run) {
@@ -118,6 +144,15 @@ std::vector<std::string_view> finding_codes() {
   for (const FindingKind* kind : finding_kinds()) codes.push_back(kind->code);
   std::ranges::sort(codes);
   return codes;
+}
+
+std::map<std::string_view, std::string_view> findings_out_of_sight(const model::Run& run) {
+  std::map<std::string_view, std::string_view> reasons;
+  for (const FindingKind* kind : finding_kinds()) {
+    if (const std::string_view reason = what_is_lacking(kind->needs, run); !reason.empty())
+      reasons[kind->code] = reason;
+  }
+  return reasons;
 }
 
 std::string findings_reference() {

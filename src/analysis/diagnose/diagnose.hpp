@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "model/profile.hpp"
 
 namespace gcmeter::analysis {
@@ -11,6 +13,9 @@ void diagnose(model::Run& run);
 void gather_findings(model::Profile& profile);
 
 std::vector<std::string_view> finding_codes();
+
+/// The codes that a run could not have shown, each with a sentence that says why.
+std::map<std::string_view, std::string_view> findings_out_of_sight(const model::Run& run);
 
 /// The page that lists every kind of finding.
 std::string findings_reference();

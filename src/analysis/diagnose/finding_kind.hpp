@@ -51,6 +51,9 @@ struct FindingKind {
   enum class Culprit : std::uint8_t { none, allocator, leak };
   Culprit culprit = Culprit::none;
   bool suits_any_runtime = false;  ///< For a reason that sizes alone show.
+  /// What a run must show for the rule to be tried, beside its single pauses.
+  enum class Needs : std::uint8_t { nothing, safepoints, phases, cpu_of_pauses, a_watched_process, stalls, length };
+  Needs needs = Needs::nothing;
 
   static constexpr int first_effect = 100;
 

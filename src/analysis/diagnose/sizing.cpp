@@ -96,6 +96,7 @@ void advise_larger_heap(const model::Run& run, std::int64_t wanted, Found& found
   if (size < now && young) found.options.push_back(hotspot::size_option("-Xmn", *young));
   found.facts.emplace_back("new_heap_bytes", size);
   found.remedy = "Give it a heap of {new_heap_bytes}, which it will then keep as resident memory.";
+  if (!run.settings.max_heap) found.remedy += " This input does not show -Xmx. If yours is larger, keep it.";
   if (size < wanted)
     found.remedy += " That is all that fits in {memory_bytes}, and it may take {wanted_heap_bytes} to cure this.";
 }
@@ -103,6 +104,8 @@ void advise_larger_heap(const model::Run& run, std::int64_t wanted, Found& found
 void advise_room_for_live_set(const model::Run& run, Found& found) {
   const std::int64_t now = heap_size(run);
   const std::int64_t live = std::min(live_at_most(run), now);
+  // A request that is too large fails before the heap has grown, so what was committed says nothing of the limit.
+  if (run.out_of_memory && !run.settings.max_heap && 2 * live < now) return;
   const model::PoolFigures* old = pool_of(run, model::Pool::old);
   const bool has_fixed_generations = model::traits_of(run.subject.collector).has_fixed_generations;
   const std::int64_t space = has_fixed_generations && old && old->capacity ? bounded(old->capacity) : now;
@@ -110,7 +113,7 @@ void advise_room_for_live_set(const model::Run& run, Found& found) {
   const std::int64_t for_a_sixth = live + (6 * std::max<std::int64_t>(space - live, 0));
   const std::int64_t wanted = std::max({2 * now, 4 * live, has_fixed_generations ? for_a_sixth * 3 / 2 : 0});
   const bool is_rare = run.trends.failures.count + run.trends.fulls.measured < fewest_of_a_pattern;
-  if (run.out_of_memory) return advise_larger_heap(run, std::max(wanted, (now < small_heap ? 5 : 3) * now), found);
+  if (run.out_of_memory) return advise_larger_heap(run, (now < small_heap ? 5 : 3) * now, found);
   advise_larger_heap(run, is_rare ? std::max(now + (now / 2), 3 * live) : wanted, found);
 }
 

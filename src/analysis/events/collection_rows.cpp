@@ -70,6 +70,9 @@ void CollectionRows::settle_early_heap() {
 void CollectionRows::add(const model::PhasesEvent& phases, const When& when) {
   const auto tree = phases.from_root();
   if (tree.empty() || tree[0].kind != Kind::concurrent || phases.source == model::RowSource::tables) return;
+  // Among numbered cycles, a phase with no number is something that a thread did by itself.
+  has_numbered_cycles_ |= phases.gc_id.has_value();
+  if (!phases.gc_id && has_numbered_cycles_) return;
   // Where collections have no numbers, a cycle lasts until its first phase comes again.
   if (!phases.gc_id && cycle(unnumbered_cycle_).first_phase == tree[0].name) ++unnumbered_cycle_;
   OpenCycle& open = cycle(phases.gc_id.value_or(unnumbered_cycle_));

@@ -50,7 +50,8 @@ class CollectionRows {
   std::int64_t clock_ = 0;  ///< For a log with no stamps, which keeps its own order.
   std::deque<model::CollectionRow> pauses_;
   std::map<std::int64_t, OpenCycle> cycles_;
-  std::int64_t unnumbered_cycle_ = 0;
+  std::int64_t unnumbered_cycle_ = INT64_MIN;
+  bool has_numbered_cycles_ = false;
   std::optional<EarlyHeap> early_heap_;  ///< Its pause may be the next event.
 };
 

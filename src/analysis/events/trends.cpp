@@ -110,8 +110,10 @@ void TrendWatch::add(const model::HeapEvent& heap, const PoolWatch::Pools& pools
 
   const auto counted = heap.detail && heap.whole ? heap.detail->live : std::nullopt;
   const bool is_settled = settles(heap) || counted;
-  if (heap.is_full || counted)
+  if (heap.is_full || counted) {
     trends_.most_surely_live = std::max(trends_.most_surely_live.value_or(0), counted.value_or(heap.after));
+    trends_.last_surely_live_end = end;
+  }
   if (!end) return;
   all_.add({*end, heap.before, heap.after});
   if (heap.whole || is_settled) whole_.add({*end, heap.before, heap.after, heap.capacity});
@@ -119,7 +121,8 @@ void TrendWatch::add(const model::HeapEvent& heap, const PoolWatch::Pools& pools
 }
 
 model::Trends TrendWatch::finish(WallTime shift) {
-  for (auto* at : {&trends_.longest_streak.start, &trends_.longest_streak.end, &trends_.last_settled_end})
+  for (auto* at : {&trends_.longest_streak.start, &trends_.longest_streak.end, &trends_.last_settled_end,
+                   &trends_.last_surely_live_end})
     *at = sum(*at, std::optional{shift});
   trends_.after_any = all_.take(shift);
   trends_.after_whole = whole_.take(shift);
@@ -135,6 +138,7 @@ std::optional<std::int64_t> TrendWatch::live_set(const model::Trends& trends) {
   for (const model::HeapPoint& point : trends.after_whole) {
     if (point.at >= middle) least = std::min(least.value_or(point.after), point.after);
   }
+  if (trends.last_surely_live_end >= middle) return trends.most_surely_live;
   if (least)
     return trends.most_surely_live && trends.last_settled_end >= middle && *trends.most_surely_live > *least / 2
                ? trends.most_surely_live

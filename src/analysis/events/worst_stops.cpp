@@ -81,6 +81,7 @@ bool WorstStops::has(std::int64_t gc_id) const {
 model::Stop WorstStops::stop_of(const RawStop& raw, const model::Run& run, WallTime shift) {
   model::Stop stop{text_of(raw.event.operation), start_of(raw.place.end, raw.event.stopped, shift), raw.event.stopped,
                    raw.event.reach};
+  stop.leeway = raw.event.leeway;
   if (raw.event.late_thread) stop.late_thread = *raw.event.late_thread;
   if (raw.event.scheduling) stop.scheduling = *raw.event.scheduling;
   stop.at = raw.place.start.in_run;

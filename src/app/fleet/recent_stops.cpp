@@ -31,6 +31,7 @@ void RecentStops::forget_oldest() {
 void RecentStops::add(std::span<const model::polled::Event> events) {
   for (const model::polled::Event& event : events) {
     if (const auto* pause = std::get_if<model::polled::Pause>(&event)) buckets_.add(WallTime::from_ns(pause->duration));
+    if (!events_.empty() && std::holds_alternative<model::polled::OpenStop>(events_.back())) events_.pop_back();
     events_.push_back(event);
     has_changed_ = true;
   }
@@ -44,6 +45,7 @@ void RecentStops::diagnose(model::LiveProcess& figures, std::int64_t now) const 
   sources::polled::Replay replay{*sink, names, std::nullopt};
   replay.on_time(start_);
   for (const model::polled::Event& event : events_) replay.add(event);
+  replay.close_open_stop();
   replay.on_time(now);
   sink->on_run_end(replay.facts(about_, true));
   model::Run run = std::move(runs.take_runs().at(0).run);

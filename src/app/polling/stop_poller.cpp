@@ -11,6 +11,7 @@ using Wait = runtimes::hotspot::StopFinder::Wait;
 
 /// The sizes of the spaces move between stops too.
 constexpr std::int64_t longest_without_a_reading_ns = 200'000'000;
+constexpr std::int64_t long_open_stop_ns = 250'000'000;
 constexpr std::size_t widest_peek = 1024;
 
 /// No real counter comes near the limit, and sums of a few cannot overflow.
@@ -37,8 +38,8 @@ std::unique_ptr<StopPoller> StopPoller::start(const Sampler& sampler, const mode
   Reading{}.each_text(bind);
   if (!poller->peek(sampler)) return nullptr;
   if (from_birth) return poller;
-  poller->finder_ = {*rules, poller->reading_in(image)};
   poller->polled_at_ = clock.uptime(Clock::now());
+  poller->finder_ = {*rules, poller->reading_in(image), poller->polled_at_};
   return poller;
 }
 
@@ -97,6 +98,18 @@ void StopPoller::settle_late_thread(const Sampler& sampler, const Reading::Safep
   finder_.name_late_thread({late->name, peek(sampler).value_or(now).begun == now.begun ? method : std::nullopt});
 }
 
+/// The JVM may be killed in it, or someone may ask before it ends.
+void StopPoller::tell_of_open_stop(const Sampler& sampler, const Reading& reading,
+                                   std::vector<model::polled::Event>& events) {
+  if (!finder_.is_in_a_stop() || read_at_ - std::max(finder_.open_since(), told_at_) < long_open_stop_ns) return;
+  told_at_ = read_at_;
+  // The counters of a JVM that has ended stay as they were.
+  if (sources::proc::stat_of(sampler.identity().pid).value_or(sources::proc::Stat{}).mapped_bytes == 0) return;
+  model::polled::OpenStop open = finder_.open_stop(reading, read_at_);
+  if (late_) open.late_thread = late_->name;
+  events.emplace_back(std::move(open));
+}
+
 std::vector<model::polled::Event> StopPoller::poll(const Sampler& sampler) {
   std::vector<model::polled::Event> events;
   const std::int64_t began = clock_.uptime(Clock::now());
@@ -112,6 +125,7 @@ std::vector<model::polled::Event> StopPoller::poll(const Sampler& sampler) {
     read_at_ = began;
     if (reading.safepoints != finder_.safepoints()) settle_late_thread(sampler, reading.safepoints);
     finder_.add(reading, {before, std::max(before, clock_.uptime(Clock::now()))}, events);
+    tell_of_open_stop(sampler, reading, events);
   }
   if (finder_.wait() != Wait::none && polls_in_this_wait_ < INT32_MAX) look_for_late_thread(sampler);
   return events;

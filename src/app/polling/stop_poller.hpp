@@ -20,7 +20,7 @@ class StopPoller {
 
   StopPoller(runtimes::hotspot::StopFinder::Rules rules, JvmClock clock) : finder_{rules, {}}, clock_{clock} {}
 
-  /// The stops that have ended since the last call, each after its pauses.
+  /// The stops that have ended since the last call, each after its pauses. Now and then, also a long one that has not.
   std::vector<model::polled::Event> poll(const Sampler& sampler);
   bool is_in_a_stop() const { return finder_.is_in_a_stop(); }
 
@@ -33,6 +33,7 @@ class StopPoller {
 
   std::optional<Reading::Safepoints> peek(const Sampler& sampler) const;
   Reading reading_in(std::string_view image) const;
+  void tell_of_open_stop(const Sampler& sampler, const Reading& reading, std::vector<model::polled::Event>& events);
   void look_for_late_thread(const Sampler& sampler);
   void settle_late_thread(const Sampler& sampler, const Reading::Safepoints& now);
 
@@ -41,6 +42,7 @@ class StopPoller {
   std::vector<sources::hsperf::Place> places_;  ///< In the order of the reading's numbers, and then of its texts.
   std::int64_t polled_at_ = 0;
   std::int64_t read_at_ = 0;
+  std::int64_t told_at_ = 0;
   int polls_in_this_wait_ = 0;
   std::optional<Late> late_;
 };

@@ -50,6 +50,7 @@ void WindowStops::add_to(model::Run& live, Instant end, bool is_running) {
   if (!poller_ || !clock_) return;
   const std::int64_t uptime = clock_->uptime(end);
   const auto closed = std::exchange(open_, std::make_unique<Open>(query_, uptime));
+  closed->replay.close_open_stop();
   closed->replay.on_time(uptime);
   closed->sink->on_run_end(closed->replay.facts(live, is_running));
   model::Run polled = std::move(closed->runs.take_runs().at(0).run);

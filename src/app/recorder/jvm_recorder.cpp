@@ -63,6 +63,7 @@ std::optional<model::polled::Waits> JvmRecorder::waits_in(WallTime stopped, Wall
                               .cpu = seen.cpu.ns(),
                               .has_run_queue = !sampler.threads.coarse(),
                               .run_queue = seen.run_queue.value_or(WorkerTime{}).ns(),
+                              .has_throttled = seen.throttled.has_value(),
                               .throttled = seen.throttled.value_or(WorkerTime{}).ns(),
                               .stolen = stopped >= worth_stolen_time ? (recent_stolen_time() - stolen_).ns() : 0};
 }
@@ -78,10 +79,11 @@ void JvmRecorder::add_stops(std::vector<model::polled::Event> events, Sampler& s
       if (!longest || stop->duration > longest->duration) longest = stop;
     }
   }
-  if (!longest) return;
-  const auto waits = waits_in(WallTime::from_ns(longest->duration), WallTime::from_ns(paused), sampler);
+  const auto waits =
+      longest ? waits_in(WallTime::from_ns(longest->duration), WallTime::from_ns(paused), sampler) : std::nullopt;
   for (model::polled::Event& event : events) {
-    if (waits && std::get_if<model::polled::Stop>(&event) == longest && longest->duration > stopped - (stopped / 4))
+    if (longest && waits && std::get_if<model::polled::Stop>(&event) == longest &&
+        longest->duration > stopped - (stopped / 4))
       files_.add(*waits);
     files_.add(std::move(event));
   }

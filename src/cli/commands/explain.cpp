@@ -50,6 +50,13 @@ std::vector<model::Stop> worst_stops_of(const model::Profile& profile, const std
   return stops;
 }
 
+/// Clocks differ, and an application logs a slow request after the stop that made it slow.
+bool may_be_meant(const model::Stop& stop, const std::optional<model::Focus>& focus) {
+  constexpr WallTime rounding{std::chrono::milliseconds{2}};
+  constexpr WallTime far{std::chrono::seconds{2}};
+  return distance_of(stop, focus) <= std::clamp(stop.stopped, rounding, far) + stop.leeway.value_or(WallTime{});
+}
+
 /// Leaves the stops that answer the question, and returns what has to be said first.
 Result<std::string> narrow(std::vector<model::Stop>& stops, const model::Focus& focus, bool was_saved) {
   if (stops.empty())
@@ -79,13 +86,10 @@ std::string zone_text(const model::Focus& focus) {
 std::string blind_spots(const model::Profile& profile) {
   std::string text;
   for (const model::Warning& warning : profile.total.warnings) {
-    if (warning.code == "partly_recorded" || warning.code == "stops_unrecorded" || warning.code == "file_damaged")
+    if (warning.code == "partly_recorded" || warning.code == "stops_unrecorded" || warning.code == "file_damaged" ||
+        warning.code == "stalls_unseen")
       text += output::note_text(warning);
   }
-  const auto may_stall = [](const model::Run& run) { return model::traits_of(run.subject.collector).is_concurrent; };
-  if (std::ranges::any_of(profile.runs, may_stall))
-    text += output::note_text(
-        {"", "ZGC and Shenandoah can hold up threads that allocate, with no stop. Only a log shows that."});
   return text;
 }
 
@@ -126,9 +130,14 @@ Result<std::string> explain_stop(const model::Profile& profile, std::size_t rank
                                  const std::optional<model::Focus>& focus) {
   std::vector<model::Stop> stops = worst_stops_of(profile, focus);
   const std::string zone = focus ? zone_text(*focus) : "";
-  if (const auto& recorded = profile.recorded_focus;
-      recorded && (stops.empty() || distance_of(stops.front(), focus) > WallTime{}))
-    return zone + no_stop_text(profile, stops, *recorded) + endings_text(profile);
+  if (const auto& recorded = profile.recorded_focus) {
+    const auto is_far = [&focus](const model::Stop& stop) {
+      return focus && focus->takes_the_nearest ? !may_be_meant(stop, focus) : distance_of(stop, focus) > WallTime{};
+    };
+    if (std::ranges::all_of(stops, is_far))
+      return zone + no_stop_text(profile, stops, *recorded) + endings_text(profile);
+    std::erase_if(stops, is_far);
+  }
   if (profile.total.worst_stops.empty())
     return failure(
         "there is no single stop in this input. Stops need a GC log, a recording, or a profile made from one");
@@ -141,7 +150,8 @@ Result<std::string> explain_stop(const model::Profile& profile, std::size_t rank
   const model::Run& run = profile.runs.size() < 2 ? profile.total : profile.runs[index];
   std::string notes = profile.recorded_focus ? blind_spots(profile) + endings_text(profile) : "";
   for (const model::Warning& warning : run.warnings) {
-    if (profile.recorded_focus && warning.code == "no_phases") notes += output::note_text(warning);
+    if (profile.recorded_focus && (warning.code == "no_phases" || warning.code == "stop_unfinished"))
+      notes += output::note_text(warning);
   }
   return zone + title(profile, index) + *preface + output::stop_text(stop) +
          output::stops_list(focus ? "The stops then" : "The longest stops", stops) + stalls_note(run) +

@@ -14,8 +14,9 @@ int execute(const RecordOptions& options) {
     const model::Host host = discovery->refresh();
     const auto jvms = std::ranges::count(host.processes, model::Runtime::hotspot,
                                          [](const model::LiveProcess* process) { return process->subject.runtime; });
-    complain(fmt::format("recording in {}; {} so far", options.folder.value_or(""),
-                         jvms == 1 ? "1 JVM" : fmt::format("{} JVMs", jvms)));
+    // A JVM that is still starting is found at the next search.
+    const std::string found = jvms == 1 ? "; 1 JVM so far" : fmt::format("; {} JVMs so far", jvms);
+    complain(fmt::format("recording in {}{}", options.folder.value_or(""), options.pids.empty() ? found : ""));
     for (const model::LiveProcess* process : host.processes) {
       for (const model::Warning& warning : process->warnings) {
         if (warning.code == "no_hsperfdata" || warning.code == "memory_denied")

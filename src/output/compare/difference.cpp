@@ -48,12 +48,25 @@ std::string load_text(const Difference& difference) {
   return text + fmt::format(" For each GiB, the collector's cost changed by {}.", change_text(cost->ratio.value));
 }
 
+/// The load itself, and what only went along with it, is neither better nor worse.
+bool follows_the_load(const Difference& difference, const Change& change) {
+  const auto goes_the_same_way = [&](std::string_view metric) {
+    const Change* other = change_in(difference, metric);
+    return other != nullptr && other->verdict == change.verdict;
+  };
+  if (!goes_the_same_way("allocation_rate")) return false;
+  if (change.metric == "pause_share" || change.metric == "stop_share")
+    return goes_the_same_way("pause_share") && !goes_the_same_way("pause_per_gib");
+  if (change.metric == "gc_cpu") return !goes_the_same_way("gc_cpu_per_gib");
+  return change.metric == "allocation_rate";
+}
+
 std::vector<std::string> verdict_of(const Difference& difference) {
   std::vector<std::string> verdict;
   for (const Change::Verdict which : {Change::Verdict::better, Change::Verdict::worse}) {
     std::vector<std::string> names;
     for (const Change& change : difference.changes) {
-      if (change.verdict == which)
+      if (change.verdict == which && !follows_the_load(difference, change))
         names.push_back(
             fmt::format("{} {}", change.metric, change.before > 0 ? change_text(change.ratio.value) : "from none"));
     }
@@ -61,10 +74,10 @@ std::vector<std::string> verdict_of(const Difference& difference) {
       verdict.push_back(
           fmt::format("{}: {}.", which == Change::Verdict::better ? "Better" : "Worse", fmt::join(names, ", ")));
   }
+  if (std::string load = load_text(difference); !load.empty()) verdict.push_back(std::move(load));
   if (verdict.empty())
     verdict.emplace_back(difference.changes.empty() ? "The two sides have no figure in common."
                                                     : "No change is clear.");
-  if (std::string load = load_text(difference); !load.empty()) verdict.push_back(std::move(load));
   return verdict;
 }
 

@@ -147,6 +147,8 @@ std::string stop_text(const Stop& stop) {
   if (stop.time) when += fmt::format(" ({})", date_text(*stop.time));
   std::string text = wrap("", name_of(stop) + when) + '\n';
   text += fact("Stopped", time(stop.stopped) + (stop.operation ? ", for " + *stop.operation : ""));
+  if (stop.leeway)
+    text += fact("Time", fmt::format("A guess. It fell in a gap of {} between two readings.", time(*stop.leeway)));
   text += fact("Cause", fmt::format("{}{}{}", model::word_for(stop.cause.value_or(model::Cause::unknown)),
                                     stop.second_cause ? " and " : "",
                                     stop.second_cause ? model::word_for(*stop.second_cause) : ""));

@@ -68,6 +68,10 @@ Verdict verdict_on(const model::Run& run, std::span<const model::Run> runs) {
         fmt::format(" That cost {}{}.", core::duration_text(first.cost.ns()),
                     share >= 0.001 && share < 1 ? fmt::format(", {}% of the run", core::percent(share)) : "");
   }
+  const WallTime paused = own.pauses ? own.pauses->total.value_or(WallTime{}) : WallTime{};
+  const std::string shares = shares_of_a_short_run(own);
+  if (!shares.empty() && first.cost > WallTime{} && first.cost.ns() < paused.ns() / 4)
+    verdict.words += fmt::format(" {} in all, but the run is too short to judge that.", shares);
   if (first.options)
     verdict.words += verdict.options.empty() ? " The findings say what to do." : " Add this after its own options:";
   return verdict;

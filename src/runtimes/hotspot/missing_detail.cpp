@@ -33,6 +33,13 @@ const model::NoteKind no_cpu_note{
     "GC CPU needs `gcmeter run` or `stat`, or from JDK 26 -Xlog:cpu",
     {.is_advice_on_logging = true, .is_answered_by = [](const model::Run& run) { return run.cpu.has_value(); }}};
 
+const model::NoteKind stalls_unseen_note{
+    "stalls_unseen",
+    "A concurrent collector was watched with no log, so its stalls are unknown.",
+    "ZGC and Shenandoah can hold up threads that allocate, with no stop, and that may cost far more than all of this. "
+    "Only a log shows it, as from -Xlog:gc*",
+    {.is_advice_on_logging = true, .is_answered_by = [](const model::Run& run) { return run.stalls.has_value(); }}};
+
 bool has_parts(const model::Run& run) {
   return std::ranges::any_of(
       run.phases, [](const model::Phase& phase) { return phase.path.size() > 1 && phase.kind == Kind::pause; });
@@ -79,6 +86,7 @@ void explain_recording(model::Run& run) {
 /// Phases are worth the trouble only for a long pause.
 void explain_polling(bool is_running, model::Run& run) {
   constexpr WallTime worth_a_log{std::chrono::milliseconds{50}};
+  if (jvm_of(run).traits().is_concurrent) run.warnings.push_back(stalls_unseen_note());
   if (!run.pauses || run.pauses->max < worth_a_log) return;
   if (jvm_of(run).is_legacy())
     return run.warnings.push_back(no_phases_note.worded("Phases need a log, from -Xloggc:FILE -XX:+PrintGCDetails"));

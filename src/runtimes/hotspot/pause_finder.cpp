@@ -108,6 +108,14 @@ void PauseFinder::add_sizes(std::vector<PolledPause>& found, const CounterReadin
   last.is_mixed = is_marked_ && !last.is_full && last.old_after < last.old_before;
 }
 
+std::optional<PolledPause> PauseFinder::under_way(const CounterReading& now) const {
+  // A young pause may hold a full one.
+  for (const std::size_t slot : {1U, 0U, 2U}) {
+    if (now.slots.at(slot).is_under_way()) return kind_of(slot, now);
+  }
+  return std::nullopt;
+}
+
 std::vector<PolledPause> PauseFinder::add(const CounterReading& now, Gap gap) {
   std::vector<PolledPause> found;
   for (std::size_t slot = 0; slot < now.slots.size(); ++slot) {

@@ -27,6 +27,8 @@ class PauseFinder {
 
   /// The pauses that ended since the last reading, in order. `gap` reaches from a moment at which none had to now.
   std::vector<model::polled::Pause> add(const CounterReading& now, Gap gap);
+  /// With no times or sizes.
+  std::optional<model::polled::Pause> under_way(const CounterReading& now) const;
 
  private:
   void find_in_slot(std::size_t slot, const CounterReading& now, Gap gap, std::vector<model::polled::Pause>& found);

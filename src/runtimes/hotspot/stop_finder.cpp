@@ -45,8 +45,12 @@ std::optional<StopFinder::Rules> StopFinder::rules_for(const model::Counters& co
   return Rules{collector_of(counters), pauses_of(counters).has_value(), feature_release(counters) <= 11};
 }
 
-StopFinder::StopFinder(Rules rules, const CounterReading& first)
-    : rules_{rules}, pauses_{rules.collector, first}, last_{first.safepoints}, closed_{first.safepoints} {
+StopFinder::StopFinder(Rules rules, const CounterReading& first, std::int64_t at)
+    : rules_{rules},
+      pauses_{rules.collector, first},
+      last_{first.safepoints},
+      closed_{first.safepoints},
+      open_since_{at} {
   if (rules.counts_pauses && first.has_pause_under_way()) --closed_.begun;
 }
 
@@ -74,6 +78,8 @@ void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<pol
 
   // More time than has passed can only be that of the stop which was under way at the last reading.
   const bool is_mean = left > 1 && rest <= gap.to - gap.from;
+  constexpr std::int64_t wide_gap_ns = 100'000'000;
+  const std::int64_t width = gap.to - gap.from;
   std::int64_t end = 0;
   for (const std::span<polled::Pause> own : deal_out(pauses, static_cast<std::size_t>(left))) {
     const std::int64_t shares = is_mean ? left : 1;
@@ -83,6 +89,7 @@ void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<pol
     end = own.empty() ? std::max(end + stop.duration, gap.to - ((gap.to - gap.from) * left / (left + 1)))
                       : own.back().start + own.back().duration + own_rest - stop.reach;
     stop.start = std::max<std::int64_t>(std::min(end, gap.to) - stop.duration, 0);
+    if (width >= wide_gap_ns && (left > 1 || own.empty())) stop.leeway = width;
     if (const auto late = std::exchange(late_, std::nullopt)) {
       stop.late_thread = late->name;
       stop.late_method = late->method.value_or("");
@@ -96,12 +103,22 @@ void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<pol
   open_pauses_.erase(open_pauses_.begin(), open_pauses_.begin() + std::ssize(pauses));
 }
 
+polled::OpenStop StopFinder::open_stop(const CounterReading& now, std::int64_t at) const {
+  polled::OpenStop open{open_since_, at - open_since_};
+  open.reach = wait_ == Wait::certain ? open.duration : std::min(last_.reach - closed_.reach, open.duration);
+  if (const auto pause = rules_.counts_pauses ? pauses_.under_way(now) : std::nullopt) {
+    open.pause = pause->name;
+    open.trigger = pause->trigger;
+  }
+  return open;
+}
+
 void StopFinder::add(const CounterReading& now, Gap gap, std::vector<polled::Event>& events) {
   const CounterReading::Safepoints& is = now.safepoints;
   if (is.begun < last_.begun || is.reach < last_.reach || is.time < last_.time ||
       std::ssize(open_pauses_) > most_between_readings) {
     // No JVM does that, so someone else wrote to the file.
-    *this = StopFinder{rules_, now};
+    *this = StopFinder{rules_, now, gap.to};
     return;
   }
   if (rules_.counts_pauses) std::ranges::move(pauses_.add(now, gap), std::back_inserter(open_pauses_));
@@ -110,6 +127,7 @@ void StopFinder::add(const CounterReading& now, Gap gap, std::vector<polled::Eve
   } else if (is != last_) {
     wait_ = is.begun > last_.begun && is.reach == closed_.reach ? Wait::certain : Wait::none;
   }
+  if (is.begun != last_.begun) open_since_ = gap.to;
   last_ = is;
 }
 

@@ -23,13 +23,16 @@ class StopFinder {
   /// The last safepoint of several between two readings may or may not be over.
   enum class Wait : std::uint8_t { none, possible, certain };
 
-  StopFinder(Rules rules, const CounterReading& first);
+  StopFinder(Rules rules, const CounterReading& first, std::int64_t at = 0);
 
   /// Whether these show that a whole reading has something to add.
   bool has_news(const CounterReading::Safepoints& now) const { return now != last_ || is_in_a_stop(); }
   void add(const CounterReading& now, Gap gap, std::vector<model::polled::Event>& events);
 
   bool is_in_a_stop() const { return last_.begun > closed_.begun; }
+  /// The stop that was under way at the last reading, which is `now`, up to that time.
+  model::polled::OpenStop open_stop(const CounterReading& now, std::int64_t at) const;
+  std::int64_t open_since() const { return open_since_; }
   /// Whether the JVM was waiting for threads to reach a safepoint, at the last reading.
   Wait wait() const { return wait_; }
   const CounterReading::Safepoints& safepoints() const { return last_; }
@@ -46,6 +49,7 @@ class StopFinder {
   CounterReading::Safepoints last_;
   CounterReading::Safepoints closed_;
   std::int64_t surplus_ = 0;  ///< Stops that were given before their end, and again at it.
+  std::int64_t open_since_;
   Wait wait_ = Wait::none;
   std::optional<model::LateThread> late_;
 };

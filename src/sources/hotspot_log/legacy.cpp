@@ -75,7 +75,8 @@ bool LegacyParser::add_header(std::string_view line) {
 //    [Eden: 96.0M(96.0M)->0.0B(96.0M) Survivors: 4096.0K->4096.0K Heap: 1400.0M(2048.0M)->1190.0M(2048.0M)]
 bool LegacyParser::add_g1_detail(std::string_view line) {
   PauseRecord* pause = run_.held_pause();
-  const std::size_t indent = skip_spaces(line);
+  std::size_t indent = skip_spaces(line);
+  if (indent < 3) indent = legacy::usual_indent_of(line);
   if (!pause || indent < 3 || !(pause->event.name->starts_with("GC pause") || line.starts_with("[Eden: ")))
     return false;
   if (line.starts_with("[Times: ")) return false;

@@ -115,4 +115,19 @@ inline PauseTitle split_pause_title(std::string_view title) {
   return split;
 }
 
+/// For a row under a pause of G1 that has lost its indentation, as in many exports. Zero for any other line.
+inline std::size_t usual_indent_of(std::string_view row) {
+  constexpr auto outer = std::to_array<std::string_view>(
+      {"[Parallel Time: ", "[Code Root Fixup: ", "[Code Root Migration: ", "[Code Root Purge: ",
+       "[String Dedup Fixup: ", "[Clear CT: ", "[Expand Heap After Collection: ", "[Other: ", "[Eden: "});
+  if (std::ranges::any_of(outer, [row](std::string_view label) { return row.starts_with(label); })) return 3;
+  constexpr auto innermost =
+      std::to_array<std::string_view>({" Roots (ms)", "[Wait For Strong CLD", "[SATB Filtering", "[Parallel Redirty",
+                                       "Young Free CSet", "[Processed Buffers", "[Termination Attempts"});
+  if (row.starts_with("Min: ") || row.starts_with("Avg: ")) return 7;
+  if (std::ranges::any_of(innermost, [row](std::string_view label) { return contains(row, label); })) return 9;
+  const bool is_inner = row.ends_with(" ms]") || contains(row, "(ms):") || contains(row, ": Min:");
+  return row.starts_with('[') && is_inner ? 6 : 0;
+}
+
 }  // namespace gcmeter::sources::hotspot_log::legacy

@@ -118,12 +118,6 @@ bool MemoryLines::add(std::string_view text, std::optional<std::int64_t> region_
       return take(text, "Humongous regions: ") && add_regions(Pool::humongous, text, region_bytes);
     case 'M':
       return take(text, "Metaspace: ") && add_metaspace(text);
-    case 'L':
-      // Live:  -  70M (55%)  70M (55%)  70M (55%)  -  -
-      if (!take(text, "Live: ")) return false;
-      text.remove_prefix(std::min(text.size(), text.find_first_not_of(" -")));
-      detail_.live = take_size(text);
-      return true;
     case 'P':
     case 'C':
     case 'D':
@@ -165,6 +159,9 @@ bool add_setting(std::string_view text, model::Settings& settings) {
     // Heap address: 0x00000000f3800000, size: 200 MB, Compressed Oops mode: 32-bit
     if (const auto bytes = number_after(text, "size:", 1 << 20); bytes < largest_size && !settings.max_heap)
       settings.max_heap = bytes;
+  } else if (text.starts_with("ZHeap ") && !settings.max_heap) {
+    // ZHeap           used 4M, capacity 414M, max capacity 1024M
+    if (const auto bytes = number_after(text, "max capacity", 1 << 20); bytes < largest_size) settings.max_heap = bytes;
   } else if (text.starts_with("Compressed class space mapped at")) {
     settings.class_space = number_after(text, "reserved size:");
   } else if (take(text, "Pre-touch: ")) {

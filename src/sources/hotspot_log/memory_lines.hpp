@@ -16,6 +16,7 @@ class MemoryLines {
   bool add(std::string_view text, std::optional<std::int64_t> region_bytes);
   /// A generation or Metaspace, by the name that either kind of log gives it.
   void add_pool(std::string_view name, model::Sizes sizes);
+  void set_live(std::optional<std::int64_t> bytes) { detail_.live = bytes; }
 
   /// What has come since the last call.
   model::CollectionDetail take() { return std::exchange(detail_, {}); }

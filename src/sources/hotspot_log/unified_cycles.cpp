@@ -226,13 +226,24 @@ void UnifiedCycles::on_thread_row(std::string_view name, WallTime duration, Open
 
 bool UnifiedCycles::on_sizes(const UnifiedLine& line, Open& cycle) {
   std::string_view text = line.text;
-  // Only what the old generation finds alive is close to the live set.
-  if (line.generation != 0 && line.generation != 'O' && text.starts_with("Live: ")) return true;
-  if (run_.memory.add(text, run_.facts.settings.region)) {
+  if (text.starts_with("Live: ")) {
+    // Live:  -  70M (55%)  70M (55%)  70M (55%)  -  -
+    text.remove_prefix(std::min(text.size(), text.find_first_of("0123456789")));
+    const auto live = take_size(text);
+    // A major collection counts its young generation first.
+    if (line.generation == 'Y') young_live_ = live;
+    if (line.generation == 'O') run_.memory.set_live(sum(live, young_live_));
+    if (line.generation == 0) run_.memory.set_live(live);
+  } else if (run_.memory.add(text, run_.facts.settings.region)) {
     const bool sums_up = text.starts_with("Metaspace: ") || text.starts_with("PSYoungGen: ");
     if (!cycle.work_ended && cycle.announced && sums_up) cycle.work_ended = line.stamp;
   } else if (text.starts_with("Max Capacity: ")) {
     if (!run_.facts.settings.max_heap) add_setting(text.substr(0, text.find('(')), run_.facts.settings);
+  } else if (text.starts_with("Capacity: ")) {
+    // On JDK 11, only a heap that has grown to its limit shows it.
+    text = text.substr(0, text.find(" (100%)"));
+    if (text != line.text && !run_.facts.settings.max_heap)
+      add_setting(std::string{"Max Capacity:"}.append(text.substr(text.rfind(' '))), run_.facts.settings);
   } else if (text.starts_with("Reclaimed: ") || text.starts_with("Promoted: ")) {
     // Reclaimed:  -  -  0M (0%)  4M (2%)
     text = trim_end(text.substr(0, text.rfind('(')));

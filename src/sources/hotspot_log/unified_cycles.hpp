@@ -60,6 +60,7 @@ class UnifiedCycles {
   LogRun& run_;
   std::array<Open, 4> open_;
   std::uint64_t uses_ = 0;
+  std::optional<std::int64_t> young_live_;  ///< In the latest major collection of ZGC.
 };
 
 }  // namespace gcmeter::sources::hotspot_log

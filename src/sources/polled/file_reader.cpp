@@ -19,8 +19,9 @@ using jfr::Damage;
 
 const model::NoteKind stops_unrecorded_note{
     "stops_unrecorded", "The recorder could not read a JVM's counters.",
-    "The recorder could not read this JVM's counters, so it has no pauses or stops. "
-    "`gcmeter stat` says why."};
+    "The recorder could not read the counters of {name}, so it has no pauses or stops. Under "
+    "-XX:+PerfDisableSharedMem they are only in the JVM's memory, which `serve` reads only with --read-memory. For any "
+    "other reason, see `gcmeter stat`."};
 
 /// It holds the description of the events, and the first of them.
 constexpr std::size_t opening_size = 16384;
@@ -144,19 +145,24 @@ void read_run(std::span<const SummarisedFile> files, model::RunSinks& sinks, mod
     const input::Input& file = *each.second;
     if (last && summary.from_ns == last->from_ns && summary.to_ns <= last->to_ns && last->to_ns > last->from_ns)
       continue;
-    if (last && summary.from_ns > last->to_ns + least_gap_ns) sink->on_gap();
+    if (last && summary.from_ns > last->to_ns + least_gap_ns) {
+      replay.close_open_stop();
+      sink->on_gap();
+    }
     last = &summary;
     replay.on_time(summary.from_ns - summary.origin_ns);
     input::naming_errors(file.name, [&] { read_file(file, replay, warnings); });
     sources.push_back({model::SourceKind::jfr, std::string{core::base_name(file.name)}, std::nullopt, file.name});
   }
+  replay.close_open_stop();
   model::RunFacts facts = replay.facts(about, true);
   facts.is_recording = true;
   facts.has_its_start = first.from_ns == first.origin_ns;
   facts.lost_events = !warnings.empty();
   facts.sources = std::move(sources);
   std::ranges::move(warnings, std::back_inserter(facts.warnings));
-  if (!about.safepoints) facts.warnings.push_back(stops_unrecorded_note());
+  if (!about.safepoints)
+    facts.warnings.push_back(stops_unrecorded_note({{"name", about.subject.name.value_or("a JVM")}}));
   sink->on_run_end(std::move(facts));
 }
 

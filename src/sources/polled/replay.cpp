@@ -14,6 +14,10 @@ const model::NoteKind stops_merged_note{
     "{count} stops fell between two readings of the counters with others. Their sum is right, and each counts with "
     "their mean."};
 
+const model::NoteKind stop_unfinished_note{
+    "stop_unfinished", "A stop had not ended when the JVM did, or when it was last read.",
+    "A stop had lasted {stopped_ns} when it was last seen, and had not ended. It counts with that length."};
+
 constexpr std::size_t most_cpu_groups = 64;
 
 std::int64_t bytes_in(std::int64_t kibibytes) {
@@ -93,21 +97,23 @@ void Replay::take(const model::polled::Waits& waits) {
   const auto known = [](bool is_known, std::int64_t ns) {
     return is_known ? std::optional{WorkerTime::from_ns(ns)} : std::nullopt;
   };
-  next_scheduling_ =
-      std::make_shared<model::Scheduling>(model::Scheduling{.window = WallTime::from_ns(waits.duration),
-                                                            .workers = waits.workers,
-                                                            .cpu = CpuTime::from_ns(waits.cpu),
-                                                            .run_queue = known(waits.has_run_queue, waits.run_queue),
-                                                            .throttled = known(waits.throttled > 0, waits.throttled),
-                                                            .stolen = known(waits.stolen > 0, waits.stolen)});
+  next_scheduling_ = std::make_shared<model::Scheduling>(
+      model::Scheduling{.window = WallTime::from_ns(waits.duration),
+                        .workers = waits.workers,
+                        .cpu = CpuTime::from_ns(waits.cpu),
+                        .run_queue = known(waits.has_run_queue, waits.run_queue),
+                        .throttled = known(waits.has_throttled || waits.throttled > 0, waits.throttled),
+                        .stolen = known(waits.stolen > 0, waits.stolen)});
 }
 
 void Replay::take(const model::polled::Stop& stop) {
   constexpr std::int64_t worth_a_note_ns = 2'000'000;
+  open_stop_.reset();
   model::StopEvent event{.end = stamp(stop.start + stop.duration),
                          .stopped = WallTime::from_ns(stop.duration),
                          .reach = WallTime::from_ns(std::min(stop.reach, stop.duration)),
                          .scheduling = std::exchange(next_scheduling_, nullptr)};
+  if (stop.leeway > 0) event.leeway = WallTime::from_ns(stop.leeway);
   if (!stop.late_thread.empty()) {
     event.late_thread = std::make_shared<model::LateThread>(
         model::LateThread{stop.late_thread, stop.late_method.empty() ? std::nullopt : std::optional{stop.late_method}});
@@ -116,6 +122,23 @@ void Replay::take(const model::polled::Stop& stop) {
   sink_.on_stop(event);
   // Pauses have their own times, and what lies around them is slight.
   if (stop.is_mean && longest_ == WallTime{} && stop.duration >= worth_a_note_ns && sink_.covers(event.end)) ++merged_;
+}
+
+void Replay::take(const model::polled::OpenStop& stop) {
+  open_stop_ = stop;
+}
+
+void Replay::close_open_stop() {
+  const auto open = std::exchange(open_stop_, std::nullopt);
+  if (!open) return;
+  const std::int64_t reach = std::min(open->reach, open->duration);
+  if (!open->pause.empty())
+    take(model::polled::Pause{open->start + reach, open->duration - reach, open->pause.substr(0, model::Names::longest),
+                              open->trigger.substr(0, model::Names::longest)});
+  take(model::polled::Stop{
+      .start = open->start, .duration = open->duration, .reach = reach, .late_thread = open->late_thread});
+  if (sink_.covers(stamp(open->start)) || sink_.covers(stamp(open->start + open->duration)))
+    unfinished_ = WallTime::from_ns(open->duration);
 }
 
 void Replay::take(const model::polled::Group& group) {
@@ -164,7 +187,8 @@ model::RunFacts Replay::facts(const model::Run& about, bool is_running) const {
                         .settings = about.settings};
   model::PolledFacts& polled = facts.polled.emplace(facts_);
   polled.is_running = is_running && !polled.ending;
-  polled.longest_may_be_hidden = most_merged_ > longest_;
+  polled.longest_may_be_hidden = most_merged_ > longest_ || unfinished_;
+  if (unfinished_) facts.warnings.push_back(stop_unfinished_note({{"stopped_ns", unfinished_->ns()}}));
   if (about.pauses && about.pauses->bound_of_totals() == model::Bound::lower) polled.pause_totals = model::Bound::lower;
   if (about.quota) polled.quota = {about.quota->cpus, throttled_};
   if (merged_ > 0) facts.warnings.push_back(stops_merged_note({{"count", merged_}}));

@@ -17,6 +17,8 @@ class Replay {
 
   void on_time(std::int64_t uptime) { sink_.on_time(stamp(uptime)); }
   void add(const model::polled::Event& event);
+  /// After the last event, this counts a stop that has not ended, as far as it was seen.
+  void close_open_stop();
 
   /// `about` has what holds for the JVM's whole life, and `pauses` if its counters count them.
   model::RunFacts facts(const model::Run& about, bool is_running) const;
@@ -30,6 +32,7 @@ class Replay {
   void take(const model::polled::Pause& pause);
   void take(const model::polled::Waits& waits);
   void take(const model::polled::Stop& stop);
+  void take(const model::polled::OpenStop& stop);
   void take(const model::polled::Group& group);
   void take(const model::polled::Sample& sample);
   void take(const model::polled::End& end);
@@ -38,6 +41,8 @@ class Replay {
   model::Names& names_;
   std::optional<std::int64_t> origin_epoch_ns_;
   std::shared_ptr<const model::Scheduling> next_scheduling_;
+  std::optional<model::polled::OpenStop> open_stop_;
+  std::optional<WallTime> unfinished_;
   std::vector<model::polled::Group> next_groups_;
   std::vector<model::CpuGroup> groups_;
   WorkerTime throttled_;

@@ -26,6 +26,9 @@ TEST(Times, AreReadAsPeopleTypeThem) {
                                                                   {"today 11pm", "2026-03-29T21:00:00Z"},
                                                                   {"2026-01-31 12:00", "2026-01-31T11:00:00Z"},
                                                                   {"2026-01-31T12:00:00+0300", "2026-01-31T09:00:00Z"},
+                                                                  {"03:12 CEST", "2026-03-29T01:12:00Z"},
+                                                                  {"2 hours ago", "2026-03-29T08:00:00Z"},
+                                                                  {"1 minute 5 seconds ago", "2026-03-29T09:58:55Z"},
                                                                   {"90 min ago", "2026-03-29T08:30:00Z"}})
     EXPECT_EQ(parse_edge(typed, now).value().ns, core::parse_date(meant)) << typed;
   for (const char* typed : {"", "3", "24:00", "13pm", "03:61", "2026-02-30 03:12", "yesterday", "ago", "3:1"})

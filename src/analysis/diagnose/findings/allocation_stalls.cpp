@@ -43,6 +43,7 @@ constinit const FindingKind allocation_stalls{
       return "The application allocates faster than memory is freed. Raise -Xmx, or " + earlier_cycles(jvm) + '.';
     },
     .culprit = FindingKind::Culprit::allocator,
+    .needs = FindingKind::Needs::stalls,
 };
 
 }  // namespace gcmeter::analysis::findings

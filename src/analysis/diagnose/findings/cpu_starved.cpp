@@ -45,6 +45,7 @@ constinit const FindingKind cpu_starved{
     .remedy_on_hotspot = [](const runtimes::hotspot::Jvm& jvm) -> std::string {
       return "Move other work off the process's CPUs or give it more" + and_fewer_workers(jvm);
     },
+    .needs = FindingKind::Needs::cpu_of_pauses,
 };
 
 }  // namespace gcmeter::analysis::findings

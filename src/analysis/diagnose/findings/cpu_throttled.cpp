@@ -26,6 +26,7 @@ constinit const FindingKind cpu_throttled{
     .remedy_on_hotspot = [](const runtimes::hotspot::Jvm& jvm) -> std::string {
       return "Raise or remove the cgroup's CPU limit" + and_fewer_workers(jvm);
     },
+    .needs = FindingKind::Needs::a_watched_process,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -20,6 +20,23 @@ std::optional<bool> is_crowded(const model::Run& run) {
   return fulls.left / count >= 0.5 * static_cast<double>(heap_size(run)) || (is_grown && fulls.old_left / count >= 0.7);
 }
 
+/// Where the young generation has most of the heap, its usual third cures it with no more memory.
+bool advise_room_for_old(const model::Run& run, Found& found) {
+  const model::PoolFigures* old = pool_of(run, model::Pool::old);
+  const std::int64_t heap = heap_size(run);
+  if (run.subject.runtime != model::Runtime::hotspot ||
+      !model::traits_of(run.subject.collector).has_fixed_generations || !old || !old->capacity ||
+      old->capacity > heap / 3 || live_at_most(run) > heap / 5 || run.out_of_memory)
+    return false;
+  const std::int64_t young = hotspot::rounded_down(heap / 3);
+  found.title = "The old generation is too small for the live set";
+  found.add("The old generation has only {old_bytes}.", {{"old_bytes", old->capacity.value_or(0)}});
+  found.facts.emplace_back("new_young_bytes", young);
+  found.remedy = "The heap is large enough. Cut the young generation to {new_young_bytes}.";
+  found.options = {hotspot::size_option("-Xmn", young)};
+  return true;
+}
+
 std::optional<Found> find_full_collections(model::Run& run) {
   if (runtimes::native::is_cpython(run)) return std::nullopt;
   const model::Trends::Streak& streak = run.trends.longest_streak;
@@ -49,7 +66,7 @@ std::optional<Found> find_full_collections(model::Run& run) {
               {{"left_bytes", std::llround(left)}, {"heap_bytes", heap_size(run)}});
   }
   if (crowded == true) {
-    advise_room_for_live_set(run, found);
+    if (!advise_room_for_old(run, found)) advise_room_for_live_set(run, found);
     return found;
   }
   found.title = "Full collections ran back to back";

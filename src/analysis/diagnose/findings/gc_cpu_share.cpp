@@ -32,6 +32,7 @@ constinit const FindingKind gc_cpu_share{
     .remedy = "A larger heap means fewer collections, and so does allocating less.",
     .weight = [](const model::Run&) { return FindingKind::Weight::symptom; },
     .culprit = FindingKind::Culprit::allocator,
+    .needs = FindingKind::Needs::a_watched_process,
 };
 
 }  // namespace gcmeter::analysis::findings

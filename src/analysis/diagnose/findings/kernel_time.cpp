@@ -34,6 +34,7 @@ constinit const FindingKind kernel_time{
     .remedy_on_hotspot = [](const hotspot::Jvm& /*jvm*/) -> std::string {
       return "Start the heap at its full size, with -XX:+AlwaysPreTouch. " + std::string{kernel_time.remedy};
     },
+    .needs = FindingKind::Needs::cpu_of_pauses,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -26,6 +26,7 @@ constinit const FindingKind killed_for_memory{
         "threads, "
         "native libraries and the other processes that share it.",
     .weight = [](const model::Run&) { return FindingKind::Weight::fatal; },
+    .needs = FindingKind::Needs::a_watched_process,
 };
 
 }  // namespace gcmeter::analysis::findings

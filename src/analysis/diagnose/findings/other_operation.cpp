@@ -11,6 +11,7 @@ constinit const FindingKind other_operation{
     .order = 160,
     .find = [](model::Run& run) { return among_stops_caused_by(run, model::Cause::other_operation); },
     .remedy = "Find what asks for this operation.",
+    .needs = FindingKind::Needs::safepoints,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -35,6 +35,7 @@ constinit const FindingKind pause_share{
     .remedy = "A larger heap means fewer collections, and so does allocating less.",
     .weight = [](const model::Run&) { return FindingKind::Weight::symptom; },
     .culprit = FindingKind::Culprit::allocator,
+    .needs = FindingKind::Needs::length,
 };
 
 }  // namespace gcmeter::analysis::findings

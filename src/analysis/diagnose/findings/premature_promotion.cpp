@@ -39,7 +39,8 @@ std::optional<Found> find_premature_promotion(model::Run& run) {
   // Promotion falls as young collections grow rare, and ends once the survivors fit: they get a tenth of the
   // generation.
   const std::int64_t young = hotspot::rounded_up(std::max<std::int64_t>(std::llround(16 * eden), 12 * live));
-  advise_larger_heap(run, std::max(heap, young + std::max(heap / 2, 3 * live)), found, young);
+  const std::int64_t used = heap_capacity(run);
+  advise_larger_heap(run, std::max(used, young + std::max(used / 2, 3 * live)), found, young);
   if (!found.options.empty())
     found.remedy = "Make the young generation large enough for them to die in it. " + found.remedy;
   return found;

@@ -44,6 +44,7 @@ constinit const FindingKind reference_processing{
     .find = find_reference_processing,
     .remedy =
         "Close resources instead of leaving them to finalizers, and keep fewer soft and weak references, as in caches.",
+    .needs = FindingKind::Needs::phases,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -24,6 +24,7 @@ constinit const FindingKind root_scanning{
         "Every pause scans every thread's stack, and no option changes that. Use fewer threads, as with a bounded "
         "pool, "
         "or shallower stacks. Very many classes or interned strings look the same: -Xlog:gc+phases=trace tells.",
+    .needs = FindingKind::Needs::phases,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -70,6 +70,7 @@ constinit const FindingKind time_to_safepoint{
     .find = find_slow_reach,
     .remedy = "Find the thread that is slow to stop, and have it check for a stop more often.",
     .remedy_on_hotspot = remedy_for_slow_reach,
+    .needs = FindingKind::Needs::safepoints,
 };
 
 }  // namespace gcmeter::analysis::findings

@@ -15,6 +15,7 @@ constinit const FindingKind worker_imbalance{
       return "Only one worker can follow a long chain of objects. Replace linked lists and queues with arrays; more GC "
              "threads will not help.";
     },
+    .needs = FindingKind::Needs::cpu_of_pauses,
 };
 
 }  // namespace gcmeter::analysis::findings

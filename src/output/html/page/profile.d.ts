@@ -305,6 +305,7 @@ interface Stop {
   start_ns: number | null;
   at_ns?: number;
   time?: string;
+  leeway_ns?: number;
   stopped_ns: number;
   reach_ns: number | null;
   late_thread?: LateThread;
