@@ -40,7 +40,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fa
                     150'000,
                     160'000,
                     15});
-    files.add(Waits{now - second, second, 8, 150'000'000, true, 3'000'000, 0, 0});
+    files.add(Waits{now - second, second, 8, 150'000'000, true, 3'000'000, true, 0, 0});
     files.add(Stop{now - 30'100'000, 20'300'000, 100'000});
     if (now % (4 * second) == 0) {
       for (const char* group :

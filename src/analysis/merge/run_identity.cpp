@@ -102,9 +102,10 @@ Answer by_landmarks(const RecordedRun& summary, const RecordedRun& stream) {
 /// Two runs of one job may meet here by chance, so dates come first.
 Answer by_last_pause(const RecordedRun& summary, const RecordedRun& stream) {
   const auto entry = stream.sightings.find(summary.number);
-  const auto& last = summary.run.fingerprint.last_pause;
-  if (!is_summary(summary) || !last || entry == stream.sightings.end()) return std::nullopt;
+  const auto last = summary.run.fingerprint.last_pause;
+  if (!last) return std::nullopt;
   const auto number = last->number;
+  if (!is_summary(summary) || entry == stream.sightings.end()) return std::nullopt;
   const std::set<std::int64_t>& counts = entry->second.last_pause_at;
   const bool counts_from_start = number && stream.has_its_start && stream.run.pauses && !stream.lost_events;
   const bool is_found = counts_from_start ? counts.contains(number.value_or(0)) : !counts.empty();

@@ -58,7 +58,10 @@ bool follows_the_load(const Difference& difference, const Change& change) {
   if (change.metric == "pause_share" || change.metric == "stop_share")
     return goes_the_same_way("pause_share") && !goes_the_same_way("pause_per_gib");
   if (change.metric == "gc_cpu") return !goes_the_same_way("gc_cpu_per_gib");
-  return change.metric == "allocation_rate";
+  const Change* load = change_in(difference, "allocation_rate");
+  if (change.metric != "promotion_rate" || load == nullptr) return &change == load;
+  const double for_each_byte = change.ratio.value / load->ratio.value;
+  return std::max(for_each_byte, 1 / for_each_byte) < 1 + change.least;
 }
 
 std::vector<std::string> verdict_of(const Difference& difference) {

@@ -224,16 +224,20 @@ void UnifiedCycles::on_thread_row(std::string_view name, WallTime duration, Open
   if (auto& workers = row->workers) workers->add({duration});
 }
 
+// Live:  -  70M (55%)  70M (55%)  70M (55%)  -  -
+void UnifiedCycles::on_live_bytes(const UnifiedLine& line) {
+  std::string_view text = line.text.substr(std::min(line.text.size(), line.text.find_first_of("0123456789")));
+  const auto live = take_size(text);
+  // A major collection counts its young generation first.
+  if (line.generation == 'Y') young_live_ = live;
+  if (line.generation == 'O') run_.memory.set_live(sum(live, young_live_));
+  if (line.generation == 0) run_.memory.set_live(live);
+}
+
 bool UnifiedCycles::on_sizes(const UnifiedLine& line, Open& cycle) {
   std::string_view text = line.text;
   if (text.starts_with("Live: ")) {
-    // Live:  -  70M (55%)  70M (55%)  70M (55%)  -  -
-    text.remove_prefix(std::min(text.size(), text.find_first_of("0123456789")));
-    const auto live = take_size(text);
-    // A major collection counts its young generation first.
-    if (line.generation == 'Y') young_live_ = live;
-    if (line.generation == 'O') run_.memory.set_live(sum(live, young_live_));
-    if (line.generation == 0) run_.memory.set_live(live);
+    on_live_bytes(line);
   } else if (run_.memory.add(text, run_.facts.settings.region)) {
     const bool sums_up = text.starts_with("Metaspace: ") || text.starts_with("PSYoungGen: ");
     if (!cycle.work_ended && cycle.announced && sums_up) cycle.work_ended = line.stamp;

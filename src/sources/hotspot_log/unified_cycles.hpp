@@ -54,6 +54,7 @@ class UnifiedCycles {
   void on_thread_row(std::string_view name, WallTime duration, Open& cycle);
   void on_untimed(const UnifiedLine& line, Open& cycle);
   bool on_circumstances(const UnifiedLine& line, Open& cycle);
+  void on_live_bytes(const UnifiedLine& line);
   bool on_sizes(const UnifiedLine& line, Open& cycle);
   model::Name generation_of(const UnifiedLine& line);
 

@@ -25,7 +25,7 @@ bool advise_room_for_old(const model::Run& run, Found& found) {
   const model::PoolFigures* old = pool_of(run, model::Pool::old);
   const std::int64_t heap = heap_size(run);
   if (run.subject.runtime != model::Runtime::hotspot ||
-      !model::traits_of(run.subject.collector).has_fixed_generations || !old || !old->capacity ||
+      !model::traits_of(run.subject.collector).has_fixed_generations || old == nullptr || !old->capacity ||
       old->capacity > heap / 3 || live_at_most(run) > heap / 5 || run.out_of_memory)
     return false;
   const std::int64_t young = hotspot::rounded_down(heap / 3);

@@ -21,10 +21,18 @@ function settingsText(run) {
 /** @param {Run} run */
 function collectionsSection(run) {
   const rows = (run.collections ?? []).map((kind) =>
-    row(kind.name, count(kind.count), duration(kind.pause_total_ns), duration(kind.pause_max_ns), count(kind.objects_collected)),
+    row(
+      kind.name,
+      count(kind.count),
+      duration(kind.pause_total_ns),
+      duration(kind.pause_max_ns),
+      count(kind.objects_collected),
+    ),
   );
   const headings = ["Kind", "Count", "Paused", "Longest", "Objects collected"];
-  return rows.length > 0 && section("collections", "Collections", html("div", { class: "card" }, table(headings, rows)));
+  return (
+    rows.length > 0 && section("collections", "Collections", html("div", { class: "card" }, table(headings, rows)))
+  );
 }
 
 /** @param {Run} run */

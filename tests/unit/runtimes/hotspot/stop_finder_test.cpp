@@ -19,19 +19,23 @@ CounterReading counters_at(std::span<const PlannedStop> stops, std::int64_t now)
   CounterReading reading;
   std::int64_t at = 0;
   for (const PlannedStop& stop : stops) {
-    if ((at += stop.idle_before) > now) break;
+    at += stop.idle_before;
+    if (at > now) break;
     ++reading.safepoints.begun;
-    if ((at += stop.reach) > now) break;
+    at += stop.reach;
+    if (at > now) break;
     reading.safepoints.reach += stop.reach;
     for (const auto& [slot, length] : {std::pair{reading.slots.data(), stop.young}, {&reading.slots[1], stop.full}}) {
       if (length == 0) continue;
       ++slot->begun;
       slot->entry = ++at;
-      if ((at += length) > now) return reading;
+      at += length;
+      if (at > now) return reading;
       slot->exit = at;
       slot->time += length;
     }
-    if ((at += 50'000) > now) break;
+    at += 50'000;
+    if (at > now) break;
     reading.safepoints.time += stop.young + stop.full + 50'000;
   }
   return reading;
