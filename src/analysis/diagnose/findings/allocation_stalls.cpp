@@ -7,14 +7,15 @@ namespace {
 constexpr double least_stalled_share = 0.01;
 /// Pacing is by design, and spread thinly.
 constexpr double least_paced_share = 0.1;
+constexpr WallTime least_paced{std::chrono::milliseconds{500}};
 
 std::optional<Found> find_stalls(model::Run& run) {
   if (!run.stalls) return std::nullopt;
   const model::Stalls stalls = *run.stalls;
   const auto share = core::ratio(stalls.total, run.wall.value_or(WallTime{}));
   const WallTime cost = WallTime::from_ns(stalls.total.ns());
-  if (stalls.max < worth_a_finding &&
-      (cost < worth_a_finding || share < (stalls.count ? least_stalled_share : least_paced_share)))
+  if (stalls.max < worth_a_finding && (cost < (stalls.count ? worth_a_finding : least_paced) ||
+                                       share < (stalls.count ? least_stalled_share : least_paced_share)))
     return std::nullopt;
   Found found{.cost = std::min(cost, run.wall.value_or(cost))};
   if (stalls.count) {
@@ -35,7 +36,8 @@ constinit const FindingKind allocation_stalls{
     .code = "allocation_stalls",
     .title = "Application threads waited for memory",
     .found_when =
-        "One stall took 50 ms. Or all of them took 50 ms and 1% of the wall time, or 10% for Shenandoah's pacing.",
+        "One stall took 50 ms. Or all of them took 50 ms and 1% of the wall time, or 500 ms and 10% for Shenandoah's "
+        "pacing.",
     .order = 125,
     .find = find_stalls,
     .remedy = "Start collections earlier, or make the heap larger.",

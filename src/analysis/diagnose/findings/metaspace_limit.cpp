@@ -48,7 +48,9 @@ std::optional<Found> find_metaspace_limit(model::Run& run) {
     found.remedy = "Raise -XX:MaxMetaspaceSize to four times what it is." + if_it_fills_again;
     return found;
   }
-  const std::int64_t limit = 2 * std::max(*threshold, run.settings.max_metaspace.value_or(0));
+  // Classes go on loading while a concurrent cycle runs.
+  const std::int64_t margin = model::traits_of(run.subject.collector).is_concurrent ? 8 : 2;
+  const std::int64_t limit = margin * std::max(*threshold, run.settings.max_metaspace.value_or(0));
   found.options = {hotspot::size_option("-XX:MetaspaceSize=", *threshold),
                    hotspot::size_option("-XX:MaxMetaspaceSize=", limit)};
   if (hotspot::given_number(run, "CompressedClassSpaceSize").value_or(limit) < std::min(limit / 2, usual_class_space))
