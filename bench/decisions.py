@@ -83,7 +83,10 @@ class Bench:
         self.check(f"{name}: wall time of the recommendation, against the grid's best", ours / theirs, 1.05)
         self.check(f"{name}: time of tune, against the grid", tuning["spent_ns"] / 1e9 / grid_time, 0.25)
         heap = max(4, 2 * round(0.35 * least))
-        while self.wall([f"-Xms{heap}m", f"-Xmx{heap}m"], program, 3 * usual) == math.inf:
+        # A program whose thread dies of OutOfMemoryError may still exit with 0.
+        while (
+            self.wall(["-XX:+ExitOnOutOfMemoryError", f"-Xms{heap}m", f"-Xmx{heap}m"], program, 3 * usual) == math.inf
+        ):
             heap += 2 * max(1, heap // 60)
         self.check(f"{name}: smallest heap ({least} MiB), off a linear search by", abs(least / heap - 1), 0.1)
 

@@ -119,7 +119,7 @@ SITUATIONS = {
         "allocation_stalls|heap_exhausted",
         "-Xms128m -Xmx128m Churn 1500mb 1 64",
         CONCURRENT,
-        "Allocation Stall|Degenerated",
+        "Allocation Stall|Pause Degenerated.*ms",
     ),
     "out-of-memory": Situation(
         "out_of_memory|full_collections|heap_exhausted",
