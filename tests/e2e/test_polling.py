@@ -72,6 +72,9 @@ def test_the_late_thread_and_its_method(java, release, options):
     command = java(*options, "-Xmn16m", "Steady", "0.8", "200", "400", release=release, collector="serial")
     profile = run(command, *(["--no-log"] if options else [])).profile
     named = [late for late in late_threads(profile) if late]
+    # With no file to remove, an exit looks like a kill. Its safepoint never ends, so no method is known.
+    if HIDDEN in options and "stop_unfinished" in warnings(profile):
+        named.remove(polling.LATE_THREAD | {"method": None})
     assert named and all(late == polling.LATE_THREAD for late in named)
     assert "Steady.spin" in profile["findings"][0]["evidence"]
 

@@ -46,6 +46,11 @@ bool WindowStops::poll(const Sampler& sampler) {
   return was_long;
 }
 
+void WindowStops::finish(const Sampler& sampler) {
+  poll(sampler);
+  if (open_ && sampler.counters.is_removed() == true) open_->replay.forget_open_stop();
+}
+
 void WindowStops::add_to(model::Run& live, Instant end, bool is_running) {
   if (!poller_ || !clock_) return;
   const std::int64_t uptime = clock_->uptime(end);

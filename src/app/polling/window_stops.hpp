@@ -24,6 +24,8 @@ class WindowStops {
 
   /// True if a long stop has just ended.
   bool poll(const Sampler& sampler);
+  /// The last poll, once the JVM has ended.
+  void finish(const Sampler& sampler);
   /// Gives the stops to the window's run, which has had its log, and opens the next window.
   void add_to(model::Run& live, Instant end, bool is_running);
 

@@ -86,7 +86,7 @@ void ProcessWatch::add_stops_to(model::Run& live, bool is_running) {
   if (!stops_) return;
   if (!is_running) {
     stops_->start(sampler_, process_, window_start_);
-    stops_->poll(sampler_);
+    stops_->finish(sampler_);
   }
   stops_->add_to(live, sampled_at_, is_running);
 }

@@ -175,6 +175,7 @@ void Replay::take(const model::polled::Sample& sample) {
 void Replay::take(const model::polled::End& end) {
   const auto words = words_for(model::Ending{});
   const auto* const word = std::ranges::find(words, end.how);
+  if (end.how == model::word_for(model::Ending::exited)) forget_open_stop();
   on_time(end.start);
   if (sink_.covers(stamp(end.start)))
     facts_.ending = static_cast<model::Ending>(word == words.end() ? 0 : word - words.begin());

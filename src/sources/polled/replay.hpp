@@ -19,6 +19,8 @@ class Replay {
   void add(const model::polled::Event& event);
   /// After the last event, this counts a stop that has not ended, as far as it was seen.
   void close_open_stop();
+  /// A JVM that exits in order does so in a safepoint, which holds up no application.
+  void forget_open_stop() { open_stop_.reset(); }
 
   /// `about` has what holds for the JVM's whole life, and `pauses` if its counters count them.
   model::RunFacts facts(const model::Run& about, bool is_running) const;
