@@ -73,8 +73,9 @@ def test_the_late_thread_and_its_method(java, release, options):
     profile = run(command, *(["--no-log"] if options else [])).profile
     named = [late for late in late_threads(profile) if late]
     # With no file to remove, an exit looks like a kill. Its safepoint never ends, so no method is known.
-    if HIDDEN in options and "stop_unfinished" in warnings(profile):
-        named.remove(polling.LATE_THREAD | {"method": None})
+    at_exit = polling.LATE_THREAD | {"method": None}
+    if HIDDEN in options and "stop_unfinished" in warnings(profile) and at_exit in named:
+        named.remove(at_exit)
     assert named and all(late == polling.LATE_THREAD for late in named)
     assert "Steady.spin" in profile["findings"][0]["evidence"]
 

@@ -19,13 +19,22 @@ std::optional<Found> slow_reach_in_sums(const model::Run& run) {
                reach};
 }
 
+/// That of the longest wait whose method is known, or else of the longest.
+std::optional<model::LateThread> best_known_late_thread(const model::Run& run) {
+  std::optional<model::LateThread> best;
+  for (const model::Stop& stop : run.worst_stops) {
+    auto late = stop.late_thread;
+    if (!late || stop.cause != model::Cause::time_to_safepoint) continue;
+    if (late->method) return late;
+    if (!best) best = late;
+  }
+  return best;
+}
+
 std::optional<Found> find_slow_reach(model::Run& run) {
   auto found =
       run.worst_stops.empty() ? slow_reach_in_sums(run) : among_stops_caused_by(run, model::Cause::time_to_safepoint);
-  const auto named = std::ranges::find_if(run.worst_stops, [](const model::Stop& stop) {
-    return stop.late_thread && stop.cause == model::Cause::time_to_safepoint;
-  });
-  if (const auto late = named != run.worst_stops.end() ? named->late_thread : std::nullopt; found && late) {
+  if (const auto late = best_known_late_thread(run); found && late) {
     found->add("The last thread to stop was \"{late_thread}\".", {{"late_thread", late->name}});
     if (late->method) found->add("It was in {late_method}.", {{"late_method", *late->method}});
   }
