@@ -34,6 +34,7 @@ def test_a_jvm_of_another_user_gets_a_log(java):
 
 
 @pytest.mark.parametrize("release", [8, 17])
+@pytest.mark.alone
 def test_a_limit_on_file_size_loses_nothing(java, tmp_path, release):
     work = java(f"-XX:PerfDataSaveFile={tmp_path}/counters", "-Xmn2m", "Churn", "600mb", "1", "4", release=release)
     result = execute([need_tool("prlimit"), "--fsize=100000", GCMETER, "run", "--json", "/dev/stderr", "--", *work])

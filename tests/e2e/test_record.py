@@ -122,6 +122,7 @@ def test_a_full_disk_is_waited_out(java, tmp_path):
             wait_until(lambda: recorded(folder)["pauses"]["count"] >= 1)
 
 
+@pytest.mark.alone
 def test_a_kill_for_memory_is_named(java, tmp_path):
     with contextlib.ExitStack() as stack:
         try:
@@ -138,6 +139,7 @@ def test_a_kill_for_memory_is_named(java, tmp_path):
     assert {"killed_for_memory", "container_limit"} <= {finding["code"] for finding in profile["findings"]}
 
 
+@pytest.mark.alone
 def test_a_stop_that_the_jvm_is_killed_in_counts(java, tmp_path):
     with Child(java("-Xbatch", "LongLoop", collector="serial")) as jvm, recorder(tmp_path, jvm.pid) as child:
         wait_until(lambda: recorded(tmp_path)["runs"])

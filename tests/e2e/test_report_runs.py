@@ -96,9 +96,9 @@ def test_a_recording_of_many_chunks_in_any_form(java, tmp_path):
     whole = report(tmp_path / "2.jfr")
     assert whole["pauses"]["count"] == len(jfr_pauses(need_jdk(), tmp_path / "2.jfr")) >= 3
     assert report(*(tmp_path / f"{dump}.jfr" for dump in (1, 2, 0)))["pauses"] == whole["pauses"]
-    # The JVM was killed, so the last of these was never finished.
+    # The JVM was killed, so the last of these was never finished. If the kill cut a write, it is a lower bound.
     chunks = sorted(tmp_path.glob("live/*/*.jfr"), reverse=True)
-    assert len(chunks) == 4 and report(*chunks)["pauses"] == whole["pauses"]
+    assert len(chunks) == 4 and report(*chunks)["pauses"] | {"bound": "exact"} == whole["pauses"]
 
 
 @pytest.mark.parametrize("tick_rate, runs", [(0.9976, 1), (1.0024, 1), (0.9, 2)])

@@ -114,8 +114,9 @@ void JvmRecorder::add_end(const Sampler& sampler) {
   using enum model::Ending;
   const auto has_tidied_up = sampler.counters.is_removed();
   model::Ending how = has_tidied_up ? killed : ended;
-  if (memory_kills_.has_risen()) how = killed_for_memory;
   if (has_tidied_up == true) how = exited;
+  // A JVM that is started in its place removes the file too.
+  if (memory_kills_.has_risen()) how = killed_for_memory;
   files_.add(model::polled::End{uptime(), std::string{model::word_for(how)}});
   flush();
 }

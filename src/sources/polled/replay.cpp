@@ -128,6 +128,12 @@ void Replay::take(const model::polled::OpenStop& stop) {
   open_stop_ = stop;
 }
 
+void Replay::forget_open_stop() {
+  constexpr std::int64_t longest_exit_ns = 2'000'000'000;
+  const model::polled::OpenStop open = open_stop_.value_or(model::polled::OpenStop{});
+  if (open.pause.empty() && open.duration < longest_exit_ns) open_stop_.reset();
+}
+
 void Replay::close_open_stop() {
   const auto open = std::exchange(open_stop_, std::nullopt);
   if (!open) return;

@@ -19,8 +19,9 @@ class Replay {
   void add(const model::polled::Event& event);
   /// After the last event, this counts a stop that has not ended, as far as it was seen.
   void close_open_stop();
-  /// A JVM that exits in order does so in a safepoint, which holds up no application.
-  void forget_open_stop() { open_stop_.reset(); }
+  /// A JVM that exits in order does so in a safepoint, which holds up no application. The sign of such an exit may
+  /// mislead, so a collection or a long wait is kept.
+  void forget_open_stop();
 
   /// `about` has what holds for the JVM's whole life, and `pauses` if its counters count them.
   model::RunFacts facts(const model::Run& about, bool is_running) const;
