@@ -27,6 +27,14 @@ bool has_fewer_pauses(const Run& counted, const RecordedRun& log) {
   return log.run.pauses->count && counted.pauses->count > *log.run.pauses->count + log.fringe.pauses;
 }
 
+/// A log that reaches an upper bound can lack none either.
+bool has_every_pause(const Run& counted, const RecordedRun& log) {
+  if (!counted.pauses || !log.run.pauses) return false;
+  const Bound bound = counted.pauses->bound_of_totals();
+  if (bound == Bound::upper) return counted.pauses->count && counted.pauses->count == log.run.pauses->count;
+  return bound == Bound::exact && !has_fewer_pauses(counted, log);
+}
+
 bool has_fewer_safepoints(const Run& counted, const RecordedRun& log) {
   return counted.safepoints && log.run.safepoints &&
          counted.safepoints->count > log.run.safepoints->count + log.fringe.safepoints + safepoints_under_way;
@@ -67,8 +75,7 @@ bool add_stops(Run& counted, RecordedRun& log, WallTime shift) {
   const bool lacks_safepoints = has_fewer_safepoints(counted, log);
   const bool looks_cut = !log.has_its_start || log.lost_events || ends_early(counted, log, shift);
   // An equal count outweighs any such sign.
-  const bool pauses_agree =
-      counted.pauses && counted.pauses->bound_of_totals() == Bound::exact && log.run.pauses && !lacks_pauses;
+  const bool pauses_agree = has_every_pause(counted, log);
   const bool is_whole = !lacks_pauses && !lacks_safepoints && (pauses_agree || !looks_cut);
 
   if (auto& pauses = log.run.pauses) {
