@@ -45,8 +45,8 @@ def test_a_limit_on_file_size_keeps_the_totals(java, tmp_path, release):
     if release == 8 and pauses["bound"] == "lower":
         # A known fault: at this rate of rotation a few of JDK 8's pauses may be lost. That must be said.
         read = sum(phase["count"] for phase in profile["phases"] if phase["kind"] == "pause" and not phase["path"][1:])
-        assert "log_partial" in warnings(profile) and pauses["totals_bound"] == "exact"
-        assert read >= 0.97 * pauses["count"]
+        assert "log_partial" in warnings(profile) and read >= 0.97 * pauses["count"]
+        assert pauses["count"] >= report(tmp_path / "counters")["pauses"]["count"]
     else:
         assert pauses["bound"] == "exact" and "log_partial" not in warnings(profile)
 
