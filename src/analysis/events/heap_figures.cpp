@@ -56,13 +56,14 @@ std::optional<model::Heap> HeapFigures::finish(bool spans_concurrent_work) {
     if (!bytes || span_ < WallTime{std::chrono::milliseconds{10}}) return std::nullopt;
     return std::llround(std::clamp(*bytes / span_.seconds(), 0.0, 1e18));
   };
+  std::optional<double> allocated;
   if (reclaimed_) {
-    heap_.allocation_rate = rate(*reclaimed_ + net_growth_);
+    allocated = *reclaimed_ + net_growth_;
   } else if (!spans_concurrent_work) {
-    heap_.allocation_rate = rate(grown_);
+    allocated = grown_;
   }
-  if (heap_.allocation_rate)
-    heap_.allocated = std::llround(std::min(static_cast<double>(*heap_.allocation_rate) * span_.seconds(), 1e18));
+  heap_.allocation_rate = rate(allocated);
+  if (allocated && heap_.allocation_rate) heap_.allocated = std::llround(std::clamp(*allocated, 0.0, 1e18));
   heap_.promotion_rate = rate(promoted_);
   return heap_;
 }
