@@ -35,20 +35,13 @@ def test_a_jvm_of_another_user_gets_a_log(java):
 
 @pytest.mark.parametrize("release", [8, 17])
 @pytest.mark.alone
-def test_a_limit_on_file_size_keeps_the_totals(java, tmp_path, release):
+def test_a_limit_on_file_size_loses_nothing(java, tmp_path, release):
     work = java(f"-XX:PerfDataSaveFile={tmp_path}/counters", "-Xmn2m", "Churn", "600mb", "1", "4", release=release)
     result = execute([need_tool("prlimit"), "--fsize=100000", GCMETER, "run", "--json", "/dev/stderr", "--", *work])
     profile = parse_profile(result.stderr[: result.stderr.index("\n}\n") + 2])
     counted = report(tmp_path / "counters")["safepoints"]["count"]
     assert counted - 1 <= profile["safepoints"]["count"] <= counted > 200
-    pauses = profile["pauses"]
-    if release == 8 and pauses["bound"] == "lower":
-        # A known fault: at this rate of rotation a few of JDK 8's pauses may be lost. That must be said.
-        read = sum(phase["count"] for phase in profile["phases"] if phase["kind"] == "pause" and not phase["path"][1:])
-        assert "log_partial" in warnings(profile) and read >= 0.97 * pauses["count"]
-        assert pauses["count"] >= report(tmp_path / "counters")["pauses"]["count"]
-    else:
-        assert pauses["bound"] == "exact" and "log_partial" not in warnings(profile)
+    assert profile["pauses"]["bound"] == "exact" and "log_partial" not in warnings(profile)
 
 
 def test_a_full_folder_is_passed_over(java, tmp_path):

@@ -142,6 +142,29 @@ def test_decorators_that_change_in_mid_run():
     assert answer(report("-", input=text_of(changed))) == answer(report("-", input=text_of(lines)))
 
 
+def brief_collections(random, count):
+    """JDK 8's lines for collections that are so brief and so alike that neighbours often have the same figures."""
+    lines, now = [], 1.0
+    for _ in range(count):
+        paused = random.choice([0.0002001, 0.0002002])
+        lines.append(f"{now:.3f}: [GC (Allocation Failure)  2048K->400K(9000K), {paused:.7f} secs]")
+        now += paused + 0.0001
+        lines.append(
+            f"{now:.3f}: Total time for which application threads were stopped: {paused + 0.0001:.7f} seconds, "
+            "Stopping threads took: 0.0000100 seconds"
+        )
+        now += random.uniform(0, 0.001)
+    return lines
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_brief_pauses_that_are_alike_by_chance_all_count(seed):
+    first = ["0.500: [GC (Allocation Failure)  2048K->400K(9000K), 0.0010000 secs]"]
+    first += ["0.501: Total time for which application threads were stopped: 0.0011000 seconds"]
+    profile = report("-", input=text_of(first + brief_collections(Random(seed), 300)))
+    assert (profile["pauses"]["count"], profile["safepoints"]["count"]) == (301, 301)
+
+
 def test_a_log_joined_to_a_copy_of_itself_says_so():
     text = text_of(["[0.004s][info][gc] Using G1", *map(young, range(5))])
     assert "run_repeated" in warnings(report("-", input=2 * text))

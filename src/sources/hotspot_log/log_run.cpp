@@ -45,6 +45,16 @@ bool is_same_moment(model::Stamp a, model::Stamp b) {
   return !is_earlier(a, b) && !is_earlier(b, a);
 }
 
+Repeats::Likeness likeness(bool are_alike, bool are_distinctive) {
+  if (!are_alike) return Repeats::Likeness::none;
+  return are_distinctive ? Repeats::Likeness::beyond_chance : Repeats::Likeness::perhaps_by_chance;
+}
+
+/// Whether two events of this length, one after the other, would end in different moments.
+bool fills_a_moment(WallTime length) {
+  return length.ns() > 2 * stamp_error;
+}
+
 }  // namespace
 
 void adopt(Rows& rows, std::size_t first, const model::PhaseRow& parent) {
@@ -144,11 +154,16 @@ void LogRun::note_collection_id(std::int64_t id) {
   last_gc_id = std::max(last_gc_id.value_or(id), id);
 }
 
-bool LogRun::check_order(const model::PauseEvent& pause) {
+bool LogRun::check_order(const PauseRecord& record) {
+  const model::PauseEvent& pause = record.event;
   const model::PauseEvent last = std::exchange(last_pause_, pause);
-  const bool repeats = (pause.end || pause.gc_id) && pause.name == last.name && pause.gc_id == last.gc_id &&
-                       pause.duration == last.duration && pause.parent == last.parent &&
-                       is_same_moment(pause.end, last.end);
+  const Change heap = record.heap.value_or(Change{});
+  const Change last_heap = std::exchange(last_pause_heap_, heap);
+  const bool has_same_heap = heap.before == last_heap.before && heap.after == last_heap.after;
+  const bool are_alike = (pause.gc_id || (pause.end && has_same_heap)) && pause.name == last.name &&
+                         pause.gc_id == last.gc_id && pause.duration == last.duration && pause.parent == last.parent &&
+                         is_same_moment(pause.end, last.end);
+  const bool repeats = repeated_pauses_.is_repeat(likeness(are_alike, pause.gc_id || fills_a_moment(pause.duration)));
   is_in_doubt |= repeats || is_earlier(pause.end, last.end);
   if (pause.gc_id && !pause.parent && opens_a_collection(*pause.name))
     is_in_doubt |= pause.gc_id <= std::exchange(last_opened_id_, pause.gc_id);
@@ -156,7 +171,7 @@ bool LogRun::check_order(const model::PauseEvent& pause) {
 }
 
 void LogRun::hold_pause(PauseRecord pause) {
-  if (!check_order(pause.event)) return;
+  if (!check_order(pause)) return;
   release_pause();
   has_events = true;
   // A record that is cut off at either end of a log is outside the time that the log covers.
@@ -225,10 +240,11 @@ void LogRun::on_heap(model::HeapEvent heap) {
 
 void LogRun::on_stop(const model::StopEvent& stop) {
   const model::StopEvent last = std::exchange(last_stop_, stop);
-  // Times in nanoseconds are too fine to be the same by chance, and so are two coarser ones in the same moment.
-  const bool is_distinctive =
-      stop.stopped.ns() % 100 != 0 || (stop.reach && stop.end && is_same_moment(stop.end, last.end));
-  const bool repeats = stop.stopped == last.stopped && stop.reach == last.reach && is_distinctive;
+  const bool is_in_nanoseconds = stop.stopped.ns() % 100 != 0;
+  const bool are_alike = stop.stopped == last.stopped && stop.reach == last.reach &&
+                         (is_in_nanoseconds || (stop.reach && stop.end)) && is_same_moment(stop.end, last.end);
+  const bool repeats =
+      repeated_stops_.is_repeat(likeness(are_alike, is_in_nanoseconds || fills_a_moment(stop.stopped)));
   is_in_doubt |= repeats || is_earlier(stop.end, last.end);
   if (repeats) return;
   release_pause();

@@ -12,6 +12,7 @@
 #include "sources/hotspot_log/collection_ids.hpp"
 #include "sources/hotspot_log/log_clock.hpp"
 #include "sources/hotspot_log/memory_lines.hpp"
+#include "sources/hotspot_log/repeats.hpp"
 #include "sources/text/scan.hpp"
 
 namespace gcmeter::sources::hotspot_log {
@@ -107,13 +108,16 @@ class LogRun {
 
  private:
   /// False for one that repeats the last.
-  bool check_order(const model::PauseEvent& pause);
+  bool check_order(const PauseRecord& record);
   void note_step(WallTime step, bool has_uptime);
   void add_notes();
 
   std::optional<PauseRecord> held_;
   model::PauseEvent last_pause_;
+  Change last_pause_heap_;
   model::StopEvent last_stop_;
+  Repeats repeated_pauses_;
+  Repeats repeated_stops_;
   std::optional<std::int64_t> last_opened_id_;
   std::optional<std::int64_t> last_heap_id_;
   LogClock clock_;
