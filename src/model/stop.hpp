@@ -212,6 +212,8 @@ struct Cycle {
 
 /// A shorter run is mostly start-up, and its shares say little.
 inline constexpr WallTime settled_run{std::chrono::seconds{30}};
+/// Pauses that take this share of such a run are a finding.
+inline constexpr double notable_pause_share = 0.2;
 
 /// Something about a run that its owner should act on.
 struct Finding {

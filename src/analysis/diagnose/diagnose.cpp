@@ -68,7 +68,6 @@ void rank_findings(std::vector<model::Finding>& all, const model::Run& run) {
 
 /// Empty if the run has it.
 std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run) {
-  constexpr double notable_share = 0.2;
   const bool has_paused = run.pauses && run.pauses->count != 0;
   const auto has_cpu = [](const model::Stop& stop) {
     return std::ranges::any_of(stop.pauses, [](const model::Stop::Pause& pause) { return pause.cpu.has_value(); });
@@ -86,7 +85,7 @@ std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run
   if (needs == a_watched_process && !run.cpu) return "It needs a process that gcmeter watched.";
   if (needs == stalls && model::traits_of(run.subject.collector).is_concurrent && !run.stalls)
     return "It needs the stalls, as from -Xlog:gc*.";
-  if (needs == length && run.wall < settled_run && share_of_run(run, paused) >= notable_share)
+  if (needs == length && run.wall < settled_run && share_of_run(run, paused) >= model::notable_pause_share)
     return "The run is too short to judge.";
   return "";
 }

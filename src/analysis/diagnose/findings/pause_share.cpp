@@ -5,7 +5,6 @@
 namespace gcmeter::analysis::findings {
 namespace {
 
-constexpr double share_if_settled = 0.2;
 constexpr double share_if_starting = 0.8;
 constexpr WallTime least_paused{std::chrono::seconds{1}};
 
@@ -13,7 +12,8 @@ std::optional<Found> find_pause_share(model::Run& run) {
   const WallTime wall = run.wall.value_or(WallTime{});
   const WallTime paused = run.pauses ? run.pauses->total.value_or(WallTime{}) : WallTime{};
   const double share = core::ratio(paused, wall).value_or(0);
-  if (share < (wall < settled_run ? share_if_starting : share_if_settled) || paused < least_paused || has_a_reason(run))
+  if (share < (wall < settled_run ? share_if_starting : model::notable_pause_share) || paused < least_paused ||
+      has_a_reason(run))
     return std::nullopt;
   Found found{"The application was paused for {paused_share} of {wall_ns}.",
               {{"paused_share", share}, {"wall_ns", wall.ns()}},
