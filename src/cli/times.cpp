@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/dates.hpp"
 #include "cli/values.hpp"
 #include "core/date.hpp"
 #include "core/parse.hpp"
@@ -89,6 +90,19 @@ std::optional<model::Focus> parse_clock_time(std::string text, std::int64_t now)
   return focus;
 }
 
+/// Seconds or milliseconds since 1970, told apart by their ten or thirteen digits.
+std::optional<model::Focus> parse_epoch(std::string_view text) {
+  if (text.starts_with('@')) text.remove_prefix(1);
+  const std::string_view whole = text.substr(0, text.find('.'));
+  if ((whole.size() != 10 && whole.size() != 13) || text.find_first_not_of("0123456789.") != std::string_view::npos)
+    return std::nullopt;
+  const std::int64_t unit = whole.size() == 10 ? second_ns : second_ns / 1000;
+  const auto count = core::to_integer<std::int64_t>(whole);
+  const auto fraction = parse_duration(fmt::format("0{}{}", text.substr(whole.size()), unit == second_ns ? "s" : "ms"));
+  if (!count || !fraction || *count > INT64_MAX / 2 / unit) return std::nullopt;
+  return focus_on({(*count * unit) + fraction->count(), true}, 0, resolution(text, unit));
+}
+
 }  // namespace
 
 std::int64_t now_ns() {
@@ -103,7 +117,8 @@ std::string in_local_zone(std::int64_t epoch_ns) {
 Result<model::Focus> parse_moment(std::string_view text, std::int64_t now) {
   std::string words = in_lower_case(std::string{text});
   if (words == "now") words = "0s ago";
-  if (const auto focus = parse_clock_time(words, now)) return *focus;
+  if (const auto focus = parse_epoch(words)) return *focus;
+  if (const auto focus = parse_clock_time(with_iso_date(words, now), now)) return *focus;
   const bool is_past = words.ends_with("ago") && take(words, "ago");
   if (is_past) {
     std::erase(words, ' ');
