@@ -27,6 +27,11 @@ while (number := signal.sigwait(wanted)) != signal.SIGTERM:
 ]
 
 
+def test_a_command_that_failed_is_not_called_healthy(java):
+    result = gcmeter("run", "--", *java("NoSuchClass"))
+    assert result.returncode == 1 and "Verdict: The command failed with status 1." in result.stderr
+
+
 def test_streams_pass_untouched():
     data = bytes(range(256)) * 1000
     result = gcmeter("run", "--", "sh", "-c", "cat; printf own >&2", input=data, text=False)

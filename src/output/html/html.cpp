@@ -81,7 +81,7 @@ std::string profile_html(const model::Profile& profile, bool with_arguments) {
   const std::string title =
       profile.runs.size() > 1 ? fmt::format("All {} runs", profile.runs.size()) : heading(profile.total);
   model::Profile shown{.total = profile.total, .command = profile.command};
-  std::vector<std::string> words{words_json(verdict_on(profile.total, profile.runs), title, 0)};
+  std::vector<std::string> words{words_json(verdict_on(profile), title, 0)};
   for (const std::size_t i : runs_to_show(profile.runs)) {
     shown.runs.push_back(profile.runs[i]);
     words.push_back(words_json(verdict_on(profile.runs[i]), heading(profile.runs[i]), i + 1));

@@ -77,8 +77,15 @@ Verdict verdict_on(const model::Run& run, std::span<const model::Run> runs) {
   return verdict;
 }
 
+Verdict verdict_on(const model::Profile& profile) {
+  Verdict verdict = verdict_on(profile.total, profile.runs);
+  if (verdict.tone != Tone::healthy || !profile.command || !profile.command->failed()) return verdict;
+  return {Tone::undecided, fmt::format("The command failed with status {}. Nothing in its GC figures says why.",
+                                       profile.command->exit_status)};
+}
+
 std::string verdict_text(const model::Profile& profile) {
-  const Verdict verdict = verdict_on(profile.total, profile.runs);
+  const Verdict verdict = verdict_on(profile);
   if (verdict.words.empty()) return "";
   // A line to paste is never wrapped.
   return wrap("Verdict: ", verdict.words) + (verdict.options.empty() ? "" : "         " + verdict.options + '\n') +

@@ -18,6 +18,8 @@ struct Verdict {
 
 /// `runs` are those that the run is the sum of, if it is one.
 Verdict verdict_on(const model::Run& run, std::span<const model::Run> runs = {});
+/// A command that failed is never called healthy.
+Verdict verdict_on(const model::Profile& profile);
 
 /// What a report opens with.
 std::string verdict_text(const model::Profile& profile);
