@@ -39,8 +39,9 @@ struct BudgetResult {
   std::size_t runs = 0;
   std::size_t runs_over = 0;
   bool worst_is_lower_bound = false;
-  std::vector<std::string> doubts{};    ///< Why values within the budget decide nothing.
-  std::optional<double> hidden_stop{};  ///< A stop that is longer than a budget for pauses, which kept to it.
+  std::vector<std::string> doubts{};     ///< Why values within the budget decide nothing.
+  std::optional<double> hidden_stop{};   ///< A stop that is longer than a budget for pauses, which kept to it.
+  std::optional<double> hidden_stall{};  ///< The same for a thread's wait for memory.
 };
 
 struct ForbiddenResult {

@@ -260,6 +260,17 @@ def test_gates_on_stops_counts_and_findings(tmp_path, rules, status, words):
         assert ["**PASS**", "**FAIL**"][status] in (tmp_path / "check.md").read_text()
 
 
+def test_a_pause_budget_that_is_kept_names_a_longer_stall(tmp_path):
+    (tmp_path / "gc.log").write_text(
+        "[0.005s][info][gc] Using The Z Garbage Collector\n"
+        "[1.000s][info][gc,phases] GC(0) Pause Mark Start 0.010ms\n"
+        "[1.500s][info][gc] Allocation Stall (main) 400.000ms\n"
+    )
+    for budget, is_named in [("50ms", True), ("1s", False)]:
+        result = gcmeter("check", "--candidate", tmp_path / "gc.log", "--max", f"pause_max={budget}")
+        assert result.returncode == 0 and ("a thread waited 400 ms for memory" in result.stdout) == is_named
+
+
 def test_the_result_of_compare_is_named_for_what_it_is(tmp_path):
     saving = ["--json", tmp_path / "all.json", "--save", tmp_path / "runs", "-n", "quick", "-n", "slow"]
     assert gcmeter("compare", "-r", "4", "-w", "0", *saving, "sleep 0.02", "sleep 0.4").stdout.startswith(

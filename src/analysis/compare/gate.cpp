@@ -58,10 +58,12 @@ model::BudgetResult judge_budget(Side side, std::span<const double> values, mode
                              !figure_of(side[worst], *budget.metric).doubt.empty()};
   if (over == 0) result.doubts = doubts_of(side, *budget.metric);
   if (!result.doubts.empty()) result.verdict = Verdict::inconclusive;
+  const std::string_view name = budget.metric->name;
+  if (over > 0 || (name != "pause_max" && name != "stop_max")) return result;
   for (const GateSample& sample : side) {
     const auto stop = figure_of(sample, model::metric_named("stop_max")).value;
-    if (over == 0 && budget.metric->name == "pause_max" && stop > budget.most)
-      result.hidden_stop = std::max(result.hidden_stop, stop);
+    if (stop > budget.most) result.hidden_stop = std::max(result.hidden_stop, stop);
+    if (sample.longest_stall > budget.most) result.hidden_stall = std::max(result.hidden_stall, sample.longest_stall);
   }
   return result;
 }
@@ -160,6 +162,7 @@ GateSample::Figure figure_in(const model::Profile& profile, const model::Metric&
 
 GateSample::GateSample(std::string name, const model::Profile& profile)
     : file{std::move(name)},
+      longest_stall{profile.total.stalls ? model::Metric::value(profile.total.stalls->max) : std::nullopt},
       failure{failure_of(profile)},
       may_have_failed{profile.total.out_of_memory.has_value()},
       may_lack_a_jvm{model::may_lack_a_jvm(profile.total)},

@@ -24,6 +24,7 @@ struct GateSample {
 
   std::string file;
   std::array<Figure, model::metrics.size()> figures;
+  model::Metric::Value longest_stall;
   std::optional<std::string> failure;  ///< What went wrong with the run.
   bool may_have_failed;
   bool may_lack_a_jvm;

@@ -54,10 +54,19 @@ std::string increase_text(const model::IncreaseResult& result) {
   return result.verdict == Verdict::inconclusive ? text + fact("", advice(result)) : text;
 }
 
-std::string hidden_stop_text(const model::BudgetResult& result) {
-  return fmt::format(
-      "But a stop took {}, with the way to its safepoint and all the pauses in it. stop_max gates on that.",
-      value_text(model::Metric::Unit::ns, result.hidden_stop.value_or(0)));
+/// What held the application up for longer than a budget that was kept.
+std::vector<std::string> hidden_waits(const model::BudgetResult& result) {
+  std::vector<std::string> sentences;
+  if (const auto stop = result.hidden_stop) {
+    sentences.push_back(fmt::format(
+        "But a stop took {}, with the way to its safepoint and all the pauses in it. stop_max gates on that.",
+        value_text(model::Metric::Unit::ns, *stop)));
+  }
+  if (const auto stall = result.hidden_stall) {
+    sentences.push_back(fmt::format("But a thread waited {} for memory, outside any pause. stalled gates on that.",
+                                    value_text(model::Metric::Unit::ns, *stall)));
+  }
+  return sentences;
 }
 
 std::string budget_text(const model::BudgetResult& result) {
@@ -69,8 +78,7 @@ std::string budget_text(const model::BudgetResult& result) {
     text += ", which is less before rounding";
   if (result.runs > 1 && result.runs_over > 0)
     text += fmt::format(". Over it: {} of {}, most in {}", result.runs_over, runs_text(result.runs), result.worst_file);
-  return fact(word_of(result.verdict), text) + doubts_text(result.doubts) +
-         (result.hidden_stop ? fact("", hidden_stop_text(result)) : "");
+  return fact(word_of(result.verdict), text) + doubts_text(result.doubts) + doubts_text(hidden_waits(result));
 }
 
 std::string forbidden_text(const model::ForbiddenResult& result) {
@@ -106,7 +114,7 @@ Sheet gate_sheet(const model::GateResult& result) {
   for (const model::BudgetResult& each : result.budgets) {
     const model::Metric& metric = *each.budget.metric;
     add(metric.name, each.verdict, value_text(metric, each.worst), value_text(metric, each.budget.most), each.doubts);
-    if (each.hidden_stop) table.sentences.push_back(hidden_stop_text(each));
+    append_new(table.sentences, hidden_waits(each));
   }
   for (const model::ForbiddenResult& each : result.forbidden) {
     add(each.code, each.verdict, each.verdict == Verdict::fail ? "found" : "-", "forbidden", {});
@@ -142,6 +150,7 @@ std::string gate_json(const model::GateResult& result) {
                                    {"worst", each.worst},
                                    {"worst_file", each.worst_file},
                                    {"hidden_stop_ns", or_null(each.hidden_stop)},
+                                   {"hidden_stall_ns", or_null(each.hidden_stall)},
                                    {"doubts", each.doubts}});
   }
   for (const model::ForbiddenResult& each : result.forbidden)
