@@ -12,23 +12,26 @@ from harness import BUILD, GCMETER, ROOT, Child, execute, output_of, report, run
 pytestmark = pytest.mark.release_only
 MODULE = {"PYTHONPATH": str(BUILD / "lib/python3/dist-packages")}
 
+# Its callbacks stand on both sides of the module's, where the process may also wait for a CPU.
 JOB = """
-import atexit, gc, json, time
-began, paused = 0, 0
-def note(phase, info):
-    global began, paused
-    if phase == "start":
-        began = time.monotonic_ns()
-    else:
-        paused += time.monotonic_ns() - began
-gc.callbacks.append(note)
+import gc, time
+spans = {"inner": 0, "outer": 0}
+def timer(starts, ends):
+    def note(phase, info):
+        if phase == "start":
+            spans[starts] -= time.monotonic_ns()
+        else:
+            spans[ends] += time.monotonic_ns()
+    return note
+gc.callbacks[:] = [timer("outer", "inner"), *gc.callbacks, timer("inner", "outer")]
+import json
 kept = [[number] for number in range(600_000)]
 for number in range(200_000):
     ring = []
     ring.append(ring)
 gc.collect()
 gc.disable()
-print(json.dumps({"paused": paused, "generations": gc.get_stats()}))
+print(json.dumps({**spans, "generations": gc.get_stats()}))
 """
 
 
@@ -48,8 +51,8 @@ def test_the_figures_are_the_interpreters_own(python):
     result = run([python, "-c", JOB], "--python")
     own, profile = json.loads(result.stdout), result.profile
     assert counts(profile) == [(each["collections"], each["collected"]) for each in own["generations"]]
-    assert profile["pauses"]["total_ns"] == pytest.approx(own["paused"], rel=0.05)
-    assert 0 < profile["cpu"]["gc_ns"] < min(1.1 * own["paused"], profile["cpu"]["process_ns"])
+    assert own["inner"] <= profile["pauses"]["total_ns"] <= 1.05 * own["outer"]
+    assert 0 < profile["cpu"]["gc_ns"] < min(1.1 * own["outer"], profile["cpu"]["process_ns"])
     version = output_of([python, "-V"]).split()[1]
     assert (profile["subject"]["host_name"], profile["subject"]["host_version"]) == ("cpython", version)
     assert "Generation 2" in result.stderr
