@@ -1,6 +1,7 @@
 """The recorder follows real JVMs, and its folder answers for the time that it covers."""
 
 import contextlib
+import getpass
 import json
 import os
 import re
@@ -155,6 +156,48 @@ def test_a_stop_that_the_jvm_is_killed_in_counts(java, tmp_path):
     assert "had not ended" in " ".join(answer.split()) and "not GC" not in answer
 
 
+@pytest.mark.parametrize("release", [8, 25])
+def test_an_exit_is_told_from_a_crash_and_from_a_kill_whose_traces_are_gone(java, tmp_path, release):
+    # No core file, and no safepoints but those that the test asks for.
+    options = ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-CreateCoredumpOnCrash", "-XX:-UseBiasedLocking"]
+    options += ["-XX:+UnlockDiagnosticVMOptions", "-XX:GuaranteedSafepointInterval=0", "-XX:-PrintWarnings"]
+
+    def ending_after(act):
+        folder = tmp_path / act.__name__
+        command = java(*options, "Scripted", release=release, collector="serial")
+        with Child(command, cwd=tmp_path) as jvm, recorder(folder, jvm.pid) as child:
+            for count in (1, 2, 3):
+                jvm.do("gc")
+                wait_until(lambda: recorded(folder)["pauses"]["count"] >= count)
+            os.kill(child.pid, signal.SIGSTOP)
+            act(jvm)
+            jvm.communicate()
+            # The next JVM to start does the same.
+            Path(f"/tmp/hsperfdata_{getpass.getuser()}/{jvm.pid}").unlink(missing_ok=True)
+            os.kill(child.pid, signal.SIGCONT)
+            assert child.wait() == 0
+        return report(folder)["ending"]
+
+    def finish(jvm):
+        pass
+
+    def terminate(jvm):
+        os.kill(jvm.pid, signal.SIGTERM)
+
+    def crash(jvm):
+        jvm.send("crash")
+
+    def kill(jvm):
+        os.kill(jvm.pid, signal.SIGKILL)
+
+    assert [ending_after(act) for act in (finish, terminate, crash, kill)] == ["exited", "exited", "killed", "killed"]
+
+
+def test_it_says_when_a_process_is_no_jvm(tmp_path):
+    with Child(["cat"], ready=False) as other, recorder(tmp_path, other.pid) as child:
+        assert f"process {other.pid} is not a running JVM" in child.stdout.readline()
+
+
 def test_a_recorder_that_was_held_up_rules_nothing_out(java, tmp_path):
     with Child(java("Scripted", collector="serial")) as jvm, recorder(tmp_path, jvm.pid) as child:
         wait_until(lambda: recorded(tmp_path)["runs"])
@@ -178,7 +221,11 @@ def test_serve_records_too(island, java, tmp_path):
     wait_until(lambda: recorded(tmp_path)["pauses"]["count"] >= 1)
 
 
-def test_at_tells_a_stop_from_no_stop_and_from_no_record():
+@pytest.mark.parametrize("strays", [[], ["nohup.out"]])
+def test_at_tells_a_stop_from_no_stop_and_from_no_record(tmp_path, strays):
+    (tmp_path / RELEASED.name).symlink_to(RELEASED)
+    for name in strays:
+        (tmp_path / name).write_text("gcmeter: recording in stops; 1 JVM so far\n")
     profile = report(RELEASED)
     longest = profile["worst_stops"][0]
     assert (profile["pauses"]["count"], longest["cause"], longest["late_thread"]["method"]) == (
@@ -189,7 +236,7 @@ def test_at_tells_a_stop_from_no_stop_and_from_no_record():
 
     def at(moment, form):
         local = moment.astimezone(timezone(timedelta(hours=9)))
-        result = gcmeter("explain", RELEASED, "--at", local.strftime(form), **IN_TOKYO)
+        result = gcmeter("explain", tmp_path, "--at", local.strftime(form), **IN_TOKYO)
         return result.returncode, " ".join((result.stdout + result.stderr).split())
 
     began = datetime.fromisoformat(longest["time"])

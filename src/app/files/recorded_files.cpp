@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "app/files/report_inputs.hpp"
 #include "sources/polled/file_reader.hpp"
 
 namespace gcmeter::app {
@@ -87,6 +88,14 @@ Summaries summaries_of(std::span<const sources::input::Input> inputs) {
   return all;
 }
 
+/// A folder may also hold the recorder's messages, or someone's notes.
+bool has_other_gc_data(std::span<const sources::input::Input> inputs, const Summaries& recorded) {
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (!recorded.contains(i) && holds_gc_data(inputs[i])) return true;
+  }
+  return false;
+}
+
 [[noreturn]] void refuse_name(const Summaries& all) {
   constexpr std::size_t most_shown = 10;
   std::set<std::string> names;
@@ -112,7 +121,7 @@ bool choose_recorded_files(std::vector<sources::input::Input>& inputs, model::Qu
   if (query.names.empty() && !query.focus && query.window.is_all()) return false;
   const Summaries all = summaries_of(inputs);
   if (all.empty()) return false;
-  const bool are_alone = all.size() == inputs.size();
+  const bool are_alone = !has_other_gc_data(inputs, all);
   Summaries chosen = all;
   std::erase_if(chosen,
                 [&](const auto& entry) { return !model::matches_any_glob(query.names, entry.second.jvm.name); });

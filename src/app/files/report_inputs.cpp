@@ -198,6 +198,15 @@ FileContents read_inputs(std::span<const input::Input> inputs, const model::Quer
   return std::move(contents);
 }
 
+bool holds_gc_data(const input::Input& file) {
+  try {
+    read_inputs({&file, 1}, {});
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 model::Profile combine(FileContents contents) {
   const bool is_one_profile =
       contents.profiles.size() == 1 &&

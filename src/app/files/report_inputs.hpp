@@ -30,6 +30,9 @@ std::vector<std::string> files_at(std::span<const std::string> paths);
 /// There is at least one run.
 FileContents read_inputs(std::span<const sources::input::Input> inputs, const model::Query& query);
 
+/// It reads the whole file. One that is refused holds none.
+bool holds_gc_data(const sources::input::Input& file);
+
 /// A profile that is alone stays as it was saved. Beside other files, it still gives its exit status and notes.
 model::Profile combine(FileContents contents);
 

@@ -98,7 +98,7 @@ void TrackedProcess::record_sample() {
 void TrackedProcess::record_end() {
   poll(std::max(Clock::now(), next_poll_));
   record_sample();
-  if (recorder_) recorder_->add_end(sampler_);
+  if (recorder_) recorder_->add_end(sampler_, !poller_ || poller_->may_have_ended_in_a_stop());
 }
 
 void TrackedProcess::flush() {

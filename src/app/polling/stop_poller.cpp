@@ -110,6 +110,11 @@ void StopPoller::tell_of_open_stop(const Sampler& sampler, const Reading& readin
   events.emplace_back(std::move(open));
 }
 
+bool StopPoller::may_have_ended_in_a_stop() const {
+  constexpr std::int64_t longest_to_notice_an_exit_ns = 6'000'000'000;
+  return finder_.may_be_in_a_stop(polled_at_ - longest_to_notice_an_exit_ns);
+}
+
 std::vector<model::polled::Event> StopPoller::poll(const Sampler& sampler) {
   std::vector<model::polled::Event> events;
   const std::int64_t began = clock_.uptime(Clock::now());

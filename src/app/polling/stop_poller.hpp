@@ -23,6 +23,8 @@ class StopPoller {
   /// The stops that have ended since the last call, each after its pauses. Now and then, also a long one that has not.
   std::vector<model::polled::Event> poll(const Sampler& sampler);
   bool is_in_a_stop() const { return finder_.is_in_a_stop(); }
+  /// For a JVM that has ended. An orderly exit begins a safepoint that never ends.
+  bool may_have_ended_in_a_stop() const;
 
  private:
   using Reading = runtimes::hotspot::CounterReading;

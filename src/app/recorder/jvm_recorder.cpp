@@ -110,12 +110,12 @@ void JvmRecorder::add_sample(const model::LiveProcess& figures, std::int64_t res
   if (!is_in_a_stop) before_stop_ = activity(sampler);
 }
 
-void JvmRecorder::add_end(const Sampler& sampler) {
+void JvmRecorder::add_end(const Sampler& sampler, bool may_have_ended_in_a_stop) {
   using enum model::Ending;
   const auto has_tidied_up = sampler.counters.is_removed();
   model::Ending how = has_tidied_up ? killed : ended;
-  if (has_tidied_up == true) how = exited;
-  // A JVM that is started in its place removes the file too.
+  // A crash removes the file too, and so does a JVM that is started in its place. But an exit ends in a safepoint.
+  if (has_tidied_up == true && may_have_ended_in_a_stop) how = exited;
   if (memory_kills_.has_risen()) how = killed_for_memory;
   files_.add(model::polled::End{uptime(), std::string{model::word_for(how)}});
   flush();

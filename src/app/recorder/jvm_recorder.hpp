@@ -22,7 +22,7 @@ class JvmRecorder {
   void add_sample(const model::LiveProcess& figures, std::int64_t resident_bytes, const Sampler& sampler,
                   bool is_in_a_stop);
   void note_alive() { memory_kills_.mark(); }
-  void add_end(const Sampler& sampler);
+  void add_end(const Sampler& sampler, bool may_have_ended_in_a_stop);
   void flush() { files_.flush(uptime(), clock_.origin_epoch_ns()); }
 
  private:

@@ -17,6 +17,10 @@ int execute(const RecordOptions& options) {
     // A JVM that is still starting is found at the next search.
     const std::string found = jvms == 1 ? "; 1 JVM so far" : fmt::format("; {} JVMs so far", jvms);
     complain(fmt::format("recording in {}{}", options.folder.value_or(""), options.pids.empty() ? found : ""));
+    for (const int pid : options.pids) {
+      if (std::ranges::count(host.processes, pid, &model::LiveProcess::pid) == 0)
+        complain(fmt::format("process {} is not a running JVM, and is recorded only once it is one", pid));
+    }
     for (const model::LiveProcess* process : host.processes) {
       for (const model::Warning& warning : process->warnings) {
         if (warning.code == "no_hsperfdata" || warning.code == "memory_denied")

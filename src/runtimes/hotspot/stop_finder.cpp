@@ -60,6 +60,8 @@ std::int64_t StopFinder::count_stops(const CounterReading& now, std::int64_t pau
   std::int64_t count = closed - closed_.begun;
   closed_ = {closed, now.safepoints.reach, now.safepoints.time};
   wait_ = count > 1 && !is_in_another ? Wait::possible : Wait::none;
+  // If the last of these was still open, the next reading may take its end for that of one more.
+  readings_in_doubt_ = wait_ == Wait::possible ? 2 : std::max(readings_in_doubt_ - 1, 0);
   if (count < 1) ++surplus_;
   for (; surplus_ > 0 && count > std::max<std::int64_t>(pauses, 1); --count) --surplus_;
   return std::clamp<std::int64_t>(count, 1, most_between_readings);

@@ -30,6 +30,10 @@ class StopFinder {
   void add(const CounterReading& now, Gap gap, std::vector<model::polled::Event>& events);
 
   bool is_in_a_stop() const { return last_.begun > closed_.begun; }
+  /// Also true where too many stops came between two readings to tell, unless that was before `since`.
+  bool may_be_in_a_stop(std::int64_t since) const {
+    return is_in_a_stop() || (readings_in_doubt_ > 0 && open_since_ >= since);
+  }
   /// The stop that was under way at the last reading, which is `now`, up to that time.
   model::polled::OpenStop open_stop(const CounterReading& now, std::int64_t at) const;
   std::int64_t open_since() const { return open_since_; }
@@ -49,6 +53,7 @@ class StopFinder {
   CounterReading::Safepoints last_;
   CounterReading::Safepoints closed_;
   std::int64_t surplus_ = 0;  ///< Stops that were given before their end, and again at it.
+  int readings_in_doubt_ = 0;
   std::int64_t open_since_;
   Wait wait_ = Wait::none;
   std::optional<model::LateThread> late_;
