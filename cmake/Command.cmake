@@ -45,6 +45,13 @@ endforeach()
 foreach(layer model runtimes output app cli)
   target_compile_options(gcmeter_${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
+# GCC would clear and copy the record of each line with `rep stos` and `rep movs`, which are slow to start.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  set(by_vectors vector_loop:512:noalign,libcall:-1:noalign)
+  foreach(layer sources analysis)
+    target_compile_options(gcmeter_${layer} PRIVATE -mmemset-strategy=${by_vectors} -mmemcpy-strategy=${by_vectors})
+  endforeach()
+endif()
 
 add_executable(gcmeter_command src/main.cpp)
 set_target_properties(gcmeter_command PROPERTIES OUTPUT_NAME gcmeter)

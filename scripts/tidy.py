@@ -41,7 +41,8 @@ def passes(entry: dict[str, str], build: Path) -> bool:
     mark = PASSED / fingerprint(entry, settings + subprocess.check_output([*command, "--dump-config"]))
     if mark.exists():
         return True
-    result = subprocess.run([*command, *ANALYZER], capture_output=True, text=True)
+    only_for_gcc = [f"--removed-arg={word}" for word in re.findall(r"-mmem\w+-strategy=\S+", entry["command"])]
+    result = subprocess.run([*command, *ANALYZER, *only_for_gcc], capture_output=True, text=True)
     if result.returncode == 0:
         mark.touch()
     else:

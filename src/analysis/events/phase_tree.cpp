@@ -40,12 +40,14 @@ void cover_unfinished_cycles(std::vector<model::Phase>& list) {
 
 }  // namespace
 
-std::size_t PhaseTree::node_for(std::optional<std::size_t> parent, const model::PhaseRow& row) {
+std::size_t PhaseTree::node_for(const model::PhaseRow& row) {
   const bool is_part = row.workers.has_value();
-  const auto [entry, is_new] = by_key_.try_emplace(Key{parent ? *parent + 1 : 0, row.name, is_part}, nodes_.size());
+  const auto [entry, is_new] =
+      by_key_.try_emplace(Key{path_.empty() ? 0 : path_.back() + 1, row.name, is_part}, nodes_.size());
   if (!is_new) return entry->second;
   if (nodes_.size() == most_phases) throw InputError{"more than {} distinct phases, the limit", most_phases};
 
+  const auto parent = path_.empty() ? std::nullopt : std::optional{path_.back()};
   const auto phase = parent ? std::optional{nodes_[*parent].phase} : std::nullopt;
   Node node{.is_part = is_part, .name = row.name};
   if (is_part && parent && phase) {
@@ -66,7 +68,7 @@ void PhaseTree::add(std::span<const model::PhaseRow> rows) {
   for (const model::PhaseRow& row : rows) {
     path_.resize(std::min({path_.size(), row.depth, deepest}));
     if (row.workers && path_.empty()) continue;
-    path_.push_back(node_for(path_.empty() ? std::nullopt : std::optional{path_.back()}, row));
+    path_.push_back(node_for(row));
     Node& node = nodes_[path_.back()];
     if (row.workers) {
       ledger_.record_part(node.in_ledger, *row.workers);

@@ -44,7 +44,8 @@ class PhaseTree {
     }
   };
 
-  std::size_t node_for(std::optional<std::size_t> parent, const model::PhaseRow& row);
+  /// Below the last node of `path_`.
+  std::size_t node_for(const model::PhaseRow& row);
 
   core::PhaseLedger ledger_{core::Access::exclusive};
   std::vector<Node> nodes_;

@@ -78,6 +78,12 @@ void drop_rates_if_pauses_overlap(model::Run& run) {
   if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
 }
 
+std::optional<WallTime> place_in_trace(const RunClock& clock, model::Stamp stamp) {
+  if (!clock.has_origin()) throw InputError{"it has no time stamps, so --trace cannot be used"};
+  const auto at = clock.position(stamp);
+  return at ? std::optional{*at + clock.uptime_at_origin()} : std::nullopt;
+}
+
 }  // namespace
 
 using model::Collector;
@@ -165,10 +171,7 @@ RunBuilder::RunBuilder(const Setting& setting, OnEnd on_end)
 RunBuilder::~RunBuilder() = default;
 
 std::optional<WallTime> RunBuilder::trace_position(Stamp stamp) const {
-  if (!query_.tracer) return std::nullopt;
-  if (!open_->clock.has_origin()) throw InputError{"it has no time stamps, so --trace cannot be used"};
-  const auto at = open_->clock.position(stamp);
-  return at ? std::optional{*at + open_->clock.uptime_at_origin()} : std::nullopt;
+  return query_.tracer ? place_in_trace(open_->clock, stamp) : std::nullopt;
 }
 
 model::RunTracer& RunBuilder::tracer() {

@@ -1,6 +1,7 @@
 #include "sources/hotspot_log/indented_rows.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/parse.hpp"
 
@@ -8,6 +9,14 @@ namespace gcmeter::sources::hotspot_log {
 namespace {
 
 constexpr std::size_t deepest_indent = 16;
+
+/// A name has no signs, and at most one digit, as "G1", "Cleanup 2" and "Requests0" do.
+constexpr auto oddness_in_a_name = [] {
+  std::array<std::uint8_t, 256> oddness{};
+  for (const char c : std::string_view{"0123456789"}) oddness.at(static_cast<unsigned char>(c)) = 1;
+  for (const char c : std::string_view{":=%["}) oddness.at(static_cast<unsigned char>(c)) = 2;
+  return oddness;
+}();
 
 std::string_view bare_label(std::string_view label) {
   label = trim_end(label);
@@ -55,14 +64,9 @@ std::vector<model::WorkerSpan> each_worker(std::string_view list) {
 bool is_phase_name(std::string_view text) {
   if (text.empty() || text.size() > 80 || !is_letter(text.front())) return false;
   if (text.size() > 8 && text.starts_with("Phase ") && text[7] == ':') text.remove_prefix(8);
-  int digits = 0;
-  int signs = 0;
-  for (const char c : text) {
-    digits += is_digit(c) ? 1 : 0;
-    signs += c == ':' || c == '=' || c == '%' || c == '[' ? 1 : 0;
-  }
-  // "G1", "Cleanup 2" and "Requests0" have one digit each.
-  return digits <= 1 && signs == 0;
+  int oddness = 0;
+  for (const char c : text) oddness += oddness_in_a_name[static_cast<unsigned char>(c)];
+  return oddness <= 1;
 }
 
 std::size_t Outline::depth_of(std::size_t indent) {

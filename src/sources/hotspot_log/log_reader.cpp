@@ -24,7 +24,7 @@ LogRun& LogReader::run() {
   return parsers_->run;
 }
 
-void LogReader::add(std::string_view line, Place place, std::string_view origin) {
+void LogReader::add(std::string_view line, const Place& place, std::string_view origin) {
   UnifiedLine unified = parse_unified(line, parsers_->memo);
   const bool may_be_legacy = !unified.is_surely_unified();
   if (!run().facts.has_several_writers &&

@@ -21,7 +21,7 @@ class LogReader {
   ~LogReader();
 
   /// The line is not empty, and the place's file outlives the run.
-  void add(std::string_view line, Place place, std::string_view origin = {});
+  void add(std::string_view line, const Place& place, std::string_view origin = {});
   /// The next line is another run's. A run in which no line was a JVM's is not reported.
   void end_run();
 

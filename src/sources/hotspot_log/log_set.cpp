@@ -133,7 +133,7 @@ class SetReader {
     return best(order).value_or(0);
   }
 
-  void add(std::string_view line, Place place) {
+  void add(std::string_view line, const Place& place) {
     if (overlaps_ && !is_file_header(line)) overlaps_->on_line(line);
     reader_.add(line, place, origin_);
     if (!reader_.is_in_order()) throw Tangled{};
@@ -167,8 +167,9 @@ class SetReader {
     const auto overlap = overlaps_ ? overlaps_->take(file) : std::nullopt;
     std::size_t to_skip = overlap.value_or(0);
     bool has_data = overlap.has_value();
+    Place place{input.name};
     while (auto line = lines.next()) {
-      const Place place{input.name, lines.number()};
+      place.line = lines.number();
       if (lines.labels().origin != origin_) origin_ = lines.labels().origin;
       if (to_skip > 0) {
         if (!is_file_header(*line)) --to_skip;

@@ -124,6 +124,11 @@ void add_steps(const Field& field, const Wanted& wanted, std::vector<Step>& step
   for (const Field& inner : field.type->fields) steps.push_back(step_for(inner, field.name + '.' + inner.name, wanted));
 }
 
+/// A JVM writes all 15 rows of its age table, and most are empty.
+bool says_something(const Record& record) {
+  return record.start >= 0 && record.duration >= 0 && (record.what != What::age || record.second > 0);
+}
+
 }  // namespace
 
 void ChunkDecoder::read_metadata(Cursor event) {
@@ -169,14 +174,7 @@ model::Name ChunkDecoder::name_of(std::string_view text) {
   // Shenandoah indents the names of its phases.
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
-  if (text.empty()) return nullptr;
-  // Millions of events repeat a few names.
-  model::Name& recent =
-      recent_names_[((text.size() * 31) + (static_cast<unsigned char>(text.front()) * std::size_t{7}) +
-                     static_cast<unsigned char>(text.back())) %
-                    recent_names_.size()];
-  if (!recent || *recent != text) recent = names_.intern(text);
-  return recent;
+  return text.empty() ? nullptr : names_.intern(text);
 }
 
 model::Name ChunkDecoder::name_of(const Text& text) {
@@ -197,8 +195,8 @@ model::Name ChunkDecoder::read_name(Cursor& event, const Field& field) {
   return plain ? name_of(*plain) : name_of(read_text(event));
 }
 
-Record ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& header) {
-  Record record{.what = plan.what};
+void ChunkDecoder::read_event(Cursor& event, const Plan& plan, const Header& header, Record& record) {
+  record.what = plan.what;
   for (const Step& step : plan.steps) {
     const Field& field = *step.field;
     if (step.text) {
@@ -222,7 +220,6 @@ Record ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& he
       skip_field(event, field);
     }
   }
-  return record;
 }
 
 std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const Header& header,
@@ -240,7 +237,7 @@ std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const He
   std::optional<Cursor> metadata;
   std::vector<Cursor> checkpoints;
   std::size_t events = 0;
-  const std::size_t end = for_each_event(chunk, header.compressed, [&](std::uint64_t type, Cursor event) {
+  const std::size_t end = for_each_event(chunk, header.compressed, [&](std::uint64_t type, const Cursor& event) {
     ++events;
     if (type == format::metadata_type) metadata = event;
     if (type == format::checkpoint_type) checkpoints.push_back(event);
@@ -257,13 +254,15 @@ std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const He
 
   std::uint64_t last_type = format::metadata_type;
   auto plan = plans_.find(last_type);
-  for_each_event(chunk, header.compressed, [&](std::uint64_t type, Cursor event) {
+  for_each_event(chunk, header.compressed, [&](std::uint64_t type, Cursor& event) {
     if (std::exchange(last_type, type) != type) plan = plans_.find(type);
     if (plan == plans_.end()) return;
+    bool is_wanted = false;
     attempt([&] {
-      const Record record = read_event(event, plan->second, header);
-      if (record.start >= 0 && record.duration >= 0) records.push_back(record);
+      read_event(event, plan->second, header, records.emplace_back());
+      is_wanted = says_something(records.back());
     });
+    if (!is_wanted) records.pop_back();
   });
   if (!damage && end < chunk.size()) damage = "an event has an impossible size";
   return damage;

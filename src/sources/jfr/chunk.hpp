@@ -47,14 +47,13 @@ class ChunkDecoder {
 
   void read_metadata(Cursor event);
   void read_pools(Cursor event);
-  Record read_event(Cursor event, const Plan& plan, const Header& header);
+  void read_event(Cursor& event, const Plan& plan, const Header& header, Record& record);
   model::Name read_name(Cursor& event, const Field& field);
   model::Name pooled_name(std::uint64_t type, std::uint64_t key);
   model::Name name_of(const Text& text);
   model::Name name_of(std::string_view text);
 
   model::Names& names_;
-  std::array<model::Name, 512> recent_names_{};
   Types types_;
   Stacks stacks_;
   std::string metadata_bytes_;

@@ -26,6 +26,12 @@ class Cursor {
     return taken;
   }
 
+  bool take_if(char byte) {
+    const bool is_next = bytes_.starts_with(byte);
+    if (is_next) bytes_.remove_prefix(1);
+    return is_next;
+  }
+
   std::uint64_t big_endian(std::size_t width) {
     std::uint64_t value = 0;
     for (const char byte : take(width)) value = (value << 8U) | static_cast<unsigned char>(byte);

@@ -21,6 +21,13 @@ std::optional<std::string> version_in(std::string_view banner) {
   return std::string{banner.substr(0, banner.find_first_of("+-)"))};
 }
 
+/// Inner phases are nested instead, and details are noted with their collection.
+bool needs_order(What what) {
+  const bool is_inner_phase = what > What::pause && what <= What::worker;
+  const bool is_detail = what >= What::young_pools && what <= What::g1_kind;
+  return !is_inner_phase && !is_detail;
+}
+
 }  // namespace
 
 void JvmEvents::add_collectors(const Record& record) {
@@ -205,17 +212,21 @@ void JvmEvents::add_first(std::span<const Record> records, const Header& header)
 
 void JvmEvents::add(std::vector<Record>& records, const Header& header) {
   std::vector<Record> others;
+  std::vector<Record> sampled;
   collections_.clear();
-  samples_.add(records, header, sink_);
   for (Record& record : records) {
     if (record.what == What::worker && record.name) continue;
-    if (record.what >= What::system_gc && record.what <= What::old_object) continue;
+    if (record.what >= What::system_gc && record.what <= What::old_object) {
+      sampled.push_back(record);
+      continue;
+    }
     note_collection(record);
     if (record.what >= What::jvm) settings_.add(record);
     if (record.what == What::jvm && record.name) subject_.version = version_in(*record.name);
     if (is_phase(record) && !record.name) record.name = names_.intern("?");
-    if (!is_phase(record) || record.what == What::pause) others.push_back(record);
+    if (needs_order(record.what)) others.push_back(record);
   }
+  samples_.add(sampled, header, sink_);
   // An event waits for its parent for one chunk.
   for (Record& orphan : orphans_) {
     if (!std::exchange(orphan.flag, true)) records.push_back(orphan);

@@ -1,6 +1,7 @@
 #include "sources/jfr/phase_nesting.hpp"
 
 #include <algorithm>
+#include <memory_resource>
 #include <tuple>
 #include <utility>
 
@@ -37,7 +38,7 @@ class Tree {
     Open& phase = open_.back();
     if (phase.busy_until.size() <= worker) phase.busy_until.resize(worker + 1);
     auto part = std::ranges::find(phase.parts, record.name, &Part::name);
-    if (part == phase.parts.end()) part = phase.parts.insert(part, {record.name});
+    if (part == phase.parts.end()) part = phase.parts.insert(part, {.name = record.name, .times = Times{&arena_}});
     // G1 times each kind of root inside the worker's time for all of them.
     std::int64_t& busy_until = phase.busy_until[worker];
     part->nested |= record.end() <= busy_until && record.start < busy_until;
@@ -52,19 +53,21 @@ class Tree {
     if (root_) visitor_.visit(*root_, rows_);
     root_ = nullptr;
     rows_.clear();
+    arena_.release();
   }
 
  private:
+  using Times = std::pmr::vector<std::optional<WallTime>>;
   struct Part {
     model::Name name;
     bool nested = false;
-    std::vector<std::optional<WallTime>> times{};
+    Times times;
     std::vector<model::WorkerSpan> each{};
   };
   struct Open {
     const Record* record;
-    std::vector<Part> parts{};
-    std::vector<std::int64_t> busy_until{};
+    std::pmr::vector<Part> parts;
+    std::pmr::vector<std::int64_t> busy_until;
   };
 
   WallTime offset_of(const Record& record) const { return WallTime::from_ns(record.start - root_->start); }
@@ -76,7 +79,7 @@ class Tree {
                      .kind = kind(),
                      .net = WallTime::from_ns(record.duration),
                      .start = offset_of(record)});
-    open_.push_back({&record});
+    open_.push_back({&record, std::pmr::vector<Part>{&arena_}, std::pmr::vector<std::int64_t>{&arena_}});
   }
 
   void close_last() {
@@ -98,6 +101,8 @@ class Tree {
   const TreeVisitor& visitor_;
   bool lists_workers_ = false;
   const Record* root_ = nullptr;
+  std::vector<std::byte> room_ = std::vector<std::byte>(std::size_t{64} << 10U);
+  std::pmr::monotonic_buffer_resource arena_{room_.data(), room_.size()};  ///< For the lists of one tree.
   std::vector<Open> open_;
   std::vector<model::PhaseRow> rows_;
 };

@@ -128,9 +128,11 @@ class Reader {
     const std::size_t repeated = std::min(given, records_.size());
     given = std::max(given, records_.size());
     records_.erase(records_.begin(), records_.begin() + static_cast<std::ptrdiff_t>(repeated));
-    run_->is_host |= std::ranges::count(records_, What::host, &Record::what) > 0;
     run_->end_ns = std::max(run_->end_ns, header.start_ns + header.duration_ns);
-    for (const Record& record : records_) run_->end_ns = std::max(run_->end_ns, record.end());
+    for (const Record& record : records_) {
+      run_->is_host |= record.what == What::host;
+      run_->end_ns = std::max(run_->end_ns, record.end());
+    }
     run_->is_host ? run_->host.add(records_, header) : run_->jvm.add(records_, header);
     run_->sink->on_time(header.stamp(run_->end_ns));
     return damage;

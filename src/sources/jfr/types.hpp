@@ -20,10 +20,7 @@ Text read_text(Cursor& cursor);
 
 /// Takes a string only if it is in UTF-8, which needs no copy.
 inline std::optional<std::string_view> take_utf8(Cursor& cursor) {
-  Cursor ahead = cursor;
-  if (static_cast<formats::jfr::StringEncoding>(ahead.big_endian(1)) != formats::jfr::StringEncoding::utf8)
-    return std::nullopt;
-  cursor = ahead;
+  if (!cursor.take_if(static_cast<char>(formats::jfr::StringEncoding::utf8))) return std::nullopt;
   return cursor.take(cursor.count());
 }
 
