@@ -214,6 +214,8 @@ struct Cycle {
 inline constexpr WallTime settled_run{std::chrono::seconds{30}};
 /// Pauses that take this share of such a run are a finding.
 inline constexpr double notable_pause_share = 0.2;
+/// So is a collector that takes this share of its CPU time.
+inline constexpr double notable_gc_share = 0.5;
 
 /// Something about a run that its owner should act on.
 struct Finding {

@@ -18,7 +18,7 @@ std::string shares_of_a_short_run(const model::Run& run) {
   const auto paused =
       run.pauses && run.pauses->total && run.wall ? core::ratio(*run.pauses->total, *run.wall) : std::nullopt;
   if (!run.wall || *run.wall >= model::settled_run) return "";
-  if (cpu >= 0.5) return fmt::format("GC took {}% of the CPU time", core::percent(cpu));
+  if (cpu >= model::notable_gc_share) return fmt::format("GC took {}% of the CPU time", core::percent(cpu));
   return paused >= model::notable_pause_share ? fmt::format("Pauses took {}% of the time", core::percent(paused)) : "";
 }
 

@@ -5,7 +5,6 @@
 namespace gcmeter::analysis::findings {
 namespace {
 
-constexpr double least_share_of_cpu = 0.5;
 constexpr double least_cpus = 0.1;
 
 std::optional<Found> find_cpu_share(model::Run& run) {
@@ -13,7 +12,7 @@ std::optional<Found> find_cpu_share(model::Run& run) {
   const model::Cpu cpu = run.cpu.value_or(model::Cpu{});
   const CpuTime gc = cpu.gc.value_or(CpuTime{});
   const double share = core::ratio(gc, cpu.process).value_or(0);
-  if (wall < settled_run || share < least_share_of_cpu || core::ratio(gc, wall) < least_cpus) return std::nullopt;
+  if (wall < settled_run || share < model::notable_gc_share || core::ratio(gc, wall) < least_cpus) return std::nullopt;
   Found found{"GC used {gc_cpu_ns}, {gc_share} of the process's CPU time.",
               {{"gc_cpu_ns", gc.ns()}, {"gc_share", share}}};
   if (has_a_reason(run) || has_finding(run, pause_share)) found.remedy = "The findings above have the reason.";
