@@ -81,12 +81,17 @@ def report(label: str, value: float, target: float) -> bool:
     return value <= target
 
 
-def against_process_exporter(stack: contextlib.ExitStack) -> bool:
+def start_idle_jvms(stack: contextlib.ExitStack) -> str:
+    """Returns the folder of their classes."""
     folder = stack.enter_context(tempfile.TemporaryDirectory())
     subprocess.run(["javac", "-d", folder, ROOT / "workloads/Idle.java"], check=True)
     for _ in range(50):
         tell(stack.enter_context(started(["java", "-XX:+UseG1GC", "-Xmx64m", "-cp", folder, "Idle", "30"])))
-    config = Path(folder, "config.yml")
+    return folder
+
+
+def against_process_exporter(stack: contextlib.ExitStack) -> bool:
+    config = Path(start_idle_jvms(stack), "config.yml")
     config.write_text('process_names: [{name: "{{.Comm}}:{{.PID}}", comm: [java]}]')
     ours = Server(stack, [GCMETER, "serve", "--listen"])
     theirs = Server(stack, [EXPORTER, "-threads", "-config.path", str(config), "-web.listen-address"])
@@ -97,6 +102,14 @@ def against_process_exporter(stack: contextlib.ExitStack) -> bool:
         print(f"{name}: {cost:.1f} ms a scrape, {series} series, {server.megabytes('VmHWM'):.1f} MB")
     cheap = report("50 JVMs: CPU against process-exporter", costs[0] / costs[1], 0.1)
     return report("50 JVMs: peak RSS in MB", ours.megabytes("VmHWM"), 20) and cheap
+
+
+def against_a_baseline(stack: contextlib.ExitStack, baseline: str) -> bool:
+    start_idle_jvms(stack)
+    servers = [Server(stack, [each, "serve", "--listen"]) for each in (GCMETER, baseline)]
+    turns = [[milliseconds_a_scrape([server], lambda: None, 64)[0] for server in servers] for _ in range(5)]
+    ours, theirs = map(min, zip(*turns))
+    return report(f"50 JVMs: one scrape ({ours:.1f} ms) against the baseline", ours / theirs, 1.5)
 
 
 def scaling(stack: contextlib.ExitStack) -> bool:
@@ -139,6 +152,7 @@ def main() -> int:
     parts = {part.__name__: part for part in (against_process_exporter, scaling, churn)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
+    parser.add_argument("--baseline", help="measure only a scrape, against this earlier build of gcmeter")
     options = parser.parse_args()
     if os.getpid() != 1:
         subprocess.run([ROOT / "scripts/unpack-prometheus"], check=True)
@@ -148,6 +162,9 @@ def main() -> int:
             [*unshare, "sh", "-c", private + ' && exec "$@"', "-", sys.executable, *sys.argv]
         ).returncode
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    if options.baseline:
+        with contextlib.ExitStack() as stack:
+            return int(not against_a_baseline(stack, options.baseline))
     met = True
     for name in [options.only] if options.only else parts:
         with contextlib.ExitStack() as stack:
