@@ -26,6 +26,8 @@ QUANTITY = r"(?<![\w.])[<+-]?\d+(?:\.\d+)*(?:e[+-]?\d+)?(?:%|[xkM]\b| (?:[num]?s
 LABEL_ONLY = re.compile(r"(Verdict:|(?:Stopped|Cause|Triggers?|Evidence|Remedy|Timeline)\b)")
 # The same goes for the rows under one of these headings, or for their order.
 HEADING_ONLY = re.compile(r"Findings|Tried |Figures |Pauses +Count|time_s| +PID|.* Mean +95% interval")
+# A stop that came before gcmeter had found the JVM has no such line, and may be the longest.
+SOMETIMES = re.compile(r"Late thread")
 
 # A reader takes a moment to type the next command. The script has to wait for the JVM's first collection.
 AWAIT_JVM = "until gcmeter stat $! 2>&1 | grep -q '^Pauses  *[1-9]'; do kill -0 $! || exit; sleep 0.1; done"
@@ -64,7 +66,7 @@ def patterns(shown):
     for line in shown:
         if line in ("", "..."):
             skipped = None
-        elif skipped is not None and line.startswith(skipped):
+        elif SOMETIMES.match(line) or (skipped is not None and line.startswith(skipped)):
             continue
         elif label := LABEL_ONLY.match(line):
             skipped = " "
