@@ -28,6 +28,7 @@ STOPPING = [(8, "cms"), (8, "parallel"), (11, "g1"), (17, "serial"), (21, "paral
 HIDDEN = "-XX:+PerfDisableSharedMem"
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("release, collector", STOPPING)
 def test_pauses_are_those_of_the_log(java, tmp_path, release, collector):
     command = java("-Xms128m", "-Xmn32m", "Steady", "1", "200", release=release, collector=collector)
