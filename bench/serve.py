@@ -108,7 +108,7 @@ def against_a_baseline(stack: contextlib.ExitStack, baseline: str) -> bool:
     start_idle_jvms(stack)
     servers = [Server(stack, [each, "serve", "--listen"]) for each in (GCMETER, baseline)]
     turns = [[milliseconds_a_scrape([server], lambda: None, 64)[0] for server in servers] for _ in range(5)]
-    ours, theirs = map(min, zip(*turns))
+    ours, theirs = (min(turn[side] for turn in turns) for side in (0, 1))
     return report(f"50 JVMs: one scrape ({ours:.1f} ms) against the baseline", ours / theirs, 1.5)
 
 
