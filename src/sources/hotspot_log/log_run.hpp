@@ -116,8 +116,6 @@ class LogRun {
   model::PauseEvent last_pause_;
   Change last_pause_heap_;
   model::StopEvent last_stop_;
-  Repeats repeated_pauses_;
-  Repeats repeated_stops_;
   std::optional<std::int64_t> last_opened_id_;
   std::optional<std::int64_t> last_heap_id_;
   LogClock clock_;
@@ -126,12 +124,14 @@ class LogRun {
   model::Stamp last_completed_;
   WallTime largest_step_;
   std::int64_t dropped_messages_ = 0;
-  bool has_full_rows_ = false;
   const char* noted_file_ = nullptr;
   std::set<const char*> noted_files_;
   std::size_t unread_lines_ = 0;
   std::string first_unread_;
   bool unread_since_pause_ = false;
+  bool has_full_rows_ = false;
+  Repeats repeated_pauses_;
+  Repeats repeated_stops_;
 };
 
 /// Makes the rows from `first` on the children of a new row.
