@@ -123,6 +123,8 @@ Instant Descendants::poll() {
       ++entry;
     }
   }
+  // gcmeter may also be held up in the middle of a look.
+  longest_delay_ = std::max(longest_delay_, Clock::now() - now);
   poll_due_ = now + longest_interval;
   for (const auto& [pid, node] : nodes_) {
     if (!node.ended) poll_due_ = std::min(poll_due_, node.next_sample);
