@@ -1,6 +1,7 @@
 """Causes and findings, on small logs whose right answers are plain to see, and `explain`."""
 
 import json
+import random
 import re
 
 import pytest
@@ -109,6 +110,18 @@ def full(number, end, after, trigger="G1 Compaction Pause"):
 )
 def test_only_a_live_set_that_keeps_growing_is_a_finding(after, expected):
     assert findings(read(*(full(i, 10 + 10 * i, after(i)) for i in range(60)))) == expected
+
+
+@pytest.mark.parametrize("cycles, leaked_mb, least, most", [(40, 0, 0, 0), (200, 4, 75, 100)])
+def test_the_garbage_that_concurrent_cycles_leave_is_not_taken_for_a_leak(cycles, leaked_mb, least, most):
+    line = "[{}.000s][info][gc] GC({}) Garbage Collection (Allocation Rate) 2000M(98%)->{}M(50%)\n"
+
+    def log(seed):
+        chance = random.Random(seed)
+        lines = [line.format(i + 1, i, 600 + leaked_mb * i + min(chance.randrange(900), 600)) for i in range(cycles)]
+        return "[0.005s][info][gc] Using The Z Garbage Collector\n" + "".join(lines)
+
+    assert least <= sum("live_set_growing" in findings(report("-", input=log(seed))) for seed in range(100)) <= most
 
 
 def test_full_collections_are_a_finding_when_they_run_back_to_back():

@@ -17,23 +17,24 @@ inline constexpr WallTime past_any_start{std::chrono::minutes{10}};
 struct Growth {
   static constexpr std::size_t fifths = 5;
 
+  /// What does not shrink was, at any time, at most the least that it has been since.
+  static std::int64_t floor_from(const std::vector<model::HeapPoint>& points, WallTime from, std::int64_t ceiling) {
+    for (const model::HeapPoint& point : points) {
+      if (point.at >= from) ceiling = std::min(ceiling, point.after);
+    }
+    return ceiling;
+  }
+
   /// Up to `last`, when the pool held `last_bytes` with little garbage in it. Nothing if there are too few points.
   static std::optional<Growth> of(const std::vector<model::HeapPoint>& points, WallTime last, std::int64_t last_bytes) {
     if (points.size() < fifths) return std::nullopt;
     Growth growth{.fifth = WallTime::from_ns((last - points.front().at).ns() / std::int64_t{fifths})};
     if (growth.fifth <= WallTime{}) return std::nullopt;
-    // What does not shrink was, at any time, at most the least that it has been since.
-    const auto floor_from = [&points](WallTime from, std::int64_t ceiling) {
-      for (const model::HeapPoint& point : points) {
-        if (point.at >= from) ceiling = std::min(ceiling, point.after);
-      }
-      return ceiling;
-    };
-    growth.floors.back() = floor_from(last - WallTime::from_ns(growth.fifth.ns() / 2), last_bytes);
+    growth.floors.back() = floor_from(points, last - WallTime::from_ns(growth.fifth.ns() / 2), last_bytes);
     WallTime at = points.front().at;
     for (std::size_t i = 0; i + 1 < fifths; ++i) {
       at += growth.fifth;
-      const std::int64_t floor = growth.floors.at(i) = floor_from(at, growth.floors.back());
+      const std::int64_t floor = growth.floors.at(i) = floor_from(points, at, growth.floors.back());
       const auto shows_it = [&](const model::HeapPoint& point) {
         return point.at >= at && point.at < at + WallTime::from_ns(growth.fifth.ns() / 2) &&
                point.after <= floor + (floor / 50);
