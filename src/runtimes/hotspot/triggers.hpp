@@ -56,6 +56,11 @@ constexpr bool is_for_the_heap(std::string_view trigger) {
          trigger == "G1 Preventive Collection";
 }
 
+/// Whether it is the last pause of G1's marking. The remark is not: many young collections may follow it.
+constexpr bool ends_a_marking(std::string_view pause) {
+  return pause == "Pause Cleanup" || pause == "GC cleanup";
+}
+
 constexpr bool is_gc_operation(std::string_view operation) {
   constexpr auto prefixes = std::to_array<std::string_view>(
       {"G1", "CGC_", "CMS_", "GenCollect", "ParallelGC", "ParallelCollect", "Serial", "Shenandoah", "CollectFor",

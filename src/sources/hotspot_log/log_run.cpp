@@ -197,7 +197,7 @@ void LogRun::release_pause() {
   if (event.is_full && avoids_fulls && event.duration.ns() >= second && !event.failure && event.trigger &&
       runtimes::hotspot::is_for_the_heap(*event.trigger))
     event.failure = names.intern("fallback to a full collection");
-  event.ends_marking = *event.name == "Pause Cleanup" || *event.name == "GC cleanup";
+  event.ends_marking = runtimes::hotspot::ends_a_marking(*event.name);
   sink.on_pause(event);
   Rows& rows = held_->rows;
   adopt(rows, 0, {.name = event.name, .net = event.duration});

@@ -105,7 +105,6 @@ void JvmEvents::note_collection(const Record& record) {
       known.cause = record.note;
       known.is_full = name == "G1Full" || name == "SerialOld" || name == "ParallelOld";
       known.whole = known.is_full || name == "Z" || name == "ZGC Major" || name == "Shenandoah";
-      known.is_marking = name == "G1Old";
       known.paused = WallTime::from_ns(std::max<std::int64_t>(record.first, 0));
       break;
     case What::heap:
@@ -119,7 +118,7 @@ void JvmEvents::note_collection(const Record& record) {
       set(pool(model::Pool::metaspace), record.first, record.second);
       break;
     case What::age:
-      if (record.first >= 1 && record.first <= std::ssize(known.detail.by_age) && record.second > 0)
+      if (record.first >= 1 && record.first <= std::ssize(known.detail.by_age))
         known.detail.by_age.at(static_cast<std::size_t>(record.first - 1)) = record.second;
       break;
     case What::g1_kind:
@@ -159,7 +158,7 @@ void JvmEvents::add_pause(std::span<const Record> records, model::Stamp end) {
   model::PauseEvent pause{end, WallTime::from_ns(record.duration), gc_id_of(record), record.name, nullptr, known.cause};
   pause.is_full = known.is_full || name.starts_with("Pause Full");
   pause.failure = failure_of(known);
-  pause.ends_marking = known.is_marking;
+  pause.ends_marking = runtimes::hotspot::ends_a_marking(name);
   if (name.starts_with("Pause Degenerated")) pause.failure = names_.intern("degenerated cycle");
   for (const Record& later : records.subspan(1).first(std::min(records.size() - 1, events_before_cpu_time))) {
     if (later.what == What::pause) break;

@@ -35,7 +35,6 @@ class JvmEvents {
     bool is_full = false;
     bool whole = false;
     bool is_mixed = false;
-    bool is_marking = false;
     std::string_view failure{};
     WallTime paused{};
     model::Sizes heap{};
