@@ -132,8 +132,7 @@ std::string profile_schema() {
               {"title", "gcmeter profile"},
               {"description",
                "What garbage collection cost one or more processes. Times are integer nanoseconds, and null is a "
-               "figure that is "
-               "unknown. Later releases may add properties, and words to those that the examples give."},
+               "figure that is unknown. Later releases may add properties, and words to those that the examples give."},
               {"type", "object"},
               {"$ref", "#/$defs/figures"}};
   for (const Property& property : top) {

@@ -81,8 +81,7 @@ std::string system_time(const StopFacts& facts) {
 
 std::string starved_or_throttled() {
   return "Its threads were starved by other work or throttled by a cgroup's CPU limit, or they waited for a disk or "
-         "for "
-         "swap. A log cannot tell which.";
+         "for swap. A log cannot tell which.";
 }
 
 std::string busy_workers(const Teamwork& team) {

@@ -13,8 +13,7 @@ namespace {
 const model::NoteKind no_python_note{
     "no_python", "No program under `--python` loaded gcmeter's module.",
     "No Python was seen to load gcmeter's module. It must be CPython 3.8 or later, keep PYTHONPATH, have a writable "
-    "/tmp, "
-    "run without -I, -E or -S, and live for 50 ms. Otherwise call gcmeter.start() in the program."};
+    "/tmp, run without -I, -E or -S, and live for 50 ms. Otherwise call gcmeter.start() in the program."};
 
 }  // namespace
 

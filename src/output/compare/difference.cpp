@@ -113,8 +113,7 @@ Table changes_table(const Difference& difference) {
   if (std::min(difference.before.runs.size(), difference.after.runs.size()) < model::fewest_runs_to_judge) {
     table.sentences.push_back(
         fmt::format("So few runs cannot show how runs vary. The intervals are over blocks of time, and no change below "
-                    "{:.0f}% gets a verdict. "
-                    "With three runs a side that is 5%.",
+                    "{:.0f}% gets a verdict. With three runs a side that is 5%.",
                     100 * least));
   }
   return table;

@@ -124,8 +124,7 @@ std::string remedy_for_failure(const Jvm& jvm) {
 
 std::string remedy_for_pinning() {
   return "Native code holds arrays in JNI critical sections, as Deflater and some drivers do. Pass it direct buffers, "
-         "or "
-         "smaller pieces of work. A larger heap would not help.";
+         "or smaller pieces of work. A larger heap would not help.";
 }
 
 std::string remedy_for_motive(model::Motive motive) {

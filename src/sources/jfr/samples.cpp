@@ -93,9 +93,7 @@ void Samples::add(std::span<const Record> records, const Header& header, const m
   constexpr std::int64_t one_dump_ns = 1'000'000'000;
   std::map<std::tuple<What, model::Name, model::Name>, std::int64_t> weights;
   for (const Record& record : records) {
-    if (record.what < What::system_gc || record.what > What::old_object || !record.name ||
-        !sink.covers(header.stamp(record.end())))
-      continue;
+    if (!record.name || !sink.covers(header.stamp(record.end()))) continue;
     if (record.what == What::system_gc) {
       if (!record.name->empty() && callers_.size() < most_sites)
         ++callers_[first_frame_outside(*record.name, on_the_way)];

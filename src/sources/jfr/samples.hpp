@@ -19,7 +19,7 @@ namespace gcmeter::sources::jfr {
 /// Adds up the events of one JVM that have stacks: who allocates, whose objects stay, and who calls System.gc().
 class Samples {
  public:
-  /// Takes those of one chunk that the sink covers.
+  /// `records` are the samples of one chunk. It takes those that the sink covers.
   void add(std::span<const Record> records, const Header& header, const model::EventSink& sink);
   void finish(model::RunFacts& facts) const;
 

@@ -18,13 +18,12 @@ std::optional<Found> find_kill_for_memory(model::Run& run) {
 constinit const FindingKind killed_for_memory{
     .code = "killed_for_memory",
     .title = "The kernel killed the JVM for lack of memory",
-    .found_when = "The recorder saw a JVM end without removing its counters, as the kernel's count of such kills rose.",
+    .found_when = "The recorder saw a JVM end just as the kernel's count of such kills rose.",
     .order = 121,
     .find = find_kill_for_memory,
     .remedy =
         "Give it more memory, or have it use less. If the heap fits well within the limit, look at direct buffers, "
-        "threads, "
-        "native libraries and the other processes that share it.",
+        "threads, native libraries and the other processes that share it.",
     .weight = [](const model::Run&) { return FindingKind::Weight::fatal; },
     .needs = FindingKind::Needs::a_watched_process,
 };

@@ -42,15 +42,13 @@ std::optional<Found> find_long_lived_objects(model::Run& run) {
       return std::nullopt;
     found.remedy =
         "The program asks for most of them with gc.collect(). Call gc.freeze() once its lasting data is loaded, so "
-        "that they "
-        "skip that. A frozen object is never freed if it becomes part of a cycle of garbage.";
+        "that they skip that. A frozen object is never freed if it becomes part of a cycle of garbage.";
     return found;
   }
   found.facts.emplace_back("new_threshold", 20 * std::min<std::int64_t>(between, 10'000'000));
   found.remedy =
       "Call gc.set_threshold(*gc.get_threshold()[:2], {new_threshold}) at the start, which makes them far rarer. Old "
-      "cycles of "
-      "garbage then stay for longer. If the lasting data is loaded once, also call gc.freeze() after that.";
+      "cycles of garbage then stay for longer. If the lasting data is loaded once, also call gc.freeze() after that.";
   return found;
 }
 
@@ -61,8 +59,7 @@ constinit const FindingKind long_lived_objects{
     .title = "Full collections keep scanning objects that never die",
     .found_when =
         "In Python, five collections of generation 2 took 200 ms and 5% of the run, and freed fewer than 200 objects "
-        "for each "
-        "millisecond.",
+        "for each millisecond.",
     .order = 108,
     .find = find_long_lived_objects,
 };

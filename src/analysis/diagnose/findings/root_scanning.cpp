@@ -22,8 +22,7 @@ constinit const FindingKind root_scanning{
     .find = find_root_scanning,
     .remedy =
         "Every pause scans every thread's stack, and no option changes that. Use fewer threads, as with a bounded "
-        "pool, "
-        "or shallower stacks. Very many classes or interned strings look the same: -Xlog:gc+phases=trace tells.",
+        "pool, or shallower stacks. Very many classes or interned strings look the same: -Xlog:gc+phases=trace tells.",
     .needs = FindingKind::Needs::phases,
 };
 
