@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 
 import pytest
 
@@ -42,5 +43,5 @@ class Page:
         """It logged nothing, asked for nothing, and shows no figure that is not one."""
         assert self.tab.get_log("browser") == []
         assert self.script("performance.getEntriesByType('resource')") == []
-        text = self.one("main").text
-        assert not any(word in text for word in ("NaN", "undefined", "null", "Infinity"))
+        # Names of sampled methods may have such words in them, as parseTimespanWithInfinity does.
+        assert re.findall(r"(?<![A-Za-z.])(?:NaN|undefined|null|Infinity).*", self.one("main").text) == []
