@@ -90,6 +90,21 @@ def test_a_remedy_fits_the_collector():
     assert "UseCountedLoopSafepoints" not in read(slow)["worst_stops"][0]["remedy"]
 
 
+@pytest.mark.parametrize(
+    "user, causes", [(0.38, ("log_io", None)), (0.02, ("cpu_starved", "log_io"))], ids=["slow disk", "CPU limit"]
+)
+def test_the_other_stops_tell_why_a_line_of_the_log_came_late(user, causes):
+    late = pause(end=20.3, ms=20, user=0.07, number=9).splitlines(True)
+    late = [line.replace("[20.300s]", "[20.000s]").replace("[20.280s]", "[19.980s]") for line in late[:-2]] + late[
+        -2:-1
+    ]
+    others = [pause(i, 1 + i, ms=100, user=user) for i in range(9)]
+    profile = read(*others, *late, safepoint(20.3, "G1CollectForAllocation", 0.05, 320))
+    longest = profile["worst_stops"][0]
+    assert (longest["cause"], longest.get("second_cause")) == causes
+    assert ("log_io" in findings(profile)) == (causes[0] == "log_io")
+
+
 def test_a_healthy_log_says_that_nothing_stands_out():
     log = HEADER + "".join(pause(i, 1 + i, ms=20, user=0.07) for i in range(60))
     assert "Nothing stands out" in gcmeter("report", "-", input=log).stdout

@@ -129,11 +129,46 @@ std::optional<Verdict> waited_in_run_queue(const StopFacts& facts) {
                  findings::cpu_starved.remedy_for(facts.run)};
 }
 
-std::optional<Verdict> waited_for_its_log(const StopFacts& facts) {
+std::string remedy_from_a_log_for_starving(const model::Run& run) {
+  return findings::cpu_starved.remedy_for(run) +
+         " In a container, check its CPU limit too. `gcmeter run` or `stat --log` tells these from a slow disk.";
+}
+
+/// The time between lines of the log, if that is much of the stop.
+std::optional<WallTime> long_logging(const StopFacts& facts) {
   WallTime logging;
   for (const model::Stop::Pause& pause : facts.stop.pauses) logging += pause.logging.value_or(WallTime{});
-  if (logging.seconds() < std::max(noticeable, dominant_share * facts.stopped)) return std::nullopt;
-  return Verdict{log_io, {evidence::logging(facts, logging)}, findings::log_io.remedy_for(facts.run)};
+  return logging.seconds() < std::max(noticeable, dominant_share * facts.stopped) ? std::nullopt
+                                                                                  : std::optional{logging};
+}
+
+/// A slow disk holds a pause up only where it writes. A lack of CPU does so anywhere, and now and then there too.
+bool mostly_stands_still_in_its_work(const model::Run& run) {
+  constexpr int far_more = 4;
+  int in_logging = 0;
+  int in_work = 0;
+  for (const model::Stop& stop : run.worst_stops) {
+    const StopFacts facts{stop, run};
+    if (long_logging(facts)) {
+      ++in_logging;
+    } else if (facts.most_cpu && *facts.most_cpu < enough_cpu * facts.paused) {
+      ++in_work;
+    }
+  }
+  return in_work >= far_more * std::max(in_logging, 1);
+}
+
+std::optional<Verdict> waited_for_its_log(const StopFacts& facts) {
+  const auto logging = long_logging(facts);
+  if (!logging) return std::nullopt;
+  if (!facts.wait_share && mostly_stands_still_in_its_work(facts.run)) {
+    return Verdict{
+        cpu_starved,
+        {evidence::logging(facts, *logging), "Far more of the long stops stood still in the middle of their work."},
+        remedy_from_a_log_for_starving(facts.run),
+        log_io};
+  }
+  return Verdict{log_io, {evidence::logging(facts, *logging)}, findings::log_io.remedy_for(facts.run)};
 }
 
 std::optional<Verdict> slow_to_reach(const StopFacts& facts) {
@@ -187,12 +222,10 @@ std::optional<Verdict> real_time_far_above_cpu(const StopFacts& facts) {
   if (*facts.most_cpu >= enough_cpu * facts.paused && !workers_off_cpu) return std::nullopt;
   if (facts.wait_share)
     return undecided(facts, {evidence::pause_cpu(facts), evidence::waiting(facts), evidence::throttling(facts)});
-  return Verdict{
-      cpu_starved,
-      {evidence::pause_cpu(facts), workers_off_cpu ? evidence::busy_workers(team) : "",
-       evidence::starved_or_throttled()},
-      findings::cpu_starved.remedy_for(facts.run) +
-          " In a container, check its CPU limit too. `gcmeter run` or `stat --log` tells these from a slow disk."};
+  return Verdict{cpu_starved,
+                 {evidence::pause_cpu(facts), workers_off_cpu ? evidence::busy_workers(team) : "",
+                  evidence::starved_or_throttled()},
+                 remedy_from_a_log_for_starving(facts.run)};
 }
 
 /// A worker that lacks a CPU keeps the others waiting too, so this rule comes before any about their work.
