@@ -60,6 +60,9 @@ constexpr double system_share_of_pause = 0.3;
 constexpr double least_idle_share = 0.3;
 constexpr double idle_share_of_pause = 0.2;
 
+/// How many times as many of the other long stops must point one way to settle a stop that cannot say.
+constexpr int far_more = 4;
+
 struct Verdict {
   model::Cause cause;
   std::vector<std::string> evidence;
@@ -144,7 +147,6 @@ std::optional<WallTime> long_logging(const StopFacts& facts) {
 
 /// A slow disk holds a pause up only where it writes. A lack of CPU does so anywhere, and now and then there too.
 bool mostly_stands_still_in_its_work(const model::Run& run) {
-  constexpr int far_more = 4;
   int in_logging = 0;
   int in_work = 0;
   for (const model::Stop& stop : run.worst_stops) {
@@ -204,6 +206,21 @@ bool system_time_dominates(const StopFacts& facts) {
                              system_share_of_pause * facts.paused});
 }
 
+/// No sample may follow a JVM's last stop, least of all where gcmeter shares its CPU limit.
+bool is_mostly_throttled(const model::Run& run) {
+  int by_limit = 0;
+  int by_others = 0;
+  for (const model::Stop& stop : run.worst_stops) {
+    const StopFacts facts{stop, run};
+    if (throttled(facts)) {
+      ++by_limit;
+    } else if (waited_in_run_queue(facts)) {
+      ++by_others;
+    }
+  }
+  return by_limit >= far_more * std::max(by_others, 1);
+}
+
 std::optional<Verdict> real_time_far_above_cpu(const StopFacts& facts) {
   if (!facts.most_cpu) return std::nullopt;
   if (system_time_dominates(facts)) {
@@ -222,6 +239,12 @@ std::optional<Verdict> real_time_far_above_cpu(const StopFacts& facts) {
   if (*facts.most_cpu >= enough_cpu * facts.paused && !workers_off_cpu) return std::nullopt;
   if (facts.wait_share)
     return undecided(facts, {evidence::pause_cpu(facts), evidence::waiting(facts), evidence::throttling(facts)});
+  if (!facts.stop.scheduling && is_mostly_throttled(facts.run)) {
+    return Verdict{cpu_throttled,
+                   {evidence::pause_cpu(facts),
+                    "No sample covers this stop, but the others that lacked a CPU were mostly throttled."},
+                   findings::cpu_throttled.remedy_for(facts.run)};
+  }
   return Verdict{cpu_starved,
                  {evidence::pause_cpu(facts), workers_off_cpu ? evidence::busy_workers(team) : "",
                   evidence::starved_or_throttled()},

@@ -21,11 +21,12 @@ struct Pause {
   milliseconds system{};
   milliseconds run_queue{};
   milliseconds termination{};
+  milliseconds throttled{};
   std::int64_t sampled_workers = 4;
 };
 
 /// A pause of 200 ms in which four workers, on four CPUs, are timed at 780 ms.
-model::Stop explained(const Pause& pause) {
+model::Stop stop_of(const Pause& pause) {
   const auto step = [](const char* name, milliseconds sum) {
     return model::Step{.name = name, .workers = model::StepWorkers{.count = 4, .sum = WorkerTime{sum}}};
   };
@@ -40,13 +41,22 @@ model::Stop explained(const Pause& pause) {
                                       .workers = pause.sampled_workers,
                                       .cpu = CpuTime{pause.user + pause.system},
                                       .run_queue = WorkerTime{pause.run_queue},
-                                      .throttled = WorkerTime{}};
+                                      .throttled = WorkerTime{pause.throttled}};
+  return stop;
+}
+
+model::Stop explained(model::Stop stop, const std::vector<model::Stop>& others) {
   model::Run run;
+  run.worst_stops = others;
   run.subject.runtime = model::Runtime::hotspot;
   run.subject.collector = model::Collector::g1;
   run.cpus = 4;
   explain_stop(stop, run);
   return stop;
+}
+
+model::Stop explained(const Pause& pause) {
+  return explained(stop_of(pause), {});
 }
 
 TEST(Causes, StolenTimeIsNotBlamedOnTheCollector) {
@@ -65,6 +75,16 @@ TEST(Causes, WaitingForAWorkerWhoseCpuWasStolenIsNoImbalance) {
 TEST(Causes, TimeThatTheKernelAccountsForIsNotTakenAsStolen) {
   EXPECT_EQ(explained({.user = 380ms, .run_queue = 400ms}).cause, cpu_starved);
   EXPECT_EQ(explained({.user = 100ms, .system = 280ms}).cause, kernel_time);
+}
+
+TEST(Causes, AStopWithNoSampleLackedItsCpuAsTheOthersDid) {
+  model::Stop last = stop_of({.user = 40ms});
+  last.scheduling.reset();
+  const model::Stop limited = stop_of({.user = 40ms, .run_queue = 700ms, .throttled = 600ms});
+  const model::Stop crowded = stop_of({.user = 40ms, .run_queue = 700ms});
+  EXPECT_EQ(explained(last, {limited, limited, limited, limited, crowded}).cause, cpu_throttled);
+  EXPECT_EQ(explained(last, {limited, limited, crowded, crowded}).cause, cpu_starved);
+  EXPECT_EQ(explained(last, {}).cause, cpu_starved);
 }
 
 TEST(Causes, WorkersThatWereNotSampledAreNotTakenAsStolen) {
