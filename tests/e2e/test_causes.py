@@ -105,6 +105,14 @@ def test_the_other_stops_tell_why_a_line_of_the_log_came_late(user, causes):
     assert ("log_io" in findings(profile)) == (causes[0] == "log_io")
 
 
+@pytest.mark.parametrize(
+    "user, reach, cause", [(0.3, 85, "time_to_safepoint"), (0.02, 85, "cpu_starved"), (0.02, 900, "time_to_safepoint")]
+)
+def test_the_other_stops_tell_why_a_thread_was_a_little_late(user, reach, cause):
+    others = [pause(i, 1 + i, ms=80, user=user) for i in range(9)]
+    assert read(*others, pause(9, 20, ms=20, user=0.07, reach=reach))["worst_stops"][0]["cause"] == cause
+
+
 def test_a_healthy_log_says_that_nothing_stands_out():
     log = HEADER + "".join(pause(i, 1 + i, ms=20, user=0.07) for i in range(60))
     assert "Nothing stands out" in gcmeter("report", "-", input=log).stdout

@@ -173,8 +173,30 @@ std::optional<Verdict> waited_for_its_log(const StopFacts& facts) {
   return Verdict{log_io, {evidence::logging(facts, *logging)}, findings::log_io.remedy_for(facts.run)};
 }
 
+/// No sample may follow a JVM's last stop, least of all where gcmeter shares its CPU limit.
+bool is_mostly_throttled(const model::Run& run) {
+  int by_limit = 0;
+  int by_others = 0;
+  for (const model::Stop& stop : run.worst_stops) {
+    const StopFacts facts{stop, run};
+    if (throttled(facts)) {
+      ++by_limit;
+    } else if (waited_in_run_queue(facts)) {
+      ++by_others;
+    }
+  }
+  return by_limit >= far_more * std::max(by_others, 1);
+}
+
 std::optional<Verdict> slow_to_reach(const StopFacts& facts) {
   if (!reach_dominates(facts)) return std::nullopt;
+  if (facts.reach >= noticeable && facts.reach <= longest_starved_reach) {
+    const std::vector<std::string> found{evidence::reach(facts), "Far more of the long stops lacked a CPU."};
+    if ((!facts.stop.scheduling || facts.throttled >= noticeable) && is_mostly_throttled(facts.run))
+      return Verdict{cpu_throttled, found, findings::cpu_throttled.remedy_for(facts.run), time_to_safepoint};
+    if (!facts.wait_share && mostly_stands_still_in_its_work(facts.run))
+      return Verdict{cpu_starved, found, remedy_from_a_log_for_starving(facts.run), time_to_safepoint};
+  }
   return Verdict{time_to_safepoint, {evidence::reach(facts)}, findings::time_to_safepoint.remedy_for(facts.run)};
 }
 
@@ -204,21 +226,6 @@ bool system_time_dominates(const StopFacts& facts) {
   const double system = facts.pause_cpu->system.seconds();
   return system >= std::max({least_system_time, system_over_user * facts.pause_cpu->user.seconds(),
                              system_share_of_pause * facts.paused});
-}
-
-/// No sample may follow a JVM's last stop, least of all where gcmeter shares its CPU limit.
-bool is_mostly_throttled(const model::Run& run) {
-  int by_limit = 0;
-  int by_others = 0;
-  for (const model::Stop& stop : run.worst_stops) {
-    const StopFacts facts{stop, run};
-    if (throttled(facts)) {
-      ++by_limit;
-    } else if (waited_in_run_queue(facts)) {
-      ++by_others;
-    }
-  }
-  return by_limit >= far_more * std::max(by_others, 1);
 }
 
 std::optional<Verdict> real_time_far_above_cpu(const StopFacts& facts) {
