@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "analysis/diagnose/evidence.hpp"
 #include "analysis/diagnose/finding_kind.hpp"
@@ -59,9 +60,6 @@ constexpr double system_share_of_pause = 0.3;
 // Termination, as a share of the workers' time and of the pause.
 constexpr double least_idle_share = 0.3;
 constexpr double idle_share_of_pause = 0.2;
-
-/// How many times as many of the other long stops must point one way to settle a stop that cannot say.
-constexpr int far_more = 4;
 
 struct Verdict {
   model::Cause cause;
@@ -145,19 +143,27 @@ std::optional<WallTime> long_logging(const StopFacts& facts) {
                                                                                   : std::optional{logging};
 }
 
+enum class Vote : std::uint8_t { none, yes, no };
+
+/// The run's long stops settle what one stop cannot say.
+bool far_more_stops_agree(const model::Run& run, Vote (*vote_of)(const StopFacts&)) {
+  constexpr int far_more = 4;
+  int yes = 0;
+  int no = 0;
+  for (const model::Stop& stop : run.worst_stops) {
+    const Vote vote = vote_of(StopFacts{stop, run});
+    if (vote == Vote::yes) ++yes;
+    if (vote == Vote::no) ++no;
+  }
+  return yes >= far_more * std::max(no, 1);
+}
+
 /// A slow disk holds a pause up only where it writes. A lack of CPU does so anywhere, and now and then there too.
 bool mostly_stands_still_in_its_work(const model::Run& run) {
-  int in_logging = 0;
-  int in_work = 0;
-  for (const model::Stop& stop : run.worst_stops) {
-    const StopFacts facts{stop, run};
-    if (long_logging(facts)) {
-      ++in_logging;
-    } else if (facts.most_cpu && *facts.most_cpu < enough_cpu * facts.paused) {
-      ++in_work;
-    }
-  }
-  return in_work >= far_more * std::max(in_logging, 1);
+  return far_more_stops_agree(run, [](const StopFacts& facts) {
+    if (long_logging(facts)) return Vote::no;
+    return facts.most_cpu && *facts.most_cpu < enough_cpu * facts.paused ? Vote::yes : Vote::none;
+  });
 }
 
 std::optional<Verdict> waited_for_its_log(const StopFacts& facts) {
@@ -175,17 +181,10 @@ std::optional<Verdict> waited_for_its_log(const StopFacts& facts) {
 
 /// No sample may follow a JVM's last stop, least of all where gcmeter shares its CPU limit.
 bool is_mostly_throttled(const model::Run& run) {
-  int by_limit = 0;
-  int by_others = 0;
-  for (const model::Stop& stop : run.worst_stops) {
-    const StopFacts facts{stop, run};
-    if (throttled(facts)) {
-      ++by_limit;
-    } else if (waited_in_run_queue(facts)) {
-      ++by_others;
-    }
-  }
-  return by_limit >= far_more * std::max(by_others, 1);
+  return far_more_stops_agree(run, [](const StopFacts& facts) {
+    if (throttled(facts)) return Vote::yes;
+    return waited_in_run_queue(facts) ? Vote::no : Vote::none;
+  });
 }
 
 std::optional<Verdict> slow_to_reach(const StopFacts& facts) {
