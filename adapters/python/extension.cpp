@@ -1,5 +1,9 @@
 // The part of the Python module that runs in each collection. It uses the stable ABI, and libgcmeter's public API.
+// It must depend on the layout of no Python object, since free-threaded builds load the same file.
+#include <pyconfig.h>
+#ifndef Py_GIL_DISABLED
 #define Py_LIMITED_API 0x03080000  // NOLINT(readability-identifier-naming)
+#endif
 #include <Python.h>
 #include <gcmeter/gcmeter.hpp>
 
@@ -7,6 +11,7 @@
 #include <array>
 #include <chrono>
 #include <memory>
+#include <mutex>
 #include <tuple>
 
 namespace gcmeter::python {
@@ -27,18 +32,20 @@ struct Timings {
   Phases phases;
 };
 
-/// The interpreter's lock is held in every call, and collections never overlap.
+/// Collections never overlap. But in a free-threaded build, `finish` may come from another thread during one.
 class Observer {
  public:
   Observer(const Earlier& earlier, const Options& options) : meter_{Timings{earlier}.phases, options} {}
 
   void on_start(std::size_t generation) {
+    const std::scoped_lock lock{mutex_};
     operation_ = meter_.gc_operation();
     generation_ = static_cast<std::uint32_t>(std::min(generation, generations - 1));
     began_ = Clock::now();
   }
 
   void on_stop(std::uint64_t collected) {
+    const std::scoped_lock lock{mutex_};
     const Interval time{std::exchange(began_, {}), Clock::now()};
     operation_.end();
     if (time.began == TimePoint{}) return;
@@ -53,6 +60,7 @@ class Observer {
 
   /// A program may take our callback away, and the figures are then lower bounds.
   void finish(std::uint64_t collections) {
+    const std::scoped_lock lock{mutex_};
     if (collections > seen_) meter_.set_enabled(false);
     std::ignore = meter_.shutdown();
   }
@@ -70,6 +78,7 @@ class Observer {
     return true;
   }
 
+  std::mutex mutex_;
   Meter meter_;
   GcOperation operation_;
   TimePoint began_;
@@ -163,6 +172,11 @@ PyModuleDef definition{
 
 }  // namespace
 }  // namespace gcmeter::python
+
+/// The module's one function, for an interpreter that cannot import the module.
+extern "C" __attribute__((visibility("default"))) PyObject* gcmeter_python_observe() {
+  return PyCFunction_New(gcmeter::python::methods.data(), nullptr);
+}
 
 // NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier)
 PyMODINIT_FUNC PyInit__gcmeter() {

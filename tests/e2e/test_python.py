@@ -35,16 +35,19 @@ print(json.dumps({**spans, "generations": gc.get_stats()}))
 """
 
 
-@pytest.fixture(params=["debian", "newest"])
+INTERPRETERS = {"newest": "GCMETER_TEST_PYTHON", "free-threaded": "GCMETER_TEST_FREE_THREADED_PYTHON"}
+
+
+@pytest.fixture(params=["debian", *INTERPRETERS])
 def python(request, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     if request.param == "debian":
         return sys.executable
-    return os.environ.get("GCMETER_TEST_PYTHON") or pytest.skip("needs GCMETER_TEST_PYTHON")
+    return os.environ.get(variable := INTERPRETERS[request.param]) or pytest.skip(f"needs {variable}")
 
 
 def counts(profile):
-    return [(kind["count"], kind["objects_collected"]) for kind in profile["collections"]]
+    return [(kind["count"], kind["objects_collected"] if kind["count"] else 0) for kind in profile["collections"]]
 
 
 def test_the_figures_are_the_interpreters_own(python):
@@ -67,6 +70,40 @@ def test_the_program_runs_as_it_does_without(python, tmp_path):
     plain, measured = execute(command, **options), run(command, "--python", **options)
     assert (measured.returncode, measured.stdout) == (5, plain.stdout)
     assert measured.profile["subject"]["name"] == "app.py" and "secret" not in json.dumps(measured.profile)
+
+
+def test_the_programs_own_modules_are_not_shadowed(python, tmp_path):
+    for name in ("gcmeter", "ctypes"):
+        (tmp_path / f"{name}.py").write_text("MINE = 7")
+    (tmp_path / "app.py").write_text("import ctypes, gcmeter, time; print(gcmeter.MINE, ctypes.MINE); time.sleep(0.2)")
+    result = run([python, tmp_path / "app.py"], "--python")
+    assert result.stdout == "7 7\n" and result.profile["subject"]["host_name"] == "cpython"
+
+
+@pytest.mark.parametrize("python", INTERPRETERS, indirect=True)
+def test_subinterpreters_run_in_silence(python):
+    job = "import time, concurrent.interpreters as i; i.create().exec('print(1, flush=True)'); time.sleep(0.2)"
+    result = run([python, "-c", job], "--python")
+    assert result.stdout == "1\n" and "not measured" not in result.stderr and len(result.profile["runs"]) == 1
+
+
+@pytest.mark.parametrize("python", ["free-threaded"], indirect=True)
+def test_free_threads_stay_free_and_each_collection_counts(python):
+    job = """
+import gc, json, sys, threading, time
+def work():
+    for _ in range(50):
+        gc.collect()
+threads = [threading.Thread(target=work) for _ in range(4)]
+for thread in threads:
+    thread.start()
+for thread in threads:
+    thread.join()
+time.sleep(0.2)
+print(json.dumps([sys._is_gil_enabled(), gc.get_stats()[2]["collections"]]))
+"""
+    result = run([python, "-c", job], "--python")
+    assert json.loads(result.stdout) == [False, counts(result.profile)[2][0]]
 
 
 def test_each_forked_worker_is_a_run(python):
@@ -113,6 +150,7 @@ def test_a_python_that_ignores_the_module_is_named():
 
 
 @pytest.mark.alone
+@pytest.mark.parametrize("python", ["debian", "newest"], indirect=True)
 @pytest.mark.parametrize("job", ["grow", "collect"])
 def test_the_advice_cures_it(python, job):
     command = [python, ROOT / "workloads/catalogue.py", job]
@@ -129,6 +167,6 @@ def test_pip_installs_one_module_for_every_python(tmp_path):
         pytest.skip("needs a git checkout")
     install = [sys.executable, "-m", "pip", "install", "--no-build-isolation", "--no-index", "--target", tmp_path]
     output_of([*install, f"git+{ROOT.as_uri()}"], timeout=600)
-    for python in filter(None, [sys.executable, os.environ.get("GCMETER_TEST_PYTHON")]):
+    for python in filter(None, [sys.executable, *map(os.environ.get, INTERPRETERS.values())]):
         job = [python, "-c", "import gc, gcmeter, time; gcmeter.start(); gc.collect(); time.sleep(0.2)"]
         assert counts(run(job, env=os.environ | {"PYTHONPATH": str(tmp_path)}).profile)[2][0] >= 1
