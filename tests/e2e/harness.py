@@ -146,7 +146,8 @@ def phases(profile):
 
 def private_logs(pid):
     """The files of gcmeter's log of that JVM."""
-    return [path for folder in ("/dev/shm", "/tmp") for path in Path(folder).glob(f"gcmeter-log-*-{pid}.log*")]
+    pattern = f"gcmeter-logs-*/gcmeter-log-*-{pid}.log*"
+    return [path for folder in ("/dev/shm", "/tmp") for path in Path(folder).glob(pattern)]
 
 
 def sample(name):

@@ -4,12 +4,13 @@ import contextlib
 import os
 import shlex
 import signal
+from pathlib import Path
 
 import pytest
 
 import kernel
-from harness import GCMETER, Child, as_user, execute, need_tool, parse_profile, private_logs, report, run
-from harness import unshare, wait_until, warnings
+from harness import GCMETER, Child, as_user, execute, need_jdk, need_tool, parse_profile, private_logs, report, run
+from harness import need_root, unshare, wait_until, warnings
 
 
 @pytest.mark.parametrize("release, options", [(8, []), (11, []), (17, []), (25, []), (17, ["--log-children"])])
@@ -26,6 +27,47 @@ def test_a_child_with_its_parents_options_runs_and_is_measured(java, release, op
 @pytest.mark.parametrize("release, options", [(8, []), (17, []), (17, ["--log-children"])])
 def test_such_a_child_may_start_after_gcmeter_has_ended(java, release, options):
     assert run(java("Respawn", "leave", release=release), *options).stdout == "child ran\n"
+
+
+@pytest.mark.parametrize("parent, child, options", [(17, 8, []), (8, 17, []), (8, 25, []), (21, 8, ["--log-children"])])
+def test_such_a_child_may_be_of_another_jdk(java, tmp_path, parent, child, options):
+    program, *arguments = java("Respawn", "wait", need_jdk(child).tool("java"), release=parent, collector="serial")
+    (tmp_path / "options").write_text("# A comment\n-Xss2m")
+    result = run([program, *(["@options"] if parent > 8 else []), *arguments], *options, cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (0, "child ran\n")
+    first, second = result.profile["runs"]
+    assert first["pauses"]["max_ns"] > 0 and second["pauses"]["count"] == 3
+    assert "JDK 8" in warnings(second)["no_log"] if child == 8 else second["safepoints"]["max_stopped_ns"] > 0
+
+
+@pytest.mark.parametrize("release, option", [(8, "-XX:+UseZGC"), (8, "-Xlog:gc"), (17, "-XX:+Typo"), (17, "@options")])
+def test_an_option_that_the_jvm_does_not_know_still_stops_it(java, tmp_path, release, option):
+    (tmp_path / "options").write_text("-XX:+Typo")
+    result = run(java(option, "Respawn", "child", release=release), cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (1, "") and "Unrecognized" in result.stderr
+
+
+def test_the_users_log_is_opened_once(java, tmp_path):
+    (tmp_path / "options").write_text("-Xlog:gc:file=second.log")
+    assert run(java("-Xlog:gc:file=first.log", "@options", "Respawn", "child"), cwd=tmp_path).returncode == 0
+    assert sorted(os.listdir(tmp_path)) == ["first.log", "options", "second.log"]
+
+
+@pytest.mark.parametrize("release", [8, 17])
+def test_no_other_user_can_read_it(java, release):
+    with Child([GCMETER, "run", "--", *java("Scripted", release=release)], umask=0) as watched:
+        files = [os.readlink(each) for each in Path(f"/proc/{kernel.children(watched.pid)[0]}/fd").iterdir()]
+        [log] = [name for name in files if "gcmeter-log" in name]
+        assert "Permission denied" in execute([*as_user(65534), "cat", log], env=os.environ | {"LC_ALL": "C"}).stderr
+        watched.communicate()
+
+
+def test_a_folder_that_another_user_made_is_passed_over():
+    need_root()
+    script = 'mount -t tmpfs none /dev/shm; install -d -o 65534 -m 777 /dev/shm/gcmeter-logs-0; exec "$@"'
+    program = [*unshare("--mount"), "sh", "-ec", script, "-", GCMETER]
+    result = run(["sh", "-c", "echo $JDK_JAVA_OPTIONS"], "--log-children", program=program)
+    assert "file=/tmp/gcmeter-logs-0/" in result.stdout
 
 
 def test_a_jvm_of_another_user_gets_a_log(java):

@@ -1,11 +1,15 @@
 #include "app/logs/log_place.hpp"
 
+#include <linux/posix_acl.h>
+#include <linux/posix_acl_xattr.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <random>
@@ -34,6 +38,25 @@ bool is_usable(const std::string& folder) {
          room.f_bavail * room.f_frsize >= least_room;
 }
 
+/// Makes the folder if need be. False if another user, or a link, has taken its name.
+bool make_private_folder(const std::string& path) {
+  ::mkdir(path.c_str(), S_IRWXU);
+  const File folder = File::open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+  struct stat info{};
+  if (::fstat(folder.descriptor(), &info) != 0 || info.st_uid != ::geteuid()) return false;
+  constexpr auto anyone = static_cast<std::uint32_t>(ACL_UNDEFINED_ID);
+  constexpr struct {
+    posix_acl_xattr_header header;
+    std::array<posix_acl_xattr_entry, 3> entries;
+  } owner_only{{POSIX_ACL_XATTR_VERSION},
+               {{{ACL_USER_OBJ, ACL_READ | ACL_WRITE, anyone}, {ACL_GROUP_OBJ, 0, anyone}, {ACL_OTHER, 0, anyone}}}};
+  // On a file system without access lists, only a closed folder keeps the logs private.
+  const bool has_list =
+      ::fsetxattr(folder.descriptor(), "system.posix_acl_default", &owner_only, sizeof owner_only, 0) == 0;
+  constexpr mode_t open_to_writers = S_ISVTX | S_IWGRP | S_IXGRP | S_IWOTH | S_IXOTH;
+  return ::fchmod(folder.descriptor(), has_list ? S_IRWXU | open_to_writers : S_IRWXU) == 0;
+}
+
 /// The kernel grants a write lease only on a file that nobody else has open.
 bool is_open_elsewhere(const File& file) {
   return ::fcntl(file.descriptor(), F_SETLEASE, F_WRLCK) != 0 && errno == EAGAIN;
@@ -45,11 +68,12 @@ Result<LogPlace> LogPlace::choose() {
   LogPlace place;
   const char* temporary = std::getenv("TMPDIR");
   // A JVM writes its log inside its pauses, so memory comes before a disk.
-  for (const char* folder : {"/dev/shm", "/tmp", temporary ? temporary : ""}) {
-    if (place.folder_.empty() && is_usable(folder)) place.folder_ = folder;
+  for (const char* parent : {"/dev/shm", "/tmp", temporary ? temporary : ""}) {
+    const std::string folder = fmt::format("{}/gcmeter-logs-{}", parent, ::geteuid());
+    if (place.folder_.empty() && is_usable(parent) && make_private_folder(folder)) place.folder_ = folder;
   }
   if (place.folder_.empty())
-    return failure("none of /dev/shm, /tmp and TMPDIR has {} MiB that may be written", least_room >> 20U);
+    return failure("none of /dev/shm, /tmp and TMPDIR has room for a private folder of {} MiB", least_room >> 20U);
   std::random_device random;
   place.prefix_ = fmt::format("{}{:08x}{:08x}-", common_prefix, random(), random());
 

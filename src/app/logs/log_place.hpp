@@ -10,9 +10,10 @@ namespace gcmeter::app {
 
 /// Where the JVMs of one command write gcmeter's logs.
 ///
-/// A JVM does not start if it cannot open its log, and any program may pass our option on: to another user's JVM, or to
-/// one that starts after gcmeter has ended. So the files have no folder of their own. Each JVM makes its own, named by
-/// its pid, in a folder that is always there and that every user may write.
+/// A log is private, and that of JDK 8 has the values of options. But the JVM makes the files, with its own umask. It
+/// does not start if it cannot, and any program may pass our option on: to another user's JVM, or to one that starts
+/// after gcmeter has ended. So each user of gcmeter has one folder, which is never removed. Everyone may make files in
+/// it, and its default access list lets only a file's owner read them.
 class LogPlace {
  public:
   static Result<LogPlace> choose();

@@ -5,9 +5,11 @@
 
 #include "analysis/merge/add_log.hpp"
 #include "app/launch/marked_command.hpp"
+#include "app/logs/option_check.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"
 #include "model/common_notes.hpp"
+#include "runtimes/hotspot/advice.hpp"
 #include "sources/jdk_home.hpp"
 
 namespace gcmeter::app {
@@ -37,17 +39,26 @@ void PrivateLogs::choose_options(const runtimes::hotspot::JavaCommand& given, bo
   }
 }
 
+void PrivateLogs::suit_other_releases() {
+  if (is_legacy_) {
+    const auto later = runtimes::hotspot::options_for_later_children(place_.path("%p"), place_.rotation());
+    options_.insert(options_.begin(), later.begin(), later.end());
+  }
+  options_.emplace(options_.begin(), runtimes::hotspot::skip_unknown_options);
+}
+
 void PrivateLogs::ask_children(bool light) {
   is_for_children_ = true;
   injected_ = light ? runtimes::hotspot::light_log_selectors
                     : runtimes::hotspot::log_selectors({{}, std::nullopt}, query_.each_worker);
   // A JVM that is given its parent's options has ours twice, and would warn of that on its standard output. Saying so
   // resets the decorators of that stream, which a user may have set.
-  if (variable("JAVA_TOOL_OPTIONS").find("-Xlog") == std::string::npos) options_ = {"-Xlog:logging=error"};
-  options_.push_back(runtimes::hotspot::unified_log_option(injected_, place_.path("%p"), place_.rotation()));
+  std::vector<std::string> ours;
+  if (variable("JAVA_TOOL_OPTIONS").find("-Xlog") == std::string::npos) ours = {"-Xlog:logging=error"};
+  ours.push_back(runtimes::hotspot::unified_log_option(injected_, place_.path("%p"), place_.rotation()));
+  options_.insert(options_.end(), ours.begin(), ours.end());
   const std::string given = variable("JDK_JAVA_OPTIONS");
-  ::setenv("JDK_JAVA_OPTIONS", fmt::format("{}{}{}", fmt::join(options_, " "), given.empty() ? "" : " ", given).c_str(),
-           1);
+  ::setenv("JDK_JAVA_OPTIONS", fmt::format("{}{}{}", fmt::join(ours, " "), given.empty() ? "" : " ", given).c_str(), 1);
 }
 
 std::optional<PrivateLogs> PrivateLogs::ask_for(std::vector<std::string>& command, Logging logging,
@@ -69,7 +80,13 @@ std::optional<PrivateLogs> PrivateLogs::ask_for(std::vector<std::string>& comman
     command = with_options(command, logs.options_);
     return logs;
   }
+  const sources::LogSyntax syntax = core::base_name(command.front()) == "java" ? sources::log_syntax_of(command.front())
+                                                                               : sources::LogSyntax::unknown;
   if (logging.reach == Reach::children) {
+    if (syntax == sources::LogSyntax::unified && knows_its_options(command, false)) {
+      logs.suit_other_releases();
+      command.insert(command.begin() + 1, logs.options_.front());
+    }
     logs.ask_children(logging.light);
     return logs;
   }
@@ -80,20 +97,23 @@ std::optional<PrivateLogs> PrivateLogs::ask_for(std::vector<std::string>& comman
        .options_before = variable("JAVA_TOOL_OPTIONS") + ' ' + variable("JDK_JAVA_OPTIONS"),
        .options_after = variable("_JAVA_OPTIONS")},
       std::nullopt};
-  const sources::LogSyntax syntax = sources::log_syntax_of(command.front());
   logs.is_legacy_ = syntax == sources::LogSyntax::legacy;
   if (syntax == sources::LogSyntax::unknown)
     return decline("which JDK this java belongs to is not known. Give the path of its bin/java, or use --log-children");
   if (logs.is_legacy_ && runtimes::hotspot::has_own_legacy_log(given))
     return decline("JDK 8 has one log, and the command uses it. `gcmeter report` reads that");
   logs.choose_options(given, logging.light);
+  if (knows_its_options(command, logs.is_legacy_)) logs.suit_other_releases();
   command.insert(command.begin() + 1, logs.options_.begin(), logs.options_.end());
   return logs;
 }
 
 std::unique_ptr<FollowedLog> PrivateLogs::follow(const model::Identity& jvm, Instant start) const {
+  // JDK 8 writes "pid" before the number, and may have passed its options to a later JDK.
+  const bool says_pid =
+      is_legacy_ && sources::log_syntax_of(fmt::format("/proc/{}/exe", jvm.pid)) != sources::LogSyntax::unified;
   sources::RotatingFile file{{.folder = sources::File::open(place_.folder(), O_PATH),
-                              .name = place_.file_name(fmt::format("{}{}", is_legacy_ ? "pid" : "", jvm.pid)),
+                              .name = place_.file_name(fmt::format("{}{}", says_pid ? "pid" : "", jvm.pid)),
                               .owner = jvm.uid.value_or(0)}};
   const std::int64_t origin = is_legacy_ ? 0 : Span{start.time_since_epoch()}.count();
   return std::make_unique<FollowedLog>(std::move(file), query_, model::Stamp{.uptime = origin});
@@ -125,7 +145,10 @@ void PrivateLogs::add_to(model::Run& live, FollowedLog& log, bool is_still_runni
   }
   // A JVM that did not start has its own note.
   if (!live.cpu.value_or(model::Cpu{}).gc) return;
-  if (was_asked) {
+  if (was_asked && !is_legacy_ && runtimes::hotspot::jvm_of(live).is_legacy()) {
+    live.warnings.push_back(
+        no_log_note({{"reason", std::string{"this JVM is of JDK 8, and got a later JDK's options"}}}));
+  } else if (was_asked) {
     const std::string why = log.was_found() && !logged && logged.error() != FollowedLog::no_data
                                 ? logged.error()
                                 : "the JVM's own options, such as -Xlog:disable, turned gcmeter's log off";

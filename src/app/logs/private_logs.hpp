@@ -28,6 +28,8 @@ class PrivateLogs {
  private:
   PrivateLogs(LogPlace place, model::Query query) : place_{std::move(place)}, query_{std::move(query)} {}
   void choose_options(const runtimes::hotspot::JavaCommand& given, bool light);
+  /// Lets a JVM of another release start with these options, should the command pass them on.
+  void suit_other_releases();
   void ask_children(bool light);
 
   LogPlace place_;

@@ -51,24 +51,6 @@ constexpr auto gc_words = std::to_array<std::string_view>({"GC",
                                                            "UseBiasedLocking",
                                                            "UseContainerSupport"});
 
-/// As the JVM splits JAVA_TOOL_OPTIONS: at white space outside quotes.
-std::vector<std::string> split_variable(std::string_view text) {
-  std::vector<std::string> words;
-  char quote = 0;
-  bool in_word = false;
-  for (const char c : text) {
-    const bool parts_words = quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0;
-    if (!parts_words && !in_word) words.emplace_back();
-    in_word = !parts_words;
-    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else if (in_word) {
-      words.back() += c;
-    }
-  }
-  return words;
-}
-
 /// Nothing if the counters do not show whether the option is in effect.
 std::optional<bool> is_in_effect(std::string_view option, const model::Counters& counters) {
   const auto collector = collector_of(counters);
@@ -161,8 +143,25 @@ bool is_size(std::string_view value) {
 
 }  // namespace
 
+std::vector<std::string> split_options(std::string_view text) {
+  std::vector<std::string> words;
+  char quote = 0;
+  bool in_word = false;
+  for (const char c : text) {
+    const bool parts_words = quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0;
+    if (!parts_words && !in_word) words.emplace_back();
+    in_word = !parts_words;
+    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else if (in_word) {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
 bool is_gc_option(std::string_view option) {
-  if (option == "-Xlog:async") return true;
+  if (option == "-Xlog:async" || option == trial_marker) return true;
   if (option.starts_with("-Xmx") || option.starts_with("-Xms") || option.starts_with("-Xmn")) {
     return is_size(option.substr(4));
   }
@@ -205,9 +204,9 @@ JavaCommand::JavaCommand(const model::Identity& identity, const std::optional<mo
     name_ = core::base_name(main);
   }
 
-  options_ = split_variable(identity.options_before);
+  options_ = split_options(identity.options_before);
   std::ranges::move(line.options, std::back_inserter(options_));
-  std::ranges::move(split_variable(identity.options_after), std::back_inserter(options_));
+  std::ranges::move(split_options(identity.options_after), std::back_inserter(options_));
 
   const auto text = counters ? counters->text("java.rt.vmArgs") : std::nullopt;
   if (!counters || !text) return;

@@ -34,11 +34,17 @@ constexpr std::string_view selector_of(model::Collector collector) {
   return "";
 }
 
+/// A property that nothing reads. `tune` finds the JVMs that got its options by it, so it counts as a GC option.
+inline constexpr std::string_view trial_marker = "-Dgcmeter.trial";
+
 /// Whether it is about the heap or the collector, and its value cannot be a secret.
 bool is_gc_option(std::string_view option);
 
 /// Where options go in a command that starts with `java`, so that they come after its own.
 std::size_t end_of_options(std::span<const std::string> command);
+
+/// As the JVM splits JAVA_TOOL_OPTIONS: at white space outside quotes.
+std::vector<std::string> split_options(std::string_view text);
 
 /// How a JVM was started.
 class JavaCommand {

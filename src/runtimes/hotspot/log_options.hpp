@@ -19,8 +19,10 @@ inline std::string_view log_selectors(const JavaCommand& command, bool each_work
                      : "gc*=info,gc+phases=debug,gc+phases+ref=debug,gc+age=trace,safepoint=info";
 }
 
-/// The least that has every collector's pauses, and failed allocations. ZGC logs its pauses as phases.
-inline constexpr std::string_view light_log_selectors = "gc=info,gc+phases=info,gc+metaspace*=info,safepoint=info";
+/// The least that has every collector's pauses, allocation and failed allocations. ZGC logs its pauses as phases and
+/// what it frees under `heap`, and Shenandoah logs its pacing under `stats`.
+inline constexpr std::string_view light_log_selectors =
+    "gc=info,gc+phases=info,gc+heap=info,gc+stats=info,gc+metaspace*=info,safepoint=info";
 
 /// A log of at most `files` + 1 files, each of about `file_bytes`.
 struct Rotation {
@@ -43,6 +45,15 @@ inline std::vector<std::string> legacy_log_options(const std::string& path, Rota
                                  fmt::format("-XX:NumberOfGCLogFiles={}", rotation.files),
                                  fmt::format("-XX:GCLogFileSize={}", rotation.file_bytes)});
   return options;
+}
+
+/// A JVM may pass its options on to a JVM of another release, which has to skip those that it does not know.
+inline constexpr std::string_view skip_unknown_options = "-XX:+IgnoreUnrecognizedVMOptions";
+
+/// To go before `legacy_log_options`. JDK 8 skips these. A later JDK takes the old options with a warning on its
+/// standard output, and a log of 100 MiB that lacks safepoints. These turn the warning off and mend the log.
+inline std::vector<std::string> options_for_later_children(const std::string& path, Rotation rotation) {
+  return {"-Xlog:gc=error", unified_log_option("safepoint=info", path, rotation)};
 }
 
 /// JDK 8 has one GC log, so a second -Xloggc would take the user's lines away.
