@@ -125,7 +125,8 @@ class Bench:
         planted = {"allocation_rate": {"rate": 520}, "live_set": {"live": 52}, "pause_mean": {"survivors": 3300}}
         for metric, change in planted.items():
             changed = [self.log(f"{metric}-{i}.log", **change) for i in range(4 if self.quick else 20)]
-            found = [self.verdicts(before, after).get(metric) == "worse" for before in logs[:10] for after in changed]
+            rise = "higher" if metric == "allocation_rate" else "worse"
+            found = [self.verdicts(before, after).get(metric) == rise for before in logs[:10] for after in changed]
             self.check(f"Share of planted changes in {metric} that are missed", 1 - statistics.mean(found), 0.1)
 
 

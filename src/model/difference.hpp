@@ -11,7 +11,8 @@
 namespace gcmeter::model {
 
 struct Change {
-  enum class Verdict : std::uint8_t { unclear, better, worse };
+  /// The load is only lower or higher.
+  enum class Verdict : std::uint8_t { unclear, better, worse, lower, higher };
   std::string_view metric{};
   std::string_view title{};
   Metric::Unit unit{};
@@ -20,6 +21,12 @@ struct Change {
   Estimate ratio{};
   double least = 0;  ///< The smallest change that gets a verdict, as a share.
   Verdict verdict = Verdict::unclear;
+
+  /// -1 or 1 if the figure is shown to have fallen or risen, and otherwise 0.
+  int direction() const {
+    if (verdict == Verdict::unclear) return 0;
+    return after < before ? -1 : 1;
+  }
 };
 
 struct Difference {

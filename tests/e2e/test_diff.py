@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from harness import gcmeter, output_of, run
+from harness import gcmeter, output_of, report, run
 
 
 def log(seed, seconds=600, pause=10.0, load=1.0, live=200, slow_start=False, version="17.0.15"):
@@ -20,7 +20,8 @@ def log(seed, seconds=600, pause=10.0, load=1.0, live=200, slow_start=False, ver
         ms = pause * speed * random.lognormvariate(drift, 0.25) * (5 if slow_start and now < 60 else 1)
         stamp, after = f"[{now:.3f}s][info]", live + len(lines) // 2 % 20
         lines.append(f"{stamp}[gc,phases] GC({len(lines) // 2})   Evacuate Collection Set: {ms - 1:.1f}ms\n")
-        title = f"GC({len(lines) // 2}) Pause Young (Normal) (G1 Evacuation Pause)"
+        kind = "Full (System.gc())" if len(lines) // 2 % 100 == 99 else "Young (Normal) (G1 Evacuation Pause)"
+        title = f"GC({len(lines) // 2}) Pause {kind}"
         lines.append(f"{stamp}[gc] {title} {after + 500}M->{after}M(2048M) {ms:.3f}ms\n")
     return f"[0.005s][info][gc] Using G1\n[0.005s][info][gc,init] Version: {version}+6 (release)\n" + "".join(lines)
 
@@ -51,7 +52,7 @@ def test_runs_of_the_same_thing_seldom_get_a_verdict(diff):
     "change, metric, verdict",
     [
         ({"pause": 7.0}, "pause_mean", "better"),
-        ({"load": 1.4}, "allocation_rate", "worse"),
+        ({"load": 1.4}, "allocation_rate", "higher"),
         ({"live": 260}, "live_set", "worse"),
     ],
 )
@@ -88,6 +89,26 @@ def test_shorter_ways_to_safepoints_are_better_though_more_work_gets_done(tmp_pa
     assert verdict.startswith("Verdict: Better: stop_share") and "Worse" not in verdict and "load differs" in verdict
 
 
+def test_one_new_long_pause_is_not_hidden_by_a_better_mean(diff):
+    result = diff(log(1, pause=20), re.sub(r"(GC\(300\) Pause.*) \S+ms", r"\1 900.000ms", log(2)))
+    assert verdicts(result)["pause_p50"] == "better" and result["verdict"][0].startswith("Worse: pause_max")
+    assert next(each["after"] for each in result["changes"] if each["metric"] == "pause_max") == 900e6
+
+
+def test_shares_are_of_the_span_that_is_stated(diff):
+    text = log(1, seconds=12) + "[20.000s][info][gc,heap,exit] Heap\n"
+    result = diff(text, text, "--warm-up", "0")
+    share = next(each["before"] for each in result["changes"] if each["metric"] == "pause_share")
+    paused_ms = sum(map(float, re.findall(r"M\) (\S+)ms", text)))
+    assert share * result["before"]["wall_ns"] == pytest.approx(paused_ms * 1e6, rel=1e-3)
+
+
+def test_a_name_means_what_it_does_in_check(diff, tmp_path):
+    for text in log(1), log(1).replace("Full (System.gc())", "Young (Normal) (G1 Evacuation Pause)"):
+        changes = {each["metric"]: each["before"] for each in diff(text, text, "--warm-up", "0")["changes"]}
+        assert changes.get("live_set") == report(tmp_path / "before/gc.log")["heap"].get("live_bytes")
+
+
 def test_warm_up_is_left_out(diff):
     result = diff(log(1), log(1, slow_start=True))
     assert verdicts(result) == {} and 110e9 < result["after"]["warm_up_ns"] < 130e9
@@ -102,5 +123,8 @@ def test_a_log_against_a_profile_of_a_real_jvm(java, tmp_path, tab):
     sides = ["--before", tmp_path / "gc.log", "--after", tmp_path / "run.json"]
     text = " ".join(gcmeter("diff", *sides, "--html", tmp_path / "diff.html").stdout.split())
     assert "Largest heap 100 MiB 600 MiB" in text and "Findings that went: full_collections" in text
+    itself = gcmeter("diff", "--before", "run.json", "--after", "run.json", "--json", "-", cwd=tmp_path).stdout
+    changes = {each["metric"]: each for each in json.loads(itself)["changes"]}
+    assert changes["gc_cpu"] == changes["gc_cpu_rate"] | {"metric": "gc_cpu", "same_as": "gc_cpu_rate"}
     tab.get((tmp_path / "diff.html").as_uri())
     assert len(tab.find_elements("css selector", "#charts polyline")) == 4

@@ -49,7 +49,8 @@ std::optional<Figures> figures_of(const DiffSide& side, const SteadyMetric& metr
     figures.of_blocks.insert(figures.of_blocks.end(), steady->blocks.begin(), steady->blocks.end());
   }
   if (weights == 0) return std::nullopt;
-  figures.value /= weights;
+  figures.value =
+      metric.kind == SteadyMetric::Kind::longest ? std::ranges::max(figures.of_runs) : figures.value / weights;
   return figures;
 }
 
@@ -77,10 +78,15 @@ std::optional<model::Interval> interval_from_blocks(const Figures& before, const
   return model::Interval{moved(blocks.interval->low), moved(blocks.interval->high)};
 }
 
-bool is_sure(const Change& change) {
+Change::Verdict verdict_on(const Change& change, const SteadyMetric& metric) {
+  using enum Change::Verdict;
   const auto& interval = change.ratio.interval;
-  // A least is no average, and has no interval.
-  return interval ? interval->low > 1 || interval->high < 1 : change.metric == "live_set";
+  const bool needs_interval = metric.kind == SteadyMetric::Kind::cost || metric.kind == SteadyMetric::Kind::load;
+  const bool is_sure = interval ? interval->low > 1 || interval->high < 1 : !needs_interval;
+  const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
+  if (!is_sure || factor < 1 + change.least || std::abs(change.after - change.before) < metric.floor) return unclear;
+  if (metric.kind == SteadyMetric::Kind::load) return change.after < change.before ? lower : higher;
+  return change.after < change.before ? better : worse;
 }
 
 void add_changes(model::Difference& difference) {
@@ -93,13 +99,13 @@ void add_changes(model::Difference& difference) {
     Change change{metric.name,        metric.title, metric.unit,
                   before->value,      after->value, {before->value > 0 ? after->value / before->value : HUGE_VAL},
                   metric.least_change};
-    const bool has_runs = std::min(before->of_runs.size(), after->of_runs.size()) >= model::fewest_runs_to_judge;
+    const bool has_runs = metric.kind != SteadyMetric::Kind::longest &&
+                          std::min(before->of_runs.size(), after->of_runs.size()) >= model::fewest_runs_to_judge;
     change.ratio.interval =
         has_runs ? statistics::ratio(after->of_runs, before->of_runs).interval : interval_from_blocks(*before, *after);
     if (has_runs) change.least = least_change_over_runs;
     const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
-    if (is_sure(change) && factor >= 1 + change.least && std::abs(change.after - change.before) >= metric.floor)
-      change.verdict = change.after < change.before ? Change::Verdict::better : Change::Verdict::worse;
+    change.verdict = verdict_on(change, metric);
     p.push_back(has_runs ? statistics::p_of_difference(after->of_runs, before->of_runs) : 1);
     is_over_runs.push_back(has_runs && factor < 1 + metric.least_change);
     difference.changes.push_back(change);

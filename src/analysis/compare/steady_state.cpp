@@ -53,18 +53,39 @@ double mean_pause(std::span<const Spike> spikes, double /*ns*/) {
   return total_of(spikes) / std::max(count, 1.0);
 }
 
+/// The share of all the time from `from` on that these stops took. The run's own `total` stands in for a timeline that
+/// has none.
+std::optional<Steady> share_of(const std::vector<Spike>& stops, std::optional<WallTime> total, const Run& run,
+                               WallTime from) {
+  if (run.wall <= from || (stops.empty() && !total)) return std::nullopt;
+  const WallTime wall = run.wall.value_or(WallTime{});
+  if (stops.empty()) return Steady{core::ratio(total.value_or(WallTime{}), wall).value_or(0)};
+  const auto later = points_from(stops, from);
+  const auto share = [](std::span<const Spike> some, double ns) { return total_of(some) / ns; };
+  return Steady{share(later, static_cast<double>((wall - from).ns())),
+                in_blocks<Spike>(later, share).value_or(Steady{}).blocks};
+}
+
 std::optional<Steady> pause_share(const Run& run, WallTime from) {
-  if (auto steady = in_blocks<Spike>(points_from(timeline_of(run).pauses, from),
-                                     [](auto spikes, double ns) { return total_of(spikes) / ns; }))
-    return steady;
-  const auto share =
-      run.pauses && run.pauses->total && run.wall ? core::ratio(*run.pauses->total, *run.wall) : std::nullopt;
-  return share ? std::optional{Steady{*share}} : std::nullopt;
+  return share_of(timeline_of(run).pauses, run.pauses ? run.pauses->total : std::nullopt, run, from);
 }
 
 std::optional<Steady> stop_share(const Run& run, WallTime from) {
-  return in_blocks<Spike>(points_from(timeline_of(run).safepoints, from),
-                          [](auto spikes, double ns) { return total_of(spikes) / ns; });
+  return share_of(timeline_of(run).safepoints, std::nullopt, run, from);
+}
+
+std::optional<Steady> pause_mean(const Run& run, WallTime from) {
+  const auto pauses = points_from(timeline_of(run).pauses, from);
+  auto steady = in_blocks<Spike>(pauses, mean_pause);
+  if (steady) steady->value = mean_pause(pauses, 0);
+  return steady;
+}
+
+template <std::vector<Spike> model::Timeline::* List>
+std::optional<Steady> longest_of(const Run& run, WallTime from) {
+  const auto stops = points_from(timeline_of(run).*List, from);
+  if (stops.empty()) return std::nullopt;
+  return Steady{static_cast<double>(std::ranges::max(stops, {}, &Spike::max).max.ns())};
 }
 
 std::optional<Steady> quantile(const Run& run, WallTime from, std::optional<WallTime> model::Pauses::* which,
@@ -91,7 +112,6 @@ std::optional<Steady> flow(const Run& run, WallTime from, std::optional<std::int
     for (const HeapPoint& point : some) sum += static_cast<double>((point.*bytes).value_or(0));
     return sum / ns * 1e9;
   };
-  // Profiles of release 0.1 have only the rate.
   const bool has_points =
       std::ranges::any_of(points, [bytes](const HeapPoint& point) { return (point.*bytes).has_value(); });
   const auto steady = has_points ? in_blocks<HeapPoint>(points, per_second) : std::nullopt;
@@ -103,7 +123,7 @@ std::optional<Steady> allocation_rate(const Run& run, WallTime from) {
 }
 
 /// In CPUs.
-std::optional<Steady> gc_cpu(const Run& run, WallTime from) {
+std::optional<Steady> gc_cpu_rate(const Run& run, WallTime from) {
   if (!run.cpu || !run.cpu->gc || !run.wall) return std::nullopt;
   const model::Timeline& timeline = timeline_of(run);
   const auto gc_so_far = [&](const model::CpuPoint& point) {
@@ -150,43 +170,32 @@ std::optional<Steady> stall_share(const Run& run, WallTime from) {
   return steady;
 }
 
-/// Where no collection shows it, the least that any left stands in, since garbage can only add to that.
-std::optional<Steady> live_set(const Run& run, WallTime from) {
-  const auto points = points_from(timeline_of(run).heap, from);
-  if (points.empty() || !run.heap || run.heap->only_last) return std::nullopt;
-  if (const auto live = run.heap->live) return Steady{static_cast<double>(*live)};
-  // A program lets go of its data as it ends.
-  const auto before_the_end = points.first(points.size() - (points.size() / 10));
-  const auto least_of = [](std::span<const HeapPoint> some) {
-    return static_cast<double>(std::ranges::min(some, {}, &HeapPoint::after).after);
-  };
-  const double least = least_of(before_the_end);
-  // The program may still have been loading its data.
-  const bool has_risen = least_of(before_the_end.subspan(before_the_end.size() / 4)) > 1.15 * least;
-  return has_risen ? std::nullopt : std::optional{Steady{least}};
+std::optional<Steady> live_set(const Run& run, WallTime /*from*/) {
+  const auto bytes = model::metric_named("live_set").of(run);
+  return bytes ? std::optional{Steady{*bytes}} : std::nullopt;
 }
 
 constexpr auto all_steady_metrics = std::to_array<SteadyMetric>({
     {"stop_share", "Time stopped", Unit::share, 0.2, 0.0005, stop_share},
     {"pause_share", "Time paused", Unit::share, 0.2, 0.0005, pause_share},
-    {"pause_mean", "Mean pause", Unit::ns, 0.2, 2e5,
-     [](const Run& run, WallTime from) {
-       return in_blocks<Spike>(points_from(timeline_of(run).pauses, from), mean_pause);
-     }},
+    {"pause_mean", "Mean pause", Unit::ns, 0.2, 2e5, pause_mean},
     {"pause_p50", "Pause p50", Unit::ns, 0.2, 2e5,
      [](const Run& run, WallTime from) { return quantile(run, from, &model::Pauses::p50, 0.5); }},
     {"pause_p99", "Pause p99", Unit::ns, 0.5, 2e6,
      [](const Run& run, WallTime from) { return quantile(run, from, &model::Pauses::p99, 0.99); }},
+    {"pause_max", "Longest pause", Unit::ns, 1, 1e8, longest_of<&model::Timeline::pauses>, SteadyMetric::Kind::longest},
+    {"stop_max", "Longest stop", Unit::ns, 1, 1e8, longest_of<&model::Timeline::safepoints>,
+     SteadyMetric::Kind::longest},
     {"pause_per_gib", "Paused per GiB", Unit::ns, 0.2, 1e6,
      [](const Run& run, WallTime from) { return per_gibibyte(pause_share(run, from), run, from); }},
-    {"gc_cpu", "GC CPU, of one core", Unit::share, 0.2, 0.002, gc_cpu},
+    {"gc_cpu_rate", "GC CPU, of one core", Unit::share, 0.2, 0.002, gc_cpu_rate},
     {"gc_cpu_per_gib", "GC CPU per GiB", Unit::ns, 0.2, 2e6,
-     [](const Run& run, WallTime from) { return per_gibibyte(gc_cpu(run, from), run, from); }},
+     [](const Run& run, WallTime from) { return per_gibibyte(gc_cpu_rate(run, from), run, from); }},
     {"stall_share", "Time stalled", Unit::share, 0.5, 0.005, stall_share},
-    {"allocation_rate", "Allocation", Unit::bytes_per_second, 0.18, 1e5, allocation_rate},
+    {"allocation_rate", "Allocation", Unit::bytes_per_second, 0.18, 1e5, allocation_rate, SteadyMetric::Kind::load},
     {"promotion_rate", "Promotion", Unit::bytes_per_second, 0.3, 1e5,
      [](const Run& run, WallTime from) { return flow(run, from, &HeapPoint::promoted, &model::Heap::promotion_rate); }},
-    {"live_set", "Live set, at most", Unit::bytes, 0.18, 3 << 20, live_set},
+    {"live_set", "Live set", Unit::bytes, 0.18, 3 << 20, live_set, SteadyMetric::Kind::level},
 });
 
 }  // namespace

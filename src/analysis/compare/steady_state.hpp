@@ -16,8 +16,14 @@ struct Steady {
   std::vector<double> blocks{};
 };
 
-/// A rate or a quantile, which does not grow with the length of a run.
+/// A figure that can be compared between runs of different lengths.
 struct SteadyMetric {
+  enum class Kind : std::uint8_t {
+    cost,     ///< A mean or a quantile, whose blocks give it an interval.
+    load,     ///< The same, but more of it is not worse.
+    level,    ///< A run has one value, and no blocks.
+    longest,  ///< A single event. That of a side is the longest of its runs, and has no interval.
+  };
   std::string_view name;
   std::string_view title;
   model::Metric::Unit unit;
@@ -25,6 +31,7 @@ struct SteadyMetric {
   double floor;         ///< A smaller difference is of no account.
   /// The run's timeline counts from `from` on. Its other figures are already those past the warm-up, if they can be.
   std::optional<Steady> (*of)(const model::Run& run, WallTime from);
+  Kind kind = Kind::cost;
 };
 
 std::span<const SteadyMetric> steady_metrics();

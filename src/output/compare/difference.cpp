@@ -16,7 +16,7 @@ using model::Difference;
 using model::Metric;
 
 const char* verdict_word(Change::Verdict verdict) {
-  return std::array{"unclear", "better", "worse"}.at(static_cast<std::size_t>(verdict));
+  return std::array{"unclear", "better", "worse", "lower", "higher"}.at(static_cast<std::size_t>(verdict));
 }
 
 /// The codes of one side's findings that the other has too, or lacks.
@@ -48,25 +48,25 @@ std::string load_text(const Difference& difference) {
   return text + fmt::format(" For each GiB, the collector's cost changed by {}.", change_text(cost->ratio.value));
 }
 
-/// The load itself, and what only went along with it, is neither better nor worse.
+/// A cost that only went along with the load is left out of the verdict.
 bool follows_the_load(const Difference& difference, const Change& change) {
   const auto goes_the_same_way = [&](std::string_view metric) {
     const Change* other = change_in(difference, metric);
-    return other != nullptr && other->verdict == change.verdict;
+    return other != nullptr && other->direction() == change.direction();
   };
   if (!goes_the_same_way("allocation_rate")) return false;
   if (change.metric == "pause_share" || change.metric == "stop_share")
     return goes_the_same_way("pause_share") && !goes_the_same_way("pause_per_gib");
-  if (change.metric == "gc_cpu") return !goes_the_same_way("gc_cpu_per_gib");
+  if (change.metric == "gc_cpu_rate") return !goes_the_same_way("gc_cpu_per_gib");
   const Change* load = change_in(difference, "allocation_rate");
-  if (change.metric != "promotion_rate" || load == nullptr) return &change == load;
+  if (change.metric != "promotion_rate" || load == nullptr) return false;
   const double for_each_byte = change.ratio.value / load->ratio.value;
   return std::max(for_each_byte, 1 / for_each_byte) < 1 + change.least;
 }
 
 std::vector<std::string> verdict_of(const Difference& difference) {
   std::vector<std::string> verdict;
-  for (const Change::Verdict which : {Change::Verdict::better, Change::Verdict::worse}) {
+  for (const Change::Verdict which : {Change::Verdict::worse, Change::Verdict::better}) {
     std::vector<std::string> names;
     for (const Change& change : difference.changes) {
       if (change.verdict == which && !follows_the_load(difference, change))
@@ -87,7 +87,7 @@ std::vector<std::string> verdict_of(const Difference& difference) {
 WallTime wall_of(const Difference::Side& side) {
   WallTime wall;
   for (const model::Run& run : side.runs)
-    wall += run.wall.value_or(WallTime{}) - (run.window_start ? WallTime{} : side.warm_up);
+    wall += std::max(run.wall.value_or(WallTime{}) - (run.window_start ? WallTime{} : side.warm_up), WallTime{});
   return wall;
 }
 
@@ -199,6 +199,11 @@ std::string difference_json(const Difference& difference) {
                                    {"ratio", json(change.ratio, "value")},
                                    {"least_change", change.least},
                                    {"verdict", verdict_word(change.verdict)}});
+    if (change.metric != "gc_cpu_rate") continue;
+    // Scripts know this row by its first name.
+    Json copy = document["changes"].back();
+    copy.update({{"metric", "gc_cpu"}, {"same_as", change.metric}});
+    document["changes"].push_back(std::move(copy));
   }
   for (const auto& [name, before, after] : difference.phases)
     document["phases"].push_back({{"name", name}, {"before_share", before}, {"after_share", after}});
