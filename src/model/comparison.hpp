@@ -37,7 +37,7 @@ struct Configuration {
   std::vector<Sample> samples{};
   std::optional<Failure> failure{};  ///< It then has no part in any ranking.
   Subject subject{};                 ///< Of its last run.
-  bool has_log = false;
+  std::optional<bool> has_log{};     ///< Unset unless it is a JVM that could have had one.
   bool may_lack_a_jvm = false;
 
   // For a plot of cost against heap size.

@@ -90,6 +90,13 @@ inline constexpr auto metrics = std::to_array<Metric>({
     {"full_collections", "Full collections", Metric::Unit::count, "a log with pauses, or a recording",
      [](const Run& run) -> Metric::Value { return run.pauses ? run.pauses->full : std::nullopt; },
      Metric::lacks_pauses},
+    {"stall_max", "Longest stall", Metric::Unit::ns,
+     "a log or a recording of ZGC, or a library host that reports stalls",
+     [](const Run& run) -> Metric::Value {
+       if (!run.stalls) return std::nullopt;
+       return run.stalls->count == 0 ? 0 : Metric::value(run.stalls->max);
+     },
+     Metric::lacks_stalls},
 });
 
 /// Its place in `metrics`, or the size of that.

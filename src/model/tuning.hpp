@@ -28,10 +28,16 @@ struct Candidate {
 
 struct TuneTrial {
   enum class Stage : std::uint8_t { as_given, smallest_heap, search, confirmation };
+  /// Bounds of what it allocated, which stands for the work that it did.
+  struct Work {
+    std::int64_t least_bytes = 0;
+    std::int64_t most_bytes = 0;
+  };
   Stage stage{};
   Candidate candidate{};
   std::optional<std::string> failure{};
   Sample sample{};  ///< Its figures of pauses take in stalls, and the way to safepoints.
+  std::optional<Work> work{};
 };
 
 /// A candidate beside the command as given.
@@ -59,6 +65,7 @@ struct Tuning {
   std::optional<std::int64_t> min_heap{};
   std::vector<TuneTrial> trials{};
   WallTime spent{};
+  std::optional<std::string> failure_as_given{};  ///< Why a later run of the user's own command ended the search.
   std::optional<int> signal{};
   std::vector<std::string> notes{};
 };

@@ -52,7 +52,7 @@ def test_collectors_and_heaps_behind_a_launcher(java, tmp_path, tab):
         for metric, value in [("wall", lambda p: p["wall_ns"]), ("gc_cpu", lambda p: p["cpu"]["gc_ns"])]:
             figures = each["metrics"][metric]
             assert figures["low"] < figures["mean"] == pytest.approx(statistics.mean(map(value, own)))
-        assert (each["metrics"]["stalled"] is not None) == (each["parameters"]["gc"] == "Z")
+        assert (each["metrics"]["stalled"] is not None) == (each["parameters"]["gc"] != "Serial")
         remainders.append(statistics.mean(p["cpu"]["process_ns"] - p["cpu"]["gc_ns"] for p in own))
     first = result["configurations"][0]
     assert first["overhead"]["cpu"]["factor"] == pytest.approx(first["metrics"]["cpu"]["mean"] / min(remainders))
@@ -98,6 +98,35 @@ def test_a_deep_stack_does_not_hide_its_exception():
         "compare", "-r", 1, "true", "echo Oops; for i in $(seq 40); do printf '\\tat frame\\n'; done; exit 1"
     )
     assert re.search(r"Oops\n.*at frame", result.stdout)
+
+
+def test_every_run_reads_the_same_file_of_input(tmp_path):
+    (tmp_path / "in").write_text("skipped\nline\n")
+    with open(tmp_path / "in", "rb", buffering=0) as given:
+        given.seek(8)
+        compare("-r", 2, "-w", 1, "cat >>seen", cwd=tmp_path, stdin=given)
+    assert (tmp_path / "seen").read_text() == "line\n" * 3
+
+
+@pytest.mark.parametrize("arguments", [["compare", "sleep 0.3"], ["tune", "--", "sh", "-c", "sleep 0.3; : {options}"]])
+def test_input_from_a_pipe_is_refused(arguments):
+    result = gcmeter(*arguments, input="line\n")
+    assert result.returncode == 2 and "cannot be replayed" in result.stderr
+
+
+def test_a_jvm_that_did_not_start_fails_behind_a_pipe(java):
+    result = compare(
+        "-r", 1, "-w", 0, "-L", "heap", "64m,1k", shlex.join(java("-Xmx{heap}", "-version")).replace("'", "") + " | cat"
+    )
+    assert [(each["failure"] or {}).get("reason") for each in result["configurations"]] == [
+        None,
+        "its JVM did not start",
+    ]
+
+
+def test_shenandoahs_pacing_is_charged(java):
+    command = java("-Xmx64m", "Churn", "600mb", "2", "36", release=17, collector="shenandoah")
+    assert compare("-r", 1, "-w", 0, shlex.join(command))["configurations"][0]["metrics"]["stalled"]["mean"] > 0
 
 
 def test_a_command_without_quotes_gets_a_hint():

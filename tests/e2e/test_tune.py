@@ -1,6 +1,8 @@
 """`gcmeter tune` on real JVMs. tests/unit/analysis/tune has the search itself, against simulated costs."""
 
 import json
+import os
+import re
 import shlex
 import signal
 import subprocess
@@ -65,10 +67,61 @@ def test_a_command_without_a_jvm_is_refused():
     assert result.returncode == 2 and "started no JVM" in result.stderr
 
 
-def test_a_signal_prints_what_is_known(java):
-    with Child([GCMETER, "tune", "--json", "-", "--", *java(*WORK)], ready=False, stderr=subprocess.PIPE) as tuning:
+def first_trials(*command, **options):
+    """What tune knows once it has found the smallest heap."""
+    with Child([GCMETER, "tune", "--json", "-", "--", *command], False, stderr=subprocess.PIPE, **options) as tuning:
         assert any("Searching" in line for line in tuning.stderr)
         tuning.send_signal(signal.SIGTERM)
         known = json.loads(tuning.stdout.read())
         assert tuning.wait() == 128 + signal.SIGTERM
+    return known
+
+
+def test_a_signal_prints_what_is_known(java):
+    known = first_trials(*java(*WORK))
     assert known["interrupted"] and known["recommendation"] is None and known["min_heap_bytes"]
+
+
+def failures(tuning):
+    return {trial["failure"] for trial in tuning["trials"]}
+
+
+def test_the_users_options_stay_and_their_hooks_are_not_fired(java, tmp_path):
+    hooks = ["-XX:OnOutOfMemoryError=touch fired", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:+CrashOnOutOfMemoryError"]
+    command = java("-Xms300m", "-Xmx300m", "-XX:-UseGCOverheadLimit", *hooks, collector="serial")
+    script = shlex.join(command) + " -XX:+PrintFlagsFinal {options} Churn 1mb 1 50 >>flags"
+    assert "out of memory" in failures(first_trials("sh", "-c", script, cwd=tmp_path))
+    assert os.listdir(tmp_path) == ["flags"]
+    assert set(re.findall(r"UseGCOverheadLimit +:?= (\w+)", (tmp_path / "flags").read_text())) == {"false"}
+
+
+def test_a_jvm_that_dies_behind_a_pipe_is_a_failure(java):
+    """The JVM cannot start in a heap below its soft limit, and nothing of that is printed."""
+    program = shlex.join(java(collector="serial"))
+    tuning = first_trials(
+        "sh", "-c", f"{program} {{options}} -XX:SoftMaxHeapSize=60m {' '.join(WORK)} 2>&1 | cat >/dev/null"
+    )
+    assert tuning["min_heap_bytes"] >= 60 << 20
+
+
+def test_a_jvm_that_runs_out_behind_a_pipe_is_a_failure(java):
+    program = shlex.join(java("-Xms256m", "-Xmx256m", collector="serial"))
+    tuning = first_trials("sh", "-c", f"{program} {{options}} Churn 20mb 1 24 2>&1 | cat >/dev/null")
+    assert tuning["min_heap_bytes"] > 20 << 20
+
+
+def test_a_heap_that_does_less_work_in_a_fixed_time_is_a_failure(java):
+    tuning = first_trials(*java("-Xms400m", "-Xmx400m", "Churn", "0.6s", "1", "24", collector="parallel"))
+    assert "did less work" in failures(tuning)
+
+
+def test_nothing_unconfirmed_is_offered(java, tmp_path):
+    """The command as given fails once the search has begun."""
+    program = shlex.join(java(collector="serial"))
+    script = (
+        f'set -- {{options}}; case $* in *-Xms*) touch tried;; *) ! test -e tried || exit 7;; esac; {program} "$@" '
+    )
+    result = gcmeter("tune", "--max-heap", "16m", "--", "sh", "-c", script + "Churn 10mb 1 2", cwd=tmp_path)
+    verdict = " ".join(result.stdout.split())
+    assert result.returncode == 3 and "as given failed in a later run (exit status 7)" in verdict
+    assert "budget" not in verdict and "-Xmx" not in verdict

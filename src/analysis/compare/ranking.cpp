@@ -8,7 +8,6 @@
 
 #include "analysis/compare/overhead.hpp"
 #include "analysis/compare/statistics.hpp"
-#include "core/parse.hpp"
 #include "model/vocabulary.hpp"
 
 namespace gcmeter::analysis {
@@ -138,12 +137,6 @@ std::optional<std::size_t> heap_parameter(std::span<const Configuration> configu
 }
 
 void add_series(Comparison& comparison) {
-  for (Configuration& each : comparison.configurations) {
-    for (const std::string& option : each.subject.options.value_or(std::vector<std::string>{})) {
-      if (option.starts_with("-Xmx") || option.starts_with("-XX:MaxHeapSize="))
-        each.heap_bytes = core::to_bytes(std::string_view{option}.substr(option.find_first_of("0123456789.")));
-    }
-  }
   const auto heap = heap_parameter(comparison.configurations);
   for (Configuration& each : comparison.configurations) {
     std::vector<std::string_view> words;
@@ -166,7 +159,7 @@ void add_notes(Comparison& comparison) {
     if (each.failure) continue;
     few_runs |= each.samples.size() < model::fewest_runs_to_judge;
     if (each.samples.empty()) continue;
-    if (each.subject.runtime == model::Runtime::hotspot) logged.insert(each.has_log);
+    if (each.has_log) logged.insert(*each.has_log);
     if (values_of(each, "gc_cpu").empty()) without_jvm.emplace_back(each.label);
     if (each.may_lack_a_jvm) incomplete.emplace_back(each.label);
   }

@@ -6,13 +6,13 @@
 #include <map>
 
 #include "analysis/tune/standing.hpp"
+#include "model/sizes.hpp"
 #include "model/sums.hpp"
-#include "runtimes/hotspot/options.hpp"
 
 namespace gcmeter::analysis {
 namespace {
 
-using runtimes::hotspot::mebibyte;
+using model::mebibyte;
 using Stage = model::TuneTrial::Stage;
 using Outcome = model::Tuning::Outcome;
 
@@ -29,6 +29,10 @@ constexpr std::size_t fewest_pairs = 3;
 constexpr std::size_t usual_pairs = 6;
 constexpr std::size_t most_pairs = 16;
 constexpr int most_confirmations = 4;
+/// A trial must allocate this share of what the command does as given.
+constexpr double least_work = 0.9;
+/// Another collector may need far fewer bytes for the same objects, as G1 does after ZGC.
+constexpr double least_work_on_another_collector = 0.5;
 
 WallTime from_ns(double ns) {
   return WallTime::from_ns(std::llround(std::min(ns, 1e18)));
@@ -44,17 +48,15 @@ class Search {
         judge_{tuning.request, given_} {}
 
   void run() {
-    while (given_.samples.size() < runs_as_given && (given_.samples.empty() || can_search()) &&
-           try_once(given_, Stage::as_given, left())) {
+    while (given_.samples.size() < runs_as_given && try_once(given_, Stage::as_given, left())) {
     }
-    if (given_.samples.empty()) return;
     find_smallest_heap();
     build_ladder();
-    for (int attempt = 0; attempt < most_confirmations && !given_.has_failed; ++attempt) {
+    for (int attempt = 0; attempt < most_confirmations && !has_ended_; ++attempt) {
       while (Contender* next = can_search() ? next_to_try() : nullptr)
         try_once(*next, Stage::search, from_ns((1.6 * std::max(judge_.allowed_wall(), usual())) + 2e8));
       Contender* best = leader();
-      if (!best || has_ended_ || !fits(2 * fewest_pairs) || confirm(*best)) break;
+      if (!best || !fits(2 * fewest_pairs) || confirm(*best)) break;
     }
     conclude();
   }
@@ -77,17 +79,49 @@ class Search {
 
   bool try_once(Contender& contender, Stage stage, WallTime timeout) {
     model::TuneTrial trial{stage, contender.candidate};
-    const bool is_cut_short = left() < timeout;
-    has_ended_ |= left() <= WallTime{} || !laboratory_.run(trial, std::min(timeout, left()));
+    const WallTime rest = left();
+    const bool is_cut_short = rest <= timeout;
+    has_ended_ = has_ended_ || rest <= WallTime{} || !laboratory_.run(trial, std::min(timeout, rest));
     // A run that the budget ended says nothing of its candidate.
-    has_ended_ |= trial.failure && (is_cut_short || stage == Stage::as_given) && left() < from_ns(usual() / 2);
+    has_ended_ |= trial.failure && is_cut_short && left() < from_ns(usual() / 2);
     if (has_ended_) return false;
+    if (!trial.failure) check_work(trial);
+    if (!trial.failure && !leave_out_as_noise(contender, trial)) contender.samples.push_back(trial.sample);
     contender.has_failed |= trial.failure.has_value();
     contender.is_out |= contender.has_failed;
-    if (!trial.failure) contender.samples.push_back(trial.sample);
+    if (trial.failure && trial.candidate.heap == 0) {
+      tuning_.failure_as_given = trial.failure;
+      has_ended_ = true;
+    }
     tuning_.trials.push_back(std::move(trial));
     return !contender.has_failed;
   }
+
+  /// Fails a trial that did clearly less than the command does as given. Its times would look good, though its load
+  /// only ran for a fixed time, or its JVM died where a script hid that.
+  void check_work(model::TuneTrial& trial) {
+    if (!trial.work) return;
+    if (trial.candidate.heap == 0) {
+      given_work_ = std::min(given_work_.value_or(INT64_MAX), trial.work->least_bytes);
+      return;
+    }
+    const bool is_like_for_like = trial.candidate.family.starts_with(space_.own.name);
+    const double share = is_like_for_like || work_varies_ ? least_work : least_work_on_another_collector;
+    if (static_cast<double>(trial.work->most_bytes) >= share * static_cast<double>(given_work_.value_or(0))) return;
+    trial.failure = "did less work";
+    work_varies_ |= is_like_for_like;
+  }
+
+  /// One very slow run among a contender's confirming runs would decide their mean. A second is no accident.
+  bool leave_out_as_noise(Contender& contender, const model::TuneTrial& trial) {
+    if (trial.stage != Stage::confirmation || contender.had_slow_run || judge_.breaks_a_goal(trial.sample) ||
+        trial.sample.at(model::metric_index("wall")) <= longest_usual_run())
+      return false;
+    append_new(tuning_.notes, {"A confirming run took over three times the usual, and is left out as noise."});
+    return contender.had_slow_run = true;
+  }
+
+  double longest_usual_run() const { return thrashing * std::max(judge_.allowed_wall(), usual()); }
 
   void find_smallest_heap() {
     const auto even = [](double bytes) { return std::llround(bytes / (2 * mebibyte)) * 2 * mebibyte; };
@@ -127,7 +161,7 @@ class Search {
       const double size = least_headroom * static_cast<double>(std::max(least, smallest_heap)) *
                           std::exp2(rung / double{rungs_to_double});
       const std::int64_t heap =
-          std::min<std::int64_t>(runtimes::hotspot::rounded_up(std::llround(size)), most - (most % (2 * mebibyte)));
+          std::min<std::int64_t>(model::rounded_up(std::llround(size)), most - (most % (2 * mebibyte)));
       if (static_cast<double>(heap) < least_headroom * static_cast<double>(least)) return;
       if (ladder_.empty() || heap > ladder_.back()) ladder_.push_back(heap);
       if (size >= static_cast<double>(most)) return;
@@ -243,21 +277,24 @@ class Search {
     Contender fresh{best.candidate};
     Contender given;
     const bool had_hope = judge_.standing(best).is_feasible();
-    for (std::size_t pair = 0; pair < most_pairs && fits(2) && !fresh.has_failed && !given.has_failed; ++pair) {
+    for (std::size_t pair = 0; pair < most_pairs && fits(2) && !fresh.has_failed; ++pair) {
+      const std::size_t counted = std::min(fresh.samples.size(), given.samples.size());
       const model::Measured so_far = judge_.measured(fresh, given, true);
-      const bool is_hopeless = pair >= fewest_pairs && !had_hope && !so_far.missed.empty();
-      const bool needs_more = pair < usual_pairs || is_undecided(so_far) ||
+      const bool is_hopeless = counted >= fewest_pairs && !had_hope && !so_far.missed.empty();
+      const bool needs_more = counted < usual_pairs || is_undecided(so_far) ||
                               (is_undecided(judge_.measured(given, given, true)) && !judge_.is_better(fresh, given));
       if ((is_hopeless && !is_undecided(so_far)) || !needs_more) break;
+      // A slow run may be noise, so only a candidate that seems to hang is killed.
+      const WallTime patience = std::max(from_ns(longest_usual_run()), WallTime::from_ns(left().ns() / 4));
       for (Contender* each : pair % 2 == 0 ? std::array{&fresh, &given} : std::array{&given, &fresh})
-        try_once(*each, Stage::confirmation, from_ns(thrashing * std::max(judge_.allowed_wall(), usual())));
+        try_once(*each, Stage::confirmation, each == &given ? left() : patience);
     }
-    given_.has_failed |= given.has_failed;
     best.samples.insert(best.samples.end(), fresh.samples.begin(), fresh.samples.end());
     given_.samples.insert(given_.samples.end(), given.samples.begin(), given.samples.end());
-    best.is_out = true;
+    const bool has_enough = std::min(fresh.samples.size(), given.samples.size()) >= fewest_pairs;
     best.has_failed |= fresh.has_failed;
-    if (fresh.has_failed || std::min(fresh.samples.size(), given.samples.size()) < fewest_pairs) return false;
+    best.is_out = fresh.has_failed || has_enough;
+    if (fresh.has_failed || !has_enough || tuning_.failure_as_given) return false;
 
     model::Measured result = judge_.measured(fresh, given, true);
     // A run that broke a goal counts against it, whenever that was.
@@ -285,12 +322,17 @@ class Search {
   }
 
   void conclude() {
-    if (given_.has_failed)
-      tuning_.notes.emplace_back("The command as given failed in a later run, so it is not repeatable.");
+    if (work_varies_)
+      tuning_.notes.emplace_back(
+          "Some runs allocated clearly less than the command does as given, and count as failures. Either its load "
+          "runs for a fixed time, or its JVM died unnoticed.");
     if (tuning_.choice) return;
-    if (const Contender* best = leader()) return settle(Outcome::unfinished, judge_.measured(*best, given_, false));
-    if (!can_search() || given_.has_failed) return;
-    // Nothing else ran to its end.
+    const Contender* best = leader();
+    if (!(best ? fits(2 * fewest_pairs) : can_search())) {
+      if (best) settle(Outcome::unfinished, judge_.measured(*best, given_, false));
+      return;
+    }
+    // There was time enough, but no candidate was borne out.
     const model::Measured kept = judge_.measured(given_, given_, false);
     settle(kept.missed.empty() ? Outcome::keep : Outcome::unmet, kept);
   }
@@ -304,6 +346,8 @@ class Search {
   std::vector<std::int64_t> ladder_;
   std::map<Place, Contender> tried_;
   double nearest_excess_ = HUGE_VAL;
+  std::optional<std::int64_t> given_work_;  ///< The least that a run of the command as given surely allocated.
+  bool work_varies_ = false;                ///< A heap alone has made the command do less.
   bool has_ended_ = false;
 };
 

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "analysis/compare/statistics.hpp"
+#include "model/sizes.hpp"
 #include "model/sums.hpp"
-#include "runtimes/hotspot/options.hpp"
 
 namespace gcmeter::analysis {
 namespace {
@@ -108,6 +108,11 @@ double Judge::noise() const {
   return std::clamp((most / least) - 1, 0.06, 0.2);
 }
 
+bool Judge::breaks_a_goal(const model::Sample& sample) const {
+  return std::ranges::any_of(
+      request_.goals, [&sample](const model::Budget& goal) { return value_in(sample, goal.metric->name) > goal.most; });
+}
+
 model::Measured Judge::measured(const Contender& contender, const Contender& given, bool is_confirmed) const {
   model::Measured result{contender.candidate, contender.samples.size(), is_confirmed};
   std::vector<const model::Metric*> shown;
@@ -134,7 +139,7 @@ model::Measured Judge::measured(const Contender& contender, const Contender& giv
   const std::vector<double> resident = contender.values("peak_rss");
   const double most = std::max(resident.empty() ? 0 : std::ranges::max(resident),
                                static_cast<double>(contender.candidate.heap) + beside_any_heap);
-  result.container_bytes = runtimes::hotspot::rounded_up(std::llround(1.1 * most));
+  result.container_bytes = model::rounded_up(std::llround(1.1 * most));
   return result;
 }
 

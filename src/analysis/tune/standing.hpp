@@ -14,6 +14,7 @@ struct Contender {
   std::vector<model::Sample> samples{};
   bool is_out = false;  ///< A run failed, or fresh runs did not bear it out.
   bool has_failed = false;
+  bool had_slow_run = false;  ///< One run was left out of `samples` as noise.
 
   /// Empty if any run lacks it.
   std::vector<double> values(std::string_view metric) const;
@@ -45,6 +46,7 @@ class Judge {
   double cost(const model::Sample& sample, std::int64_t heap) const;
   /// By how much the times of two runs differ, as a share.
   double noise() const;
+  bool breaks_a_goal(const model::Sample& sample) const;
 
   /// The figures of two sets of runs, and the goals that the first cannot be trusted to keep.
   model::Measured measured(const Contender& contender, const Contender& given, bool is_confirmed) const;

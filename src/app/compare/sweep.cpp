@@ -7,6 +7,7 @@
 #include "analysis/compare/ranking.hpp"
 #include "app/compare/saved_runs.hpp"
 #include "app/compare/trial.hpp"
+#include "runtimes/hotspot/options.hpp"
 
 namespace gcmeter::app {
 namespace {
@@ -93,7 +94,9 @@ class Sweep {
   void add_sample(model::Configuration& configuration, const model::Run& run) {
     configuration.samples.push_back(model::sample_of(run));
     configuration.subject = run.subject;
-    configuration.has_log = std::ranges::count(run.sources, model::SourceKind::gclog, &model::Source::kind) > 0;
+    configuration.heap_bytes = runtimes::hotspot::given_number(run, "MaxHeapSize");
+    if (run.subject.runtime == model::Runtime::hotspot)
+      configuration.has_log = std::ranges::count(run.sources, model::SourceKind::gclog, &model::Source::kind) > 0;
     configuration.may_lack_a_jvm |= model::may_lack_a_jvm(run);
     comparison_.cpus = std::max(comparison_.cpus, run.cpus);
   }
@@ -108,6 +111,7 @@ class Sweep {
 }  // namespace
 
 Result<SweepEnd> sweep(model::Comparison& comparison, const SweepOptions& options) {
+  if (const auto input = check_input(); !input) return tl::unexpected{input.error()};
   std::optional<SavedRuns> saved;
   if (options.save_folder) {
     auto claimed = SavedRuns::claim(*options.save_folder);

@@ -1,12 +1,14 @@
 #include "app/compare/trial.hpp"
 
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <deque>
 
@@ -36,6 +38,13 @@ sigset_t caught_signals() {
   return signals;
 }
 
+/// Where gcmeter's input stands. Nothing unless it is one that can be read again.
+std::optional<off_t> input_position() {
+  const bool is_inherited = ::fcntl(STDIN_FILENO, F_GETFD) == 0 && ::isatty(STDIN_FILENO) == 0;
+  const off_t position = is_inherited ? ::lseek(STDIN_FILENO, 0, SEEK_CUR) : -1;
+  return position >= 0 ? std::optional{position} : std::nullopt;
+}
+
 /// The end of what a command printed.
 class LastOutput {
  public:
@@ -48,11 +57,15 @@ class LastOutput {
     // A JVM may exit with 0 after a thread died of it. A program that merely names the error has not.
     for (const std::string_view lead : {"\" ", "\n", "Caused by: ", "Exception: ", "due to "})
       out_of_memory_ |= text_.find(std::string{lead} + "java.lang.OutOfMemoryError") != std::string::npos;
+    for (const char* words :
+         {"Error occurred during initialization of VM", "Could not create the Java Virtual Machine"})
+      failed_start_ |= text_.find(words) != std::string::npos;
     text_.erase(0, text_.size() - std::min<std::size_t>(text_.size(), 16384));
     return true;
   }
 
   bool out_of_memory() const { return out_of_memory_; }
+  bool failed_start() const { return failed_start_; }
 
   std::string lines() const {
     std::deque<std::string_view> kept;
@@ -71,6 +84,7 @@ class LastOutput {
  private:
   std::string text_ = "\n";
   bool out_of_memory_ = false;
+  bool failed_start_ = false;
 };
 
 /// Returns the command's exit status.
@@ -79,7 +93,7 @@ int measure_in_child(std::span<const std::string> command, Logging logging, pid_
   ::setsid();
   ::prctl(PR_SET_PDEATHSIG, abort_signal());
   if (::getppid() != parent) return own_failure;
-  ::dup2(File::open("/dev/null").descriptor(), STDIN_FILENO);
+  if (!input_position()) ::dup2(File::open("/dev/null").descriptor(), STDIN_FILENO);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(output.descriptor(), stream);
   const sigset_t signals = caught_signals();
   ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
@@ -143,7 +157,11 @@ std::optional<std::string> reason_of_failure(const Watch& watch, const std::opti
     return "out of memory";
   if (watch.timed_out) return "timed out";
   if (status == 128 + SIGKILL) return "killed, perhaps for lack of memory";
-  return status == 0 ? std::nullopt : std::optional{fmt::format("exit status {}", status)};
+  if (status != 0) return fmt::format("exit status {}", status);
+  // A pipe hides a JVM's status. A script may also try options out, and then start a JVM that works.
+  const bool has_run =
+      profile && std::ranges::any_of(profile->runs, [](const model::Run& run) { return run.safepoints.has_value(); });
+  return watch.output.failed_start() && !has_run ? std::optional{"its JVM did not start"} : std::nullopt;
 }
 
 }  // namespace
@@ -152,6 +170,15 @@ void catch_interrupts() {
   ::signal(SIGCHLD, SIG_DFL);
   const sigset_t signals = caught_signals();
   ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+}
+
+Result<void> check_input() {
+  int waiting = 0;
+  if (input_position() || ::isatty(STDIN_FILENO) != 0 || ::ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || waiting == 0)
+    return {};
+  return failure(
+      "standard input is a pipe, which cannot be replayed for each run. Save it in a file and use <FILE, or use "
+      "</dev/null if the command reads none");
 }
 
 Result<Trial> run_trial(std::span<const std::string> command, Logging logging, std::optional<Span> timeout,
@@ -166,6 +193,7 @@ Result<Trial> run_trial(std::span<const std::string> command, Logging logging, s
   File output_writer{ends[1]};
   const File signals{::signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK)};
   const File result{::memfd_create("profile", MFD_CLOEXEC)};
+  const std::optional<off_t> input_start = input_position();
   const pid_t parent = ::getpid();
   const pid_t child = has_pipe && signals && result ? ::fork() : -1;
   if (child < 0) return failure("cannot start a run: {}", sources::last_error());
@@ -174,7 +202,10 @@ Result<Trial> run_trial(std::span<const std::string> command, Logging logging, s
   ::fcntl(output.descriptor(), F_SETFL, O_NONBLOCK);
 
   const Watch watch = watch_child(child, output, signals, timeout ? Clock::now() + *timeout : Instant::max(), hooks);
+  if (input_start) ::lseek(STDIN_FILENO, *input_start, SEEK_SET);
   if (watch.interrupted_by) return Trial{.interrupted_by = watch.interrupted_by};
+  // The writer of a pipe may be slow to begin.
+  if (const auto input = check_input(); !input) return tl::unexpected{input.error()};
   ::lseek(result.descriptor(), 0, SEEK_SET);
   Trial trial;
   if (const std::string document = result.read_rest(SIZE_MAX).value_or(""); document.ends_with("}\n")) {

@@ -28,7 +28,11 @@ struct TrialHooks {
 /// From then on SIGINT, SIGTERM and SIGHUP end a trial, and not gcmeter.
 void catch_interrupts();
 
-/// Measures the command from a child process, in a session of its own and with no input. Its output is not shown.
+/// Fails if input waits in a pipe or a socket, since only one run could have it.
+Result<void> check_input();
+
+/// Measures the command from a child process, in a session of its own. Its output is not shown. If gcmeter's input is
+/// a file, every trial reads it from the same place, and otherwise a trial has no input.
 Result<Trial> run_trial(std::span<const std::string> command, Logging logging, std::optional<Span> timeout,
                         const TrialHooks& hooks);
 

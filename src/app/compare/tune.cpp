@@ -3,18 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "analysis/merge/add_up.hpp"
 #include "analysis/tune/search.hpp"
-#include "analysis/tune/space.hpp"
+#include "analysis/tune/trial_figures.hpp"
+#include "app/compare/search_space.hpp"
 #include "app/compare/trial.hpp"
 #include "app/launch/marked_command.hpp"
 #include "core/text.hpp"
+#include "model/sizes.hpp"
 #include "model/vocabulary.hpp"
 #include "runtimes/hotspot/advice.hpp"
 #include "runtimes/hotspot/java_command.hpp"
-#include "runtimes/hotspot/options.hpp"
 #include "sources/jdk_home.hpp"
 #include "sources/proc/cgroup.hpp"
 
@@ -23,13 +25,27 @@ namespace {
 
 namespace hotspot = runtimes::hotspot;
 
-/// It is on by default in every JDK, so it changes nothing, and it shows which JVMs got our options.
-constexpr std::string_view tracer_option = "-XX:+UseGCOverheadLimit";
 constexpr std::string_view how_to_mark = "Mark their place with {options}, as in JAVA_OPTS={options} ./start.sh";
+
+/// A JVM that we starve is to end at once, and set off none of the user's dumps and hooks. ":=" empties a list.
+constexpr auto quiet_exit_options =
+    std::to_array<const char*>({"-XX:+ExitOnOutOfMemoryError", "-XX:-CrashOnOutOfMemoryError",
+                                "-XX:-HeapDumpOnOutOfMemoryError", "-XX:OnOutOfMemoryError:="});
+
+bool did_not_start(const model::Run& jvm) {
+  return std::ranges::count(jvm.warnings, "jvm_not_started", &model::Warning::code) > 0;
+}
+
+/// How many did not start or did not exit in order. A pipe or a script may hide that from the command's status.
+std::ptrdiff_t lost_jvms(std::span<const model::Run> jvms) {
+  return std::ranges::count_if(jvms, [](const model::Run& jvm) {
+    return did_not_start(jvm) || jvm.ending == model::Ending::killed || jvm.ending == model::Ending::killed_for_memory;
+  });
+}
 
 /// Empty if the run has the candidate's heap and collector.
 std::string what_overrode(const model::Candidate& candidate, const model::Run& run) {
-  constexpr std::int64_t rounding = 32 * hotspot::mebibyte;
+  constexpr std::int64_t rounding = 32 * model::mebibyte;
   if (const auto heap = run.settings.max_heap;
       candidate.heap > 0 && heap && std::abs(*heap - candidate.heap) > rounding + (candidate.heap / 8))
     return fmt::format("asked for a heap of {}, and the JVM had {}", core::size_text(candidate.heap),
@@ -65,10 +81,9 @@ class CommandLaboratory : public analysis::Laboratory {
 
   bool run(model::TuneTrial& trial, WallTime timeout) override {
     std::vector<std::string> options = trial.candidate.options;
-    // A JVM that has run out may otherwise hang, or go on as if it had not.
-    if (trial.stage == model::TuneTrial::Stage::smallest_heap)
-      options.insert(options.end(), {"-XX:+ExitOnOutOfMemoryError", "-XX:-HeapDumpOnOutOfMemoryError"});
-    options.emplace_back(tracer_option);
+    const bool may_starve = trial.candidate.heap > 0;
+    if (may_starve) options.insert(options.end(), quiet_exit_options.begin(), quiet_exit_options.end());
+    options.emplace_back(hotspot::trial_marker);
     const auto tick = [&] { hooks_.on_progress(trial, tuning_.trials.size() + 1, tuning_.request.budget - elapsed()); };
     const auto result =
         run_trial(with_options(command_, options, logging_.reach == Logging::Reach::marks), logging_,
@@ -80,7 +95,7 @@ class CommandLaboratory : public analysis::Laboratory {
     const model::Profile profile = result->profile.value_or(model::Profile{});
     jvms_.clear();
     std::ranges::copy_if(profile.runs, std::back_inserter(jvms_), [](const model::Run& run) {
-      return run.subject.options && std::ranges::count(*run.subject.options, tracer_option) > 0;
+      return run.subject.options && std::ranges::count(*run.subject.options, hotspot::trial_marker) > 0;
     });
     for (const model::Run& jvm : jvms_) {
       if (const std::string what = what_overrode(trial.candidate, jvm); !what.empty())
@@ -90,16 +105,18 @@ class CommandLaboratory : public analysis::Laboratory {
             what);
     }
     if (const auto& failed = result->failure) {
-      trial.failure = failed->reason == "exit status 3" && trial.stage == model::TuneTrial::Stage::smallest_heap
-                          ? "out of memory"
-                          : failed->reason;
+      trial.failure = failed->reason == "exit status 3" && may_starve ? "out of memory" : failed->reason;
       last_output_ = failed->last_output;
     } else if (jvms_.empty()) {
       trial.failure = profile.runs.empty() ? "it started no JVM" : "no JVM got the options";
+    } else if (may_starve ? lost_jvms(jvms_) > lost_as_given_ : std::ranges::all_of(jvms_, did_not_start)) {
+      trial.failure = "its JVM died";
     } else {
+      if (!may_starve) lost_as_given_ = std::max(lost_as_given_, lost_jvms(jvms_));
+      trial.work = analysis::work_of(jvms_);
       model::Run counted = analysis::add_up(jvms_).total;
       counted.wall = profile.total.wall;
-      trial.sample = analysis::honest_sample(counted);
+      trial.sample = analysis::sample_with_all_delays(counted);
     }
     return !refusal;
   }
@@ -134,7 +151,8 @@ class CommandLaboratory : public analysis::Laboratory {
   const TuneHooks& hooks_;
   Instant began_ = Clock::now();
   Logging logging_;
-  std::vector<model::Run> jvms_;  ///< Those of the last trial that got our options.
+  std::vector<model::Run> jvms_;      ///< Those of the last trial that got our options.
+  std::ptrdiff_t lost_as_given_ = 0;  ///< A script may kill its own server.
   std::string last_output_;
 };
 
@@ -144,6 +162,7 @@ Result<model::Tuning> tune(std::vector<std::string> typed, const model::TuneRequ
   std::vector<std::string> command = marked(std::move(typed));
   if (!has_mark(command))
     return failure("{} is not java, so it is not known where a JVM's options go. {}", command.front(), how_to_mark);
+  if (const auto input = check_input(); !input) return tl::unexpected{input.error()};
   hooks.on_start();
   catch_interrupts();
   model::Tuning tuning{.request = request};
@@ -153,8 +172,7 @@ Result<model::Tuning> tune(std::vector<std::string> typed, const model::TuneRequ
       if (!tuning.trials.back().sample.at(model::metric_index(goal.metric->name)))
         return failure("the command has no {}, which needs {}", goal.metric->name, goal.metric->needs);
     }
-    analysis::search(analysis::space_for(*jvm, request, sources::proc::free_memory()), laboratory.first_wall,
-                     laboratory, tuning);
+    analysis::search(space_for(*jvm, request, sources::proc::free_memory()), laboratory.first_wall, laboratory, tuning);
   }
   if (laboratory.refusal) return tl::unexpected{*laboratory.refusal};
   return tuning;

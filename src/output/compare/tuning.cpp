@@ -38,9 +38,16 @@ std::string misses_of(const model::Measured& choice) {
   return fmt::format("{}", fmt::join(misses, ", and "));
 }
 
+std::string why_unfinished(const model::Tuning& tuning) {
+  if (tuning.signal) return "It was interrupted, so nothing is confirmed.";
+  if (tuning.failure_as_given)
+    return fmt::format("The command as given failed in a later run ({}), so nothing is confirmed.",
+                       *tuning.failure_as_given);
+  return "The budget was too short, so nothing is confirmed. It has to allow for some 40 runs.";
+}
+
 std::vector<std::string> verdict_of(const model::Tuning& tuning) {
-  const std::string why = tuning.signal ? "It was interrupted" : "The budget ran out";
-  if (!tuning.choice) return {why + " before any other setting had run. It needs time for some 40 runs."};
+  if (!tuning.choice || tuning.outcome == Outcome::unfinished) return {why_unfinished(tuning)};
   const model::Measured& choice = *tuning.choice;
   const std::string name = name_of(choice.candidate);
   std::vector<std::string> verdict;
@@ -49,10 +56,8 @@ std::vector<std::string> verdict_of(const model::Tuning& tuning) {
                            tuning.request.goals.empty() ? "N" : "It meets the goals, and n")};
   } else if (tuning.outcome == Outcome::better) {
     verdict = {fmt::format("Use {}.{}", name, gains_of(choice))};
-  } else if (tuning.outcome == Outcome::unmet) {
-    verdict = {fmt::format("Nothing is sure to meet the goals. The nearest is {}, where {}.", name, misses_of(choice))};
   } else {
-    verdict = {fmt::format("{}, so nothing is confirmed. The best so far is {}.", why, name)};
+    verdict = {fmt::format("Nothing is sure to meet the goals. The nearest is {}, where {}.", name, misses_of(choice))};
   }
   std::string sizes = fmt::format("A container needs {}.", core::size_text(choice.container_bytes));
   if (tuning.min_heap && choice.candidate.heap > 0) {
@@ -162,7 +167,7 @@ std::string name_of(const model::Candidate& candidate) {
 Sheet tuning_sheet(const model::Tuning& tuning) {
   Sheet sheet{.command = "tune", .verdict = verdict_of(tuning), .notes = tuning.notes, .ends_with_verdict = true};
   sheet.tables.push_back(trials_table(tuning));
-  if (tuning.choice) {
+  if (tuning.choice && tuning.outcome != Outcome::unfinished) {
     sheet.paste = fmt::format("{}", fmt::join(tuning.choice->candidate.options, " "));
     sheet.tables.insert(sheet.tables.begin(), figures_table(*tuning.choice));
   }

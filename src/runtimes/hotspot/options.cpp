@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <ranges>
 
 #include "core/parse.hpp"
@@ -22,10 +21,6 @@ std::string_view short_form(std::string_view name) {
   if (name == "MaxHeapSize") return "-Xmx";
   if (name == "InitialHeapSize") return "-Xms";
   return name == "MaxNewSize" || name == "NewSize" ? "-Xmn" : "";
-}
-
-std::int64_t step_for(std::int64_t bytes) {
-  return std::max(static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(bytes))) / 8, 2 * mebibyte);
 }
 
 void add_limits(model::Heap& heap, const model::Run& run) {
@@ -78,16 +73,6 @@ void complete_settings(model::Run& run) {
   take(settings.concurrent_workers, "ConcGCThreads");
   fill(settings.pre_touch, given_switch(run, "AlwaysPreTouch"));
   if (run.heap) add_limits(*run.heap, run);
-}
-
-std::int64_t rounded_up(std::int64_t bytes) {
-  const std::int64_t step = step_for(bytes);
-  return std::max<std::int64_t>((bytes + step - 1) / step, 1) * step;
-}
-
-std::int64_t rounded_down(std::int64_t bytes) {
-  const std::int64_t step = step_for(std::max<std::int64_t>(bytes, 0));
-  return std::max<std::int64_t>(bytes / step, 0) * step;
 }
 
 std::string size_option(std::string_view prefix, std::int64_t bytes) {

@@ -7,11 +7,14 @@
 #include <vector>
 
 #include "model/profile.hpp"
+#include "model/sizes.hpp"
 
 /// The options that a JVM was given, and new ones that override them.
 namespace gcmeter::runtimes::hotspot {
 
-inline constexpr std::int64_t mebibyte = 1 << 20;
+using model::mebibyte;
+using model::rounded_down;
+using model::rounded_up;
 using Options = std::vector<std::string>;
 
 /// The last setting of a switch. Nothing if it was not given, or the options are unknown.
@@ -22,9 +25,6 @@ std::optional<std::int64_t> given_number(const model::Run& run, std::string_view
 /// Fills in the settings, and the limits of the heap and its pools, that follow from the options and from each other.
 void complete_settings(model::Run& run);
 
-/// To a number that people would choose: at most an eighth away.
-std::int64_t rounded_up(std::int64_t bytes);
-std::int64_t rounded_down(std::int64_t bytes);
 /// As in "-Xmx448m" or "-XX:MetaspaceSize=1g".
 std::string size_option(std::string_view prefix, std::int64_t bytes);
 

@@ -24,7 +24,9 @@ class SimulatedJvm : public Laboratory {
 
   bool run(model::TuneTrial& trial, WallTime timeout) override {
     const double heap = trial.candidate.heap > 0 ? static_cast<double>(trial.candidate.heap) : given_heap_;
-    const double wall = true_wall(trial.candidate.family, heap) * noise(0.02) * second_ns;
+    const double slowness = true_wall(trial.candidate.family, heap) * noise(0.02);
+    double wall = (has_fixed_time && std::isfinite(slowness) ? 1 : slowness) * second_ns;
+    if (trial.stage == model::TuneTrial::Stage::confirmation && ++confirming_runs_ == slow_confirming_run) wall *= 6;
     elapsed_ += WallTime::from_ns(std::llround(std::min(wall, static_cast<double>(timeout.ns()))));
     if (wall > static_cast<double>(timeout.ns())) {
       trial.failure = "timed out";
@@ -37,6 +39,8 @@ class SimulatedJvm : public Laboratory {
     set("cpu", wall * noise(0.01));
     set("pause_max", (trial.candidate.family == "Beside" ? 2e6 : 80e6) * noise(0.15));
     set("peak_rss", heap + (40 * mib));
+    const std::int64_t allocated = std::llround(20 * wall / slowness);
+    trial.work = {allocated - std::llround(heap / 6), allocated + std::llround(heap / 6)};
     return true;
   }
 
@@ -53,12 +57,16 @@ class SimulatedJvm : public Laboratory {
     return tuning;
   }
 
+  bool has_fixed_time = false;  ///< It then does less work where it would have been slower.
+  int slow_confirming_run = 0;  ///< Which of them takes six times as long, counting from 1.
+
  private:
   double noise(double spread) { return std::exp(std::normal_distribution<double>{0, spread}(random_)); }
 
   std::mt19937 random_;
   double given_heap_;
   WallTime elapsed_;
+  int confirming_runs_ = 0;
 };
 
 model::Budget pause_goal(double ns) {
@@ -102,6 +110,30 @@ TEST(TuneSearch, SeldomTakesNoiseForAGain) {
   for (unsigned seed = 0; seed < 100; ++seed)
     kept += SimulatedJvm{seed, 2048 * mib}.tune({.aim = model::Aim::wall}).outcome == Outcome::keep ? 1 : 0;
   EXPECT_GE(kept, 95);
+}
+
+TEST(TuneSearch, OneSlowConfirmingRunIsNoise) {
+  for (int slow = 1; slow <= 12; ++slow) {
+    SimulatedJvm jvm{1};
+    jvm.slow_confirming_run = slow;
+    const model::Tuning tuning = jvm.tune({.aim = model::Aim::memory});
+    ASSERT_EQ(tuning.outcome, Outcome::better);
+    for (const model::TuneTrial& trial : tuning.trials)
+      EXPECT_FALSE(trial.stage == model::TuneTrial::Stage::confirmation && trial.failure);
+    const model::Measured::Figure wall = tuning.choice.value_or(model::Measured{}).figures.at(0);
+    EXPECT_LT(std::max(wall.value.value, wall.as_given.value), 1.2 * second_ns);
+  }
+}
+
+TEST(TuneSearch, ALoadOfFixedTimeKeepsItsThroughput) {
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    SimulatedJvm jvm{seed};
+    jvm.has_fixed_time = true;
+    const model::Tuning tuning = jvm.tune({.aim = model::Aim::memory});
+    ASSERT_EQ(tuning.outcome, Outcome::better);
+    EXPECT_LE(SimulatedJvm::true_wall(chosen(tuning).family, static_cast<double>(chosen(tuning).heap)),
+              1.17 * SimulatedJvm::true_wall("", 1024 * mib));
+  }
 }
 
 TEST(TuneSearch, KeepsToItsBudgetAndItsLargestHeap) {

@@ -1,4 +1,4 @@
-#include "analysis/tune/space.hpp"
+#include "app/compare/search_space.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,14 @@
 #include "analysis/diagnose/sizing.hpp"
 #include "model/sums.hpp"
 #include "model/vocabulary.hpp"
+#include "runtimes/hotspot/advice.hpp"
+#include "runtimes/hotspot/options.hpp"
 
-namespace gcmeter::analysis {
+namespace gcmeter::app {
 namespace {
 
+namespace hotspot = runtimes::hotspot;
+using analysis::SearchSpace;
 using model::Collector;
 
 bool suits(std::string_view option, Collector collector) {
@@ -44,7 +48,7 @@ SearchSpace::Family family(const model::Run& given, std::string name, Collector 
   model::Run unsized{.subject = given.subject};
   unsized.settings.max_heap = INT64_MAX;
   const auto options = [=](std::int64_t heap) {
-    const auto young = hotspot::rounded_down(std::llround(young_share * static_cast<double>(heap)));
+    const auto young = model::rounded_down(std::llround(young_share * static_cast<double>(heap)));
     hotspot::Options all = first;
     append_new(all, hotspot::fixed_heap(unsized, heap, young > 0 ? std::optional{young} : std::nullopt));
     append_new(all, more);
@@ -68,13 +72,14 @@ std::optional<double> pause_goal(const model::TuneRequest& request) {
 SearchSpace space_for(const model::Run& given, const model::TuneRequest& request, std::int64_t free_bytes) {
   const Collector own = given.subject.collector.value_or(Collector::g1);
   const int release = hotspot::jvm_of(given).release.value_or(8);
-  SearchSpace space{.own = family(given, std::string{model::title_of(own)}, own, {}, 0),
-                    .used_heap = heap_capacity(given) > 0
-                                     ? heap_capacity(given)
-                                     : std::min(heap_size(given), given.peak_rss_bytes.value_or(0)),
-                    .live = given.heap ? given.heap->live : std::nullopt};
+  const std::int64_t committed = analysis::heap_capacity(given);
+  SearchSpace space{
+      .own = family(given, std::string{model::title_of(own)}, own, {}, 0),
+      .used_heap = committed > 0 ? committed : std::min(analysis::heap_size(given), given.peak_rss_bytes.value_or(0)),
+      .live = given.heap ? given.heap->live : std::nullopt};
   // The machine has other work, and the JVM needs memory beside its heap.
-  space.largest_heap = std::min(request.max_heap.value_or(INT64_MAX), (free_bytes / 4 * 3) - beside_the_heap(given));
+  space.largest_heap =
+      std::min(request.max_heap.value_or(INT64_MAX), (free_bytes / 4 * 3) - analysis::beside_the_heap(given));
 
   std::vector<Collector> collectors{Collector::parallel, Collector::g1, Collector::serial};
   if (release >= 15) collectors.push_back(Collector::zgc);
@@ -92,31 +97,10 @@ SearchSpace space_for(const model::Run& given, const model::TuneRequest& request
     space.families.push_back(family(given, std::string{model::title_of(collector)}, collector, more,
                                     has_young && !is_concurrent ? 1.0 / 3 : 0));
   }
-  if (has_finding(given, findings::premature_promotion))
+  if (analysis::has_finding(given, analysis::findings::premature_promotion))
     space.families.push_back(
         family(given, space.own.name + ", large young", own, options_of_findings(given, own), 0.6));
   return space;
 }
 
-model::Sample honest_sample(const model::Run& run) {
-  model::Sample sample = model::sample_of(run);
-  const auto at = [&sample](std::string_view name) -> model::Metric::Value& {
-    return sample.at(model::metric_index(name));
-  };
-  const auto raise = [&at](std::string_view name, model::Metric::Value least) {
-    if (at(name)) at(name) = std::max(at(name), least);
-  };
-  const model::Stalls stalls = run.stalls.value_or(model::Stalls{});
-  const auto longest_stall = model::Metric::value(stalls.max);
-  raise("stop_max", longest_stall);
-  raise("pause_max", std::max(at("stop_max"), longest_stall));
-  if (run.pauses && 100 * stalls.count.value_or(0) >= run.pauses->count) raise("pause_p99", longest_stall);
-  if (run.safepoints && run.safepoints->count <= 100) raise("pause_p99", at("stop_max"));
-  const auto held = std::max(at("pause_total"), at("stopped")).value_or(0) + static_cast<double>(stalls.total.ns());
-  raise("pause_total", held);
-  raise("stopped", held);
-  if (!at("stalled") && !model::traits_of(run.subject.collector).is_concurrent) at("stalled") = 0;
-  return sample;
-}
-
-}  // namespace gcmeter::analysis
+}  // namespace gcmeter::app
