@@ -5,12 +5,11 @@
 
 #include "core/parse.hpp"
 #include "formats/jfr.hpp"
-#include "sources/hotspot_log/log_set.hpp"
+#include "sources/hotspot_log/log_reader.hpp"
 #include "sources/jfr/recordings.hpp"
-#include "sources/openj9_log/lives.hpp"
+#include "sources/openj9_log/log_reader.hpp"
 #include "sources/polled/file_reader.hpp"
 #include "sources/text/gc_text.hpp"
-#include "sources/untangle/untangle.hpp"
 
 namespace gcmeter::sources {
 namespace {
@@ -53,6 +52,10 @@ constexpr auto all_formats = std::to_array<Format>({
          },
      .refusal = "it is the result of gcmeter's tune, diff or check, and not a profile"},
     {.name = "profile", .fits = is_profile, .holds = Format::Holds::profiles},
+    {.name = "gcloud yaml",
+     .fits = [](std::string_view head) { return head.starts_with("---") && has_any(head, {"\ninsertId: "}); },
+     .refusal =
+         "it is the YAML of `gcloud logging read`, which folds long lines. Download it again with --format=json"},
     {.name = "old j9",
      .fits =
          [](std::string_view head) {
@@ -60,7 +63,7 @@ constexpr auto all_formats = std::to_array<Format>({
                                  "<GC: ", "<GC("});
          },
      .refusal = "it is a verbose GC log of IBM's Java 6 or earlier; gcmeter reads those of Java 7 and OpenJ9"},
-    {.name = "openj9", .fits = openj9_log::fits, .read = openj9_log::read_logs},
+    {.name = "openj9", .fits = openj9_log::fits, .log = &openj9_log::syntax},
     {.name = "graal",
      .fits =
          [](std::string_view head) {
@@ -76,10 +79,7 @@ constexpr auto all_formats = std::to_array<Format>({
     {.name = "zing",
      .fits = [](std::string_view head) { return has_any(head, {"[GCH ", "[GCHW", "GPGC-New", "GPGC-Old"}); },
      .refusal = "it is a log of Azul Zing; gcmeter reads only HotSpot's and OpenJ9's"},
-    {.name = "log",
-     .fits = [](std::string_view) { return true; },
-     .read = hotspot_log::read_logs,
-     .read_tangled = untangle::read_logs},
+    {.name = "log", .fits = [](std::string_view) { return true; }, .log = &hotspot_log::syntax},
 });
 
 }  // namespace

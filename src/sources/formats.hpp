@@ -1,6 +1,5 @@
 #pragma once
 
-#include <exception>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,11 +7,9 @@
 
 #include "model/events.hpp"
 #include "sources/input/inputs.hpp"
+#include "sources/logs/syntax.hpp"
 
 namespace gcmeter::sources {
-
-/// Thrown by a reader that streams, on finding that the lines are out of order or of several JVMs. Its events are void.
-struct Tangled : std::exception {};
 
 /// One kind of input.
 struct Format {
@@ -23,9 +20,9 @@ struct Format {
   std::string_view name;
   bool (*fits)(std::string_view head);  ///< From the first 64 KiB.
   Holds holds = Holds::events;
-  Read read = nullptr;          ///< For events.
-  Read read_tangled = nullptr;  ///< Slower, and for when `read` throws `Tangled`.
-  std::string_view refusal{};   ///< For a format that is known, and not read.
+  const logs::Syntax* log = nullptr;  ///< For events in lines of text.
+  Read read = nullptr;                ///< For other events.
+  std::string_view refusal{};         ///< For a format that is known, and not read.
 };
 
 /// By its content. It only peeks, and throws `InputError` for a format that gcmeter refuses.

@@ -145,10 +145,13 @@ def test_a_set_of_files_in_any_order_is_one_log(figures, name, overlap):
 
 
 @every_log
-def test_a_second_copy_counts_only_inside_one_file(figures, name):
+def test_a_second_copy_counts_only_inside_one_file_without_dates(figures, name):
     log = sample(name)
     once = figures(log)
     assert figures(log, log) == once
+    if once["start_time"]:
+        assert figures(log + log) == figures(log[: log.index(b"\n", len(log) // 2) + 1] + log) == once
+        return
     twice = figures(log + log, runs=2)
     assert (twice["pauses"]["count"], twice["wall_ns"]) == (2 * once["pauses"]["count"], 2 * once["wall_ns"])
     assert twice["pauses"]["p50_ns"] == once["pauses"]["p50_ns"]

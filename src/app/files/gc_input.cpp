@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/events/run_collector.hpp"
 #include "model/result.hpp"
 #include "sources/formats.hpp"
 #include "sources/hotspot_log/log_reader.hpp"
 #include "sources/input/archives.hpp"
 #include "sources/input/inputs.hpp"
-#include "sources/text/lines.hpp"
+#include "sources/text/exports.hpp"
 
 namespace gcmeter::app {
 namespace {
@@ -25,15 +24,17 @@ bool is_own_report(std::string_view head) {
 }
 
 bool has_a_line_of_a_jvm(input::Stream& stream) {
-  model::Names names;
-  analysis::RunCollector builder;
-  sources::hotspot_log::LogReader reader{builder, names};
-  sources::Lines lines{stream};
-  while (const auto line = lines.next()) {
-    reader.add(*line, {"the file"});
-    if (reader.run().lines_noted > 0) return true;
-  }
-  return false;
+  const auto describer = sources::hotspot_log::syntax.make_describer();
+  bool is_found = false;
+  input::Stream until_found{[&](std::span<char> buffer) {
+    const std::size_t size = is_found ? 0 : stream.peek(1).copy(buffer.data(), buffer.size());
+    stream.skip(size);
+    return size;
+  }};
+  sources::for_each_line(until_found, {}, [&](const sources::TextLine& line) {
+    is_found |= describer->describe(line.text).kind != sources::logs::LineKind::other;
+  });
+  return is_found;
 }
 
 }  // namespace

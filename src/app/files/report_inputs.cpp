@@ -14,6 +14,7 @@
 #include "model/sums.hpp"
 #include "sources/formats.hpp"
 #include "sources/hsperf/decode.hpp"
+#include "sources/logs/read_logs.hpp"
 #include "sources/profile/reader.hpp"
 
 namespace gcmeter::app {
@@ -76,25 +77,13 @@ struct Sorted {
     bool saw_a_run = false;
     model::Names names;
     for (const auto& [format, files] : with_events) {
-      const auto read = [&, &files = files](sources::Format::Read reader) {
-        analysis::RunCollector builder{setting};
-        if (is_alone) builder.allow_abridging();
-        append_new(contents.without_data, reader(files, builder, names));
-        std::ranges::move(builder.take_runs(), std::back_inserter(contents.runs));
-        contents.rest = builder.rest();
-        saw_a_run |= builder.saw_a_run();
-      };
-      try {
-        // A trace is written as the events come, and cannot be taken back.
-        if (setting.query.tracer && format->read_tangled) {
-          analysis::RunCollector rehearsal;
-          rehearsal.allow_abridging();
-          format->read(files, rehearsal, names);
-        }
-        read(format->read);
-      } catch (const sources::Tangled&) {
-        read(format->read_tangled);
-      }
+      analysis::RunCollector builder{setting};
+      if (is_alone) builder.allow_abridging();
+      append_new(contents.without_data, format->log ? sources::logs::read_logs(*format->log, files, {}, builder, names)
+                                                    : format->read(files, builder, names));
+      std::ranges::move(builder.take_runs(), std::back_inserter(contents.runs));
+      contents.rest = builder.rest();
+      saw_a_run |= builder.saw_a_run();
     }
     return saw_a_run;
   }
@@ -157,9 +146,11 @@ std::vector<std::string> files_at(std::span<const std::string> paths) {
     std::set<std::string> inside;
     std::error_code ignored;
     for (const std::filesystem::directory_entry& entry : entries) {
-      if (!entry.path().filename().string().starts_with('.') && !entry.is_directory(ignored))
+      if (!entry.path().filename().string().starts_with('.') && entry.is_regular_file(ignored))
         inside.insert(entry.path());
     }
+    if (not_a_folder && std::filesystem::is_directory(path, ignored))
+      throw InputError{"{}: the folder cannot be read: {}", path, not_a_folder.message()};
     if (not_a_folder) inside.insert(path);
     if (inside.empty()) throw InputError{"{} has no files", path};
     files.insert(files.end(), inside.begin(), inside.end());

@@ -11,8 +11,8 @@
 #include "model/common_notes.hpp"
 #include "runtimes/hotspot/counters.hpp"
 #include "sources/hotspot_log/log_reader.hpp"
+#include "sources/logs/read_logs.hpp"
 #include "sources/proc/process_root.hpp"
-#include "sources/text/lines.hpp"
 
 namespace gcmeter::app {
 namespace {
@@ -37,11 +37,9 @@ std::optional<std::size_t> detail_of(const std::shared_ptr<const File>& file) {
   analysis::RunCollector builder;
   const auto size = std::min<std::uint64_t>(static_cast<std::uint64_t>(status_of(*file).st_size), 1U << 20U);
   try {
-    input::Stream stream = input::Stream::of_range(file, 0, size);
-    sources::Lines lines{stream};
-    sources::hotspot_log::LogReader reader{builder, names};
-    while (const auto line = lines.next()) reader.add(*line, {"the log"});
-    reader.end_run();
+    const input::Input start{
+        .open = [&] { return std::make_shared<input::Stream>(input::Stream::of_range(file, 0, size)); }};
+    sources::logs::read_logs(sources::hotspot_log::syntax, {&start, 1}, {}, builder, names);
   } catch (const InputError&) {
     return std::nullopt;
   }

@@ -1,5 +1,6 @@
 #include "app/logs/followed_log.hpp"
 
+#include "model/sums.hpp"
 #include "sources/text/lines.hpp"
 
 namespace gcmeter::app {
@@ -12,6 +13,20 @@ constexpr Span longest_poll = longest_safe_delay / 2;
 
 }  // namespace
 
+void FollowedLog::add(std::string_view text, const std::string& file) {
+  sources::logs::Line line = describer_->describe(text);
+  line.number = ++lines_;
+  // A JVM writes its own log in order, so any cut is where an earlier JVM's lines end.
+  if (cutter_.add(line, lines_)) {
+    parser_->finish();
+    parser_ = sources::hotspot_log::syntax.make_parser(builder_, names_);
+    seen_ = {};
+  }
+  if (text.empty() || (line.is_unique && seen_.is_copy(line, line.time, this, 1)) || !parser_->add(line, file)) return;
+  std::vector<model::Source>& files = parser_->facts.sources;
+  if (files.empty() || files.back().path != file) append_new(files, {sources::logs::log_source(file)});
+}
+
 bool FollowedLog::read_batch() {
   const std::string bytes = file_.read(batch_bytes);
   if (bytes.empty() || failure_) return !bytes.empty();
@@ -22,9 +37,9 @@ bool FollowedLog::read_batch() {
     if (unread_.size() > sources::longest_line) throw InputError{"the log has a line that is too long"};
     if (last_end == std::string::npos) return true;
     auto stream = sources::input::Stream::of_bytes(std::string_view{unread_}.substr(0, searched + last_end + 1));
-    sources::Lines lines{stream, sources::Lines::From::middle};
+    sources::Lines lines{stream};
     const std::string& name = *file_names_.insert(file_.name()).first;
-    while (const auto line = lines.next()) reader_.add(*line, {name, ++lines_});
+    while (const sources::TextLine* line = lines.next()) add(line->text, name);
     unread_.erase(0, searched + last_end + 1);
   } catch (const InputError& error) {
     failure_ = error.what();
@@ -52,8 +67,8 @@ Result<std::optional<analysis::RecordedRun>> FollowedLog::finish(std::optional<m
   catch_up();
   try {
     if (failure_) return tl::unexpected{*failure_};
-    reader_.run().facts.lost_events |= file_.was_truncated();
-    reader_.end_run();
+    parser_->facts.lost_events |= file_.was_truncated();
+    parser_->finish();
   } catch (const InputError& error) {
     return tl::unexpected<std::string>{error.what()};
   }

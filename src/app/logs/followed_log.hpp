@@ -8,6 +8,8 @@
 #include "app/watch/schedule.hpp"
 #include "model/result.hpp"
 #include "sources/hotspot_log/log_reader.hpp"
+#include "sources/logs/seen_lines.hpp"
+#include "sources/logs/segments.hpp"
 #include "sources/text/rotating_file.hpp"
 
 namespace gcmeter::app {
@@ -34,14 +36,18 @@ class FollowedLog {
  private:
   /// False if nothing was waiting.
   bool read_batch();
+  void add(std::string_view text, const std::string& file);
 
   sources::RotatingFile file_;
   model::Names names_;
   analysis::RunCollector builder_;
-  sources::hotspot_log::LogReader reader_{builder_, names_};
+  std::unique_ptr<sources::logs::LineDescriber> describer_ = sources::hotspot_log::syntax.make_describer();
+  std::unique_ptr<sources::logs::RunParser> parser_ = sources::hotspot_log::syntax.make_parser(builder_, names_);
+  sources::logs::Cutter cutter_;
+  sources::logs::SeenLines seen_;
   std::set<std::string> file_names_;
   std::string unread_;  ///< The start of a line.
-  std::size_t lines_ = 0;
+  std::uint32_t lines_ = 0;
   Instant next_look_;
   std::optional<std::string> failure_;
 };

@@ -114,6 +114,7 @@ std::optional<std::int64_t> take_gc_id(std::string_view& text) {
 UnifiedLine parse_from_start(std::string_view text, StampMemo& memo) {
   UnifiedLine line;
   if (!take_decorators(text, line, memo)) line = {};
+  line.message_size = text.size();
   line.gc_id = take_gc_id(text);
   if (text.size() > 2 && text[1] == ':' && text[2] == ' ' && (text[0] == 'y' || text[0] == 'Y' || text[0] == 'O')) {
     line.generation = text[0];

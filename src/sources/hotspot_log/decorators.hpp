@@ -18,6 +18,7 @@ struct UnifiedLine {
   std::string_view writer{};  ///< Those of hostname, pid and tid, with the brackets between them.
   std::string_view before{};  ///< Other text that it follows on its line.
 
+  std::size_t message_size = 0;  ///< Of all that follows the decorators, which is split into the members below.
   std::optional<std::int64_t> gc_id{};
   char generation = 0;  ///< ZGC's y, Y or O.
   std::size_t indent = 0;
@@ -45,10 +46,5 @@ Writer writer_of(const UnifiedLine& line);
 
 /// Any line has a result. One that follows other output on its line is found there.
 UnifiedLine parse_unified(std::string_view line, StampMemo& memo);
-
-inline UnifiedLine parse_unified(std::string_view line) {
-  StampMemo none;
-  return parse_unified(line, none);
-}
 
 }  // namespace gcmeter::sources::hotspot_log

@@ -27,22 +27,8 @@ std::size_t find_bracket(std::string_view text) {
 
 }  // namespace
 
-using legacy::is_banner;
-
-bool LegacyParser::starts_another_run(std::string_view line) const {
-  if (is_banner(line)) return !rotated_ && (run_.has_events || run_.announced);
-  const std::size_t bracket = line.find('[');
-  const bool pause =
-      bracket != nowhere && legacy::is_pause(line.substr(bracket + 1, find_bracket(line.substr(bracket + 1))));
-  std::string_view before = line.substr(0, pause ? bracket : line.find(stopped_line));
-  if (before.size() == line.size()) return false;
-  const model::Stamp stamp = take_legacy_stamp(before).stamp;
-  return run_.goes_back(stamp) ||
-         (pause && open_.empty() && stamp.uptime && *stamp.uptime + (2 * millisecond) < last_pause_stamp_);
-}
-
 bool LegacyParser::add_header(std::string_view line) {
-  if (is_banner(line)) {
+  if (legacy::is_banner(line)) {
     // OpenJDK 64-Bit Server VM (25.472-b08) for linux-amd64 JRE (Zulu 8.90.0.19-CA-linux64) (1.8.0_472-b08), built on
     line.remove_prefix(std::min(line.size() - 1, line.find("(1.", line.find(" JRE "))) + 1);
     if (!line.empty()) run_.facts.subject.version = line.substr(0, line.find_first_of("-)"));
@@ -166,7 +152,6 @@ void LegacyParser::close_pause(const Record& record, WallTime duration) {
     pause.promoted = *young_freed_ - (record.heap->before - record.heap->after);
   }
   run_.facts.legacy_log = true;
-  last_pause_stamp_ = record.start.stamp.uptime.value_or(0);
   run_.note_line(record.start.stamp);
   run_.note_line(pause.event.end);
   run_.hold_pause(std::move(pause));

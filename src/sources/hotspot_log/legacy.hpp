@@ -18,8 +18,6 @@ class LegacyParser {
  public:
   explicit LegacyParser(LogRun& run) : run_{run} {}
 
-  /// Whether a line shows that the JVM was started again.
-  bool starts_another_run(std::string_view line) const;
   void add(std::string_view line);
   void finish();
 
@@ -59,7 +57,6 @@ class LegacyParser {
   bool is_remark_ = false;
   model::Name failure_ = nullptr;
   IndentedRows g1_rows_;
-  std::int64_t last_pause_stamp_ = 0;
   bool stamps_ends_ = false;  ///< Builds of Shenandoah that log a start stamp the record that follows with its end.
   bool rotated_ = false;      ///< The header that follows is repeated by the same JVM.
 };

@@ -4,8 +4,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "model/events.hpp"
-#include "sources/text/scan.hpp"
+#include "sources/logs/syntax.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 
@@ -22,7 +21,7 @@ class LogClock {
       step = *stamp.epoch - *stamp.uptime - start_.value_or(*stamp.epoch - *stamp.uptime);
       if (start_ && std::abs(step) < smallest_step) return {};
       start_ = *stamp.epoch - *stamp.uptime;
-    } else if (last_epoch && *last_epoch - *stamp.epoch > longest_delay) {
+    } else if (last_epoch && *last_epoch - *stamp.epoch > logs::longest_delay) {
       // All that is known is that no less than no time has passed.
       step = *stamp.epoch - *last_epoch;
       if (start_) *start_ += step;
@@ -47,9 +46,6 @@ class LogClock {
   void note_announcement(model::Stamp stamp) { announced_at_ = stamp.epoch; }
   /// Whether the time between two lines was unknown, and was taken as none.
   bool has_lost_time() const { return has_lost_time_; }
-
-  /// A thread may be held up between stamping a line and writing it, but not for longer.
-  static constexpr std::int64_t longest_delay = 10 * second;
 
  private:
   /// NTP slews the clock for less than 128 ms.

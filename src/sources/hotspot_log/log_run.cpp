@@ -5,7 +5,6 @@
 #include "core/parse.hpp"
 #include "model/common_notes.hpp"
 #include "runtimes/hotspot/triggers.hpp"
-#include "sources/hotspot_log/titles.hpp"
 
 namespace gcmeter::sources::hotspot_log {
 namespace {
@@ -33,28 +32,6 @@ const model::NoteKind time_unknown_note{"time_unknown",
                                         {.concerns_a_gate = true}};
 const model::NoteKind rows_left_out_note{"rows_left_out", "Some of the phases in the log could not be used.", ""};
 
-/// For the rounding of stamps.
-constexpr std::int64_t stamp_error = 2 * millisecond;
-
-bool is_earlier(model::Stamp stamp, model::Stamp other) {
-  if (stamp.uptime && other.uptime) return *stamp.uptime + stamp_error < *other.uptime;
-  return stamp.epoch && other.epoch && *stamp.epoch + stamp_error < *other.epoch;
-}
-
-bool is_same_moment(model::Stamp a, model::Stamp b) {
-  return !is_earlier(a, b) && !is_earlier(b, a);
-}
-
-Repeats::Likeness likeness(bool are_alike, bool are_distinctive) {
-  if (!are_alike) return Repeats::Likeness::none;
-  return are_distinctive ? Repeats::Likeness::beyond_chance : Repeats::Likeness::perhaps_by_chance;
-}
-
-/// Whether two events of this length, one after the other, would end in different moments.
-bool fills_a_moment(WallTime length) {
-  return length.ns() > 2 * stamp_error;
-}
-
 }  // namespace
 
 void adopt(Rows& rows, std::size_t first, const model::PhaseRow& parent) {
@@ -74,13 +51,6 @@ void adopt(Rows& rows, std::size_t first, const model::PhaseRow& parent) {
 
 void LogRun::note_line(const model::Stamp& stamp, bool may_be_first) {
   ++lines_noted;
-  if (noted_file_ != place.file.data()) {
-    noted_file_ = place.file.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): it is only compared.
-    if (noted_files_.insert(noted_file_).second) {
-      facts.sources.push_back(
-          {model::SourceKind::gclog, std::string{core::base_name(place.file)}, std::nullopt, std::string{place.file}});
-    }
-  }
   if (!stamp || (stamp.uptime == now.uptime && stamp.epoch == now.epoch)) return;
   if (const WallTime step = clock_.step_at(stamp); step != WallTime{}) note_step(step, stamp.uptime.has_value());
   // JDK 8's header has no stamp, and is also at the top of a file from the middle of a run.
@@ -110,9 +80,7 @@ void LogRun::note_step(WallTime step, bool has_uptime) {
   release_pause();
   sink.on_clock_step(step);
   if (now.epoch) *now.epoch += step.ns();
-  if (std::abs(step.ns()) < second) return;
-  is_in_doubt = true;
-  if (has_uptime && std::abs(step.ns()) > std::abs(largest_step_.ns())) largest_step_ = step;
+  if (has_uptime && std::abs(step.ns()) >= std::max(second, std::abs(largest_step_.ns()))) largest_step_ = step;
 }
 
 void LogRun::note_announcement() {
@@ -136,16 +104,16 @@ void LogRun::note_dropped_messages(std::int64_t count) {
   facts.lost_events = true;
 }
 
-void LogRun::note_seam(std::optional<std::int64_t> next_id, std::string_view file) {
-  if (!next_id || !last_gc_id || *next_id <= *last_gc_id + 2) return;
+void LogRun::note_seam(std::int64_t next_id, std::string_view file) {
+  if (!last_gc_id || next_id <= *last_gc_id + 2) return;
   release_pause();
   sink.on_gap();
-  ids_.go_on_from(*next_id);
+  ids_.go_on_from(next_id);
   facts.lost_events = true;
   constexpr std::size_t most_notes = 10;
   if (facts.warnings.size() >= most_notes) return;
   facts.warnings.push_back(file_missing_note(
-      {{"first", last_gc_id.value_or(0) + 1}, {"last", *next_id - 1}, {"file", std::string{core::base_name(file)}}}));
+      {{"first", last_gc_id.value_or(0) + 1}, {"last", next_id - 1}, {"file", std::string{core::base_name(file)}}}));
 }
 
 void LogRun::note_collection_id(std::int64_t id) {
@@ -154,24 +122,7 @@ void LogRun::note_collection_id(std::int64_t id) {
   last_gc_id = std::max(last_gc_id.value_or(id), id);
 }
 
-bool LogRun::check_order(const PauseRecord& record) {
-  const model::PauseEvent& pause = record.event;
-  const model::PauseEvent last = std::exchange(last_pause_, pause);
-  const Change heap = record.heap.value_or(Change{});
-  const Change last_heap = std::exchange(last_pause_heap_, heap);
-  const bool has_same_heap = heap.before == last_heap.before && heap.after == last_heap.after;
-  const bool are_alike = (pause.gc_id || (pause.end && has_same_heap)) && pause.name == last.name &&
-                         pause.gc_id == last.gc_id && pause.duration == last.duration && pause.parent == last.parent &&
-                         is_same_moment(pause.end, last.end);
-  const bool repeats = repeated_pauses_.is_repeat(likeness(are_alike, pause.gc_id || fills_a_moment(pause.duration)));
-  is_in_doubt |= repeats || is_earlier(pause.end, last.end);
-  if (pause.gc_id && !pause.parent && opens_a_collection(*pause.name))
-    is_in_doubt |= pause.gc_id <= std::exchange(last_opened_id_, pause.gc_id);
-  return !repeats;
-}
-
 void LogRun::hold_pause(PauseRecord pause) {
-  if (!check_order(pause)) return;
   release_pause();
   has_events = true;
   // A record that is cut off at either end of a log is outside the time that the log covers.
@@ -239,14 +190,6 @@ void LogRun::on_heap(model::HeapEvent heap) {
 }
 
 void LogRun::on_stop(const model::StopEvent& stop) {
-  const model::StopEvent last = std::exchange(last_stop_, stop);
-  const bool is_in_nanoseconds = stop.stopped.ns() % 100 != 0;
-  const bool are_alike = stop.stopped == last.stopped && stop.reach == last.reach &&
-                         (is_in_nanoseconds || (stop.reach && stop.end)) && is_same_moment(stop.end, last.end);
-  const bool repeats =
-      repeated_stops_.is_repeat(likeness(are_alike, is_in_nanoseconds || fills_a_moment(stop.stopped)));
-  is_in_doubt |= repeats || is_earlier(stop.end, last.end);
-  if (repeats) return;
   release_pause();
   has_events = true;
   sink.on_stop(stop);
@@ -279,16 +222,6 @@ void LogRun::on_stopped_line(std::string_view text, model::Stamp end, model::Nam
   const bool reach_is_whole = contains(rest.substr(1), " seconds");
   on_stop({end, WallTime::from_ns(*stopped),
            reach_is_whole ? as_time(number_after(rest, "took:", second)) : std::nullopt, operation});
-}
-
-bool LogRun::goes_back(const model::Stamp& stamp) const {
-  if (!stamp.uptime || !now.uptime) return false;
-  const std::int64_t back = *now.uptime - *stamp.uptime;
-  return back > LogClock::longest_delay || (back > 20 * millisecond && *stamp.uptime < *now.uptime / 4 && has_events);
-}
-
-bool LogRun::precedes_last_pause(model::Stamp end) const {
-  return end.uptime && last_pause_.end.uptime && is_earlier(end, last_pause_.end);
 }
 
 void LogRun::add_notes() {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +11,6 @@
 #include "sources/hotspot_log/collection_ids.hpp"
 #include "sources/hotspot_log/log_clock.hpp"
 #include "sources/hotspot_log/memory_lines.hpp"
-#include "sources/hotspot_log/repeats.hpp"
 #include "sources/text/scan.hpp"
 
 namespace gcmeter::sources::hotspot_log {
@@ -42,7 +40,8 @@ struct PauseRecord {
 /// What the parsers of both kinds of log share about one run of a JVM.
 class LogRun {
  public:
-  LogRun(model::EventSink& event_sink, model::Names& name_table) : sink{event_sink}, names{name_table} {}
+  LogRun(model::EventSink& event_sink, model::Names& name_table, model::RunFacts& run_facts)
+      : sink{event_sink}, names{name_table}, facts{run_facts} {}
 
   /// Notes a line that is the JVM's, and its stamp if it has one.
   void note_line(const model::Stamp& stamp, bool may_be_first = false);
@@ -58,11 +57,9 @@ class LogRun {
   }
   void note_dropped_messages(std::int64_t count);
   /// Call it where the log goes on in another file, or another part of one.
-  void note_seam(std::optional<std::int64_t> next_id, std::string_view file);
+  void note_seam(std::int64_t next_id, std::string_view file);
   /// Notices collections that the log lacks.
   void note_collection_id(std::int64_t id);
-  /// Whether the last such line was in the file of this very string.
-  bool has_line_of(const std::string& file) const { return noted_file_ == file.data(); }
 
   /// The pause waits until `release_pause`: more about it may follow, or another pause may turn out to contain it.
   void hold_pause(PauseRecord pause);
@@ -80,17 +77,12 @@ class LogRun {
   /// Total time for which application threads were stopped: 0.0001609 seconds, Stopping threads took: 0.0000499 seconds
   void on_stopped_line(std::string_view text, model::Stamp end, model::Name operation);
 
-  /// Whether a line with this stamp is too far in the past to be of this run.
-  bool goes_back(const model::Stamp& stamp) const;
-  /// The same for the end of a pause, since pauses come strictly in order.
-  bool precedes_last_pause(model::Stamp end) const;
-
   void finish();
 
   model::EventSink& sink;
   model::Names& names;
+  model::RunFacts& facts;
   Place place;
-  model::RunFacts facts;
   CollectorGuess collector;
   MemoryLines memory;
   model::Name failure = nullptr;               ///< For the next pause.
@@ -101,22 +93,14 @@ class LogRun {
   bool announced = false;                      ///< Its first lines were seen.
   bool has_events = false;
   std::size_t lines_noted = 0;
-  /// It has seen what one JVM does not write: events that repeat or go back, or a date that jumps.
-  bool is_in_doubt = false;
   /// Lines with the same stamp are in no order, so it is not known which phase is inside which.
   bool has_scrambled_rows = false;
 
  private:
-  /// False for one that repeats the last.
-  bool check_order(const PauseRecord& record);
   void note_step(WallTime step, bool has_uptime);
   void add_notes();
 
   std::optional<PauseRecord> held_;
-  model::PauseEvent last_pause_;
-  Change last_pause_heap_;
-  model::StopEvent last_stop_;
-  std::optional<std::int64_t> last_opened_id_;
   std::optional<std::int64_t> last_heap_id_;
   LogClock clock_;
   CollectionIds ids_;
@@ -124,14 +108,10 @@ class LogRun {
   model::Stamp last_completed_;
   WallTime largest_step_;
   std::int64_t dropped_messages_ = 0;
-  const char* noted_file_ = nullptr;
-  std::set<const char*> noted_files_;
   std::size_t unread_lines_ = 0;
   std::string first_unread_;
   bool unread_since_pause_ = false;
   bool has_full_rows_ = false;
-  Repeats repeated_pauses_;
-  Repeats repeated_stops_;
 };
 
 /// Makes the rows from `first` on the children of a new row.

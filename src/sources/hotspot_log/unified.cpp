@@ -25,22 +25,6 @@ bool is_unmistakable(const UnifiedLine& line) {
          (line.shape != 0 && line.text.starts_with(stopped_line));
 }
 
-bool UnifiedParser::starts_another_run(const UnifiedLine& line) const {
-  if (is_quotation(line)) return false;
-  if (line.text.starts_with("Using ") && !line.gc_id && runtimes::hotspot::collector_announced(line.text)) {
-    const bool is_written_twice =
-        !run_.has_events && line.stamp &&
-        (line.stamp.uptime ? line.stamp.uptime == run_.now.uptime : line.stamp.epoch == run_.now.epoch);
-    return (run_.announced && !is_written_twice) || run_.last_gc_id || run_.has_events;
-  }
-  if (line.shape != shape_ && !is_unmistakable(line)) return false;
-  if (run_.goes_back(line.stamp)) return true;
-  if (!line.gc_id || !line.text.starts_with("Pause ")) return false;
-  if (line.stamp.uptime) return run_.precedes_last_pause(line.stamp);
-  // Only a concurrent cycle has an id far below the latest.
-  return opens_a_collection(line.text) && *line.gc_id + (*line.gc_id == 0 ? 1 : 8) < run_.last_gc_id;
-}
-
 // Safepoint "G1CollectForAllocation", Time since last: 167333447 ns, Reaching safepoint: 7871 ns, At safepoint:
 // 42639003 ns, Total: 49611276 ns
 void UnifiedParser::add_safepoint(const UnifiedLine& line) {

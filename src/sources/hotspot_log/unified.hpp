@@ -16,8 +16,6 @@ class UnifiedParser {
  public:
   explicit UnifiedParser(LogRun& run) : run_{run}, cycles_{run}, shenandoah_{run} {}
 
-  /// Whether a line shows that the JVM was started again.
-  bool starts_another_run(const UnifiedLine& line) const;
   /// False if the line is not known to be the JVM's. Its stamp gets any clock that earlier lines had.
   bool add(UnifiedLine& line);
   void finish();

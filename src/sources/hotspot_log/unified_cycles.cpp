@@ -78,7 +78,6 @@ UnifiedCycles::Open& UnifiedCycles::open(std::int64_t gc_id) {
         open_, {}, [](const Open& each) { return std::pair{each.concurrent_cycle != nullptr, each.last_used}; });
     found->clear_rows();
     found->gc_id = gc_id;
-    found->early_times = {};
     found->concurrent_cycle = found->trigger = found->failure = nullptr;
     found->workers = std::nullopt;
   }
@@ -126,8 +125,6 @@ void UnifiedCycles::on_pause(const UnifiedLine& line, const Timed& timed, Open& 
   run_.collector.consider(name);
   if (cause == "Young" || cause == "Old" || cause == "Global") run_.facts.subject.generational = true;
 
-  const model::Stamp early = std::exchange(cycle.early_times, {});
-  run_.is_in_doubt |= early && early.uptime == line.stamp.uptime && early.epoch == line.stamp.epoch;
   pause.rows.reserve(cycle.rows.size() + 2);
   pause.rows = cycle.rows;
   cycle.clear_rows();
@@ -270,7 +267,6 @@ bool UnifiedCycles::on_circumstances(const UnifiedLine& line, Open& cycle) {
       if (late > WallTime{}) held->event.logging = held->event.logging.value_or(WallTime{}) + late;
       run_.on_cpu_times(text, "User=", "Sys=", "Real=", std::exchange(cycle.workers, std::nullopt));
     }
-    if (!held || held->event.gc_id != line.gc_id) cycle.early_times = line.stamp;
   } else if (text.ends_with(" for evacuation") && take(text, "Using ")) {
     // Using 4 workers of 4 for evacuation
     cycle.workers = take_number(text);

@@ -32,9 +32,8 @@ class UnifiedCycles {
     std::optional<std::int64_t> workers{};
     model::Name trigger = nullptr;
     model::Name failure = nullptr;
-    model::Stamp early_times{};  ///< Of a line of CPU times that had no pause before it.
-    model::Stamp announced{};    ///< The start of a young pause.
-    model::Stamp work_ended{};   ///< The first of the lines that sum the pause up.
+    model::Stamp announced{};   ///< The start of a young pause.
+    model::Stamp work_ended{};  ///< The first of the lines that sum the pause up.
     WallTime logging{};
 
     void clear_rows();

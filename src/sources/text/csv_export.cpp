@@ -3,91 +3,59 @@
 #include <csv.h>
 
 #include <algorithm>
-#include <exception>
-#include <optional>
-#include <span>
 
 #include "model/result.hpp"
 #include "sources/text/gc_text.hpp"
+#include "sources/text/json_export.hpp"
 
 namespace gcmeter::sources {
+namespace {
 
-/// libcsv, a row at a time.
-class CsvExport::Rows {
+using Row = std::vector<std::string>;
+
+constexpr std::size_t table_head_size = 65536;
+constexpr std::size_t most_cells = 4096;
+/// With no line of a GC log in sight, this many rows must fit the header.
+constexpr std::size_t fewest_rows = 10;
+constexpr std::size_t longest_name = 100;
+
+/// libcsv, which calls back for each cell and each row.
+class CsvParser {
  public:
-  /// Only the first `count` cells are the row's.
-  using OnRow = std::function<void(std::vector<std::string>& cells, std::size_t count)>;
-
-  Rows(char separator, OnRow on_row) : on_row_{std::move(on_row)}, separator_{separator} {
+  explicit CsvParser(char separator) {
+    constexpr std::size_t growth = 65536;
     csv_init(&parser_, CSV_STRICT_FINI);
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
     // Indentation shows how phases nest.
     csv_set_space_func(&parser_, [](unsigned char) { return 0; });
     csv_set_blk_size(&parser_, growth);
   }
-  Rows(const Rows&) = delete;
-  Rows& operator=(const Rows&) = delete;
-  ~Rows() { csv_free(&parser_); }
+  CsvParser(const CsvParser&) = delete;
+  CsvParser& operator=(const CsvParser&) = delete;
+  ~CsvParser() { csv_free(&parser_); }
 
-  void read(std::string_view bytes) {
-    row_bytes_ += bytes.size();
-    csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_end, this);
-    if (thrown_) std::rethrow_exception(thrown_);
-    if (row_bytes_ > longest_line)
-      throw InputError{"it has a row longer than {} MiB, the limit, or a quote that is never closed",
-                       longest_line >> 20U};
-  }
-
+  void read(std::string_view bytes) { csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_row_end, this); }
+  /// False if the table ends inside quotes.
   bool finish() {
     csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI);
-    const bool is_whole = csv_fini(&parser_, on_cell, on_end, this) == 0;
-    if (thrown_) std::rethrow_exception(thrown_);
-    return is_whole;
+    return csv_fini(&parser_, on_cell, on_row_end, this) == 0;
   }
+
+  std::vector<Row> rows;
 
  private:
-  static constexpr std::size_t growth = 65536;
-  static constexpr std::size_t most_cells = 4096;
-
-  static void on_cell(void* text, std::size_t size, void* context) {
-    Rows& self = *static_cast<Rows*>(context);
-    const std::string_view cell{static_cast<const char*>(text), size};
-    if (self.count_ == most_cells) {
-      self.cells_.back().append(1, self.separator_).append(cell);
-      return;
-    }
-    if (self.count_ == self.cells_.size()) self.cells_.emplace_back();
-    self.cells_[self.count_++] = cell;
+  static void on_cell(void* text, std::size_t size, void* self) {
+    Row& row = static_cast<CsvParser*>(self)->row_;
+    if (row.size() < most_cells) row.emplace_back(std::string_view{static_cast<const char*>(text), size});
   }
-
-  /// An exception must not pass through libcsv.
-  static void on_end(int /*last*/, void* context) {
-    Rows& self = *static_cast<Rows*>(context);
-    try {
-      if (!self.thrown_) self.on_row_(self.cells_, self.count_);
-    } catch (...) {
-      self.thrown_ = std::current_exception();
-    }
-    self.count_ = self.row_bytes_ = 0;
+  static void on_row_end(int /*last*/, void* self) {
+    auto& parser = *static_cast<CsvParser*>(self);
+    parser.rows.push_back(std::exchange(parser.row_, {}));
   }
 
   csv_parser parser_{};
-  OnRow on_row_;
-  char separator_;
-  std::vector<std::string> cells_;
-  std::size_t count_ = 0;
-  std::size_t row_bytes_ = 0;
-  std::exception_ptr thrown_;
+  Row row_;
 };
-
-namespace {
-
-using Row = std::vector<std::string>;
-using Layout = CsvExport::Layout;
-
-/// With no line of a GC log in sight, this many rows must fit the header.
-constexpr std::size_t fewest_rows = 10;
-constexpr std::size_t longest_name = 100;
 
 bool is_name(const std::string& cell) {
   return cell.size() <= longest_name && !cell.starts_with('[') && (cell.empty() || !is_digit(cell[0])) &&
@@ -117,90 +85,95 @@ bool parts_a_sentence(const Row& row, char separator) {
   return false;
 }
 
-std::optional<Layout> layout_of(std::span<const Row> rows, char separator, bool has_quotes) {
+/// A table with no header has its columns numbered from 1.
+Row default_names(const Row& first, std::size_t count) {
+  // What `aws logs filter-log-events --output text` prints.
+  Row names{"EVENTS", "eventId", "ingestionTime", "logStreamName", "message", "timestamp"};
+  if (first.front() == names.front() && count == names.size()) return names;
+  names.clear();
+  while (names.size() < count) names.push_back(std::to_string(names.size() + 1));
+  return names;
+}
+
+std::optional<CsvLayout> layout_with(char separator, std::string_view head) {
+  CsvParser parser{separator};
+  parser.read(head);
+  if (head.size() < table_head_size) parser.finish();
+  const std::vector<Row>& rows = parser.rows;
+  const bool starts_with_header = !rows.empty() && rows.front().size() > 1 && is_header(rows.front());
   const auto first = std::ranges::find_if(rows, [](const Row& row) { return log_column_of(row) < row.size(); });
   if (first == rows.end()) {
     const auto fits = [&](const Row& row) { return row.size() == rows.front().size(); };
-    const bool is_table = rows.size() >= fewest_rows && rows.front().size() > 1 && is_header(rows.front()) &&
-                          std::ranges::all_of(rows, fits);
-    return is_table ? std::optional{Layout{separator, rows.front()}} : std::nullopt;
+    const bool is_table = starts_with_header && rows.size() >= fewest_rows && std::ranges::all_of(rows, fits);
+    return is_table ? std::optional{CsvLayout{separator, rows.front()}} : std::nullopt;
   }
+  // The application's own JSON, or the line of a container's log, is no table.
+  if (!starts_with_header && (contains(first->front(), "{\"") || contains(head, "\\\""))) return std::nullopt;
+
   const std::size_t column = log_column_of(*first);
+  const std::string cell = (*first)[column].substr(0, (*first)[column].find('"'));
+  const bool has_quotes = contains(head, fmt::format("{}\"{}", separator, cell)) || contains(head, "\n\"" + cell);
+  const bool is_whole = has_quotes || !parts_a_sentence(*first, separator);
   // Where nothing is quoted, a line of the log may spill into more cells.
   std::size_t count = first->size();
   for (const Row& row : std::span{first, rows.end()}) {
     if (log_column_of(row) < row.size()) count = std::min(count, row.size());
   }
-  const auto header = std::ranges::max_element(rows.begin(), first, {}, [&](const Row& row) {
+  const auto names_in = [&](const Row& row) {
     const bool fits = row.size() > column && row.size() <= count && is_header(row);
-    return fits ? std::ranges::count_if(row, [](const std::string& cell) { return !cell.empty(); }) : 0;
-  });
-  const bool is_whole = has_quotes || !parts_a_sentence(*first, separator);
-  const bool has_header = header != first && header->size() > column && header->size() <= count && is_header(*header) &&
-                          (is_whole || (header == rows.begin() && column > 0));
-  if (has_header && (header->size() > 1 || has_quotes)) return Layout{separator, *header, column};
+    return fits ? std::ranges::count_if(row, [](const std::string& name) { return !name.empty(); }) : 0;
+  };
+  const auto header = std::ranges::max_element(rows.begin(), first, {}, names_in);
+  const bool has_header = header != first && names_in(*header) > 0 && (header->size() > 1 || has_quotes);
+  if (has_header && (is_whole || (header == rows.begin() && column > 0))) return CsvLayout{separator, *header, column};
   if (count < 2 || !is_whole || column >= count) return std::nullopt;
-  Layout layout{separator, {}, column};
-  for (std::size_t i = 0; i < count; ++i) layout.names.push_back(std::to_string(i));
-  return layout;
+  return CsvLayout{separator, default_names(*first, count), column};
+}
+
+void read_row(Row& cells, const CsvLayout& layout, Record& record, const OnRecord& on_record) {
+  // A row that is too short is no row of the table, and may be a line of the log as it is.
+  const bool is_short = cells.size() < layout.names.size();
+  const auto log = cells.begin() + (is_short ? 0 : static_cast<std::ptrdiff_t>(layout.log_column));
+  const auto after = log + 1 + std::ssize(cells) - (is_short ? 1 : std::ssize(layout.names));
+  for (const std::string& spilled : std::span{log + 1, after}) log->append(1, layout.separator).append(spilled);
+  if (is_short) return on_record(*log, {});
+  cells.erase(log + 1, after);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    // Grafana has all labels in one cell.
+    if (layout.names[i] == "labels") add_json_fields(cells[i], record);
+    record.fields.push_back({"." + layout.names[i], std::move(cells[i])});
+  }
+  record.emit(0, on_record);
 }
 
 }  // namespace
 
-std::unique_ptr<CsvExport> CsvExport::detect(std::string_view head, OnRecord on_record) {
-  if (starts_json(head)) return nullptr;
-  std::optional<Layout> best;
+std::optional<CsvLayout> csv_layout_of(input::Stream& stream) {
+  const std::string_view head = stream.peek(table_head_size).substr(0, table_head_size);
+  if (starts_json(head)) return std::nullopt;
+  std::optional<CsvLayout> best;
   for (const char separator : {'\t', ';', ','}) {
     if (separator != ',' && head.find(separator) == nowhere) continue;
-    std::vector<Row> rows;
-    bool has_quotes = false;
-    Rows parser{separator, [&](std::vector<std::string>& cells, std::size_t count) {
-                  rows.emplace_back(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(count));
-                }};
-    parser.read(head);
-    if (head.size() < head_size) parser.finish();
-    if (const auto first = std::ranges::find_if(rows, [](const Row& row) { return log_column_of(row) < row.size(); });
-        first != rows.end()) {
-      std::string_view cell = (*first)[log_column_of(*first)];
-      cell = cell.substr(0, cell.find('"'));
-      // The application's own JSON, or the line of a container's log, is no table.
-      if (first->front().starts_with('{') || contains(first->front(), " {\"") || contains(head, "\\\"")) {
-        if (rows.front().size() < 2 || !is_header(rows.front())) continue;
-      }
-      has_quotes =
-          contains(head, fmt::format("{}\"{}", separator, cell)) || contains(head, fmt::format("\n\"{}", cell));
-    }
-    const auto layout = layout_of(rows, separator, has_quotes);
+    const auto layout = layout_with(separator, head);
     if (layout && (!best || (best->names.size() == 1 && layout->names.size() > 1))) best = layout;
   }
-  return best ? std::make_unique<CsvExport>(std::move(*best), std::move(on_record)) : nullptr;
+  return best;
 }
 
-CsvExport::CsvExport(Layout layout, OnRecord on_record)
-    : layout_{std::move(layout)},
-      on_record_{std::move(on_record)},
-      rows_{std::make_unique<Rows>(layout_.separator, std::bind_front(&CsvExport::on_row, this))} {}
-
-CsvExport::~CsvExport() = default;
-
-void CsvExport::read(std::string_view bytes) {
-  rows_->read(bytes);
-}
-
-bool CsvExport::finish() {
-  return rows_->finish();
-}
-
-void CsvExport::on_row(std::vector<std::string>& cells, std::size_t count) {
-  const std::size_t columns = layout_.names.size();
-  // A row that is too short is no row of the table, and may be a line of the log as it is.
-  const std::size_t column = count < columns ? 0 : layout_.log_column;
-  const std::size_t spilled = count < columns ? count - 1 : count - columns;
-  for (std::size_t i = 1; i <= spilled; ++i) cells[column].append(1, layout_.separator).append(cells[column + i]);
-  if (count < columns) return on_record_(cells[0], {});
-  for (std::size_t i = 0; i < columns; ++i) fields_.add(layout_.names[i], cells[i > column ? i + spilled : i]);
-  fields_.emit(0, on_record_);
-  fields_.drop_from(0);
+void read_csv_records(input::Stream& stream, const CsvLayout& layout, Record& record, const OnRecord& on_record) {
+  CsvParser parser{layout.separator};
+  std::size_t row_size = 0;
+  for (bool has_ended = false; !has_ended; parser.rows.clear()) {
+    const std::string_view bytes = stream.take();
+    parser.read(bytes);
+    has_ended = bytes.empty();
+    if (has_ended && !parser.finish() && !*stream.damage) *stream.damage = "it ends inside quotes";
+    row_size = parser.rows.empty() ? row_size + bytes.size() : 0;
+    if (row_size > longest_line)
+      throw InputError{"it has a row longer than {} MiB, the limit, or a quote that is never closed",
+                       longest_line >> 20U};
+    for (Row& row : parser.rows) read_row(row, layout, record, on_record);
+  }
 }
 
 }  // namespace gcmeter::sources

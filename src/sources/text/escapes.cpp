@@ -1,63 +1,25 @@
 #include "sources/text/escapes.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <algorithm>
 #include <array>
-#include <utility>
 
-#include "core/parse.hpp"
 #include "sources/text/scan.hpp"
 
 namespace gcmeter::sources {
 namespace {
 
+/// The first two are undone first, for text that passed through two systems.
 constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"&gt;", ">"},     {"&lt;", "<"},  {"&quot;", "\""}, {"&nbsp;", " "},   {"&rarr;", "->"},  {"&lbrack;", "["},
-    {"&rbrack;", "]"}, {"-%3E", "->"}, {"\u2192", "->"}, {"\u2013>", "->"}, {"\u2014>", "->"}, {"\u201c", "\""},
-    {"\u201d", "\""},  {"\u200b", ""}, {"<br>", ""},     {"<br/>", ""},     {"<br />", ""},    {"\\\"", "\""},
-    {"\\>", ">"},      {"\\[", "["},   {"\\]", "]"},     {"\\(", "("},      {"\\)", ")"},      {"\\/", "/"},
-    {"\\-", "-"},      {"\\_", "_"},   {"\\r", ""},
+    {"&amp;", "&"},    {"\\\\", "\\"},   {"&gt;", ">"},     {"&#62;", ">"},   {"&#x3e;", ">"},  {"&#x3E;", ">"},
+    {"\\u003e", ">"},  {"\\u003E", ">"}, {"\\>", ">"},      {"&lt;", "<"},    {"\\u003c", "<"}, {"\\u003d", "="},
+    {"&quot;", "\""},  {"&#34;", "\""},  {"\\u0022", "\""}, {"\\\"", "\""},   {"\u201c", "\""}, {"\u201d", "\""},
+    {"&nbsp;", " "},   {"&#160;", " "},  {"&#43;", "+"},    {"&rarr;", "->"}, {"\u2192", "->"}, {"\u2013>", "->"},
+    {"\u2014>", "->"}, {"&#91;", "["},   {"&#93;", "]"},    {"\\[", "["},     {"\\]", "]"},     {"\\(", "("},
+    {"\\)", ")"},      {"\\/", "/"},     {"\\-", "-"},      {"\\_", "_"},     {"\\r", ""},      {"\u200b", ""},
+    {"<br>", ""},      {"<br/>", ""},    {"<br />", ""},    {"-%3E", "->"},
 });
-
-/// "&#62;", "&#x3e;" or "\u003e", for a character of ASCII.
-std::optional<char> take_numbered(std::string_view& text) {
-  std::string_view rest = text;
-  std::optional<int> code;
-  if (take(rest, "\\u")) {
-    code = core::to_integer<int>(rest.substr(0, 4), 16);
-    rest.remove_prefix(std::min<std::size_t>(4, rest.size()));
-  } else if (take(rest, "&#")) {
-    const int base = take(rest, "x") ? 16 : 10;
-    const std::size_t end = rest.substr(0, 8).find(';');
-    if (end != nowhere) code = core::to_integer<int>(rest.substr(0, end), base);
-    rest.remove_prefix(end + 1);
-  }
-  constexpr int no_break_space = 160;
-  if (code == no_break_space) code = ' ';
-  if (!code || *code < ' ' || *code > '~') return std::nullopt;
-  text = rest;
-  return static_cast<char>(*code);
-}
-
-std::string unescaped_once(std::string_view line) {
-  std::string plain;
-  while (!line.empty()) {
-    const std::size_t at = std::min(line.find_first_of("&\\\xe2<-"), line.size());
-    plain.append(line.substr(0, at));
-    line.remove_prefix(at);
-    const auto* const known =
-        std::ranges::find_if(spellings, [line](const auto& each) { return line.starts_with(each.first); });
-    if (known != spellings.end()) {
-      plain += known->second;
-      line.remove_prefix(known->first.size());
-    } else if (const auto sign = take_numbered(line)) {
-      plain += *sign;
-    } else if (!line.empty()) {
-      plain += line.front();
-      if (!take(line, "&amp;") && !take(line, "\\\\")) line.remove_prefix(1);
-    }
-  }
-  return plain;
-}
 
 }  // namespace
 
@@ -69,27 +31,23 @@ bool may_be_escaped(std::string_view text) {
 
 std::string unstyled(std::string_view line) {
   std::string plain;
-  while (!line.empty()) {
-    if (take(line, "\x1b[")) {
-      line.remove_prefix(std::min(line.size(), line.find_first_not_of("0123456789;")));
-      if (!take(line, "m")) take(line, "K");
-    } else if (take(line, "\xc2\xa0")) {
-      plain += ' ';
-      // Some editors keep the ordinary space too. Indentation is three spaces or more.
-      const bool is_pair = plain.size() > 1 && plain[plain.size() - 2] != ' ' && line.size() > 1 && line[0] == ' ';
-      if (is_pair && line[1] != ' ' && line[1] != '\xc2') line.remove_prefix(1);
-    } else {
-      plain += line.front();
-      line.remove_prefix(1);
-    }
+  for (std::size_t at = line.find("\x1b["); at != nowhere; at = line.find("\x1b[")) {
+    plain += line.substr(0, at);
+    line.remove_prefix(std::min(line.size(), line.find_first_not_of("0123456789;", at + 2)));
+    if (!take(line, "m")) take(line, "K");
   }
-  return plain;
+  if (!contains(plain += line, "\u00a0")) return plain;
+  // Some editors keep the ordinary space beside each no-break one. A run of them is indentation.
+  if (!contains(plain, "\u00a0 \u00a0") && !contains(plain, "\u00a0\u00a0")) boost::replace_all(plain, "\u00a0 ", " ");
+  return boost::replace_all_copy(plain, "\u00a0", " ");
 }
 
 std::string unescaped(std::string_view line) {
-  // Text that passed through two systems was escaped twice.
-  const std::string once = unescaped_once(line);
-  std::string plain = once.size() == line.size() ? once : unescaped_once(once);
+  std::string plain{line};
+  if (!may_be_escaped(line)) return plain;
+  for (const auto& [escape, sign] : spellings) {
+    if (contains(plain, escape)) boost::replace_all(plain, escape, sign);
+  }
   if (plain.ends_with("\\n")) plain.resize(plain.size() - 2);
   return plain;
 }

@@ -10,9 +10,9 @@ namespace gcmeter::sources {
 
 /// Whether the text has words that mark a GC log. It finds the field that holds one, and many a line of a log has none.
 inline bool has_gc_text(std::string_view text) {
-  constexpr auto marks = std::to_array<std::string_view>({"GC(", "][gc", "][safepoint", "[GC", "[Full GC", " secs]",
-                                                          "Safepoint \"", "Total time for which", "[Pause ", "] Using ",
-                                                          "CommandLine flags: ", "[Eden: "});
+  constexpr auto marks = std::to_array<std::string_view>(
+      {"GC(", "][gc", "][safepoint", "[GC", "[Full GC", " secs]", "Reaching safepoint: ", "Total time for which",
+       "[Pause ", "] Using ", "CommandLine flags: ", "[Eden: ", "exclusive-start ", "exclusive-end "});
   constexpr std::size_t shortest = 8;
   return text.size() >= shortest &&
          std::ranges::any_of(marks, [text](std::string_view mark) { return contains(text, mark); });

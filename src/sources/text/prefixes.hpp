@@ -3,10 +3,14 @@
 #include <optional>
 #include <string_view>
 
-#include "sources/text/record.hpp"
-
 /// What container runtimes, journals and tools put before the lines of a log, or between them.
 namespace gcmeter::sources {
+
+/// What a log service or a prefix says about a line. Either may be empty.
+struct Labels {
+  std::string_view origin{};  ///< The pod, host or process that wrote it.
+  std::string_view file{};    ///< The file that it was in. One JVM may write several.
+};
 
 struct Unwrapped {
   std::string_view text{};
