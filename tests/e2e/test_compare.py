@@ -124,11 +124,6 @@ def test_a_jvm_that_did_not_start_fails_behind_a_pipe(java):
     ]
 
 
-def test_shenandoahs_pacing_is_charged(java):
-    command = java("-Xmx64m", "Churn", "600mb", "2", "36", release=17, collector="shenandoah")
-    assert compare("-r", 1, "-w", 0, shlex.join(command))["configurations"][0]["metrics"]["stalled"]["mean"] > 0
-
-
 def test_a_command_without_quotes_gets_a_hint():
     result = gcmeter("compare", "java", "-version")
     assert result.returncode == 2 and "in quotes" in result.stderr

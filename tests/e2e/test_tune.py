@@ -110,9 +110,18 @@ def test_a_jvm_that_runs_out_behind_a_pipe_is_a_failure(java):
     assert tuning["min_heap_bytes"] > 20 << 20
 
 
-def test_a_heap_that_does_less_work_in_a_fixed_time_is_a_failure(java):
+def test_less_work_in_a_fixed_time_is_noticed(java):
     tuning = first_trials(*java("-Xms400m", "-Xmx400m", "Churn", "0.6s", "1", "24", collector="parallel"))
-    assert "did less work" in failures(tuning)
+    assert any("allocated clearly less" in note for note in tuning["notes"])
+
+
+def test_shenandoahs_pacing_counts_as_pauses(java):
+    command = java("-Xmx64m", "Churn", "300mb", "2", "36", release=17, collector="shenandoah")
+    with Child([GCMETER, "tune", "--json", "-", "--", *command], False, stderr=subprocess.PIPE) as tuning:
+        assert any("Run 2," in line for line in tuning.stderr)
+        tuning.send_signal(signal.SIGTERM)
+        metrics = json.loads(tuning.stdout.read())["trials"][0]["metrics"]
+    assert metrics["pause_total"] > metrics["stalled"] > 0 and metrics["pause_max"] >= min(metrics["stalled"], 10e6)
 
 
 def test_nothing_unconfirmed_is_offered(java, tmp_path):

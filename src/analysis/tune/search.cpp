@@ -105,11 +105,14 @@ class Search {
       given_work_ = std::min(given_work_.value_or(INT64_MAX), trial.work->least_bytes);
       return;
     }
+    const auto is_below = [&, most = static_cast<double>(trial.work->most_bytes)](double share) {
+      return most < share * static_cast<double>(given_work_.value_or(0));
+    };
     const bool is_like_for_like = trial.candidate.family.starts_with(space_.own.name);
-    const double share = is_like_for_like || work_varies_ ? least_work : least_work_on_another_collector;
-    if (static_cast<double>(trial.work->most_bytes) >= share * static_cast<double>(given_work_.value_or(0))) return;
-    trial.failure = "did less work";
-    work_varies_ |= is_like_for_like;
+    work_varies_ |= is_like_for_like && is_below(least_work);
+    const double needed = work_varies_ ? least_work : least_work_on_another_collector;
+    // The smallest heap need only get along, however slowly.
+    if (is_below(trial.stage == Stage::smallest_heap ? 1 / thrashing : needed)) trial.failure = "did less work";
   }
 
   /// One very slow run among a contender's confirming runs would decide their mean. A second is no accident.
@@ -324,8 +327,8 @@ class Search {
   void conclude() {
     if (work_varies_)
       tuning_.notes.emplace_back(
-          "Some runs allocated clearly less than the command does as given, and count as failures. Either its load "
-          "runs for a fixed time, or its JVM died unnoticed.");
+          "In some heaps the command allocated clearly less than as given, as under a load that runs for a fixed "
+          "time. Such a heap is not recommended.");
     if (tuning_.choice) return;
     const Contender* best = leader();
     if (!(best ? fits(2 * fewest_pairs) : can_search())) {

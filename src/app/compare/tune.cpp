@@ -43,6 +43,15 @@ std::ptrdiff_t lost_jvms(std::span<const model::Run> jvms) {
   });
 }
 
+/// Shenandoah logs only the sum of its pacing, and by default holds a thread for up to 10 ms at a time. A goal on
+/// pauses has to allow for stalls of that length.
+void split_pacing(model::Run& run) {
+  constexpr WallTime longest_delay{std::chrono::milliseconds{10}};
+  if (run.subject.collector != model::Collector::shenandoah || !run.stalls || run.stalls->max) return;
+  run.stalls->max = std::min(WallTime::from_ns(run.stalls->total.ns()), longest_delay);
+  run.stalls->count = 1 + (run.stalls->total.ns() / longest_delay.ns());
+}
+
 /// Empty if the run has the candidate's heap and collector.
 std::string what_overrode(const model::Candidate& candidate, const model::Run& run) {
   constexpr std::int64_t rounding = 32 * model::mebibyte;
@@ -116,6 +125,7 @@ class CommandLaboratory : public analysis::Laboratory {
       trial.work = analysis::work_of(jvms_);
       model::Run counted = analysis::add_up(jvms_).total;
       counted.wall = profile.total.wall;
+      split_pacing(counted);
       trial.sample = analysis::sample_with_all_delays(counted);
     }
     return !refusal;

@@ -64,14 +64,20 @@ bool follows_the_load(const Difference& difference, const Change& change) {
   return std::max(for_each_byte, 1 / for_each_byte) < 1 + change.least;
 }
 
+/// A percentage says little of a figure that grew many times over.
+std::string summary_of(const Change& change) {
+  constexpr double many_times = 5;
+  if (change.ratio.value < many_times) return fmt::format("{} {}", change.metric, change_text(change.ratio.value));
+  return fmt::format("{} from {} to {}", change.metric, value_text(change.unit, change.before),
+                     value_text(change.unit, change.after));
+}
+
 std::vector<std::string> verdict_of(const Difference& difference) {
   std::vector<std::string> verdict;
   for (const Change::Verdict which : {Change::Verdict::worse, Change::Verdict::better}) {
     std::vector<std::string> names;
     for (const Change& change : difference.changes) {
-      if (change.verdict == which && !follows_the_load(difference, change))
-        names.push_back(
-            fmt::format("{} {}", change.metric, change.before > 0 ? change_text(change.ratio.value) : "from none"));
+      if (change.verdict == which && !follows_the_load(difference, change)) names.push_back(summary_of(change));
     }
     if (!names.empty())
       verdict.push_back(
