@@ -53,6 +53,18 @@ std::string in_lower_case(std::string text) {
   return text;
 }
 
+/// Removes the name that the local zone has in summer or in winter, and returns its offset. Other names of zones are
+/// ambiguous. `around` is a time in the year that is meant.
+std::optional<std::int64_t> take_local_zone(std::string& text, std::int64_t around) {
+  for (const std::int64_t days : {0, -91, 91, 182}) {
+    const std::int64_t then = around + (days * day_ns);
+    const std::string name = fmt::format(" {:%Z}", fmt::localtime(static_cast<std::time_t>(then / second_ns)));
+    if (name != " UTC" && name != " GMT" && name.back() > '9' && take(text, in_lower_case(name)))
+      return model::local_offset_ns(then);
+  }
+  return std::nullopt;
+}
+
 /// [DATE | today | yesterday] HH:MM[:SS[.FFF]] [am | pm] [ZONE], in lower case.
 std::optional<model::Focus> parse_clock_time(std::string text, std::int64_t now) {
   const bool is_yesterday = take(text, "yesterday");
@@ -61,9 +73,7 @@ std::optional<model::Focus> parse_clock_time(std::string text, std::int64_t now)
   const std::string date = has_date ? text.substr(0, 11) : "1970-01-02T";
   text.erase(0, has_date ? date.size() : 0);
   if (is_named_day) take(text, " at ");
-  // Other names of zones are ambiguous.
-  const std::string own_zone = fmt::format(" {:%Z}", fmt::localtime(static_cast<std::time_t>(now / second_ns)));
-  if (own_zone != " UTC" && own_zone != " GMT" && own_zone.back() > '9') take(text, in_lower_case(own_zone));
+  const auto named_offset = take_local_zone(text, has_date ? core::parse_date(date + "12:00:00Z").value_or(now) : now);
   std::erase(text, ' ');
   const bool is_utc = take(text, "utc") || take(text, "gmt") || take(text, "z");
   const std::size_t sign = std::min(text.find_first_of("+-"), text.size());
@@ -76,7 +86,7 @@ std::optional<model::Focus> parse_clock_time(std::string text, std::int64_t now)
   const auto in_zone = zone.empty() ? shown : core::parse_date(date + time + zone);
   if (!shown || !in_zone || time[3] > '5' || (has_date && is_named_day)) return std::nullopt;
 
-  const auto offset = zone.empty() ? std::nullopt : std::optional{*shown - *in_zone};
+  const auto offset = zone.empty() ? named_offset : std::optional{*shown - *in_zone};
   if (is_named_day) {
     const std::int64_t today = (now + offset.value_or(model::local_offset_ns(now))) / day_ns;
     shown = (*shown % day_ns) + ((is_yesterday ? today - 1 : today) * day_ns);
