@@ -172,7 +172,13 @@ std::string name_of_thread(const Memory& memory, const VmTables& vm, ObjectLayou
   // Before JDK 9 a string is an array of UTF-16 characters. Since then it has bytes, and says what they mean.
   const auto coder = metadata.offset_of("class String", "coder");
   const std::size_t width = !coder || memory.at<std::uint8_t>(name + *coder) != 0 ? 2 : 1;
-  const std::string bytes = memory.bytes(array + length_at + sizeof length, coder ? length : 2 * std::size_t{length});
+  // After a whole pointer to its class, some releases pad the length. The class knows the size of the header.
+  std::uint64_t data_at = length_at + sizeof length;
+  if (!layout.compressed_classes) {
+    const Address type = memory.pointer(array + sizeof(Address));
+    data_at = (memory.at<std::uint32_t>(type + vm("Klass::_layout_helper")) >> 16U) & 0xFFU;
+  }
+  const std::string bytes = memory.bytes(array + data_at, coder ? length : 2 * std::size_t{length});
   std::string text;
   for (std::size_t i = 0; i + width <= bytes.size(); i += width) {
     const auto byte = [&](std::size_t at) -> std::uint64_t { return static_cast<unsigned char>(bytes[at]); };

@@ -129,7 +129,8 @@ class JvmImage : public Memory {
   }
 
   void add_thread() {
-    for (const char* type : {"ConstantPool", "HeapBlock", "arrayOopDesc"}) add_size(type, 8);
+    for (const char* type : {"ConstantPool", "HeapBlock"}) add_size(type, 8);
+    add_size("arrayOopDesc", 16);
     describe(is_modern_ ? "Array<u1>::_data" : "Array<u2>::_data", 0, false);
     add_constants({{"_thread_in_Java", 8},
                    {"_thread_in_vm", 6},
@@ -143,8 +144,10 @@ class JvmImage : public Memory {
                    {"FieldInfo::FieldFlags::_ff_contended", 4}});
     put_class("Thread", "name");
     put_class("String", "value");
-    const std::u16string array = std::u16string(4, u'\0') + u'\x08' + u'\0' + u"late-one";
-    const Address object = put({0, put({0, put(array.data(), 2 * array.size())})});
+    // Its mark, its class, its length, and padding up to the size that its class gives for the header.
+    const Address array = put({0, put_object({{"Klass::_layout_helper", 24U << 16U}}), 8});
+    put(u"late-one", 16);
+    const Address object = put({0, put({0, array})});
     const Address thread = put_object({{"JavaThread::_thread_state", 8},
                                        {"JavaThread::_next", 0},
                                        {"Thread::_osthread", put_object({{"OSThread::_thread_id", 7}})},
