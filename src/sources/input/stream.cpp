@@ -1,8 +1,10 @@
 #include "sources/input/stream.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "model/result.hpp"
 
@@ -10,6 +12,7 @@ namespace gcmeter::sources::input {
 namespace {
 
 constexpr std::size_t block = std::size_t{128} << 10U;
+constexpr std::size_t large_chunk = std::size_t{16} << 20U;
 
 std::size_t checked(ssize_t size) {
   if (size < 0) throw InputError{"{}", last_error()};
@@ -17,6 +20,11 @@ std::size_t checked(ssize_t size) {
 }
 
 }  // namespace
+
+void prefer_huge_pages(void* buffer, std::size_t size) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  if (std::align(huge_page, huge_page, buffer, size)) ::madvise(buffer, size - (size % huge_page), MADV_HUGEPAGE);
+}
 
 Stream Stream::of_file(std::shared_ptr<const File> file) {
   return Stream{[file = std::move(file)](std::span<char> buffer) {
@@ -43,17 +51,24 @@ Stream Stream::of_bytes(std::string_view bytes) {
 
 std::string_view Stream::peek(std::size_t size) {
   while (end_ - begin_ < size && !ended_) {
-    if (begin_ > 0) {
-      std::copy(buffer_.data() + begin_, buffer_.data() + end_, buffer_.data());
-      end_ -= std::exchange(begin_, 0);
+    char* const unread = buffer_.get() + begin_;
+    end_ -= std::exchange(begin_, 0);
+    if (capacity_ - end_ < block / 2 || capacity_ < std::min(size, large_chunk)) {
+      // A damaged size field asks for anything, so beyond the usual size of a chunk it grows with what has come. The
+      // next chunk may be a little larger.
+      capacity_ = end_ + std::clamp(size + (size / 8) - end_, block, std::max(end_, large_chunk));
+      auto larger = std::make_unique_for_overwrite<char[]>(capacity_);  // NOLINT(modernize-avoid-c-arrays)
+      prefer_huge_pages(larger.get(), capacity_);
+      std::copy_n(unread, end_, larger.get());
+      buffer_ = std::move(larger);
+    } else if (unread != buffer_.get()) {
+      std::copy(unread, unread + end_, buffer_.get());
     }
-    // It grows with what has come, not with what is asked for: a damaged size field asks for anything.
-    if (buffer_.size() - end_ < block / 2) buffer_.resize(end_ + std::clamp(size - end_, block, std::max(end_, block)));
-    const std::size_t got = read_(std::span{buffer_}.subspan(end_));
+    const std::size_t got = read_({buffer_.get() + end_, capacity_ - end_});
     end_ += got;
     ended_ = got == 0;
   }
-  return {buffer_.data() + begin_, end_ - begin_};
+  return {buffer_.get() + begin_, end_ - begin_};
 }
 
 std::string_view Stream::take() {

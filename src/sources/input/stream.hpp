@@ -8,11 +8,13 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "sources/file.hpp"
 
 namespace gcmeter::sources::input {
+
+/// For a large buffer that is about to be filled. Faulting it in by small pages can cost more than the work on it.
+void prefer_huge_pages(void* buffer, std::size_t size);
 
 /// Bytes in order, with a window on those that come next.
 class Stream {
@@ -40,7 +42,8 @@ class Stream {
 
  private:
   Read read_;
-  std::vector<char> buffer_;
+  std::unique_ptr<char[]> buffer_;  // NOLINT(modernize-avoid-c-arrays): a vector would write to all of it.
+  std::size_t capacity_ = 0;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   bool ended_ = false;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "formats/jfr.hpp"
+#include "sources/input/stream.hpp"
 #include "sources/jfr/each_event.hpp"
 
 namespace gcmeter::sources::jfr {
@@ -90,14 +91,17 @@ bool is_pooled_name(const Type& type) {
 
 /// `path` is the field's name, after those of any records that it is in.
 Step step_for(const Field& field, std::string_view path, const Wanted& wanted) {
+  using enum Step::Read;
   Step step{&field};
   step.limit = (std::int64_t{1} << 59) / std::max<std::int64_t>(field.unit_ns, 1);
   if (!field.type || field.is_array) return step;
+  step.width = field.type->width;
+  if (field.is_pooled) step.read = skip_key;
   const auto map = [&](std::string_view name, std::int64_t Record::* member) {
     const bool is_time = name.starts_with('@');
     if (field.type->shape != Type::Shape::integer || field.is_pooled || path != name.substr(is_time ? 1 : 0)) return;
     step.number = member;
-    step.is_time = is_time;
+    step.read = is_time ? time : number;
   };
   map("@startTime", &Record::start);
   map("@duration", &Record::duration);
@@ -108,12 +112,17 @@ Step step_for(const Field& field, std::string_view path, const Wanted& wanted) {
   map(wanted.first, &Record::first);
   map(wanted.second, &Record::second);
   map(wanted.third, &Record::third);
-  step.is_stack = path == wanted.name && field.is_pooled && field.type->name == "jdk.types.StackTrace";
-  step.is_class = path == wanted.note && field.is_pooled && Stacks::keeps(*field.type);
   const bool is_text = field.is_pooled ? is_pooled_name(*field.type) : field.type->shape == Type::Shape::text;
-  if (is_text && path == wanted.name) step.text = &Record::name;
-  if (is_text && path == wanted.note) step.text = &Record::note;
-  step.is_flag = field.type->name == "boolean" && !field.is_pooled && field.name != "blocking";
+  if (is_text && (path == wanted.name || path == wanted.note)) {
+    step.read = text;
+    step.text = path == wanted.note ? &Record::note : &Record::name;
+  } else if (path == wanted.name && field.is_pooled && field.type->name == "jdk.types.StackTrace") {
+    step.read = stack;
+  } else if (path == wanted.note && field.is_pooled && Stacks::keeps(*field.type)) {
+    step.read = class_name;
+  } else if (field.type->name == "boolean" && !field.is_pooled && field.name != "blocking") {
+    step.read = flag;
+  }
   return step;
 }
 
@@ -129,6 +138,14 @@ bool says_something(const Record& record) {
   return record.start >= 0 && record.duration >= 0 && (record.what != What::age || record.second > 0);
 }
 
+/// Growing by copying would cost more than decoding does. What is reserved and not used costs nothing.
+template <class Item>
+void make_room(std::vector<Item>& list, std::size_t count) {
+  if (count <= list.capacity()) return;
+  list.reserve(2 * count);
+  input::prefer_huge_pages(list.data(), list.capacity() * sizeof(Item));
+}
+
 }  // namespace
 
 void ChunkDecoder::read_metadata(Cursor event) {
@@ -137,6 +154,7 @@ void ChunkDecoder::read_metadata(Cursor event) {
   if (bytes == metadata_bytes_) return;
   Types types{event};
   plans_.clear();
+  plans_of_low_ids_.fill(nullptr);
   types_ = std::move(types);
   metadata_bytes_ = bytes;
   for (const auto& [id, type] : types_.all()) {
@@ -145,7 +163,16 @@ void ChunkDecoder::read_metadata(Cursor event) {
     if (!wanted) continue;
     Plan& plan = plans_[id] = {wanted->what};
     for (const Field& field : type.fields) add_steps(field, *wanted, plan.steps);
+    // Each event has its size, so the fields after the last that is used need not even be skipped.
+    while (!plan.steps.empty() && plan.steps.back().read <= Step::Read::skip_key) plan.steps.pop_back();
+    if (id < plans_of_low_ids_.size()) plans_of_low_ids_.at(id) = &plan;
   }
+}
+
+const ChunkDecoder::Plan* ChunkDecoder::plan_for(std::uint64_t type) const {
+  if (type < plans_of_low_ids_.size()) return plans_of_low_ids_.at(type);
+  const auto found = plans_.find(type);
+  return found == plans_.end() ? nullptr : &found->second;
 }
 
 void ChunkDecoder::read_pools(Cursor event) {
@@ -189,41 +216,42 @@ model::Name ChunkDecoder::pooled_name(std::uint64_t type, std::uint64_t key) {
   return found->second.name;
 }
 
-model::Name ChunkDecoder::read_name(Cursor& event, const Field& field) {
-  if (field.is_pooled) return pooled_name(field.type->id, event.integer());
-  const auto plain = take_utf8(event);
-  return plain ? name_of(*plain) : name_of(read_text(event));
-}
-
-void ChunkDecoder::read_event(Cursor& event, const Plan& plan, const Header& header, Record& record) {
-  record.what = plan.what;
+/// The cursor stays in registers only as long as no function that is not inlined gets its address.
+void ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& header, Record& record) {
+  using enum Step::Read;
   for (const Step& step : plan.steps) {
     const Field& field = *step.field;
-    if (step.text) {
-      record.*step.text = read_name(event, field);
-    } else if (step.is_stack) {
-      record.name = &stacks_.frames(*field.type, event.integer());
-    } else if (step.is_class) {
-      record.note = &stacks_.class_name(*field.type, event.integer());
-    } else if (step.is_flag) {
-      record.flag = event.big_endian(1) != 0;
-    } else if (step.number) {
-      const std::uint64_t raw = event.integer(field.type->width);
-      std::int64_t value = field.type->width == 4 ? static_cast<std::int32_t>(raw) : static_cast<std::int64_t>(raw);
+    if (step.read == number || step.read == time) {
+      const std::uint64_t raw = event.integer(step.width);
+      std::int64_t value = step.width == 4 ? static_cast<std::int32_t>(raw) : static_cast<std::int64_t>(raw);
       if (value < 0 || value >= step.limit) {
         value = -1;
-      } else if (step.is_time) {
+      } else if (step.read == time) {
         value = field.unit_ns > 0 ? value * field.unit_ns : header.to_ns(value);
       }
       record.*step.number = value;
+    } else if (step.read == skip_key) {
+      event.integer();
+    } else if (step.read == stack) {
+      record.name = &stacks_.frames(*field.type, event.integer());
+    } else if (step.read == class_name) {
+      record.note = &stacks_.class_name(*field.type, event.integer());
+    } else if (step.read == flag) {
+      record.flag = event.big_endian(1) != 0;
+    } else if (step.read == text && field.is_pooled) {
+      record.*step.text = pooled_name(field.type->id, event.integer());
+    } else if (const auto plain = step.read == text ? take_utf8(event) : std::nullopt) {
+      record.*step.text = name_of(*plain);
     } else {
-      skip_field(event, field);
+      Cursor rest = event;
+      if (step.read == text) record.*step.text = name_of(read_text(rest));
+      if (step.read == skip) skip_field(rest, field);
+      event = rest;
     }
   }
 }
 
-std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const Header& header,
-                                                std::vector<Record>& records) {
+std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const Header& header, Records& records) {
   std::optional<std::string> damage;
   const auto attempt = [&](const auto& action) {
     try {
@@ -245,24 +273,23 @@ std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const He
   stacks_.clear();
   if (metadata) attempt([&] { read_metadata(*metadata); });
   if (types_.all().empty()) return damage.value_or("it ends before the description of its events");
-  // Growing by copying would cost more than decoding does.
   constexpr std::size_t smallest_wanted_event = 10;
-  if (const std::size_t most = std::min(events, chunk.size() / smallest_wanted_event); most > records.capacity())
-    records.reserve(2 * most);
+  make_room(records.workers, std::min(events, chunk.size() / smallest_wanted_event));
+  make_room(records.others, std::min(events, chunk.size() / smallest_wanted_event));
   if (header.finished) pools_.clear();
   for (const Cursor& checkpoint : checkpoints) attempt([&] { read_pools(checkpoint); });
 
-  std::uint64_t last_type = format::metadata_type;
-  auto plan = plans_.find(last_type);
-  for_each_event(chunk, header.compressed, [&](std::uint64_t type, Cursor& event) {
-    if (std::exchange(last_type, type) != type) plan = plans_.find(type);
-    if (plan == plans_.end()) return;
-    bool is_wanted = false;
+  for_each_event(chunk, header.compressed, [&](std::uint64_t type, const Cursor& event) {
+    const Plan* const plan = plan_for(type);
+    if (!plan) return;
     attempt([&] {
-      read_event(event, plan->second, header, records.emplace_back());
-      is_wanted = says_something(records.back());
+      Record record{plan->what};
+      read_event(event, *plan, header, record);
+      if (!says_something(record)) return;
+      if (is_phase(record.what) && !record.name) record.name = names_.intern("?");
+      if (record.what == What::worker) return records.workers.push_back(PhaseRecord::of(record));
+      records.others.push_back(record);
     });
-    if (!is_wanted) records.pop_back();
   });
   if (!damage && end < chunk.size()) damage = "an event has an impossible size";
   return damage;

@@ -19,9 +19,9 @@ class Cursor {
 
   std::size_t left() const { return bytes_.size(); }
 
-  std::string_view take(std::uint64_t size) {
+  [[gnu::always_inline]] std::string_view take(std::uint64_t size) {
     if (size > bytes_.size()) overrun();
-    const std::string_view taken = bytes_.substr(0, size);
+    const std::string_view taken{bytes_.data(), size};
     bytes_.remove_prefix(size);
     return taken;
   }
@@ -32,7 +32,7 @@ class Cursor {
     return is_next;
   }
 
-  std::uint64_t big_endian(std::size_t width) {
+  [[gnu::always_inline]] std::uint64_t big_endian(std::size_t width) {
     std::uint64_t value = 0;
     for (const char byte : take(width)) value = (value << 8U) | static_cast<unsigned char>(byte);
     return value;
@@ -42,7 +42,10 @@ class Cursor {
   [[gnu::always_inline]] std::uint64_t integer(std::size_t width = 8) {
     if (!compressed_) return big_endian(width);
     std::uint64_t value = 0;
-    for (std::size_t i = 0; i < bytes_.size(); ++i) {
+    const std::size_t most = bytes_.size();
+#pragma GCC unroll 9
+    for (std::size_t i = 0; i < 9; ++i) {
+      if (i == most) break;
       const std::uint64_t byte = static_cast<unsigned char>(bytes_[i]);
       value |= (i == 8 ? byte : byte & 0x7FU) << (7 * i);
       if (byte >= 0x80 && i < 8) continue;
@@ -53,16 +56,15 @@ class Cursor {
   }
 
   /// A number of things that each take at least a byte.
-  std::size_t count() {
+  [[gnu::always_inline]] std::size_t count() {
     const std::uint64_t number = integer(4);
-    if (number > left()) throw Damage{"a count is larger than its event"};
+    if (number > left()) refuse("a count is larger than its event");
     return number;
   }
 
  private:
-  [[noreturn, gnu::cold, gnu::noinline]] static void overrun() {
-    throw Damage{"a field goes past the end of its event"};
-  }
+  [[noreturn, gnu::cold, gnu::noinline]] static void refuse(const char* reason) { throw Damage{"{}", reason}; }
+  [[noreturn]] static void overrun() { refuse("a field goes past the end of its event"); }
 
   std::string_view bytes_;
   bool compressed_;

@@ -14,9 +14,11 @@ std::size_t for_each_event(std::string_view chunk, bool compressed, const Visit&
     std::uint64_t type = 0;
     Cursor event{chunk.substr(at), compressed};
     try {
+      const std::size_t left = event.left();
       size = event.integer(4);
-      event = Cursor{Cursor{chunk.substr(at), compressed}.take(size), compressed};
-      event.integer(4);
+      const std::size_t size_of_size = left - event.left();
+      if (size < size_of_size) break;
+      event = Cursor{event.take(size - size_of_size), compressed};
       type = event.integer();
     } catch (const Damage&) {
       break;

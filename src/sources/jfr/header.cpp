@@ -7,12 +7,8 @@
 #include "sources/jfr/cursor.hpp"
 
 namespace gcmeter::sources::jfr {
-namespace {
 
 namespace format = formats::jfr;
-constexpr std::int64_t longest_ns = std::int64_t{1} << 59;
-
-}  // namespace
 
 Header::Header(std::string_view bytes) {
   const auto field = [&](std::size_t offset, std::size_t width = 8) {
@@ -40,12 +36,6 @@ Header::Header(std::string_view bytes) {
   origin_epoch_ns = start_epoch_ns - start_ns;
   duration_ns = static_cast<std::int64_t>(field(format::header::duration_ns));
   if (duration_ns < 0 || duration_ns > longest_ns) duration_ns = 0;
-}
-
-std::int64_t Header::to_ns(std::int64_t ticks) const {
-  if (ticks_per_second == 1'000'000'000) return ticks < longest_ns ? ticks : -1;
-  const long double ns = static_cast<long double>(ticks) * 1e9L / static_cast<long double>(ticks_per_second);
-  return ns >= 0 && ns < longest_ns ? static_cast<std::int64_t>(ns) : -1;
 }
 
 }  // namespace gcmeter::sources::jfr

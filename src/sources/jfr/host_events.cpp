@@ -50,14 +50,14 @@ void HostEvents::emit(std::size_t phase, const Sample& sample, model::Stamp end)
 void HostEvents::add_span(Record record, What what, model::Name name) {
   record.what = what;
   record.name = name;
-  if (std::vector<Record>& spans = cycle(record.id).spans; spans.size() < most_spans) spans.push_back(record);
+  if (auto& spans = cycle(record.id).spans; spans.size() < most_spans) spans.push_back(PhaseRecord::of(record));
 }
 
-void HostEvents::emit_spans(std::span<const Record> spans, model::Name trigger, const Header& header) {
-  const auto visit = [&](const Record& root, std::span<const model::PhaseRow> rows) {
+void HostEvents::emit_spans(std::span<const PhaseRecord> spans, model::Name trigger, const Header& header) {
+  const auto visit = [&](const PhaseRecord& root, std::span<const model::PhaseRow> rows) {
     sink_.on_phases({header.stamp(root.end()), rows, model::RowSource::spans, gc_id_of(root), trigger});
   };
-  nest_phases(spans, {[](const Record&) { return true; }, visit});
+  nest_phases(spans, {[](const PhaseRecord&) { return true; }, visit});
 }
 
 void HostEvents::add_phase(const Record& record, const Header& header) {

@@ -39,7 +39,7 @@ class HostEvents {
     std::int64_t heap_after = -1;
     Record memory{};
     model::CollectionDetail detail{};
-    std::vector<Record> spans;  ///< As a JVM would have recorded them.
+    std::vector<PhaseRecord> spans;  ///< As a JVM would have recorded them.
   };
 
   void add_to_totals(const Record& record, model::Stamp end);
@@ -54,7 +54,7 @@ class HostEvents {
   void add_group(const Record& record);
   void end_cycle(const Record& record, const Header& header);
   void add_span(Record record, What what, model::Name name);
-  void emit_spans(std::span<const Record> spans, model::Name trigger, const Header& header);
+  void emit_spans(std::span<const PhaseRecord> spans, model::Name trigger, const Header& header);
   void emit(std::size_t phase, const Sample& sample, model::Stamp end);
   Cycle& cycle(std::int64_t id);
   bool is_defined(std::int64_t phase) const { return phase >= 0 && phase < std::ssize(definitions_); }

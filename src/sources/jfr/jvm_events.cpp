@@ -1,7 +1,7 @@
 #include "sources/jfr/jvm_events.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 #include "model/common_notes.hpp"
 #include "runtimes/hotspot/advice.hpp"
@@ -12,11 +12,12 @@ namespace gcmeter::sources::jfr {
 namespace {
 
 /// OpenJDK 64-Bit Server VM (21.0.10+7) for linux-amd64 JRE (21.0.10+7), built on
+/// OpenJDK 64-Bit Server VM (11.0.4+11-LTS) for linux-amd64 JRE (Zulu11.33+15-CA) (11.0.4+11-LTS), built on
 std::optional<std::string> version_in(std::string_view banner) {
   const std::size_t jre = banner.find("JRE (");
   if (jre == std::string_view::npos) return std::nullopt;
-  banner.remove_prefix(jre + 5);
-  if (const std::size_t old = banner.find("(1."); old != std::string_view::npos) banner.remove_prefix(old + 1);
+  banner = banner.substr(jre, banner.find(", built", jre) - jre);
+  banner.remove_prefix(banner.rfind('(') + 1);
   if (banner.empty() || banner.front() < '0' || banner.front() > '9') return std::nullopt;
   return std::string{banner.substr(0, banner.find_first_of("+-)"))};
 }
@@ -35,8 +36,9 @@ void JvmEvents::add_collectors(const Record& record) {
   for (const model::Name name : {record.name, record.what == What::configuration ? record.note : nullptr}) {
     if (!name) continue;
     collector_.consider(*name);
-    if (name->starts_with("ZGC M")) subject_.generational = true;
-    if (*name == "Z") subject_.generational = false;
+    if (name->starts_with("ZGC M") || *name == "Shenandoah Young") subject_.generational = true;
+    // The cycles of Shenandoah have that name in both modes.
+    if (*name == "Z" || (*name == "Shenandoah" && record.what == What::configuration)) subject_.generational = false;
   }
 }
 
@@ -72,7 +74,7 @@ void JvmEvents::add_heap(const Record& record, model::Stamp end) {
                    .after = record.first,
                    .capacity = record.second > 0 ? std::optional{record.second} : std::nullopt,
                    .gc_id = record.id,
-                   .whole = known.whole || known.is_mixed,
+                   .whole = (known.whole && !known.is_of_one_generation) || known.is_mixed,
                    .is_full = known.is_full,
                    .is_mixed = known.is_mixed,
                    .trigger = known.cause,
@@ -88,8 +90,8 @@ const JvmEvents::Collection& JvmEvents::collection(std::int64_t id) const {
 }
 
 void JvmEvents::note_collection(const Record& record) {
-  if (record.what != What::collection && (record.what < What::heap || record.what > What::concurrent_mode_failure))
-    return;
+  const bool is_detail = record.what >= What::heap && record.what <= What::concurrent_mode_failure;
+  if (record.what != What::collection && record.what != What::pause && !is_detail) return;
   Collection& known = collections_[record.id];
   const std::string_view name = record.name ? std::string_view{*record.name} : "";
   const auto set = [name](model::Sizes& sizes, std::int64_t used, std::int64_t capacity) {
@@ -105,7 +107,15 @@ void JvmEvents::note_collection(const Record& record) {
       known.cause = record.note;
       known.is_full = name == "G1Full" || name == "SerialOld" || name == "ParallelOld";
       known.whole = known.is_full || name == "Z" || name == "ZGC Major" || name == "Shenandoah";
+      known.is_marking = name == "G1Old" || name == "ConcurrentMarkSweep";
       known.paused = WallTime::from_ns(std::max<std::int64_t>(record.first, 0));
+      break;
+    case What::pause:
+      // Only its pauses say which generation a cycle of Shenandoah is of, as in "Pause Init Mark (Young)".
+      if (name.find("(Young") != std::string_view::npos || name.find("(Old") != std::string_view::npos) {
+        known.is_of_one_generation = true;
+        subject_.generational = true;
+      }
       break;
     case What::heap:
       set(known.heap, record.first, record.second);
@@ -138,6 +148,15 @@ void JvmEvents::note_collection(const Record& record) {
   }
 }
 
+/// Most collectors give all their pauses one name, though the kinds have little in common.
+model::Name JvmEvents::name_of_pause(const Record& pause) {
+  if (*pause.name != "GC Pause") return pause.name;
+  const Collection& known = collection(pause.id);
+  if (known.is_full) return names_.intern("GC Pause (Full)");
+  if (known.is_mixed) return names_.intern("GC Pause (Mixed)");
+  return known.is_marking ? names_.intern("GC Pause (Marking)") : pause.name;
+}
+
 model::Name JvmEvents::failure_of(const Collection& known) {
   if (known.failure.empty()) return nullptr;
   // The event does not say why objects stayed where they were. With this much room left it was not for want of it.
@@ -150,9 +169,9 @@ model::Name JvmEvents::failure_of(const Collection& known) {
                                                                                  : known.failure);
 }
 
-void JvmEvents::add_pause(std::span<const Record> records, model::Stamp end) {
+void JvmEvents::add_pause(std::span<const Record* const> records, model::Stamp end) {
   constexpr std::size_t events_before_cpu_time = 8;
-  const Record& record = records.front();
+  const Record& record = *records.front();
   const Collection& known = collection(record.id);
   const std::string_view name = record.name ? std::string_view{*record.name} : "";
   model::PauseEvent pause{end, WallTime::from_ns(record.duration), gc_id_of(record), record.name, nullptr, known.cause};
@@ -160,17 +179,17 @@ void JvmEvents::add_pause(std::span<const Record> records, model::Stamp end) {
   pause.failure = failure_of(known);
   pause.ends_marking = runtimes::hotspot::ends_a_marking(name);
   if (name.starts_with("Pause Degenerated")) pause.failure = names_.intern("degenerated cycle");
-  for (const Record& later : records.subspan(1).first(std::min(records.size() - 1, events_before_cpu_time))) {
-    if (later.what == What::pause) break;
-    if (later.what == What::pause_cpu && later.id == record.id && later.first >= 0 && later.second >= 0)
-      pause.cpu = {CpuTime::from_ns(later.first), CpuTime::from_ns(later.second)};
+  for (const Record* later : records.subspan(1).first(std::min(records.size() - 1, events_before_cpu_time))) {
+    if (later->what == What::pause) break;
+    if (later->what == What::pause_cpu && later->id == record.id && later->first >= 0 && later->second >= 0)
+      pause.cpu = {CpuTime::from_ns(later->first), CpuTime::from_ns(later->second)};
   }
   has_gc_data_ = true;
   sink_.on_pause(pause);
 }
 
-void JvmEvents::add_first(std::span<const Record> records, const Header& header) {
-  const Record& record = records.front();
+void JvmEvents::add_first(std::span<const Record* const> records, const Header& header) {
+  const Record& record = *records.front();
   const model::Stamp end = header.stamp(record.end());
   const WallTime duration = WallTime::from_ns(record.duration);
   switch (record.what) {
@@ -209,37 +228,39 @@ void JvmEvents::add_first(std::span<const Record> records, const Header& header)
   }
 }
 
-void JvmEvents::add(std::vector<Record>& records, const Header& header) {
-  std::vector<Record> others;
-  std::vector<Record> sampled;
+void JvmEvents::add(Records& records, const Header& header) {
   collections_.clear();
-  for (Record& record : records) {
-    if (record.what == What::worker && record.name) continue;
-    if (record.what >= What::system_gc && record.what <= What::old_object) {
-      sampled.push_back(record);
-      continue;
-    }
+  for (const Record& record : records.others) {
     note_collection(record);
     if (record.what >= What::jvm) settings_.add(record);
     if (record.what == What::jvm && record.name) subject_.version = version_in(*record.name);
-    if (is_phase(record) && !record.name) record.name = names_.intern("?");
-    if (needs_order(record.what)) others.push_back(record);
+  }
+  std::vector<PhaseRecord>& phases = records.workers;
+  std::vector<const Record*> in_order;
+  std::vector<Record> sampled;
+  for (Record& record : records.others) {
+    if (record.what == What::pause) record.name = name_of_pause(record);
+    if (is_phase(record.what)) phases.push_back(PhaseRecord::of(record));
+    if (record.what >= What::system_gc && record.what <= What::old_object) {
+      sampled.push_back(record);
+    } else if (needs_order(record.what)) {
+      in_order.push_back(&record);
+    }
   }
   samples_.add(sampled, header, sink_);
-  // An event waits for its parent for one chunk.
-  for (Record& orphan : orphans_) {
-    if (!std::exchange(orphan.flag, true)) records.push_back(orphan);
+  for (PhaseRecord& orphan : orphans_) {
+    if (!std::exchange(orphan.is_of_last_chunk, true)) phases.push_back(orphan);
   }
 
   // Each thread's events reach the file in batches.
-  std::ranges::stable_sort(others, {}, [](const Record& record) { return std::tuple{record.end(), record.what}; });
-  for (std::size_t i = 0; i < others.size(); ++i) add_first(std::span{others}.subspan(i), header);
+  std::ranges::stable_sort(in_order, {}, [](const Record* record) { return std::pair{record->end(), record->what}; });
+  for (std::size_t i = 0; i < in_order.size(); ++i) add_first(std::span{in_order}.subspan(i), header);
 
-  const auto visit = [&](const Record& root, std::span<const model::PhaseRow> rows) {
+  const auto visit = [&](const PhaseRecord& root, std::span<const model::PhaseRow> rows) {
     sink_.on_phases(
         {header.stamp(root.end()), rows, model::RowSource::lines, gc_id_of(root), collection(root.id).cause});
   };
-  orphans_ = nest_phases(records, {[&](const Record& root) { return sink_.wants_each_worker(root.id); }, visit});
+  orphans_ = nest_phases(phases, {[&](const PhaseRecord& root) { return sink_.wants_each_worker(root.id); }, visit});
 }
 
 void JvmEvents::finish(model::RunFacts& facts) const {

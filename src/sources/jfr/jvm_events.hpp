@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "model/events.hpp"
@@ -19,7 +20,7 @@ class JvmEvents {
  public:
   JvmEvents(model::EventSink& sink, model::Names& names) : sink_{sink}, names_{names} {}
 
-  void add(std::vector<Record>& records, const Header& header);
+  void add(Records& records, const Header& header);
   void finish(model::RunFacts& facts) const;
 
  private:
@@ -34,7 +35,9 @@ class JvmEvents {
     model::Name cause = nullptr;
     bool is_full = false;
     bool whole = false;
+    bool is_of_one_generation = false;
     bool is_mixed = false;
+    bool is_marking = false;  ///< A concurrent cycle of G1 or CMS.
     std::string_view failure{};
     WallTime paused{};
     model::Sizes heap{};
@@ -42,11 +45,12 @@ class JvmEvents {
   };
 
   const Collection& collection(std::int64_t id) const;
+  model::Name name_of_pause(const Record& pause);
   model::Name failure_of(const Collection& known);
   void note_collection(const Record& record);
-  /// Each takes the records from the one to add on, in order of their ends.
-  void add_first(std::span<const Record> records, const Header& header);
-  void add_pause(std::span<const Record> records, model::Stamp end);
+  /// These two add the first of the records, which are in order of their ends.
+  void add_first(std::span<const Record* const> records, const Header& header);
+  void add_pause(std::span<const Record* const> records, model::Stamp end);
   void add_safepoint_step(const Record& record, model::Stamp end);
   void add_heap(const Record& record, model::Stamp end);
   void add_collectors(const Record& record);
@@ -57,8 +61,8 @@ class JvmEvents {
   JvmSettings settings_;
   Samples samples_;
   model::Subject subject_{.runtime = model::Runtime::hotspot};
-  std::vector<Record> orphans_;
-  std::map<std::int64_t, Collection> collections_;  ///< Of the chunk.
+  std::vector<PhaseRecord> orphans_;                          ///< Their parents may be in the next chunk.
+  std::unordered_map<std::int64_t, Collection> collections_;  ///< Of the chunk.
   std::map<std::int64_t, std::int64_t> heap_before_;
   std::int64_t last_heap_id_ = -1;
   Safepoint safepoint_;

@@ -1,7 +1,6 @@
 #include "sources/jfr/phase_nesting.hpp"
 
 #include <algorithm>
-#include <memory_resource>
 #include <tuple>
 #include <utility>
 
@@ -11,7 +10,7 @@ namespace {
 constexpr std::size_t deepest_phases = 16;
 constexpr std::int64_t most_workers = 2048;
 
-bool encloses(const Record& outer, const Record& inner) {
+bool encloses(const PhaseRecord& outer, const PhaseRecord& inner) {
   return outer.id == inner.id && outer.start <= inner.start && inner.end() <= outer.end();
 }
 
@@ -20,131 +19,125 @@ class Tree {
  public:
   explicit Tree(const TreeVisitor& visitor) : visitor_{visitor} {}
 
-  const Record* root() const { return root_; }
+  const PhaseRecord* root() const { return root_; }
 
-  void begin(const Record& root) {
+  void begin(const PhaseRecord& root) {
     root_ = &root;
     lists_workers_ = visitor_.wants_each_worker(root);
     add_phase(root);
   }
 
-  void add(const Record& record) {
-    while (open_.size() > 1 && (!encloses(*open_.back().record, record) || open_.size() == deepest_phases))
-      close_last();
+  void add(const PhaseRecord& record) {
+    while (depth_ > 1 && (!encloses(*open_[depth_ - 1].record, record) || depth_ == open_.size())) close_last();
     if (record.what != What::worker) return add_phase(record);
 
     if (record.worker < 0 || record.worker >= most_workers) return;
     const auto worker = static_cast<std::size_t>(record.worker);
-    Open& phase = open_.back();
+    Open& phase = open_[depth_ - 1];
     if (phase.busy_until.size() <= worker) phase.busy_until.resize(worker + 1);
-    auto part = std::ranges::find(phase.parts, record.name, &Part::name);
-    if (part == phase.parts.end()) part = phase.parts.insert(part, {.name = record.name, .times = Times{&arena_}});
+    Part& part = phase.part_named(record.name);
     // G1 times each kind of root inside the worker's time for all of them.
     std::int64_t& busy_until = phase.busy_until[worker];
-    part->nested |= record.end() <= busy_until && record.start < busy_until;
+    part.nested |= record.end() <= busy_until && record.start < busy_until;
     busy_until = std::max(busy_until, record.end());
-    if (part->times.size() <= worker) part->times.resize(phase.busy_until.size());
-    part->times[worker] = part->times[worker].value_or(WallTime{}) + WallTime::from_ns(record.duration);
-    if (lists_workers_) part->each.push_back({record.worker, WallTime::from_ns(record.duration), offset_of(record)});
+    if (part.times.size() <= worker) part.times.resize(phase.busy_until.size());
+    part.times[worker] = part.times[worker].value_or(WallTime{}) + WallTime::from_ns(record.duration);
+    if (lists_workers_) part.each.push_back({record.worker, WallTime::from_ns(record.duration), offset_of(record)});
   }
 
   void finish() {
-    while (!open_.empty()) close_last();
+    while (depth_ > 0) close_last();
     if (root_) visitor_.visit(*root_, rows_);
     root_ = nullptr;
     rows_.clear();
-    arena_.release();
   }
 
  private:
-  using Times = std::pmr::vector<std::optional<WallTime>>;
+  /// What the workers did under one name.
   struct Part {
-    model::Name name;
+    model::Name name = nullptr;
     bool nested = false;
-    Times times;
+    std::vector<std::optional<WallTime>> times{};  ///< By worker.
     std::vector<model::WorkerSpan> each{};
   };
+  /// A phase that later records may lie in. Its lists are used again for the next, which spares their allocation.
   struct Open {
-    const Record* record;
-    std::pmr::vector<Part> parts;
-    std::pmr::vector<std::int64_t> busy_until;
+    Part& part_named(model::Name name) {
+      const auto used = std::span{parts}.first(parts_used);
+      if (const auto found = std::ranges::find(used, name, &Part::name); found != used.end()) return *found;
+      if (parts_used == parts.size()) parts.emplace_back();
+      Part& part = parts[parts_used++];
+      part.name = name;
+      part.nested = false;
+      part.times.clear();
+      return part;
+    }
+
+    const PhaseRecord* record = nullptr;
+    std::vector<Part> parts{};
+    std::size_t parts_used = 0;
+    std::vector<std::int64_t> busy_until{};  ///< By worker.
   };
 
-  WallTime offset_of(const Record& record) const { return WallTime::from_ns(record.start - root_->start); }
+  WallTime offset_of(const PhaseRecord& record) const { return WallTime::from_ns(record.start - root_->start); }
   Kind kind() const { return root_->what == What::pause ? Kind::pause : Kind::concurrent; }
 
-  void add_phase(const Record& record) {
+  void add_phase(const PhaseRecord& record) {
     rows_.push_back({.name = record.name,
-                     .depth = open_.size(),
+                     .depth = depth_,
                      .kind = kind(),
                      .net = WallTime::from_ns(record.duration),
                      .start = offset_of(record)});
-    open_.push_back({&record, std::pmr::vector<Part>{&arena_}, std::pmr::vector<std::int64_t>{&arena_}});
+    open_[depth_++].record = &record;
   }
 
   void close_last() {
-    for (Part& part : open_.back().parts) {
+    Open& phase = open_[depth_ - 1];
+    for (Part& part : std::span{phase.parts}.first(std::exchange(phase.parts_used, 0))) {
       core::WorkerRound round;
       for (const auto& time : part.times) {
         if (time) round.add({*time});
       }
       rows_.push_back({.name = part.name,
-                       .depth = open_.size(),
+                       .depth = depth_,
                        .kind = kind(),
                        .workers = round,
                        .role = part.nested ? core::PartRole::detail : core::PartRole::part,
-                       .each = std::move(part.each)});
+                       .each = std::exchange(part.each, {})});
     }
-    open_.pop_back();
+    phase.busy_until.clear();
+    --depth_;
   }
 
   const TreeVisitor& visitor_;
   bool lists_workers_ = false;
-  const Record* root_ = nullptr;
-  std::vector<std::byte> room_ = std::vector<std::byte>(std::size_t{64} << 10U);
-  std::pmr::monotonic_buffer_resource arena_{room_.data(), room_.size()};  ///< For the lists of one tree.
-  std::vector<Open> open_;
+  const PhaseRecord* root_ = nullptr;
+  std::vector<Open> open_ = std::vector<Open>(deepest_phases);
+  std::size_t depth_ = 0;  ///< How many of them are open.
   std::vector<model::PhaseRow> rows_;
 };
 
-/// By collection, and then outer before inner. Events come in runs of one collection, so only the runs need a full
-/// sort.
-std::vector<const Record*> in_order(std::span<const Record> phases) {
-  std::vector<std::pair<std::int64_t, std::span<const Record>>> runs;
+/// The stretches of the list that are each of one collection, in the order of the collections.
+std::vector<std::span<const PhaseRecord>> batches_in(std::span<const PhaseRecord> phases) {
+  std::vector<std::span<const PhaseRecord>> batches;
   for (auto first = phases.begin(), last = first; first != phases.end(); first = last) {
-    first = std::find_if(first, phases.end(), is_phase);
-    if (first == phases.end()) break;
-    last = std::find_if(first, phases.end(),
-                        [&](const Record& record) { return record.id != first->id || !is_phase(record); });
-    runs.emplace_back(first->id, std::span{first, last});
+    last = std::find_if(first, phases.end(), [&](const PhaseRecord& record) { return record.id != first->id; });
+    batches.emplace_back(first, last);
   }
-  std::ranges::sort(runs, {}, [](const auto& run) { return run.first; });
-
-  std::vector<const Record*> ordered;
-  ordered.reserve(phases.size());
-  std::ptrdiff_t collection_start = 0;
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    for (const Record& record : runs[i].second) ordered.push_back(&record);
-    if (i + 1 < runs.size() && runs[i + 1].first == runs[i].first) continue;
-    std::sort(ordered.begin() + std::exchange(collection_start, std::ssize(ordered)), ordered.end(),
-              [](const Record* a, const Record* b) {
-                return std::tie(a->start, b->duration, a->what) < std::tie(b->start, a->duration, b->what);
-              });
-  }
-  return ordered;
+  std::ranges::stable_sort(batches, {}, [](const auto& batch) { return batch.front().id; });
+  return batches;
 }
 
 }  // namespace
 
-std::vector<Record> nest_phases(std::span<const Record> phases, const TreeVisitor& visitor) {
-  std::vector<Record> orphans;
+std::vector<PhaseRecord> nest_phases(std::span<const PhaseRecord> phases, const TreeVisitor& visitor) {
+  std::vector<PhaseRecord> orphans;
   Tree pause{visitor};
   Tree concurrent{visitor};
-  const auto holds = [](const Tree& tree, const Record& record) {
+  const auto holds = [](const Tree& tree, const PhaseRecord& record) {
     return tree.root() != nullptr && encloses(*tree.root(), record);
   };
-  for (const Record* next : in_order(phases)) {
-    const Record& record = *next;
+  const auto add = [&](const PhaseRecord& record) {
     if (record.what == What::pause) {
       pause.finish();
       pause.begin(record);
@@ -158,9 +151,21 @@ std::vector<Record> nest_phases(std::span<const Record> phases, const TreeVisito
     } else {
       orphans.push_back(record);
     }
+  };
+  std::vector<PhaseRecord> of_one_collection;
+  const auto batches = batches_in(phases);
+  for (auto batch = batches.begin(); batch != batches.end();) {
+    of_one_collection.clear();
+    for (const auto id = batch->front().id; batch != batches.end() && batch->front().id == id; ++batch)
+      of_one_collection.insert(of_one_collection.end(), batch->begin(), batch->end());
+    // Outer phases come before those inside them.
+    std::ranges::sort(of_one_collection, [](const PhaseRecord& a, const PhaseRecord& b) {
+      return a.start != b.start ? a.start < b.start : std::tie(b.duration, a.what) < std::tie(a.duration, b.what);
+    });
+    std::ranges::for_each(of_one_collection, add);
+    pause.finish();
+    concurrent.finish();
   }
-  pause.finish();
-  concurrent.finish();
   return orphans;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "model/names.hpp"
 
@@ -74,12 +75,37 @@ struct Record {
   std::int64_t end() const { return start + duration; }
 };
 
-inline bool is_phase(const Record& record) {
-  return record.what >= What::pause && record.what <= What::worker;
+/// What is needed of a pause, a phase or one worker's part in it. Those of workers are most of a recording's events, so
+/// it is kept small.
+struct PhaseRecord {
+  static PhaseRecord of(const Record& record) {
+    const auto worker = static_cast<std::int16_t>(record.worker <= INT16_MAX ? record.worker : -1);
+    return {record.start, record.duration, record.name, static_cast<std::int32_t>(record.id), worker, record.what};
+  }
+
+  std::int64_t start = 0;
+  std::int64_t duration = 0;
+  model::Name name = nullptr;
+  std::int32_t id = -1;
+  std::int16_t worker = -1;
+  What what{};
+  bool is_of_last_chunk = false;
+
+  std::int64_t end() const { return start + duration; }
+};
+
+/// The events of one chunk, each list in the order of the file.
+struct Records {
+  std::vector<PhaseRecord> workers{};
+  std::vector<Record> others{};
+};
+
+inline bool is_phase(What what) {
+  return what >= What::pause && what <= What::worker;
 }
 
-inline std::optional<std::int64_t> gc_id_of(const Record& record) {
-  return record.id >= 0 ? std::optional{record.id} : std::nullopt;
+std::optional<std::int64_t> gc_id_of(const auto& record) {
+  return record.id >= 0 ? std::optional<std::int64_t>{record.id} : std::nullopt;
 }
 
 }  // namespace gcmeter::sources::jfr

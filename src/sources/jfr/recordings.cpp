@@ -8,6 +8,7 @@
 #include "core/parse.hpp"
 #include "formats/jfr.hpp"
 #include "model/common_notes.hpp"
+#include "model/sums.hpp"
 #include "runtimes/hotspot/tick_clock.hpp"
 #include "sources/jfr/chunk.hpp"
 #include "sources/jfr/host_events.hpp"
@@ -55,8 +56,7 @@ class Reader {
     } catch (const Damage& error) {
       damage = error.what();
     }
-    if (damage && !files_with_data_.contains(input.name))
-      throw InputError{"it is a cut or damaged recording: {}", *damage};
+    if (damage && !files_with_data_.contains(input.name)) return leave_out(input.name, *damage);
     if (!run_) return;
     const std::string file{core::base_name(input.name)};
     auto& warnings = run_->facts.warnings;
@@ -71,16 +71,35 @@ class Reader {
     input::warn_of_damage(input.name, *stream, warnings);
   }
 
-  void end_run() {
-    if (!run_) return;
-    run_->is_host ? run_->host.finish(run_->facts) : run_->jvm.finish(run_->facts);
-    run_->sink->on_run_end(std::move(run_->facts));
-    run_.reset();
+  /// For a file of which nothing can be read. It must not keep the others from being read.
+  void leave_out(const std::string& file, const std::string& damage) {
+    if (refusal_.empty()) refusal_ = fmt::format("{}: it is a cut or damaged recording: {}", file, damage);
+    left_out_.push_back(
+        model::notes::file_damaged.worded("{file} is cut or damaged ({damage}), and is left out.",
+                                          {{"file", std::string{core::base_name(file)}}, {"damage", damage}}));
+  }
+
+  void finish() {
+    if (files_with_data_.empty() && !refusal_.empty()) throw InputError{"{}", refusal_};
+    end_run();
   }
 
   bool had_data(const std::string& file) const { return files_with_data_.contains(file); }
 
  private:
+  void end_run() {
+    if (!run_) return;
+    run_->is_host ? run_->host.finish(run_->facts) : run_->jvm.finish(run_->facts);
+    // Which run those files are of is not known.
+    append_new(run_->facts.warnings, left_out_);
+    run_->sink->on_run_end(std::move(run_->facts));
+    run_.reset();
+  }
+
+  struct Given {
+    std::size_t workers = 0;
+    std::size_t others = 0;
+  };
   struct Run {
     Run(model::RunSinks& sinks, model::Names& names, const Header& first)
         : sink{sinks.begin_run()}, jvm{*sink, names}, host{*sink}, last{first} {}
@@ -93,7 +112,7 @@ class Reader {
     bool is_host = false;
     std::int64_t end_ns = 0;
     /// How many records each chunk has given, by its start. A later copy may have more.
-    std::map<std::pair<std::int64_t, std::int64_t>, std::size_t> chunks{};
+    std::map<std::pair<std::int64_t, std::int64_t>, Given> chunks{};
   };
 
   void enter_run_of(const Header& header, const std::string& file) {
@@ -116,24 +135,29 @@ class Reader {
 
   std::optional<std::string> add_chunk(std::string_view chunk, const Header& header, const std::string& file) {
     enter_run_of(header, file);
-    records_.clear();
+    records_.workers.clear();
+    records_.others.clear();
     auto damage = decoder_.decode(chunk, header, records_);
     const auto is_gc = [](const Record& record) {
       return record.what <= What::pause || record.what == What::configuration || record.what == What::host ||
              record.what == What::allocation_sample || record.what == What::allocation_buffer;
     };
-    if (std::ranges::any_of(records_, is_gc)) files_with_data_.insert(file);
+    if (std::ranges::any_of(records_.others, is_gc)) files_with_data_.insert(file);
 
-    std::size_t& given = run_->chunks[{header.start_ns, header.origin_epoch_ns}];
-    const std::size_t repeated = std::min(given, records_.size());
-    given = std::max(given, records_.size());
-    records_.erase(records_.begin(), records_.begin() + static_cast<std::ptrdiff_t>(repeated));
+    const auto drop_repeats = [](auto& records, std::size_t& given) {
+      const std::size_t repeated = std::min(given, records.size());
+      given = std::max(given, records.size());
+      records.erase(records.begin(), records.begin() + static_cast<std::ptrdiff_t>(repeated));
+    };
+    Given& given = run_->chunks[{header.start_ns, header.origin_epoch_ns}];
+    drop_repeats(records_.workers, given.workers);
+    drop_repeats(records_.others, given.others);
     run_->end_ns = std::max(run_->end_ns, header.start_ns + header.duration_ns);
-    for (const Record& record : records_) {
+    for (const Record& record : records_.others) {
       run_->is_host |= record.what == What::host;
       run_->end_ns = std::max(run_->end_ns, record.end());
     }
-    run_->is_host ? run_->host.add(records_, header) : run_->jvm.add(records_, header);
+    run_->is_host ? run_->host.add(records_.others, header) : run_->jvm.add(records_, header);
     run_->sink->on_time(header.stamp(run_->end_ns));
     return damage;
   }
@@ -141,9 +165,11 @@ class Reader {
   model::RunSinks& sinks_;
   model::Names& names_;
   ChunkDecoder decoder_;
-  std::vector<Record> records_;
+  Records records_;
   std::unique_ptr<Run> run_;
   std::set<std::string> files_with_data_;
+  std::vector<model::Warning> left_out_;
+  std::string refusal_;  ///< For the first of those, if no file can be read.
 };
 
 }  // namespace
@@ -151,9 +177,15 @@ class Reader {
 std::vector<std::string> read_recordings(std::span<const input::Input> inputs, model::RunSinks& sinks,
                                          model::Names& names) {
   std::vector<std::pair<Header, const input::Input*>> files;
+  Reader reader{sinks, names};
   for (const input::Input& input : inputs) {
-    input::naming_errors(input.name,
-                         [&] { files.emplace_back(Header{input.open()->peek(formats::jfr::header::size)}, &input); });
+    input::naming_errors(input.name, [&] {
+      try {
+        files.emplace_back(Header{input.open()->peek(formats::jfr::header::size)}, &input);
+      } catch (const Damage& error) {
+        reader.leave_out(input.name, error.what());
+      }
+    });
   }
   // The files of one JVM come together, in order of time.
   std::ranges::sort(files, {}, [](const auto& file) { return file.first.origin_epoch_ns; });
@@ -164,14 +196,13 @@ std::vector<std::string> read_recordings(std::span<const input::Input> inputs, m
                       [](const auto& file) { return std::pair{file.first.start_ns, file.first.origin_epoch_ns}; });
   }
 
-  Reader reader{sinks, names};
   std::vector<std::string> without_data;
   for (const auto& file : files) {
     const input::Input& input = *file.second;
     input::naming_errors(input.name, [&] { reader.read(input); });
     if (!reader.had_data(input.name)) without_data.push_back(input.name);
   }
-  reader.end_run();
+  reader.finish();
   return without_data;
 }
 

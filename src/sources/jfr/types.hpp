@@ -19,7 +19,7 @@ struct Text {
 Text read_text(Cursor& cursor);
 
 /// Takes a string only if it is in UTF-8, which needs no copy.
-inline std::optional<std::string_view> take_utf8(Cursor& cursor) {
+[[gnu::always_inline]] inline std::optional<std::string_view> take_utf8(Cursor& cursor) {
   if (!cursor.take_if(static_cast<char>(formats::jfr::StringEncoding::utf8))) return std::nullopt;
   return cursor.take(cursor.count());
 }
