@@ -155,6 +155,8 @@ struct Group {
 /// Some seconds of the process, its cgroup and its machine.
 struct Sample {
   static constexpr std::string_view type = "gcmeter.Sample";
+  /// The recorder takes one so often, unless it is held up.
+  static constexpr std::int64_t usual_seconds = 4;
 
   std::int64_t start = 0;
   std::int64_t duration = 0;
@@ -170,6 +172,16 @@ struct Sample {
   }
 };
 
+/// In this stretch the recorder could not write the events of some JVM, which may be another.
+struct WriteFailure {
+  static constexpr std::string_view type = "gcmeter.WriteFailure";
+
+  std::int64_t start = 0;
+  std::int64_t duration = 0;
+
+  static void fields(auto& field) { field(&WriteFailure::duration, "duration", As::time); }
+};
+
 struct End {
   static constexpr std::string_view type = "gcmeter.End";
 
@@ -179,6 +191,6 @@ struct End {
   static void fields(auto& field) { field(&End::how, "how", As::text); }
 };
 
-using Event = std::variant<Pause, Waits, Stop, OpenStop, Group, Sample, End>;
+using Event = std::variant<Pause, Waits, Stop, OpenStop, Group, Sample, End, WriteFailure>;
 
 }  // namespace gcmeter::model::polled

@@ -3,7 +3,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Runs out of memory, or comes close, and always exits with 0. It prints "ran out" if it did.
+ * Runs out of memory, or comes close, and exits with 0. It prints "ran out" if it did.
  *
  * <pre>
  * caught     fills the heap, and catches the error
@@ -11,6 +11,8 @@ import java.util.List;
  * huge       asks for one array that is larger than the heap
  * metaspace  defines classes until there is no room
  * soft       fills the heap many times over with a cache that the collector may clear
+ * stuck      fills the heap, prints "ready", and then fails to allocate again and again
+ * fatal      asks for too much while it holds most of the heap and a small cache, and then exits with 52
  * tight N    keeps N MB alive, and goes on allocating
  * </pre>
  */
@@ -50,10 +52,39 @@ public final class Exhaust {
             for (int i = 0; i < 30_000; i++) {
                 kept.add(new SoftReference<>(new byte[10_000]));
             }
+        } else if (args[0].equals("stuck")) {
+            stayFull();
+        } else if (args[0].equals("fatal")) {
+            fill(3000);
+            SoftReference<byte[]> cache = new SoftReference<>(new byte[4_000_000]);
+            kept.add(cache);
+            try {
+                garbage = new byte[(int) (Runtime.getRuntime().maxMemory() * 3 / 4)];
+            } catch (OutOfMemoryError error) {
+                System.exit(52);
+            }
         } else {
             fill(Integer.parseInt(args[1]) * 100);
             for (int i = 0; i < 20_000; i++) {
                 kept.set(i * 7919 % kept.size(), new byte[10_000]);
+            }
+        }
+    }
+
+    private static void stayFull() throws InterruptedException {
+        byte[] ready = "ready\n".getBytes();
+        kept = new ArrayList<>(100_000);
+        // Whatever has to be loaded or linked, is so while there is room.
+        System.out.write(ready, 0, 0);
+        Thread.sleep(1);
+        for (int failures = 0; ; ) {
+            try {
+                fill(Integer.MAX_VALUE);
+            } catch (OutOfMemoryError error) {
+                if (++failures == 3) {
+                    System.out.write(ready, 0, ready.length);
+                }
+                Thread.sleep(100);
             }
         }
     }

@@ -23,7 +23,15 @@ public final class Scripted {
                 spinAs(words[1]);
             } else if (words[0].equals("start")) {
                 new ProcessBuilder(words[1].split(" ")).inheritIO().start().waitFor();
+            } else if (words[0].equals("exhaust")) {
+                Exhaust.main(words[1].split(" "));
+            } else if (words[0].equals("exit")) {
+                System.exit(Integer.parseInt(words[1]));
             } else if (words[0].equals("crash")) {
+                // After so many collections.
+                for (int i = words.length > 1 ? Integer.parseInt(words[1]) : 0; i > 0; i--) {
+                    System.gc();
+                }
                 crash();
             } else {
                 throw new IllegalArgumentException(line);

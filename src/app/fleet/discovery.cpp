@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include "analysis/live/rates.hpp"
@@ -16,7 +17,9 @@ namespace proc = sources::proc;
 
 /// The recorder writes as often as it searches.
 constexpr Span search_interval = std::chrono::seconds{1};
-constexpr std::int64_t searches_for_a_sample = 4;
+constexpr std::int64_t searches_for_a_sample = model::polled::Sample::usual_seconds;
+/// Of the JVMs that have ended, whose events wait for room on the disk.
+constexpr std::size_t most_unwritten = 64;
 
 /// What is known of one pid. A process that is not tracked gets another look when it has run and its size has changed.
 struct Entry {
@@ -87,8 +90,10 @@ class ProcDiscovery : public Discovery {
   }
 
  private:
-  static void forget(Entry& entry) {
-    if (entry.tracked) entry.tracked->record_end();
+  void forget(Entry& entry) {
+    auto recorder = entry.tracked ? entry.tracked->record_end() : nullptr;
+    if (recorder && !recorder->flush()) unwritten_.push_back(std::move(recorder));
+    if (unwritten_.size() > most_unwritten) unwritten_.pop_front();
     entry = {};
   }
 
@@ -119,12 +124,13 @@ class ProcDiscovery : public Discovery {
   }
 
   void record(bool with_samples) {
+    folder_->maintain();
+    std::erase_if(unwritten_, [](const auto& recorder) { return recorder->flush(); });
     search(with_samples);
     for (TrackedProcess* process : tracked_) {
       if (with_samples) process->record_sample();
       process->flush();
     }
-    folder_->remove_old_files();
   }
 
   static bool has_changed(int pid, Entry& entry, Instant now) {
@@ -172,6 +178,7 @@ class ProcDiscovery : public Discovery {
   Wishes wishes_;
   std::vector<int> awaited_;
   std::unique_ptr<RecordFolder> folder_;
+  std::deque<std::unique_ptr<JvmRecorder>> unwritten_;
   Instant next_record_;
   std::int64_t records_ = 0;
   std::map<int, Entry> entries_;

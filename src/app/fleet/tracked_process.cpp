@@ -95,10 +95,11 @@ void TrackedProcess::record_sample() {
   if (recorder_) recorder_->add_sample(*figures_, resident_bytes_, sampler_, poller_ && poller_->is_in_a_stop());
 }
 
-void TrackedProcess::record_end() {
+std::unique_ptr<JvmRecorder> TrackedProcess::record_end() {
   poll(std::max(Clock::now(), next_poll_));
   record_sample();
-  if (recorder_) recorder_->add_end(sampler_, !poller_ || poller_->may_have_ended_in_a_stop());
+  if (recorder_) recorder_->add_end(sampler_, poller_.get());
+  return std::move(recorder_);
 }
 
 void TrackedProcess::flush() {

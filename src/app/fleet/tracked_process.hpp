@@ -40,7 +40,8 @@ class TrackedProcess {
 
   // These do nothing unless it is being recorded.
   void record_sample();
-  void record_end();
+  /// Hands over the recorder, whose last events have yet to be flushed.
+  std::unique_ptr<JvmRecorder> record_end();
   void flush();
 
  private:

@@ -86,16 +86,26 @@ void StopPoller::look_for_late_thread(const Sampler& sampler) {
     late_ = {*thread, core::shorten(core::printable(name), longest_name)};
 }
 
-void StopPoller::settle_late_thread(const Sampler& sampler, const Reading::Safepoints& now) {
+/// Gives the finder the late thread of a wait that has ended, with the method in which it stopped.
+void StopPoller::settle_late_thread(const Sampler& sampler, const Reading::Safepoints& now,
+                                    runtimes::hotspot::Gap gap) {
   constexpr std::size_t longest_method = 300;
   polls_in_this_wait_ = 0;
   const std::optional<Late> late = std::exchange(late_, std::nullopt);
-  const bool is_same_safepoint = now.begun == finder_.safepoints().begun;
-  if (!late || (!is_same_safepoint && finder_.wait() != Wait::certain)) return;
-  // The next safepoint may overwrite where it stopped.
-  auto method = is_same_safepoint ? sampler.memory()->where_it_stopped(late->thread) : std::nullopt;
+  const std::int64_t begun_since = now.begun - finder_.safepoints().begun;
+  // A wait that took longer than the gap was under way before it.
+  const bool was_waiting =
+      finder_.wait() == Wait::certain || begun_since == 0 || now.reach - finder_.safepoints().reach > gap.to - gap.from;
+  if (!late || !was_waiting) return;
+  // Where it stopped is overwritten when it reaches the next safepoint. It is often late for that one too.
+  const auto is_late_again = [&] {
+    const auto running = sampler.memory()->only_running_thread();
+    return begun_since == 1 && running && running->address == late->thread.address;
+  };
+  auto method = sampler.memory()->where_it_stopped(late->thread);
+  if ((begun_since > 0 && !is_late_again()) || peek(sampler).value_or(now).begun != now.begun) method.reset();
   if (method) method = core::shorten_start(core::printable(*method), longest_method);
-  finder_.name_late_thread({late->name, peek(sampler).value_or(now).begun == now.begun ? method : std::nullopt});
+  finder_.name_late_thread({late->name, method});
 }
 
 /// The JVM may be killed in it, or someone may ask before it ends.
@@ -110,9 +120,15 @@ void StopPoller::tell_of_open_stop(const Sampler& sampler, const Reading& readin
   events.emplace_back(std::move(open));
 }
 
-bool StopPoller::may_have_ended_in_a_stop() const {
-  constexpr std::int64_t longest_to_notice_an_exit_ns = 6'000'000'000;
-  return finder_.may_be_in_a_stop(polled_at_ - longest_to_notice_an_exit_ns);
+bool StopPoller::needs_close_watch() const {
+  // In a wait that is only possible, the one thread that runs may simply be at work.
+  constexpr int most_polls = 300;
+  return is_in_a_stop() || (late_ && polls_in_this_wait_ < most_polls);
+}
+
+runtimes::hotspot::StopFinder::LastSafepoint StopPoller::last_safepoint() const {
+  constexpr std::int64_t longest_to_notice_an_end_ns = (model::polled::Sample::usual_seconds + 2) * 1'000'000'000;
+  return finder_.last_safepoint(polled_at_ - longest_to_notice_an_end_ns);
 }
 
 std::vector<model::polled::Event> StopPoller::poll(const Sampler& sampler) {
@@ -128,8 +144,9 @@ std::vector<model::polled::Event> StopPoller::poll(const Sampler& sampler) {
       return events;
     }
     read_at_ = began;
-    if (reading.safepoints != finder_.safepoints()) settle_late_thread(sampler, reading.safepoints);
-    finder_.add(reading, {before, std::max(before, clock_.uptime(Clock::now()))}, events);
+    const runtimes::hotspot::Gap gap{before, std::max(before, clock_.uptime(Clock::now()))};
+    if (reading.safepoints != finder_.safepoints()) settle_late_thread(sampler, reading.safepoints, gap);
+    finder_.add(reading, gap, events);
     tell_of_open_stop(sampler, reading, events);
   }
   if (finder_.wait() != Wait::none && polls_in_this_wait_ < INT32_MAX) look_for_late_thread(sampler);

@@ -23,8 +23,10 @@ class StopPoller {
   /// The stops that have ended since the last call, each after its pauses. Now and then, also a long one that has not.
   std::vector<model::polled::Event> poll(const Sampler& sampler);
   bool is_in_a_stop() const { return finder_.is_in_a_stop(); }
-  /// For a JVM that has ended. An orderly exit begins a safepoint that never ends.
-  bool may_have_ended_in_a_stop() const;
+  /// Whether a safepoint is under way, or a thread may be holding one up.
+  bool needs_close_watch() const;
+  /// For a JVM that has just been found to have ended.
+  runtimes::hotspot::StopFinder::LastSafepoint last_safepoint() const;
 
  private:
   using Reading = runtimes::hotspot::CounterReading;
@@ -37,7 +39,7 @@ class StopPoller {
   Reading reading_in(std::string_view image) const;
   void tell_of_open_stop(const Sampler& sampler, const Reading& reading, std::vector<model::polled::Event>& events);
   void look_for_late_thread(const Sampler& sampler);
-  void settle_late_thread(const Sampler& sampler, const Reading::Safepoints& now);
+  void settle_late_thread(const Sampler& sampler, const Reading::Safepoints& now, runtimes::hotspot::Gap gap);
 
   runtimes::hotspot::StopFinder finder_;
   JvmClock clock_;

@@ -1,6 +1,7 @@
 #include "app/polling/window_stops.hpp"
 
 #include "analysis/merge/add_log.hpp"
+#include "runtimes/hotspot/triggers.hpp"
 
 namespace gcmeter::app {
 
@@ -12,7 +13,9 @@ WindowStops::WindowStops(const model::Query& query, bool expects_log)
     : query_{expects_log ? model::Query{.timeline_points = query.timeline_points} : query}, expects_log_{expects_log} {}
 
 void WindowStops::start(Sampler& sampler, const sources::proc::Process& process, Instant window_start) {
-  if (has_tried_ || !sampler.identity().jvm || !sampler.counters.found()) return;
+  if (has_tried_ || !sampler.identity().jvm) return;
+  if (!end_watch_) end_watch_.emplace(process);
+  if (!sampler.counters.found()) return;
   const auto signs =
       sources::hsperf::decode(sampler.counters.image().value_or(""), runtimes::hotspot::is_a_sign_of_readiness);
   if (!signs || !runtimes::hotspot::is_ready(*signs)) return;
@@ -35,7 +38,9 @@ bool WindowStops::poll(const Sampler& sampler) {
       open_->replay.add(event);
       if (const auto* stop = std::get_if<model::polled::Stop>(&event)) {
         was_long |= stop->duration >= long_ns;
-        has_slow_safepoints_ |= stop->reach >= 2 * long_ns;
+        has_had_trouble_ |= stop->reach >= 2 * long_ns;
+      } else if (const auto* pause = std::get_if<model::polled::Pause>(&event)) {
+        has_had_trouble_ |= pause->is_full && runtimes::hotspot::is_for_the_heap(pause->trigger);
       }
     }
   } catch (const InputError&) {
@@ -46,9 +51,12 @@ bool WindowStops::poll(const Sampler& sampler) {
   return was_long;
 }
 
-void WindowStops::finish(const Sampler& sampler) {
+std::optional<model::Ending> WindowStops::finish(const Sampler& sampler) {
   poll(sampler);
-  if (open_ && sampler.counters.is_removed() == true) open_->replay.forget_open_stop();
+  if (!end_watch_) return std::nullopt;
+  const model::Ending ending = end_watch_->ending(sampler, poller_.get());
+  if (poller_ && clock_) open_->replay.end(ending, clock_->uptime(Clock::now()));
+  return ending;
 }
 
 void WindowStops::add_to(model::Run& live, Instant end, bool is_running) {
@@ -60,6 +68,7 @@ void WindowStops::add_to(model::Run& live, Instant end, bool is_running) {
   closed->sink->on_run_end(closed->replay.facts(live, is_running));
   model::Run polled = std::move(closed->runs.take_runs().at(0).run);
   const bool has_log = std::ranges::count(live.sources, model::SourceKind::gclog, &model::Source::kind) > 0;
+  live.out_of_memory = stronger(live.out_of_memory, polled.out_of_memory);
   if (has_log) return analysis::add_late_threads(live, polled);
   live.activity.join_error = WallTime{std::chrono::milliseconds{1}};
   analysis::add_polled(live, std::move(polled));

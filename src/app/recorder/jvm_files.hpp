@@ -22,18 +22,21 @@ class JvmFiles {
   void add(model::polled::Event event) { waiting_.push_back(std::move(event)); }
   /// All that ended by `now` has been added. What cannot be written waits for the next call, within a limit.
   void flush(std::int64_t now, std::int64_t origin_epoch_ns);
+  bool has_written_all() const { return waiting_.empty(); }
 
  private:
   struct Current {
     std::string path;
     std::int64_t start;
     std::int64_t origin_epoch_ns;
+    std::int64_t room = 0;  ///< The bytes that the folder has given it.
     jfr_writer::ChunkFile file{};
     sources::polled::FileEncoder encoder{};
   };
 
   Result<void> begin_file(std::int64_t origin_epoch_ns);
   void finish_file();
+  Result<void> grow(Current& current, std::size_t bytes);
   Result<void> write_some(std::int64_t now, std::int64_t origin_epoch_ns);
 
   RecordFolder& folder_;
@@ -41,6 +44,7 @@ class JvmFiles {
   std::unique_ptr<Current> current_;
   std::deque<model::polled::Event> waiting_;
   std::int64_t written_until_;
+  std::chrono::steady_clock::time_point flushed_at_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace gcmeter::app

@@ -31,6 +31,7 @@ JvmRecorder::JvmRecorder(RecordFolder& folder, const model::Run& about, JvmClock
       collector_{about.subject.collector},
       knows_resident_size_{!runtimes::hotspot::maps_heap_thrice(about.subject)},
       memory_kills_{sources::proc::cgroups_of(process)},
+      end_watch_{process},
       stolen_{recent_stolen_time()},
       before_stop_{from_birth ? model::ActivitySample{} : activity(sampler)} {
   if (!from_birth && about.cpu) groups_ = about.cpu->groups;
@@ -110,15 +111,13 @@ void JvmRecorder::add_sample(const model::LiveProcess& figures, std::int64_t res
   if (!is_in_a_stop) before_stop_ = activity(sampler);
 }
 
-void JvmRecorder::add_end(const Sampler& sampler, bool may_have_ended_in_a_stop) {
-  using enum model::Ending;
-  const auto has_tidied_up = sampler.counters.is_removed();
-  model::Ending how = has_tidied_up ? killed : ended;
-  // A crash removes the file too, and so does a JVM that is started in its place. But an exit ends in a safepoint.
-  if (has_tidied_up == true && may_have_ended_in_a_stop) how = exited;
-  if (memory_kills_.has_risen()) how = killed_for_memory;
-  files_.add(model::polled::End{uptime(), std::string{model::word_for(how)}});
-  flush();
+void JvmRecorder::add_end(const Sampler& sampler, const StopPoller* poller) {
+  // The watch holds the JVM's working folder open, which would keep its disk from being unmounted.
+  const auto watch = std::exchange(end_watch_, std::nullopt);
+  if (!watch) return;
+  model::Ending how = watch->ending(sampler, poller);
+  if (how != model::Ending::exited && memory_kills_.has_risen()) how = model::Ending::killed_for_memory;
+  files_.add(model::polled::End{ended_at_.emplace(uptime()), std::string{model::word_for(how)}});
 }
 
 }  // namespace gcmeter::app

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/polling/end_watch.hpp"
 #include "app/polling/jvm_clock.hpp"
 #include "app/recorder/jvm_files.hpp"
 #include "app/watch/sampler.hpp"
@@ -22,8 +23,13 @@ class JvmRecorder {
   void add_sample(const model::LiveProcess& figures, std::int64_t resident_bytes, const Sampler& sampler,
                   bool is_in_a_stop);
   void note_alive() { memory_kills_.mark(); }
-  void add_end(const Sampler& sampler, bool may_have_ended_in_a_stop);
-  void flush() { files_.flush(uptime(), clock_.origin_epoch_ns()); }
+  /// The poller may be null. After this it needs nothing of the process, and can still be flushed.
+  void add_end(const Sampler& sampler, const StopPoller* poller);
+  /// False if some events could not be written yet.
+  bool flush() {
+    files_.flush(ended_at_.value_or(uptime()), clock_.origin_epoch_ns());
+    return files_.has_written_all();
+  }
 
  private:
   std::int64_t uptime() const { return std::max<std::int64_t>(clock_.uptime(Clock::now()), 0); }
@@ -37,6 +43,8 @@ class JvmRecorder {
   std::optional<model::Collector> collector_;
   bool knows_resident_size_;
   sources::proc::MemoryKills memory_kills_;
+  std::optional<EndWatch> end_watch_;
+  std::optional<std::int64_t> ended_at_;
   std::vector<model::CpuGroup> groups_;
   WorkerTime throttled_;
   WorkerTime stolen_;

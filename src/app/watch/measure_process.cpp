@@ -8,6 +8,7 @@
 #include "app/watch/process_watch.hpp"
 #include "core/text.hpp"
 #include "model/common_notes.hpp"
+#include "runtimes/hotspot/heap_counters.hpp"
 #include "runtimes/thread_groups.hpp"
 
 namespace gcmeter::app {
@@ -38,6 +39,8 @@ model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRul
   model::Run run = analysis::live_run(seen, rules);
   if (log) log->add_to(run, seen);
   watch.add_stops_to(run, end != WindowEnd::process_ended);
+  if (seen.identity.jvm && seen.counters && run.pauses && run.pauses->count > 0)
+    run.out_of_memory = stronger(run.out_of_memory, runtimes::hotspot::lack_of_memory_in(*seen.counters));
   if (!seen.identity.jvm && run.cpu && !run.cpu->gc) {
     if (auto hint = point_to_child_jvm(watch.process())) run.warnings.push_back(std::move(*hint));
   }

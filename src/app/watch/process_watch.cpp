@@ -86,7 +86,7 @@ void ProcessWatch::add_stops_to(model::Run& live, bool is_running) {
   if (!stops_) return;
   if (!is_running) {
     stops_->start(sampler_, process_, window_start_);
-    stops_->finish(sampler_);
+    live.ending = stops_->finish(sampler_);
   }
   stops_->add_to(live, sampled_at_, is_running);
 }
@@ -161,6 +161,7 @@ std::vector<int> ProcessWatch::children() const {
 }
 
 void ProcessWatch::read_final_cpu() {
+  if (stops_) stops_->read_status();
   const auto cpu = process_.cpu();
   if (!cpu) return;
   cpu_ = std::max(cpu_, *cpu);

@@ -35,7 +35,7 @@ class ProcessWatch {
   bool sample_fully();
   Instant next_sample() const;
 
-  /// For a process that has ended and is not yet reaped: brings its total CPU and wall time up to date.
+  /// For a process that has ended and is not yet reaped: brings its CPU and wall time up to date, and notes its status.
   void read_final_cpu();
 
   /// From the start of the window to the last sample.

@@ -3,9 +3,8 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
-#include <span>
 
-#include "app/files/report_files.hpp"
+#include "app/files/explain_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/times.hpp"
@@ -24,56 +23,6 @@ std::string title(const model::Profile& profile, std::size_t run) {
          '\n';
 }
 
-/// How far a stop lies outside the focus. Nothing if it lacks that clock.
-std::optional<WallTime> distance_of(const model::Stop& stop, const std::optional<model::Focus>& focus) {
-  if (!focus) return WallTime{};
-  const auto epoch = stop.time ? std::optional{stop.time->time_since_epoch().count()} : std::nullopt;
-  return distance(*focus, {stop.at, epoch}, stop.stopped);
-}
-
-/// The longest stops of all runs, or those nearest to the focus.
-std::vector<model::Stop> worst_stops_of(const model::Profile& profile, const std::optional<model::Focus>& focus) {
-  const auto rank = [&focus](const model::Stop& stop) {
-    return std::pair{distance_of(stop, focus), -stop.stopped.ns()};
-  };
-  const auto runs = profile.runs.size() < 2 ? std::span{&profile.total, 1} : profile.runs;
-  std::vector<model::Stop> stops;
-  for (const model::Run& run : runs) {
-    for (model::Stop stop : run.worst_stops) {
-      place(stop, run);
-      if (runs.size() > 1) stop.run = &run - runs.data();
-      if (distance_of(stop, focus)) stops.push_back(std::move(stop));
-    }
-    std::ranges::stable_sort(stops, {}, rank);
-    stops.resize(std::min(stops.size(), model::worst_stops_kept));
-  }
-  return stops;
-}
-
-/// Clocks differ, and an application logs a slow request after the stop that made it slow.
-bool may_be_meant(const model::Stop& stop, const std::optional<model::Focus>& focus) {
-  constexpr WallTime rounding{std::chrono::milliseconds{2}};
-  constexpr WallTime far{std::chrono::seconds{2}};
-  return distance_of(stop, focus) <= std::clamp(stop.stopped, rounding, far) + stop.leeway.value_or(WallTime{});
-}
-
-/// Leaves the stops that answer the question, and returns what has to be said first.
-Result<std::string> narrow(std::vector<model::Stop>& stops, const model::Focus& focus, bool was_saved) {
-  if (stops.empty())
-    return failure(
-        "this input lacks that clock. A date needs the time decorator, and a time such as 90s the uptime decorator");
-  const WallTime nearest = distance_of(stops.front(), focus).value_or(WallTime{});
-  const std::string_view among = was_saved ? " among the longest, which are all that a profile keeps" : "";
-  if (nearest <= WallTime{}) {
-    std::erase_if(stops, [&](const model::Stop& stop) { return distance_of(stop, focus) > WallTime{}; });
-    return "";
-  }
-  const std::string away = core::duration_text(nearest.ns());
-  if (!focus.takes_the_nearest) return failure("no stop lies in that time{}. The nearest is {} away", among, away);
-  stops.resize(1);
-  return output::wrap("", fmt::format("No stop covers that time{}. This is the nearest, {} away.", among, away)) + '\n';
-}
-
 std::string zone_text(const model::Focus& focus) {
   if (!focus.zone_is_assumed || !focus.span.from) return "";
   if (!focus.is_daily)
@@ -82,30 +31,31 @@ std::string zone_text(const model::Focus& focus) {
                                       fmt::localtime(std::time(nullptr))));
 }
 
-/// What the recorder cannot have seen.
-std::string blind_spots(const model::Profile& profile) {
+std::string notes_text(const std::vector<model::Warning>& notes) {
   std::string text;
-  for (const model::Warning& warning : profile.total.warnings) {
-    if (warning.code == "partly_recorded" || warning.code == "stops_unrecorded" || warning.code == "file_damaged" ||
-        warning.code == "stalls_unseen")
-      text += output::note_text(warning);
-  }
+  for (const model::Warning& note : notes) text += output::note_text(note);
   return text;
 }
 
-std::string no_stop_text(const model::Profile& profile, const std::vector<model::Stop>& stops,
-                         const model::Focus& focus) {
-  const std::string doubts = blind_spots(profile);
-  std::string words = doubts.empty() ? "No stop then: it was not GC." : "No stop was recorded then.";
-  if (!stops.empty()) {
-    words += fmt::format(" The nearest is {} away, and took {}.",
-                         core::duration_text(distance_of(stops.front(), focus).value_or(WallTime{}).ns()),
-                         core::duration_text(stops.front().stopped.ns()));
+std::string no_stop_text(const model::Profile& profile, const model::Answer& answer) {
+  std::string words =
+      answer.state == model::Answer::State::not_gc ? "No stop then: it was not GC." : "No stop was recorded then.";
+  if (!answer.stops.empty()) {
+    words += fmt::format(" The nearest is {} away, and took {}.", core::duration_text(answer.distance.ns()),
+                         core::duration_text(answer.stops.front().stopped.ns()));
   }
-  std::string text = output::wrap("", words) + doubts;
+  std::string text = output::wrap("", words) + notes_text(answer.lacking);
   for (const model::Run& run : profile.runs)
     text += output::fact(&run == profile.runs.data() ? "Recorded" : "", output::heading(run));
   return text;
+}
+
+/// What has to be said before a stop that lies outside the focus.
+Result<std::string> nearest_text(const model::Answer& answer, const model::Focus& focus, bool was_saved) {
+  const std::string_view among = was_saved ? " among the longest, which are all that a profile keeps" : "";
+  const std::string away = core::duration_text(answer.distance.ns());
+  if (!focus.takes_the_nearest) return failure("no stop lies in that time{}. The nearest is {} away", among, away);
+  return output::wrap("", fmt::format("No stop covers that time{}. This is the nearest, {} away.", among, away)) + '\n';
 }
 
 /// A JVM that was killed explains more than any stop.
@@ -126,29 +76,28 @@ std::string stalls_note(const model::Run& run) {
   return found == run.findings.end() ? "" : '\n' + output::note_text({"", found->title + ". " + found->evidence});
 }
 
-Result<std::string> explain_stop(const model::Profile& profile, std::size_t rank,
+Result<std::string> explain_stop(const model::Profile& profile, const model::Answer& answer, std::size_t rank,
                                  const std::optional<model::Focus>& focus) {
-  std::vector<model::Stop> stops = worst_stops_of(profile, focus);
+  using State = model::Answer::State;
+  const std::vector<model::Stop>& stops = answer.stops;
   const std::string zone = focus ? zone_text(*focus) : "";
-  if (const auto& recorded = profile.recorded_focus) {
-    const auto is_far = [&focus](const model::Stop& stop) {
-      return focus && focus->takes_the_nearest ? !may_be_meant(stop, focus) : distance_of(stop, focus) > WallTime{};
-    };
-    if (std::ranges::all_of(stops, is_far))
-      return zone + no_stop_text(profile, stops, *recorded) + endings_text(profile);
-    std::erase_if(stops, is_far);
-  }
+  if (answer.state == State::not_gc || answer.state == State::unknown)
+    return zone + no_stop_text(profile, answer) + endings_text(profile);
   if (profile.total.worst_stops.empty())
     return failure(
         "there is no single stop in this input. Stops need a GC log, a recording, or a profile made from one");
-  Result<std::string> preface = focus ? narrow(stops, *focus, profile.was_saved) : "";
+  if (stops.empty())
+    return failure(
+        "this input lacks that clock. A date needs the time decorator, and a time such as 90s the uptime decorator");
+  Result<std::string> preface =
+      focus && answer.state == State::nearest_only ? nearest_text(answer, *focus, profile.was_saved) : "";
   if (!preface) return preface;
   if (rank > 1 && stops.size() == 1) return failure("--stop {}: only one stop is known", rank);
   if (rank > stops.size()) return failure("--stop {}: only the {} longest stops are known", rank, stops.size());
   const model::Stop& stop = stops[rank - 1];
   const auto index = static_cast<std::size_t>(stop.run.value_or(0));
   const model::Run& run = profile.runs.size() < 2 ? profile.total : profile.runs[index];
-  std::string notes = profile.recorded_focus ? blind_spots(profile) + endings_text(profile) : "";
+  std::string notes = profile.recorded_focus ? notes_text(answer.lacking) + endings_text(profile) : "";
   for (const model::Warning& warning : run.warnings) {
     if (profile.recorded_focus && (warning.code == "no_phases" || warning.code == "stop_unfinished"))
       notes += output::note_text(warning);
@@ -196,12 +145,13 @@ Result<std::string> explain_cycle(const model::Profile& profile, std::int64_t gc
 }  // namespace
 
 int execute(const ExplainOptions& options) {
-  const auto explain = [&](const model::Profile& profile) {
+  const auto explain = [&](const app::Explanation& found) {
+    const auto& [profile, answer] = found;
     if (options.gc_id) return explain_cycle(profile, *options.gc_id);
-    return explain_stop(profile, options.rank, profile.recorded_focus ? profile.recorded_focus : options.focus);
+    return explain_stop(profile, answer, options.rank, profile.recorded_focus ? profile.recorded_focus : options.focus);
   };
   return status_of(
-      app::report_files(options.files, {.gc_id = options.gc_id, .focus = options.focus, .names = options.names})
+      app::explain_files(options.files, {.gc_id = options.gc_id, .focus = options.focus, .names = options.names})
           .and_then(explain)
           .and_then(print));
 }

@@ -96,6 +96,11 @@ bool started_after(const model::Counters& counters, std::chrono::system_clock::t
   return initialised_at(counters) >= std::chrono::floor<std::chrono::milliseconds>(time);
 }
 
+bool has_only_daemon_threads(const model::Counters& counters) {
+  const auto live = counters.number("java.threads.live");
+  return live > 0 && live == counters.number("java.threads.daemon");
+}
+
 std::optional<std::string> java_version(const model::Counters& counters) {
   auto version = counters.text("java.property.java.version");
   return version == "" ? std::nullopt : version;

@@ -25,6 +25,9 @@ bool is_a_sign_of_readiness(std::string_view name);
 /// Whether it finished starting at that time or later, so that all that it has counted belongs after that.
 bool started_after(const model::Counters& counters, std::chrono::system_clock::time_point time);
 
+/// Whether the program's own threads have all ended, as they have when a JVM shuts down after `main`.
+bool has_only_daemon_threads(const model::Counters& counters);
+
 /// "21.0.10", "1.8.0_472".
 std::optional<std::string> java_version(const model::Counters& counters);
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "model/events.hpp"
+#include "runtimes/hotspot/counters.hpp"
+#include "runtimes/hotspot/triggers.hpp"
 
 namespace gcmeter::runtimes::hotspot {
 namespace {
@@ -86,6 +88,34 @@ void add_memory(const model::Counters& counters, model::Run& run) {
     if (survived > 0) heap.ages.push_back({age, survived.value_or(0)});
   }
   heap.tenuring_threshold = bytes_of(counters, "sun.gc.policy.tenuringThreshold");
+}
+
+std::optional<model::OutOfMemory> lack_of_memory_in(const model::Counters& counters) {
+  constexpr auto possible = model::OutOfMemory::Evidence::possible;
+  if (motive_of(counters.text("sun.gc.lastCause").value_or("")) == model::Motive::metaspace_last_resort)
+    return model::OutOfMemory{model::MemoryArea::metaspace, possible};
+  const auto number = [&counters](std::string_view name) {
+    return static_cast<double>(bytes_of(counters, fmt::format("sun.gc.{}", name)).value_or(0));
+  };
+  const model::CollectorTraits traits = model::traits_of(collector_of(counters));
+  const double full_ended = number("collector.1.lastExitTime");
+  if (traits.is_concurrent || full_ended == 0 ||
+      number("generation.1.space.0.used") < 0.95 * number("generation.1.maxCapacity"))
+    return std::nullopt;
+  // The old generation must be as that full collection left it, and not filled by young ones since. G1 tries a young
+  // collection first each time, however full it is.
+  const double young_began_after = (number("collector.0.lastEntryTime") - full_ended) /
+                                   static_cast<double>(counters.number("sun.os.hrt.frequency").value_or(1));
+  if (young_began_after > (traits.has_fixed_generations ? 0 : 2)) return std::nullopt;
+  if (traits.has_fixed_generations) {
+    // What does not fit stays in eden. That is full as any collection begins, so then it must have filled quickly.
+    const double eden = number("generation.0.space.0.capacity");
+    const bool is_collecting = number("collector.1.lastEntryTime") > full_ended;
+    const double allocated_before_it = sizeof(std::uint64_t) * number("tlab.alloc");
+    if (number("generation.0.space.0.used") < 0.97 * eden || (is_collecting && allocated_before_it > eden / 10))
+      return std::nullopt;
+  }
+  return model::OutOfMemory{model::MemoryArea::heap, possible};
 }
 
 }  // namespace gcmeter::runtimes::hotspot

@@ -13,4 +13,8 @@ model::HeapUse heap_of(const model::Counters& counters, std::optional<model::Col
 /// Adds the heap's limits to the settings, and the pools as the last collection left them.
 void add_memory(const model::Counters& counters, model::Run& run);
 
+/// Whether the last collections left no room. Counters alone cannot show more than that an OutOfMemoryError is
+/// possible.
+std::optional<model::OutOfMemory> lack_of_memory_in(const model::Counters& counters);
+
 }  // namespace gcmeter::runtimes::hotspot

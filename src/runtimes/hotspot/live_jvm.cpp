@@ -190,7 +190,9 @@ model::Run HotSpot::measure_again(const Observation& seen, const model::Subject&
 
 void HotSpot::read_counters(const Observation& saved, model::Run& run) const {
   describe(saved, run.subject);
-  if (saved.counters) add_stops(*saved.counters, std::nullopt, run);
+  if (!saved.counters) return;
+  add_stops(*saved.counters, std::nullopt, run);
+  run.out_of_memory = lack_of_memory_in(*saved.counters);
 }
 
 bool needs_counter(std::string_view name) {

@@ -10,8 +10,8 @@ namespace {
 
 namespace polled = model::polled;
 
-/// One for each stop. Where there are more pauses than stops, those that lie closest share one.
-std::vector<std::span<polled::Pause>> deal_out(std::span<polled::Pause> pauses, std::size_t stops) {
+/// The pauses of each stop. Where there are more pauses than stops, those that lie closest together share a stop.
+std::vector<std::span<polled::Pause>> pauses_by_stop(std::span<polled::Pause> pauses, std::size_t stops) {
   std::vector<std::size_t> cuts(std::max<std::size_t>(pauses.size(), 1) - 1);
   std::iota(cuts.begin(), cuts.end(), 1);
   std::ranges::stable_sort(cuts, std::greater{}, [pauses](std::size_t i) {
@@ -20,13 +20,13 @@ std::vector<std::span<polled::Pause>> deal_out(std::span<polled::Pause> pauses, 
   cuts.resize(std::min(cuts.size(), stops - 1));
   std::ranges::sort(cuts);
   cuts.resize(stops, pauses.size());
-  std::vector<std::span<polled::Pause>> hands;
-  hands.reserve(stops);
+  std::vector<std::span<polled::Pause>> groups;
+  groups.reserve(stops);
   for (std::size_t from = 0; const std::size_t cut : cuts) {
-    hands.push_back(pauses.subspan(from, cut - from));
+    groups.push_back(pauses.subspan(from, cut - from));
     from = cut;
   }
-  return hands;
+  return groups;
 }
 
 std::int64_t time_in(std::span<const polled::Pause> pauses) {
@@ -76,6 +76,9 @@ void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<pol
   for (; rest < 0 && pauses.size() > 1; pauses = pauses.first(pauses.size() - 1)) rest += pauses.back().duration;
   rest = std::max<std::int64_t>(rest, 0);
   reach = std::min(reach, rest);
+  const bool has_stop_without_pause = rules_.counts_pauses && now.safepoints.begun - closed_.begun >
+                                                                  std::max<std::int64_t>(std::ssize(open_pauses_), 1);
+  stop_without_pause_after_ = has_stop_without_pause ? std::optional{gap.from} : std::nullopt;
   std::int64_t left = count_stops(now, std::ssize(pauses));
 
   // More time than has passed can only be that of the stop which was under way at the last reading.
@@ -83,7 +86,7 @@ void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<pol
   constexpr std::int64_t wide_gap_ns = 100'000'000;
   const std::int64_t width = gap.to - gap.from;
   std::int64_t end = 0;
-  for (const std::span<polled::Pause> own : deal_out(pauses, static_cast<std::size_t>(left))) {
+  for (const std::span<polled::Pause> own : pauses_by_stop(pauses, static_cast<std::size_t>(left))) {
     const std::int64_t shares = is_mean ? left : 1;
     const std::int64_t own_rest = rest / shares;
     polled::Stop stop{
@@ -103,6 +106,14 @@ void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<pol
     events.emplace_back(std::move(stop));
   }
   open_pauses_.erase(open_pauses_.begin(), open_pauses_.begin() + std::ssize(pauses));
+}
+
+StopFinder::LastSafepoint StopFinder::last_safepoint(std::int64_t alive_at) const {
+  using enum LastSafepoint;
+  if (is_in_a_stop())
+    return wait_ == Wait::certain || is_in_a_pause_ || !open_pauses_.empty() ? of_no_exit : of_an_exit;
+  if (readings_in_doubt_ == 0 || open_since_ < alive_at) return of_no_exit;
+  return stop_without_pause_after_ >= alive_at ? likely_of_an_exit : unclear;
 }
 
 polled::OpenStop StopFinder::open_stop(const CounterReading& now, std::int64_t at) const {
@@ -130,6 +141,7 @@ void StopFinder::add(const CounterReading& now, Gap gap, std::vector<polled::Eve
     wait_ = is.begun > last_.begun && is.reach == closed_.reach ? Wait::certain : Wait::none;
   }
   if (is.begun != last_.begun) open_since_ = gap.to;
+  is_in_a_pause_ = rules_.counts_pauses && now.has_pause_under_way();
   last_ = is;
 }
 

@@ -23,6 +23,10 @@ class StopFinder {
   /// The last safepoint of several between two readings may or may not be over.
   enum class Wait : std::uint8_t { none, possible, certain };
 
+  /// An orderly exit begins a safepoint that is reached, has no pause and never ends. The counters show that it has not
+  /// ended only if no other ended since the reading before.
+  enum class LastSafepoint : std::uint8_t { of_an_exit, likely_of_an_exit, unclear, of_no_exit };
+
   StopFinder(Rules rules, const CounterReading& first, std::int64_t at = 0);
 
   /// Whether these show that a whole reading has something to add.
@@ -30,10 +34,8 @@ class StopFinder {
   void add(const CounterReading& now, Gap gap, std::vector<model::polled::Event>& events);
 
   bool is_in_a_stop() const { return last_.begun > closed_.begun; }
-  /// Also true where too many stops came between two readings to tell, unless that was before `since`.
-  bool may_be_in_a_stop(std::int64_t since) const {
-    return is_in_a_stop() || (readings_in_doubt_ > 0 && open_since_ >= since);
-  }
+  /// For a JVM that has ended, which it did after the uptime `alive_at`.
+  LastSafepoint last_safepoint(std::int64_t alive_at) const;
   /// The stop that was under way at the last reading, which is `now`, up to that time.
   model::polled::OpenStop open_stop(const CounterReading& now, std::int64_t at) const;
   std::int64_t open_since() const { return open_since_; }
@@ -54,6 +56,9 @@ class StopFinder {
   CounterReading::Safepoints closed_;
   std::int64_t surplus_ = 0;  ///< Stops that were given before their end, and again at it.
   int readings_in_doubt_ = 0;
+  bool is_in_a_pause_ = false;
+  /// The start of the gap that had the last stops, if they were several and more than their pauses.
+  std::optional<std::int64_t> stop_without_pause_after_;
   std::int64_t open_since_;
   Wait wait_ = Wait::none;
   std::optional<model::LateThread> late_;

@@ -73,7 +73,7 @@ struct Jvm {
 void each_type(const auto& visit) {
   using namespace model::polled;
   std::apply([&visit](const auto&... each) { (visit(each), ...); },
-             std::tuple<Jvm, Word, Pause, Waits, Stop, OpenStop, Group, Sample, End>{});
+             std::tuple<Jvm, Word, Pause, Waits, Stop, OpenStop, Group, Sample, End, WriteFailure>{});
 }
 
 }  // namespace gcmeter::sources::polled

@@ -145,10 +145,8 @@ void read_run(std::span<const SummarisedFile> files, model::RunSinks& sinks, mod
     const input::Input& file = *each.second;
     if (last && summary.from_ns == last->from_ns && summary.to_ns <= last->to_ns && last->to_ns > last->from_ns)
       continue;
-    if (last && summary.from_ns > last->to_ns + least_gap_ns) {
-      replay.close_open_stop();
-      sink->on_gap();
-    }
+    if (last && summary.from_ns > last->to_ns + least_gap_ns)
+      replay.on_gap(last->to_ns - last->origin_ns, summary.from_ns - summary.origin_ns);
     last = &summary;
     replay.on_time(summary.from_ns - summary.origin_ns);
     input::naming_errors(file.name, [&] { read_file(file, replay, warnings); });
@@ -174,24 +172,67 @@ bool fits(std::string_view head) {
   return head.starts_with(formats::jfr::magic) && head.substr(0, early).find(Jvm::type) != std::string_view::npos;
 }
 
-std::optional<FileSummary> summary_of(input::Stream& stream) {
-  const std::string_view opening = stream.peek(opening_size).substr(0, opening_size);
-  if (!fits(opening)) return std::nullopt;
-  const jfr::Header header{opening};
-  FileDecoder decoder{nullptr};
-  decoder.decode(opening);
-  const std::optional<Jvm>& jvm = decoder.jvm();
-  if (!jvm) throw InputError{"it is a cut or damaged recording: it does not say which JVM it is of"};
-  const std::int64_t from = header.origin_epoch_ns + header.start_ns;
-  return FileSummary{*jvm, header.origin_epoch_ns, from, from + header.duration_ns};
+bool is_recorders_name(std::string_view name) {
+  constexpr std::string_view prefix = "gcmeter-";
+  constexpr std::string_view suffix = ".jfr";
+  if (!name.starts_with(prefix) || !name.ends_with(suffix)) return false;
+  std::string marks{name.substr(prefix.size(), name.size() - prefix.size() - suffix.size())};
+  std::erase_if(marks, [](char c) { return c >= '0' && c <= '9'; });
+  return marks == "TZ--";
+}
+
+std::optional<FileSummary> summary_of(const input::Input& file) {
+  FileSummary summary{.is_cut = true};
+  bool is_ours = is_recorders_name(core::base_name(file.name));
+  try {
+    const auto stream = file.open();
+    const std::string_view opening = stream->peek(opening_size).substr(0, opening_size);
+    is_ours = fits(opening) || (is_ours && opening.size() < opening_size);
+    if (!is_ours) return std::nullopt;
+    const jfr::Header header{opening};
+    summary.origin_ns = header.origin_epoch_ns;
+    summary.from_ns = header.origin_epoch_ns + header.start_ns;
+    summary.to_ns = summary.from_ns + header.duration_ns;
+    FileDecoder decoder{nullptr};
+    decoder.decode(opening);
+    summary.is_cut = !decoder.jvm();
+    summary.jvm = decoder.jvm().value_or(Jvm{});
+  } catch (const InputError&) {
+    if (!is_ours) return std::nullopt;
+  }
+  return summary;
+}
+
+std::vector<Lapse> lapses_in(input::Stream& stream) {
+  using namespace model::polled;
+  constexpr std::int64_t longest_sample_ns = (Sample::usual_seconds + 1) * 1'000'000'000;
+  const jfr::Header header{stream.peek(formats::jfr::header::size)};
+  std::vector<Lapse> lapses;
+  const auto add = [&](std::int64_t start, std::int64_t duration, bool was_held_up) {
+    lapses.push_back({header.origin_epoch_ns + start, header.origin_epoch_ns + start + duration, was_held_up});
+  };
+  FileDecoder decoder{[&add](const Event& event) {
+    if (const auto* stop = std::get_if<Stop>(&event); stop && stop->leeway > 0)
+      add(stop->start - stop->leeway, stop->duration + (2 * stop->leeway), true);
+    if (const auto* sample = std::get_if<Sample>(&event); sample && sample->duration > longest_sample_ns)
+      add(sample->start, sample->duration, true);
+    if (const auto* failure = std::get_if<WriteFailure>(&event)) add(failure->start, failure->duration, false);
+  }};
+  try {
+    decoder.decode(stream.peek(header.size).substr(0, header.size));
+  } catch (const Damage&) {
+    return lapses;  // Reading the file for its stops reports the damage.
+  }
+  return lapses;
 }
 
 std::vector<std::string> read_files(std::span<const input::Input> inputs, model::RunSinks& sinks, model::Names& names) {
   std::vector<SummarisedFile> files;
   for (const input::Input& file : inputs) {
-    input::naming_errors(file.name, [&] {
-      if (auto summary = summary_of(*file.open())) files.emplace_back(std::move(*summary), &file);
-    });
+    auto summary = summary_of(file);
+    if (!summary || summary->is_cut)
+      throw InputError{"{}: it is a cut or damaged recording: it does not say which JVM it is of", file.name};
+    files.emplace_back(std::move(*summary), &file);
   }
   const auto run_of = [](const SummarisedFile& file) { return std::pair{file.first.origin_ns, file.first.jvm.pid}; };
   // Of two copies, the longer comes first.

@@ -18,6 +18,12 @@ const model::NoteKind stop_unfinished_note{
     "stop_unfinished", "A stop had not ended when the JVM did, or when it was last read.",
     "A stop had lasted {stopped_ns} when it was last seen, and had not ended. It counts with that length."};
 
+const model::NoteKind record_interrupted_note{
+    "record_interrupted",
+    "The recorder missed a part of a JVM's time, because it was not running or could not write.",
+    "The record of this JVM has gaps of {missed_ns} in all. The figures are those of the rest of its time.",
+    {.concerns_a_gate = true}};
+
 constexpr std::size_t most_cpu_groups = 64;
 
 std::int64_t bytes_in(std::int64_t kibibytes) {
@@ -39,8 +45,19 @@ model::Stamp Replay::stamp(std::int64_t uptime) const {
   return {uptime, origin_epoch_ns_ ? std::optional{*origin_epoch_ns_ + uptime} : std::nullopt};
 }
 
+void Replay::on_time(std::int64_t uptime) {
+  if (!first_uptime_) first_uptime_ = uptime;
+  sink_.on_time(stamp(uptime));
+}
+
+void Replay::on_gap(std::int64_t from, std::int64_t to) {
+  close_open_stop();
+  sink_.on_gap();
+  if (sink_.covers(stamp(from)) || sink_.covers(stamp(to))) missed_ns_ += to - from;
+}
+
 void Replay::add(const model::polled::Event& event) {
-  std::visit([this](const auto& each) { take(each); }, event);
+  std::visit([this](const auto& each) { this->take(each); }, event);
 }
 
 void Replay::add_heap(const model::polled::Pause& pause, const model::PauseEvent& event) {
@@ -87,6 +104,7 @@ void Replay::take(const model::polled::Pause& pause) {
   if (pause.is_collection && event.trigger) sink_.on_collection(event.end, event.trigger);
   if (pause.capacity > 0) add_heap(pause, event);
   if (!sink_.covers(event.end)) return;
+  last_resort_.add(pause);
   merged_ += pause.is_mean ? 1 : 0;
   merged_in_a_row_ = pause.is_mean ? merged_in_a_row_ + event.duration : WallTime{};
   most_merged_ = std::max(most_merged_, merged_in_a_row_);
@@ -120,6 +138,7 @@ void Replay::take(const model::polled::Stop& stop) {
   }
   sink_.on_time(event.end);
   sink_.on_stop(event);
+  last_resort_.add(stop);
   // Pauses have their own times, and what lies around them is slight.
   if (stop.is_mean && longest_ == WallTime{} && stop.duration >= worth_a_note_ns && sink_.covers(event.end)) ++merged_;
 }
@@ -128,10 +147,14 @@ void Replay::take(const model::polled::OpenStop& stop) {
   open_stop_ = stop;
 }
 
-void Replay::forget_open_stop() {
+void Replay::end(model::Ending ending, std::int64_t uptime) {
+  // A JVM that exits in order does so in a safepoint, which holds up no application unless it is long in coming.
   constexpr std::int64_t longest_exit_ns = 2'000'000'000;
-  const model::polled::OpenStop open = open_stop_.value_or(model::polled::OpenStop{});
-  if (open.pause.empty() && open.duration < longest_exit_ns) open_stop_.reset();
+  if (ending == model::Ending::exited && open_stop_ && open_stop_->pause.empty() &&
+      open_stop_->duration < longest_exit_ns)
+    open_stop_.reset();
+  last_resort_.add_end(ending, uptime);
+  if (sink_.covers(stamp(uptime))) facts_.ending = ending;
 }
 
 void Replay::close_open_stop() {
@@ -178,13 +201,11 @@ void Replay::take(const model::polled::Sample& sample) {
     facts_.peak_rss_bytes = std::max(facts_.peak_rss_bytes.value_or(0), bytes_in(sample.resident));
 }
 
-void Replay::take(const model::polled::End& end) {
+void Replay::take(const model::polled::End& event) {
   const auto words = words_for(model::Ending{});
-  const auto* const word = std::ranges::find(words, end.how);
-  if (end.how == model::word_for(model::Ending::exited)) forget_open_stop();
-  on_time(end.start);
-  if (sink_.covers(stamp(end.start)))
-    facts_.ending = static_cast<model::Ending>(word == words.end() ? 0 : word - words.begin());
+  const auto* const word = std::ranges::find(words, event.how);
+  on_time(event.start);
+  end(static_cast<model::Ending>(word == words.end() ? 0 : word - words.begin()), event.start);
 }
 
 model::RunFacts Replay::facts(const model::Run& about, bool is_running) const {
@@ -194,7 +215,8 @@ model::RunFacts Replay::facts(const model::Run& about, bool is_running) const {
                         .settings = about.settings};
   model::PolledFacts& polled = facts.polled.emplace(facts_);
   polled.is_running = is_running && !polled.ending;
-  polled.longest_may_be_hidden = most_merged_ > longest_ || unfinished_;
+  polled.longest_may_be_hidden = most_merged_ > longest_ || unfinished_ || missed_ns_ > 0;
+  if (missed_ns_ > 0) facts.warnings.push_back(record_interrupted_note({{"missed_ns", missed_ns_}}));
   if (unfinished_) facts.warnings.push_back(stop_unfinished_note({{"stopped_ns", unfinished_->ns()}}));
   if (about.pauses && about.pauses->bound_of_totals() == model::Bound::lower) polled.pause_totals = model::Bound::lower;
   if (about.quota) polled.quota = {about.quota->cpus, throttled_};

@@ -5,6 +5,7 @@
 
 #include "model/events.hpp"
 #include "model/polled.hpp"
+#include "runtimes/hotspot/last_resort.hpp"
 
 namespace gcmeter::sources::polled {
 
@@ -15,13 +16,14 @@ class Replay {
   Replay(model::EventSink& sink, model::Names& names, std::optional<std::int64_t> origin_epoch_ns)
       : sink_{sink}, names_{names}, origin_epoch_ns_{origin_epoch_ns} {}
 
-  void on_time(std::int64_t uptime) { sink_.on_time(stamp(uptime)); }
+  void on_time(std::int64_t uptime);
+  /// Nothing was recorded between these uptimes.
+  void on_gap(std::int64_t from, std::int64_t to);
   void add(const model::polled::Event& event);
+  /// The JVM was found to have ended at that uptime.
+  void end(model::Ending ending, std::int64_t uptime);
   /// After the last event, this counts a stop that has not ended, as far as it was seen.
   void close_open_stop();
-  /// A JVM that exits in order does so in a safepoint, which holds up no application. The sign of such an exit may
-  /// mislead, so a collection or a long wait is kept.
-  void forget_open_stop();
 
   /// `about` has what holds for the JVM's whole life, and `pauses` if its counters count them.
   model::RunFacts facts(const model::Run& about, bool is_running) const;
@@ -38,7 +40,9 @@ class Replay {
   void take(const model::polled::OpenStop& stop);
   void take(const model::polled::Group& group);
   void take(const model::polled::Sample& sample);
-  void take(const model::polled::End& end);
+  void take(const model::polled::End& event);
+  /// What it says of this JVM shows as a gap between its files.
+  static void take(const model::polled::WriteFailure& /*failure*/) {}
 
   model::EventSink& sink_;
   model::Names& names_;
@@ -50,6 +54,9 @@ class Replay {
   std::vector<model::CpuGroup> groups_;
   WorkerTime throttled_;
   model::PolledFacts facts_;
+  runtimes::hotspot::LastResort last_resort_;
+  std::optional<std::int64_t> first_uptime_;
+  std::int64_t missed_ns_ = 0;
   std::int64_t last_metaspace_ = 0;
   std::int64_t merged_ = 0;
   WallTime merged_in_a_row_;

@@ -110,5 +110,23 @@ TEST(StopFinder, AWaitIsCertainOnlyUntilTheThreadsHaveArrived) {
   }
 }
 
+TEST(StopFinder, OnlyASafepointThatWasReachedAndHasNoPauseIsThatOfAnExit) {
+  using enum StopFinder::LastSafepoint;
+  const auto after_one_reading = [](const std::vector<PlannedStop>& stops, std::int64_t end) {
+    StopFinder finder{{model::Collector::serial}, {}};
+    std::vector<model::polled::Event> events;
+    finder.add(counters_at(stops, end), {0, end}, events);
+    return finder.last_safepoint(0);
+  };
+  const PlannedStop collection{one_ms, one_ms, one_ms, 0};
+  const PlannedStop exit{one_ms, one_ms, 0, 0};
+  EXPECT_EQ(after_one_reading({exit}, 2 * one_ms), of_an_exit);
+  EXPECT_EQ(after_one_reading({exit}, 3 * one_ms / 2), of_no_exit) << "it waits for threads";
+  EXPECT_EQ(after_one_reading({collection}, 5 * one_ms / 2), of_no_exit) << "it is in a pause";
+  EXPECT_EQ(after_one_reading({collection}, 9 * one_ms), of_no_exit);
+  EXPECT_EQ(after_one_reading({collection, collection}, 9 * one_ms), unclear);
+  EXPECT_EQ(after_one_reading({collection, exit}, (5 * one_ms) + 60'000), likely_of_an_exit);
+}
+
 }  // namespace
 }  // namespace gcmeter::runtimes::hotspot
