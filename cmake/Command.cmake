@@ -24,16 +24,19 @@ set_source_files_properties(src/model/fmt.cpp src/cli/arguments/parse.cpp src/ap
 gcmeter_layer(model PUBLIC gcmeter_core tl::expected)
 # Only fmt's headers are taken. Its body is model/fmt.cpp.
 target_include_directories(gcmeter_model SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
-gcmeter_layer(runtimes PUBLIC gcmeter_model)
-gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_runtimes gcmeter_formats gcmeter_jfr_writer
+include(cmake/Findings.cmake)
+gcmeter_layer(findings PUBLIC gcmeter_model)
+# The table of runtimes needs HotSpot, which needs their interface. Those who use that interface cannot see HotSpot.
+gcmeter_layer(runtimes/hotspot PUBLIC gcmeter_runtimes)
+gcmeter_layer(runtimes PUBLIC gcmeter_findings PRIVATE gcmeter_hotspot)
+gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_hotspot gcmeter_formats gcmeter_jfr_writer
               PRIVATE nlohmann_json::nlohmann_json Boost::headers Threads::Threads ${archive_libraries} ${GCMETER_LIB_csv}
                       ${GCMETER_LIB_expat})
 # The parsers compare with many short literals. Past its default budget GCC calls strlen and memcmp for each.
-file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/hotspot_log/*.cpp)
+file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/hotspot_log/*.cpp src/sources/text/json_export.cpp)
 set_source_files_properties(${log_parsers} ${PROJECT_BINARY_DIR}/UnifiedSource/gcmeter_sources/sources_hotspot_log_all.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400;--param=early-inlining-insns=100>")
 gcmeter_layer(analysis PUBLIC gcmeter_model gcmeter_runtimes PRIVATE Boost::headers)
-include(cmake/Findings.cmake)
 gcmeter_layer(output PUBLIC gcmeter_model PRIVATE nlohmann_json::nlohmann_json ${terminal_libraries})
 include(cmake/Page.cmake)
 gcmeter_layer(app PUBLIC gcmeter_model PRIVATE gcmeter_sources gcmeter_analysis gcmeter_jfr_writer Boost::headers)
@@ -42,7 +45,7 @@ foreach(layer cli output)
   target_compile_definitions(gcmeter_${layer} PRIVATE GCMETER_VERSION="${PROJECT_VERSION}")
 endforeach()
 # Time is spent in reading input and adding it up. The other layers are optimised for size, which is quicker to compile.
-foreach(layer model runtimes output app cli)
+foreach(layer model findings runtimes hotspot output app cli)
   target_compile_options(gcmeter_${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
 # GCC would clear and copy the record of each line with `rep stos` and `rep movs`, which are slow to start.

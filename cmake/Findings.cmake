@@ -1,8 +1,15 @@
-# Lists the files in the folder of findings, so that a new one needs no other change.
-file(GLOB finding_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/analysis/diagnose/findings/*.cpp)
-set(finding_list "")
-foreach(file IN LISTS finding_files)
-  cmake_path(GET file STEM code)
-  string(APPEND finding_list "GCMETER_FINDING(${code})\n")
-endforeach()
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/layers/analysis/finding_list.inc CONTENT "${finding_list}" @ONLY)
+# gcmeter_list_findings(FOLDER FILE)
+#
+# Lists the files in a folder of findings, so that a new one needs no other change.
+function(gcmeter_list_findings folder list_file)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+  set(text "")
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM code)
+    string(APPEND text "GCMETER_FINDING(${code})\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/layers/${list_file} CONTENT "${text}" @ONLY)
+endfunction()
+
+gcmeter_list_findings(findings/kinds findings/general_findings.inc)
+gcmeter_list_findings(runtimes/hotspot/findings hotspot/hotspot_findings.inc)

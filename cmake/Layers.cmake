@@ -31,17 +31,29 @@ function(gcmeter_unity target root)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# gcmeter_layer(NAME [arguments of target_link_libraries])
+# gcmeter_layer(FOLDER [arguments of target_link_libraries])
 #
-# Makes the static library gcmeter_NAME from src/NAME. Its include path holds a link to that folder and nothing else,
-# so including a header of a layer that is not a declared dependency fails to compile.
-function(gcmeter_layer name)
-  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
+# Makes a static library from src/FOLDER, named gcmeter_ and the folder's last part. A folder inside it that is already
+# a layer is left out. Its include path holds links to its own files and folders and nothing else, so including a header
+# of a layer that is not a declared dependency fails to compile.
+function(gcmeter_layer folder)
+  cmake_path(GET folder FILENAME name)
   set(include_root ${PROJECT_BINARY_DIR}/layers/${name})
-  file(MAKE_DIRECTORY ${include_root})
-  file(CREATE_LINK ${folder} ${include_root}/${name} SYMBOLIC)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${folder}/*.hpp)
+  file(REMOVE_RECURSE ${include_root}/${folder})
+  file(MAKE_DIRECTORY ${include_root}/${folder})
+  file(GLOB entries CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+  get_property(other_layers GLOBAL PROPERTY gcmeter_layer_folders)
+  foreach(entry IN LISTS entries)
+    cmake_path(GET entry FILENAME part)
+    if("${folder}/${part}" IN_LIST other_layers)
+      list(FILTER sources EXCLUDE REGEX "/src/${folder}/${part}/")
+    else()
+      file(CREATE_LINK ${entry} ${include_root}/${folder}/${part} SYMBOLIC)
+    endif()
+  endforeach()
+  set_property(GLOBAL APPEND PROPERTY gcmeter_layer_folders ${folder})
+  file(GLOB headers ${PROJECT_SOURCE_DIR}/src/${folder}/*.hpp)
   add_library(gcmeter_${name} STATIC ${headers})
   gcmeter_unity(gcmeter_${name} ${PROJECT_SOURCE_DIR}/src ${sources})
   set_target_properties(gcmeter_${name} PROPERTIES LINKER_LANGUAGE CXX)

@@ -6,7 +6,7 @@ set_target_properties(gcmeter-describe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PRO
 target_link_libraries(gcmeter-describe PRIVATE gcmeter_describe)
 target_link_options(gcmeter-describe PRIVATE LINKER:--whole-archive
                     $<TARGET_FILE:gcmeter_app> $<TARGET_FILE:gcmeter_analysis> $<TARGET_FILE:gcmeter_sources>
-                    $<TARGET_FILE:gcmeter_runtimes> LINKER:--no-whole-archive)
+                    $<TARGET_FILE:gcmeter_runtimes> $<TARGET_FILE:gcmeter_hotspot> LINKER:--no-whole-archive)
 
 # gcmeter_describe(WHAT FILE DESTINATION)
 function(gcmeter_describe what file destination)

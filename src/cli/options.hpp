@@ -52,6 +52,7 @@ struct ReportOptions {
   OutputOptions outputs{};
   model::Window window{};
   std::vector<std::string> names{};
+  std::vector<model::Budget> goals{};
 };
 
 struct ExplainOptions {

@@ -66,7 +66,8 @@ Shape shape_of(Records& records) {
     return {.form = Shape::Form::list, .item = {shape_of<typename T::value_type>(records)}};
   } else if constexpr (model::Record<T>) {
     std::vector<Property> properties;
-    model::for_each_field<T>([&]<class Owner, class Member>(Member Owner::*, const model::Field& field) {
+    T blank{};
+    model::for_each_value(blank, [&]<class Member>(Member& /*value*/, const model::Field& field) {
       properties.push_back({field, shape_of<Member>(records)});
       if (field.presence == model::Presence::if_set) properties.back().shape.may_be_null = false;
     });

@@ -29,6 +29,15 @@ void rank_classes(std::vector<AllocatedClass>& classes, std::size_t most) {
   for (const AllocationSite& site : sites) classes.push_back({site.type, site.bytes});
 }
 
+void CodeSamples::add(const CodeSamples& part) {
+  sites.insert(sites.end(), part.sites.begin(), part.sites.end());
+  classes.insert(classes.end(), part.classes.begin(), part.classes.end());
+  rank_sites(sites);
+  rank_classes(classes);
+  // The others are of one run.
+  *this = {std::move(sites), std::move(classes)};
+}
+
 double bytes_of(const std::vector<AllocationSite>& sites) {
   double all = 0;
   for (const AllocationSite& site : sites) all += static_cast<double>(site.bytes);

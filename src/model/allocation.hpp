@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/detail.hpp"
 #include "model/field.hpp"
 
 /// Who allocates, and whose objects stay, from the samples of a recording. Bytes are the samples' weights.
@@ -59,6 +60,30 @@ struct LeakSuspect {
     field(&LeakSuspect::type, {"class"});
     field(&LeakSuspect::samples, {"samples", "The sampled objects that were still alive."});
     field(&LeakSuspect::spread, {"spread", "The share of the JVM's life from the first of them to the last."});
+  }
+};
+
+/// What the samples of a recording show of the application's code.
+struct CodeSamples {
+  std::vector<AllocationSite> sites{};
+  std::vector<AllocatedClass> classes{};
+  std::vector<AllocationFrame> tree{};
+  std::vector<LeakSuspect> leak_suspects{};
+  std::vector<Trigger> explicit_callers{};
+
+  void add(const CodeSamples& part);
+  static constexpr bool is_flattened = true;
+  static void fields(auto& field) {
+    const auto add = [&field](auto member, std::string_view key, std::string_view help) {
+      field(member, {key, Sum::by_hand, Join::always, Presence::if_set, help});
+    };
+    add(&CodeSamples::sites, "allocation_sites",
+        "Largest first. They add up to the weight of all of a recording's samples.");
+    add(&CodeSamples::classes, "allocation_classes", "The same, by class alone.");
+    add(&CodeSamples::tree, "allocation_tree",
+        "Of one run: the stacks that allocate, in tree order, without the smallest.");
+    add(&CodeSamples::leak_suspects, "leak_suspects", "Of one run, with the likeliest first.");
+    add(&CodeSamples::explicit_callers, "system_gc_callers", "Of one run: the methods that called System.gc().");
   }
 };
 

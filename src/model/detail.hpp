@@ -42,6 +42,7 @@ struct Phase {
   std::optional<WorkerSpread> spread{};
   std::optional<std::int64_t> items{};
 
+  void add(const Phase& part);
   static void fields(auto& field) {
     field(&Phase::path, {"path", Sum::by_hand});
     field(&Phase::kind, {"kind", Sum::by_hand});
@@ -71,12 +72,16 @@ inline void insert_in_tree_order(std::vector<Phase>& list, std::size_t first, Ph
   list.insert(last == limit ? list.end() : last.base(), std::move(row));
 }
 
+/// Adds the rows of `part` that are at least that deep to those of `total`, keeping the order of the tree.
+void add_phases(std::vector<Phase>& total, const std::vector<Phase>& part, std::size_t least_depth = 1);
+
 template <>
 struct FieldsOf<Utilisation> {
   static constexpr bool exists = true;
+  static constexpr bool is_keyed = true;
   static void visit(auto& field) {
-    field(&Utilisation::window, {"window_ns"});
-    field(&Utilisation::minimum, {"minimum"});
+    field(&Utilisation::window, {"window_ns", Sum::key});
+    field(&Utilisation::minimum, {"minimum", Sum::smallest});
   }
 };
 
@@ -85,16 +90,16 @@ struct Trigger {
   std::string name{};
   std::int64_t count = 0;
 
+  std::pair<std::int64_t, std::string_view> rank() const { return {-count, name}; }
+  static constexpr bool is_keyed = true;
   static void fields(auto& field) {
-    field(&Trigger::name, {"name"});
-    field(&Trigger::count, {"count"});
+    field(&Trigger::name, {"name", Sum::key});
+    field(&Trigger::count, {"count", Sum::add});
   }
 };
 
 inline void sort_triggers(std::vector<Trigger>& triggers) {
-  std::ranges::sort(triggers, [](const Trigger& a, const Trigger& b) {
-    return a.count != b.count ? a.count > b.count : a.name < b.name;
-  });
+  std::ranges::sort(triggers, {}, &Trigger::rank);
 }
 
 /// Bytes, and bytes a second.
@@ -115,6 +120,7 @@ struct Heap {
   bool only_last = false;
   std::optional<std::int64_t> allocated{};
 
+  void add(const Heap& part);
   static void fields(auto& field) {
     field(&Heap::collections, {"collections", Sum::add});
     field(&Heap::after_min, {"after_min_bytes", Sum::smallest});
@@ -126,9 +132,9 @@ struct Heap {
     field(&Heap::promotion_rate, {"promoted_bytes_per_second"});
     field(&Heap::allocated, {"allocated_bytes", Sum::add, Presence::if_set, "From the first collection to the last."});
     field(&Heap::live, {"live_bytes", Sum::largest_known, Presence::if_set,
-                        "The most that was left by collections which took in the whole heap."});
+                        "An upper bound for the time when most was alive. Absent where the input cannot tell."});
     field(&Heap::max, {"max_bytes", Sum::largest, Presence::if_set, "The size to which it may grow."});
-    field(&Heap::pools, {"pools", Sum::by_hand, Presence::if_set});
+    field(&Heap::pools, {"pools", Sum::by_key, Presence::if_set});
     field(&Heap::ages, {"ages", Presence::if_set, "The age table, averaged over young collections."});
     field(&Heap::tenuring_threshold, {"tenuring_threshold", Presence::if_set, "The age of promotion, on average."});
     field(&Heap::only_last,

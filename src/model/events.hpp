@@ -62,6 +62,7 @@ struct PauseEvent {
   std::optional<std::int64_t> failed_request{};  ///< The bytes that an allocation is waiting for.
   std::optional<WallTime> logging{};             ///< Between lines of its log that no work lies between.
   bool ends_marking = false;
+  WallTime overrun{};  ///< By how much its own record says that it held the application for longer than `duration`.
 };
 
 /// A safepoint. The pauses inside it come before it.
@@ -153,6 +154,7 @@ struct PolledFacts {
   std::optional<std::int64_t> peak_rss_bytes{};
   std::optional<WorkerTime> stolen{};
   std::optional<Ending> ending{};
+  std::optional<OutOfMemory> out_of_memory{};  ///< Its time counts from the run's first stamp.
 };
 
 /// What a reader knows of a run once it has read all of it.
@@ -174,12 +176,8 @@ struct RunFacts {
   bool shows_parts = false;          ///< Of pauses.
   std::vector<Warning> warnings{};
   Settings settings{};
-  std::vector<Trigger> explicit_callers{};  ///< The methods that asked for collections.
   bool code_cache_filled = false;
-  std::vector<AllocationSite> allocation_sites{};
-  std::vector<AllocatedClass> allocation_classes{};
-  std::vector<AllocationFrame> allocation_tree{};
-  std::vector<LeakSuspect> leak_suspects{};
+  CodeSamples samples{};
   std::vector<CycleKind> cycle_kinds{};
   std::optional<PolledFacts> polled{};  ///< Its `cpu` is then that of the window.
 };
@@ -189,6 +187,8 @@ class EventSink {
  public:
   virtual ~EventSink() = default;
 
+  /// Says whose words the names in the events are. It comes before any pause, safepoint or collection.
+  virtual void on_runtime(Runtime runtime) = 0;
   /// The run had come this far. The first call gives its start.
   virtual void on_time(Stamp now) = 0;
   /// Nothing is known of the time between the last call of `on_time` and the next.
@@ -208,7 +208,7 @@ class EventSink {
   virtual void on_stall(Stamp end, WallTime duration) = 0;
   /// Delays that are known only as a sum over threads.
   virtual void on_pacing(Stamp end, WorkerTime delay) = 0;
-  /// Those of a pause come after it.
+  /// Those of a pause come after it, and before the eighth pause that follows.
   virtual void on_phases(const PhasesEvent& phases) = 0;
   /// Whether it is worth listing each worker in the phases of this collection.
   virtual bool wants_each_worker(std::int64_t gc_id) const = 0;

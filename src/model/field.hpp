@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -17,18 +18,23 @@ enum class Sum : std::uint8_t {
   add,   ///< Unknown if any part is. So are the next two.
   largest,
   smallest,
-  largest_known,  ///< Of the parts that have it.
-  same,           ///< What all the parts share.
-  each_once,      ///< The items of all the lists.
-  by_field,       ///< Each of its own fields says.
-  by_hand,        ///< The caller sees to it.
+  largest_known,   ///< Of the parts that have it.
+  same,            ///< What all the parts share.
+  each_once,       ///< The items of all the lists.
+  by_field,        ///< Its own fields say, or its member function `add` if it has one. Unknown if any part is.
+  by_field_known,  ///< The same, of the parts that have it.
+  at_least,        ///< The same, with `T::unseen()` in place of a part that lacks it.
+  by_key,          ///< Items of the lists are added field by field where their keys are equal.
+  key,             ///< It identifies an item of such a list, and stays as it is.
+  by_hand,         ///< The caller sees to it.
 };
 
 /// When a figure that one file of a run lacks is taken from another.
 enum class Join : std::uint8_t { over_the_same_time, always, by_hand };
 
 enum class Presence : std::uint8_t {
-  always,  ///< As null where it is unknown.
+  always,       ///< As null where it is unknown.
+  since_added,  ///< The same, but earlier profiles lack it, so the schema does not require it.
   if_set,
   if_allowed,  ///< It may hold secrets, and is written only when the user asks.
 };
@@ -74,6 +80,19 @@ void for_each_field(Visit visit) {
     visit(member, field);
   };
   FieldsOf<T>::visit(typed);
+}
+
+/// Calls `visit(value, Field)` for each key of the record's JSON. A struct that declares `is_flattened` is a group in
+/// the code alone: in the JSON, its fields stand beside those of its owner.
+template <class T, class Visit>
+void for_each_value(T& record, const Visit& visit) {
+  for_each_field<std::remove_const_t<T>>([&]<class Owner, class Member>(Member Owner::* member, const Field& field) {
+    if constexpr (requires { Member::is_flattened; }) {
+      for_each_value(record.*member, visit);
+    } else {
+      visit(record.*member, field);
+    }
+  });
 }
 
 /// A JSON object with keys of its own choosing.

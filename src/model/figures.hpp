@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "core/distribution.hpp"
 #include "core/time.hpp"
 #include "model/collector.hpp"
 #include "model/field.hpp"
+#include "model/runtime.hpp"
 
 /// The sums of a run. An empty optional is a figure that is unknown.
 namespace gcmeter::model {
@@ -17,8 +20,6 @@ namespace gcmeter::model {
 using core::CpuTime;
 using core::WallTime;
 using core::WorkerTime;
-
-enum class Runtime : std::uint8_t { hotspot, native, boehm, openj9 };
 
 /// Which way a figure leans: with `upper`, the truth is at most the figure.
 enum class Bound : std::uint8_t { exact, upper, lower };
@@ -51,6 +52,7 @@ struct Subject {
   std::optional<std::string> origin{};
   std::optional<std::string> host_name{};
   std::optional<std::string> host_version{};
+  bool has_legacy_log = false;  ///< Its log is in the format of JDK 8 and earlier. This is not saved.
 
   static void fields(auto& field) {
     field(&Subject::runtime, {"runtime", Sum::same, Join::always});
@@ -77,9 +79,13 @@ struct CpuGroup {
   std::optional<WorkerTime> run_queue{};
   std::optional<std::int64_t> threads{};
 
+  /// GC groups come first and the remainder last. Among equals, the standard groups come before the user's.
+  std::tuple<bool, bool, std::ptrdiff_t, std::string_view> rank() const;
+
+  static constexpr bool is_keyed = true;
   static void fields(auto& field) {
-    field(&CpuGroup::name, {"name", Sum::by_hand});
-    field(&CpuGroup::gc, {"gc", Sum::by_hand});
+    field(&CpuGroup::name, {"name", Sum::key});
+    field(&CpuGroup::gc, {"gc", Sum::key});
     field(&CpuGroup::cpu, {"cpu_ns", Sum::add});
     field(&CpuGroup::run_queue,
           {"run_queue_ns", Sum::add, "Time ready to run without a CPU, summed over its threads."});
@@ -94,11 +100,12 @@ struct Cpu {
   std::optional<Bound> bound{};
   std::vector<CpuGroup> groups{};
 
+  void add(const Cpu& part);
   static void fields(auto& field) {
     field(&Cpu::process, {"process_ns", Sum::add, "The sum of all groups."});
     field(&Cpu::gc, {"gc_ns", Sum::add, "The sum of the GC groups."});
     field(&Cpu::bound, {"bound", Sum::by_hand, "Which way gc_ns leans: with upper, the truth is at most the figure."});
-    field(&Cpu::groups, {"groups", Sum::by_hand});
+    field(&Cpu::groups, {"groups", Sum::by_key});
   }
 };
 
@@ -132,6 +139,10 @@ struct Pauses {
   std::optional<std::int64_t> over_1s{};
 
   Bound bound_of_totals() const { return totals_bound.value_or(bound); }
+
+  /// What a run whose pauses are unknown adds to a sum.
+  static Pauses unseen() { return {.count = 0, .total = WallTime{}, .bound = Bound::lower}; }
+  void add(const Pauses& part);
 
   static Pauses of(const core::Distribution& times, Bound bound) {
     const auto all = times.summary<WallTime>();
@@ -176,8 +187,10 @@ struct CycleKind {
   std::optional<WallTime> longest{};
   std::optional<std::int64_t> objects{};
 
+  void add(const CycleKind& part);
+  static constexpr bool is_keyed = true;
   static void fields(auto& field) {
-    field(&CycleKind::name, {"name", Sum::by_hand});
+    field(&CycleKind::name, {"name", Sum::key});
     field(&CycleKind::count, {"count", Sum::add});
     field(&CycleKind::untimed,
           {"untimed_count", Sum::add, "Of them, those before the meter began, which are not among the pauses."});
@@ -208,11 +221,14 @@ struct Stalls {
   WorkerTime total{};
   std::optional<WallTime> max{};
   std::optional<Bound> bound{};  ///< Unset if it is exact.
+  std::optional<WallTime> covered{};
 
+  void add(const Stalls& part);
   static void fields(auto& field) {
     field(&Stalls::count, {"count", Sum::add});
     field(&Stalls::total, {"total_ns", Sum::add});
     field(&Stalls::max, {"max_ns", Sum::largest_known});
+    field(&Stalls::covered, {"covered_ns", Sum::add, Presence::if_set, "Wall time in which any thread was stalled."});
     field(&Stalls::bound, {"bound", Sum::largest_known, Presence::if_set, "Absent if it is exact."});
   }
 };
@@ -228,6 +244,7 @@ struct Safepoints {
 
   Bound bound_of_totals() const { return totals_bound.value_or(bound.value_or(Bound::exact)); }
 
+  void add(const Safepoints& part);
   static void fields(auto& field) {
     field(&Safepoints::count, {"count", Sum::add});
     field(&Safepoints::stopped, {"stopped_ns", Sum::add, "Includes reach_ns."});
@@ -260,6 +277,10 @@ struct OutOfMemory {
 
   bool is_sure() const { return evidence < Evidence::possible; }
 
+  /// The strongest sign stands for all runs.
+  void add(const OutOfMemory& part) {
+    if (part.evidence < evidence) *this = part;
+  }
   static void fields(auto& field) {
     field(&OutOfMemory::area, {"area"});
     field(&OutOfMemory::evidence, {"evidence", "With possible, a run that only just had enough looks the same."});

@@ -13,11 +13,6 @@ namespace gcmeter::model {
 /// A later one outweighs an earlier.
 enum class Verdict : std::uint8_t { pass, inconclusive, fail };
 
-struct Budget {
-  const Metric* metric = nullptr;
-  double most = 0;
-};
-
 /// A metric that is compared with the baseline.
 struct Increase {
   const Metric* metric = nullptr;

@@ -75,7 +75,7 @@ struct LiveProcess {
   std::optional<PauseBuckets> pause_buckets{};
   // Of its recent stops.
   std::optional<Stop> longest_stop{};
-  std::vector<Finding> findings{};
+  Diagnosis diagnosis{};
 };
 
 struct Host {

@@ -20,8 +20,9 @@ struct PoolFigures {
   std::optional<std::int64_t> capacity{};
   std::optional<std::int64_t> max{};
 
+  static constexpr bool is_keyed = true;
   static void fields(auto& field) {
-    field(&PoolFigures::name, {"name", Sum::by_hand});
+    field(&PoolFigures::name, {"name", Sum::key});
     field(&PoolFigures::before_max, {"before_max_bytes", Sum::largest_known, "The most in use before a collection."});
     field(&PoolFigures::after_max, {"after_max_bytes", Sum::largest_known});
     field(&PoolFigures::after_last, {"after_last_bytes"});
@@ -55,6 +56,8 @@ struct Settings {
   std::optional<bool> pre_touch{};
   std::optional<std::int64_t> memory{};
   std::optional<std::int64_t> memory_limit{};
+  std::optional<std::int64_t> soft_max_heap{};
+  std::optional<std::int64_t> fixed_young{};
 
   bool operator==(const Settings&) const = default;
   explicit operator bool() const { return *this != Settings{}; }
@@ -65,6 +68,8 @@ struct Settings {
     };
     add(&Settings::max_heap, "max_heap_bytes");
     add(&Settings::initial_heap, "initial_heap_bytes");
+    add(&Settings::soft_max_heap, "soft_max_heap_bytes", "The size that the collector tries to stay below.");
+    add(&Settings::fixed_young, "fixed_young_bytes", "The limit of the young generation, where an option set it.");
     add(&Settings::region, "region_bytes");
     add(&Settings::max_metaspace, "max_metaspace_bytes");
     add(&Settings::class_space, "class_space_bytes");

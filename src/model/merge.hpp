@@ -29,6 +29,42 @@ template <class T>
 concept Ordered = std::is_arithmetic_v<T> || std::is_enum_v<T> || requires(T value) { value.ns(); } ||
                   requires(T value) { value.time_since_epoch(); };
 
+template <Record T>
+bool have_one_key(const T& one, const T& other) {
+  bool are_equal = true;
+  for_each_field<T>([&]<class Owner, class Member>(Member Owner::* member, const Field& field) {
+    if constexpr (std::equality_comparable<Member> && !is_optional<Member>) {
+      if (field.sum == Sum::key && one.*member != other.*member) are_equal = false;
+    }
+  });
+  return are_equal;
+}
+
+template <Record T>
+void add_record(T& total, const T& part) {
+  if constexpr (requires { total.add(part); }) {
+    total.add(part);
+  } else {
+    add_fields(total, part);
+  }
+}
+
+}  // namespace merge_detail
+
+/// Adds the item to the one that has its key, or appends it. Items that have a `rank` are kept in order of that.
+template <Record T>
+void add_by_key(std::vector<T>& list, const T& item) {
+  const auto same = std::ranges::find_if(list, [&](const T& known) { return merge_detail::have_one_key(known, item); });
+  same == list.end() ? list.push_back(item) : merge_detail::add_record(*same, item);
+  if constexpr (requires { item.rank(); }) std::ranges::sort(list, {}, &T::rank);
+}
+
+namespace merge_detail {
+
+/// Whether a list of this type is ever added by key. It spares the compiler the code for all the others.
+template <class T>
+concept Keyed = Record<T> && (requires { T::is_keyed; } || requires { FieldsOf<T>::is_keyed; });
+
 template <class T>
 void add_known(T& total, const T& part, Sum rule) {
   if constexpr (Ordered<T>) {
@@ -38,20 +74,27 @@ void add_known(T& total, const T& part, Sum rule) {
     if (rule == Sum::largest || rule == Sum::largest_known) total = std::max(total, part);
     if (rule == Sum::smallest) total = std::min(total, part);
   } else if constexpr (is_list<T>) {
-    if constexpr (std::equality_comparable<typename T::value_type> && !is_named<T>) {
+    if constexpr (Keyed<typename T::value_type>) {
+      for (const auto& item : part) add_by_key(total, item);
+    } else if constexpr (std::equality_comparable<typename T::value_type> && !is_named<T>) {
       if (rule == Sum::each_once) append_new(total, part);
     }
   } else if constexpr (Record<T>) {
-    if (rule == Sum::by_field) add_fields(total, part);
+    add_record(total, part);
   }
 }
 
 template <class T>
 void add_field(T& total, const T& part, Sum rule) {
-  if (rule == Sum::by_hand) return;
+  if (rule == Sum::by_hand || rule == Sum::key) return;
   if constexpr (is_optional<T>) {
-    if (rule == Sum::largest_known && !(total && part)) return fill(total, part);
-    if constexpr (!Record<typename T::value_type>) {
+    using Value = T::value_type;
+    if ((rule == Sum::largest_known || rule == Sum::by_field_known) && !(total && part)) return fill(total, part);
+    if constexpr (requires { Value::unseen(); }) {
+      if (total || part)
+        return add_record(total ? *total : total.emplace(Value::unseen()), part.value_or(Value::unseen()));
+    }
+    if constexpr (!Record<Value>) {
       if (rule == Sum::same && total != part) total.reset();
     }
     if (rule == Sum::none || !total || !part) return total.reset();

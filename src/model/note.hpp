@@ -31,6 +31,7 @@ struct NoteTraits {
   bool is_advice_on_logging = false;  ///< It is only for those who choose the log's options.
   bool may_hide_a_jvm = false;
   bool file_is_cut = false;
+  bool leaves_time_unseen = false;  ///< Part of the time that was asked about is in no input.
   bool concerns_a_gate = false;
   bool forbids_findings = false;                 ///< The figures may be of several JVMs, so nothing can be concluded.
   bool (*is_answered_by)(const Run&) = nullptr;  ///< Whether another file has since supplied what it misses.

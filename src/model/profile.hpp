@@ -9,13 +9,14 @@
 #include <vector>
 
 #include "model/allocation.hpp"
+#include "model/costs.hpp"
 #include "model/detail.hpp"
+#include "model/diagnosis.hpp"
 #include "model/figures.hpp"
 #include "model/focus.hpp"
 #include "model/note.hpp"
 #include "model/stop.hpp"
 #include "model/timeline.hpp"
-#include "model/trends.hpp"
 
 /// The profile, as schema/profile.schema.json describes it. An empty optional is a figure that is unknown.
 namespace gcmeter::model {
@@ -24,6 +25,23 @@ namespace gcmeter::model {
 struct TracePlace {
   int process = 0;
   WallTime start{};
+};
+
+/// How the pauses are spread over their lengths, and over time.
+struct PauseSpread {
+  std::vector<Utilisation> utilisation{};
+  std::vector<PauseBin> histogram{};
+  std::optional<WorstMinute> worst_minute{};
+
+  static constexpr bool is_flattened = true;
+  static void fields(auto& field) {
+    field(&PauseSpread::utilisation,
+          {"utilisation", Sum::by_key,
+           "Minimum mutator utilisation: the least share of any window of this length that the application had."});
+    field(&PauseSpread::histogram,
+          {"pause_histogram", Sum::by_key, "How many pauses took from from_ns to less than to_ns."});
+    field(&PauseSpread::worst_minute, {"worst_minute", Presence::if_set, "Of one run that has a minute or more."});
+  }
 };
 
 /// The figures of one process, or of several added up.
@@ -38,42 +56,37 @@ struct Run {
   std::optional<Pauses> pauses{};
   std::optional<Safepoints> safepoints{};
   std::optional<Stalls> stalls{};
-  std::vector<Utilisation> utilisation{};
+  std::optional<Costs> costs{};
+  PauseSpread spread{};
   std::vector<Trigger> triggers{};  ///< Most frequent first.
   std::optional<Heap> heap{};
   std::vector<Phase> phases{};      ///< In tree order.
   std::vector<Stop> worst_stops{};  ///< Longest first.
   std::vector<Warning> warnings{};
   std::optional<Quota> quota{};
-  std::vector<PauseBin> pause_histogram{};
   std::optional<Timeline> timeline{};  ///< Only in `runs`.
-  std::vector<Finding> findings{};     ///< Costliest first.
+  Diagnosis diagnosis{};
   std::optional<OutOfMemory> out_of_memory{};
   Fingerprint fingerprint{};  ///< Only in `runs`.
   bool may_repeat = false;    ///< It may be another of the profile's runs once more, and is left out of the sums.
   std::optional<WallTime> window_start{};
   Settings settings{};
-  std::optional<WorstMinute> worst_minute{};
-  std::vector<AllocationSite> allocation_sites{};
-  std::vector<AllocatedClass> allocation_classes{};
-  std::vector<AllocationFrame> allocation_tree{};
-  std::vector<LeakSuspect> leak_suspects{};
-  std::vector<Trigger> explicit_callers{};
+  CodeSamples samples{};
   std::vector<CycleKind> cycle_kinds{};
   std::optional<WorkerTime> stolen{};
   std::optional<Ending> ending{};
 
-  // These are not saved.
-  bool legacy_log = false;
-  bool is_abridged = false;  ///< It has been diagnosed, and has since lost its detail.
-  Activity activity{};
-  Trends trends{};
+  // What a query asked for. These are not saved.
   std::optional<Cycle> cycle{};
   std::optional<TracePlace> trace{};
   std::optional<int> rows{};  ///< Its number in a `RowSink`.
 
+  /// Adds another run's figures to these. The worst stops and the diagnosis have to be gathered afterwards.
+  void add(const Run& part);
+
   /// Those that the top level of a profile has too.
   static void figures(auto& field) {
+    field(&Run::diagnosis, {"", Sum::by_hand, Join::by_hand});
     field(&Run::subject,
           {"subject", Sum::by_field, Join::always, "At the top level, a property is null where the runs differ."});
     field(&Run::settings, {"settings", Sum::by_field, Join::always, Presence::if_set,
@@ -86,42 +99,29 @@ struct Run {
     field(&Run::cpus, {"cpus", Sum::same, Join::always, "CPUs that the process may run on."});
     field(&Run::peak_rss_bytes,
           {"peak_rss_bytes", Sum::largest, "Since the process started. At the top level, that of the largest run."});
-    field(&Run::cpu, {"cpu", Sum::by_hand});
-    field(&Run::pauses, {"pauses", Sum::by_hand, Join::by_hand, "Completed, outermost stop-the-world GC operations."});
-    field(&Run::safepoints, {"safepoints", Sum::by_hand, "Stops of every kind, not only those for GC."});
+    field(&Run::cpu, {"cpu", Sum::by_field});
+    field(&Run::pauses, {"pauses", Sum::at_least, Join::by_hand, "Completed, outermost stop-the-world GC operations."});
+    field(&Run::safepoints, {"safepoints", Sum::by_field, "Stops of every kind, not only those for GC."});
     field(&Run::stalls,
-          {"stalls", Sum::by_hand,
+          {"stalls", Sum::by_field,
            "Waits of application threads for memory, summed over threads. Shenandoah's pacing has only a total."});
-    field(&Run::utilisation,
-          {"utilisation", Sum::by_hand,
-           "Minimum mutator utilisation: the least share of any window of this length that the application had."});
-    field(&Run::triggers, {"triggers", Sum::by_hand, "What started collections, most frequent first."});
-    field(&Run::heap, {"heap", Sum::by_hand,
+    field(&Run::costs, {"costs", Sum::by_field_known, Join::by_hand, Presence::if_set,
+                        "The account of all stopped time. Absent where no stop or pause was timed."});
+    field(&Run::spread, {"", Sum::by_field});
+    field(&Run::triggers, {"triggers", Sum::by_key, "What started collections, most frequent first."});
+    field(&Run::heap, {"heap", Sum::by_field_known,
                        "Heap in use after each collection, and rates between the first collection and the last."});
     field(&Run::phases, {"phases", Sum::by_hand, "In tree order."});
     field(&Run::worst_stops, {"worst_stops", Sum::by_hand, Join::by_hand, "The 20 longest, longest first."});
     field(&Run::quota,
           {"quota", "The tightest CPU limit of the process's cgroup, and its throttling, summed over CPUs."});
-    field(&Run::pause_histogram,
-          {"pause_histogram", Sum::by_hand, "How many pauses took from from_ns to less than to_ns."});
-    field(&Run::cycle_kinds, {"collections", Sum::by_hand, Presence::if_set, "By kind, for a host of the library."});
+    field(&Run::cycle_kinds, {"collections", Sum::by_key, Presence::if_set, "By kind, for a host of the library."});
     field(&Run::stolen,
           {"stolen_ns", Sum::largest, Presence::if_set, "What a hypervisor took from the machine, summed over CPUs."});
     field(&Run::ending, {"ending", Sum::same, Join::always, Presence::if_set, "How the recorder saw the process end."});
-    field(&Run::worst_minute, {"worst_minute", Presence::if_set, "Of one run that has a minute or more."});
-    field(&Run::allocation_sites, {"allocation_sites", Sum::by_hand, Join::always, Presence::if_set,
-                                   "Largest first. They add up to the weight of all of a recording's samples."});
-    field(&Run::allocation_classes,
-          {"allocation_classes", Sum::by_hand, Join::always, Presence::if_set, "The same, by class alone."});
-    field(&Run::allocation_tree, {"allocation_tree", Join::always, Presence::if_set,
-                                  "Of one run: the stacks that allocate, in tree order, without the smallest."});
-    field(&Run::leak_suspects,
-          {"leak_suspects", Join::always, Presence::if_set, "Of one run, with the likeliest first."});
-    field(&Run::explicit_callers,
-          {"system_gc_callers", Join::always, Presence::if_set, "Of one run: the methods that called System.gc()."});
-    field(&Run::findings, {"findings", Sum::by_hand, Join::by_hand, "Weightiest first."});
+    field(&Run::samples, {"", Sum::by_field, Join::always});
     field(&Run::warnings, {"warnings", Sum::each_once, Join::by_hand});
-    field(&Run::out_of_memory, {"out_of_memory", Sum::by_hand, Join::by_hand, Presence::if_set,
+    field(&Run::out_of_memory, {"out_of_memory", Sum::by_field_known, Join::by_hand, Presence::if_set,
                                 "The first sign that an allocation failed for good."});
   }
   static void fields(auto& field) {
@@ -135,6 +135,9 @@ struct Run {
                              "Only in runs: it may be another of them once more, and is left out of the sums."});
   }
 };
+
+/// A shorter run is mostly start-up, and its shares say little.
+inline constexpr WallTime settled_run{std::chrono::seconds{30}};
 
 /// The time that people are shown for a position in a run's figures.
 inline WallTime time_in_run(const Run& run, WallTime position) {
@@ -184,7 +187,7 @@ using Parameters = Named<std::string>;
 /// The call of `compare` that saved a profile.
 struct SavedBy {
   std::chrono::system_clock::time_point start_time{};
-  std::int64_t configuration = 0;  ///< From 1.
+  std::int64_t configuration = 0;  ///< From 1. Zero, with a start in 1970, where the profile did not say.
 
   static void fields(auto& field) {
     field(&SavedBy::start_time, {"start_time"});

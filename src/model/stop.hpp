@@ -5,12 +5,13 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/time.hpp"
-#include "model/facts.hpp"
+#include "model/costs.hpp"
 
-/// Single stops in detail, and what is concluded from a run.
+/// Single stops in detail.
 namespace gcmeter::model {
 
 enum class Cause : std::uint8_t {
@@ -24,6 +25,27 @@ enum class Cause : std::uint8_t {
   unknown,
   log_io,
 };
+
+/// Why a collection ran, whatever its collector calls that.
+enum class Motive : std::uint8_t {
+  heap,
+  humongous,
+  program,  ///< It called System.gc().
+  tool,
+  metaspace,
+  metaspace_last_resort,
+  code_cache,
+  gc_locker,
+  timer,
+};
+
+/// Whether a larger heap would have put the collection off.
+constexpr bool is_for_room(Motive motive) {
+  return motive == Motive::heap || motive == Motive::humongous;
+}
+
+/// The failure of a pause that could not move objects because native code held them.
+inline constexpr std::string_view pinned_failure = "pinned objects";
 
 struct WorkerShare {
   std::int64_t worker = 0;
@@ -121,6 +143,20 @@ struct LateThread {
   }
 };
 
+/// All that is needed to split the time of a stop, in a form that does not depend on its runtime.
+struct StopTimes {
+  WallTime stopped{};
+  WallTime counted{};  ///< The part of it that lies in the window of the figures.
+  WallTime reach{};
+  WallTime paused{};
+  WallTime logging{};
+  Each<Reason> by_reason{};  ///< They add up to `counted`.
+  Each<Work> by_phase{};     ///< They add up to `paused`, as if its threads had run all the time.
+  WorkerTime busy{};         ///< The time for which workers were timed at work.
+  std::int64_t workers = 0;  ///< Zero if unknown.
+  std::optional<PauseCpu> cpu{};
+};
+
 /// One safepoint, or one pause where safepoints are not known.
 struct Stop {
   struct Pause {
@@ -132,6 +168,9 @@ struct Stop {
     std::optional<PauseCpu> cpu{};
     std::vector<Step> phases{};  ///< Those that took at least 1% of it.
     std::optional<WallTime> logging{};
+    // These two are not saved.
+    Motive motive = Motive::heap;
+    bool is_full = false;
 
     static void fields(auto& field) {
       field(&Pause::gc_id, {"gc_id"});
@@ -163,6 +202,8 @@ struct Stop {
   std::vector<std::string> findings{};
   std::optional<LateThread> late_thread{};
   std::optional<WallTime> leeway{};
+  std::vector<CostRow> by_work{};
+  std::optional<StopTimes> times{};  ///< Only until the stop has been charged and explained.
 
   WallTime paused() const {
     WallTime sum;
@@ -184,6 +225,7 @@ struct Stop {
     field(&Stop::late_thread, {"late_thread", Presence::if_set, "The last to reach the safepoint."});
     field(&Stop::cause, {"cause"});
     field(&Stop::second_cause, {"second_cause", Presence::if_set, "Where two causes share the stop."});
+    field(&Stop::by_work, {"by_work", Presence::if_set, "Where its time went, as in costs."});
     field(&Stop::findings, {"findings", Presence::if_set, "The codes of the findings that it is evidence for."});
     field(&Stop::trigger, {"trigger", "What started its pauses, and what failed in them."});
     field(&Stop::evidence, {"evidence", "Sentences for people. Their wording may change."});
@@ -208,37 +250,6 @@ struct Cycle {
 
   std::vector<Stop> stops{};
   std::vector<Phase> concurrent{};
-};
-
-/// A shorter run is mostly start-up, and its shares say little.
-inline constexpr WallTime settled_run{std::chrono::seconds{30}};
-/// Pauses that take this share of such a run are a finding.
-inline constexpr double notable_pause_share = 0.2;
-/// So is a collector that takes this share of its CPU time.
-inline constexpr double notable_gc_share = 0.5;
-
-/// Something about a run that its owner should act on.
-struct Finding {
-  std::string code{};
-  std::string title{};
-  std::string evidence{};
-  std::string remedy{};
-  WallTime cost{};  ///< The time that it took from the application, by which findings are ranked.
-  Facts facts{};
-  std::optional<std::vector<std::string>> options{};  ///< Unset only in a profile of release 0.1.
-  std::optional<std::int64_t> run{};
-
-  static void fields(auto& field) {
-    field(&Finding::code, {"code"});
-    field(&Finding::title, {"title"});
-    field(&Finding::evidence, {"evidence"});
-    field(&Finding::remedy, {"remedy"});
-    field(&Finding::cost, {"cost_ns", "The time by which it is ranked; 0 if it has none."});
-    field(&Finding::facts, {"facts", Presence::if_set, "The figures behind its evidence."});
-    field(&Finding::options, {"options", Presence::if_set,
-                              "JVM options to put after the user's own, which they override. Empty where none helps."});
-    field(&Finding::run, {"run", Presence::if_set, "Its index in runs, at the top level of a profile of several."});
-  }
 };
 
 }  // namespace gcmeter::model

@@ -175,18 +175,14 @@ struct PauseBin {
   WallTime to{};
   std::int64_t count = 0;
 
+  WallTime rank() const { return from; }
+  static constexpr bool is_keyed = true;
   static void fields(auto& field) {
-    field(&PauseBin::from, {"from_ns"});
-    field(&PauseBin::to, {"to_ns"});
-    field(&PauseBin::count, {"count"});
+    field(&PauseBin::from, {"from_ns", Sum::key});
+    field(&PauseBin::to, {"to_ns", Sum::key});
+    field(&PauseBin::count, {"count", Sum::add});
   }
 };
-
-inline void add_to_histogram(std::vector<PauseBin>& bins, const PauseBin& addition) {
-  auto bin = std::ranges::lower_bound(bins, addition.from, {}, &PauseBin::from);
-  if (bin == bins.end() || bin->from != addition.from) bin = bins.insert(bin, {addition.from, addition.to});
-  bin->count += addition.count;
-}
 
 /// The kernel's counts so far for the threads that work in pauses.
 struct ActivitySample {

@@ -6,27 +6,10 @@
 #include <vector>
 
 #include "model/detail.hpp"
+#include "model/stop.hpp"
 #include "model/timeline.hpp"
 
 namespace gcmeter::model {
-
-/// Why a collection ran, whatever its collector calls that.
-enum class Motive : std::uint8_t {
-  heap,
-  humongous,
-  program,  ///< It called System.gc().
-  tool,
-  metaspace,
-  metaspace_last_resort,
-  code_cache,
-  gc_locker,
-  timer,
-};
-
-/// Whether a larger heap would have put the collection off.
-constexpr bool is_for_room(Motive motive) {
-  return motive == Motive::heap || motive == Motive::humongous;
-}
 
 /// What findings need of a run that no single stop shows.
 struct Trends {
@@ -42,12 +25,16 @@ struct Trends {
     WallTime paused{};
     WallTime longest{};
 
-    void add(WallTime pause) { *this = {count + 1, paused + pause, std::max(longest, pause)}; }
+    void add(WallTime pause) { *this = *this + Count{1, pause, pause}; }
+    Count operator+(const Count& other) const {
+      return {count + other.count, paused + other.paused, std::max(longest, other.longest)};
+    }
   };
   struct ByMotive {
     std::int64_t collections = 0;
     Count pauses{};
     Count fulls{};
+    WallTime early{};  ///< The pauses of collections that came after less than half of the usual allocation.
   };
   /// Sums of bytes are floating-point, so that no input can overflow them.
   struct YoungFlow {
@@ -71,7 +58,6 @@ struct Trends {
   Streak longest_streak{};
   Count failures{};  ///< For want of room.
   Count pinned{};
-  Count held_up_by_logging{};  ///< Its times are those of the writing.
   std::int64_t markings = 0;
   YoungFlow young{};
   Fulls fulls{};
@@ -79,8 +65,7 @@ struct Trends {
   std::vector<HeapPoint> after_any{};
   std::vector<HeapPoint> after_whole{};            ///< Of collections that took in the old generation.
   std::optional<WallTime> last_settled_end{};      ///< Of one that left little but the live set.
-  std::optional<std::int64_t> most_surely_live{};  ///< After a full collection, or as the collector counted it.
-  std::optional<WallTime> last_surely_live_end{};
+  std::optional<WallTime> last_surely_live_end{};  ///< Of a full collection, or one that counted what was alive.
   std::vector<HeapPoint> metaspace{};
   std::int64_t most_metaspace_freed = 0;  ///< By one collection.
 

@@ -13,7 +13,21 @@
 namespace gcmeter::model {
 
 constexpr auto words_for(Runtime /*unused*/) {
-  return std::to_array<std::string_view>({"hotspot", "native", "boehm", "openj9"});
+  std::array<std::string_view, runtime_traits.size()> words{};
+  std::ranges::transform(runtime_traits, words.begin(), &RuntimeTraits::word);
+  return words;
+}
+constexpr auto words_for(Health /*unused*/) {
+  return std::to_array<std::string_view>({"unwell", "healthy", "unjudged"});
+}
+constexpr auto words_for(Reason /*unused*/) {
+  return std::to_array<std::string_view>(
+      {"young", "mixed", "marking", "full", "requested", "metadata", "not_gc", "unknown"});
+}
+constexpr auto words_for(Work /*unused*/) {
+  return std::to_array<std::string_view>({"reaching", "waiting", "kernel", "roots", "remembered_sets", "copying",
+                                          "marking", "compacting", "references", "class_unloading", "strings",
+                                          "idle_workers", "unknown"});
 }
 constexpr auto words_for(Bound /*unused*/) {
   return std::to_array<std::string_view>({"exact", "upper", "lower"});
@@ -89,6 +103,34 @@ inline std::string_view title_of(Cause cause) {
                                        "Worker imbalance", "GC work", "Other operation", "Unknown", "Writing the log"});
   const auto index = static_cast<std::size_t>(cause);
   return index < titles.size() ? titles.at(index) : word_for(cause);
+}
+
+/// For people, in the middle of a sentence. In the order of `Reason` and of `Work`.
+inline constexpr auto reason_titles = std::to_array<std::string_view>(
+    {"young collections", "mixed collections", "pauses of concurrent cycles", "full collections",
+     "collections on request", "collections for classes or code", "stops that are not GC", "unknown"});
+inline constexpr auto work_titles = std::to_array<std::string_view>(
+    {"reaching safepoints", "waiting for a CPU or a disk", "the kernel", "scanning roots", "remembered sets", "copying",
+     "marking", "compacting", "references", "unloading classes", "string tables", "idle workers", "unknown"});
+
+/// The title of a row of the account, on the axis of `Key`. A row of a later release has its name for a title.
+template <class Key>
+std::string_view title_of(const CostRow& row) {
+  const auto words = words_for(Key{});
+  const auto index = static_cast<std::size_t>(std::ranges::find(words, row.name) - words.begin());
+  if (index == words.size()) return row.name;
+  return std::is_same_v<Key, Reason> ? reason_titles.at(index) : work_titles.at(index);
+}
+
+/// The rows that have any time, largest first.
+template <class Key>
+std::vector<CostRow> rows_of(const Each<Key>& times) {
+  std::vector<CostRow> rows;
+  for (const Key key : Each<Key>::keys) {
+    if (times[key] > WallTime{}) rows.push_back({std::string{word_for(key)}, times[key]});
+  }
+  std::ranges::sort(rows, {}, &CostRow::rank);
+  return rows;
 }
 
 inline std::string_view title_of(Collector collector) {

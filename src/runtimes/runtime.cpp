@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
+#include "model/sums.hpp"
 #include "runtimes/hotspot/hotspot.hpp"
 #include "runtimes/hotspot/triggers.hpp"
 #include "runtimes/native/library_host.hpp"
@@ -52,13 +54,48 @@ void Runtime::measure(const model::Observation& seen, std::span<const model::Gro
   measure_threads(seen, rules, run, not_a_jvm_note());
 }
 
-bool Runtime::is_explicit(std::string_view trigger) const {
-  // Hosts of the library borrow HotSpot's words.
-  return hotspot::is_explicit(trigger);
+bool has_words(std::string_view name, std::string_view words) {
+  const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
+  return !std::ranges::search(name, words, {}, lower, lower).empty();
 }
 
-std::string Runtime::remedy_for_work(const model::Run& /*run*/, const model::Stop::Pause& /*pause*/,
-                                     std::string_view /*phase*/) const {
+Meaning Runtime::meaning_of(std::string_view name) const {
+  using model::Reason;
+  using enum model::Work;
+  static constexpr auto pauses = std::to_array<Wording<Reason>>({
+      {"mixed", Reason::mixed},
+      {"young", Reason::young},
+      {"minor", Reason::young},
+      {"nursery", Reason::young},
+      {"scavenge", Reason::young},
+      {"partial", Reason::young},
+      {"generation ", Reason::young},
+      {"mark", Reason::marking},
+      {"concurrent", Reason::marking},
+  });
+  static constexpr auto phases = std::to_array<Wording<model::Work>>({
+      {"terminat", idle_workers},
+      {"remembered", remembered_sets},
+      {"card", remembered_sets},
+      {"unload", class_unloading},
+      {"weak", references},
+      {"finaliz", references},
+      {"root", roots},
+      {"copy", copying},
+      {"evacuat", copying},
+      {"scavenge", copying},
+      {"mark", marking},
+      {"compact", compacting},
+      {"sweep", compacting},
+  });
+  // Hosts of the library are told to borrow HotSpot's words for triggers.
+  return {hotspot::motive_of(name), look_up(pauses, name).value_or(Reason::unknown), look_up(phases, name),
+          name == "Concurrent Sweep"};
+}
+
+std::string Runtime::remedy_for_work(const model::Run& /*run*/, const model::Stop::Pause& pause,
+                                     model::Work /*most*/) const {
+  if (pause.failure) return std::string{findings::heap_exhausted.remedy};
   return "Shorten the longest phase, share it among more workers, or do it concurrently.";
 }
 
@@ -73,15 +110,24 @@ const Runtime& runtime_of(const model::Observation& seen) {
   return any_program;
 }
 
-const Runtime& runtime_of(const model::Subject& subject) {
+const Runtime& runtime_of(std::optional<model::Runtime> id) {
   for (const KnownRuntime& known : known_runtimes) {
-    if (known.id == subject.runtime) return *known.runtime;
+    if (known.id == id) return *known.runtime;
   }
   return any_program;
 }
 
 bool is_known_runtime(const model::Observation& seen) {
   return &runtime_of(seen) != &any_program;
+}
+
+std::vector<const findings::FindingKind*> all_findings() {
+  std::vector<const findings::FindingKind*> kinds{findings::general_kinds().begin(), findings::general_kinds().end()};
+  for (const KnownRuntime& known : known_runtimes) {
+    append_new(kinds, {known.runtime->own_findings().begin(), known.runtime->own_findings().end()});
+  }
+  std::ranges::sort(kinds, {}, &findings::FindingKind::code);
+  return kinds;
 }
 
 bool needs_counter(std::string_view name) {

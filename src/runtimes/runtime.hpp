@@ -1,16 +1,49 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "findings/finding_kind.hpp"
 #include "model/events.hpp"
 #include "model/group_rule.hpp"
 #include "model/host.hpp"
 #include "model/observation.hpp"
 
 namespace gcmeter::runtimes {
+
+/// What a name in a runtime's events means. Which member applies depends on what it is the name of.
+struct Meaning {
+  model::Motive motive = model::Motive::heap;     ///< Of a trigger.
+  model::Reason reason = model::Reason::unknown;  ///< Of a pause, whatever its trigger was.
+  std::optional<model::Work> work{};              ///< Of a phase in a pause. Unset if it is that of its parent.
+  bool sweeps_old = false;                        ///< Of a concurrent phase, after which little garbage is left.
+  bool is_other_operation = false;                ///< Of a safepoint: it is not for GC.
+};
+
+/// A row of a table of meanings. The first row whose words are in a name decides, whatever their case is.
+template <class Value>
+using Wording = std::pair<std::string_view, Value>;
+bool has_words(std::string_view name, std::string_view words);
+template <class Value, std::size_t Size>
+std::optional<Value> look_up(const std::array<Wording<Value>, Size>& table, std::string_view name) {
+  const auto row = std::ranges::find_if(table, [name](const auto& each) { return has_words(name, each.first); });
+  return row == table.end() ? std::nullopt : std::optional{row->second};
+}
+
+/// Looks through the events of one run for the first sign of an OutOfMemoryError that its runtime does not log.
+class MemoryWatch {
+ public:
+  virtual ~MemoryWatch() = default;
+
+  /// A pause comes before its heap sizes, and those before its safepoint. `end` is its position in the run.
+  virtual void add(const model::PauseEvent& /*pause*/, std::optional<WallTime> /*end*/) {}
+  virtual void add(const model::HeapEvent& /*heap*/) {}
+  virtual void add_safepoint(WallTime /*stopped*/) {}
+  virtual std::optional<model::OutOfMemory> first_sign(const model::Run& /*run*/) const { return std::nullopt; }
+};
 
 /// All that the rest of gcmeter asks of a runtime. The defaults are those of one that is known by nothing but its
 /// threads.
@@ -35,30 +68,33 @@ class Runtime {
 
   // A log or recording.
 
+  /// The default goes by the words that authors of collectors commonly use.
+  virtual Meaning meaning_of(std::string_view name) const;
+  virtual std::unique_ptr<MemoryWatch> watch_memory() const { return std::make_unique<MemoryWatch>(); }
   /// Adds a note for each thing that it cannot answer, with the option that would.
   virtual void explain_missing_detail(const model::RunFacts& /*facts*/, model::Run& /*run*/) const {}
 
   /// Fills in the settings and limits that follow from a run's options.
   virtual void complete_settings(model::Run& /*run*/) const {}
 
-  // Advice on one stop. A finding has its own.
+  // Diagnosis.
 
-  /// Whether a safepoint of this name is for something other than GC. Nothing if the runtime has no such stops.
-  virtual std::optional<bool> is_other_operation(std::string_view /*operation*/) const { return std::nullopt; }
-  /// Whether the application asked for the collection.
-  virtual bool is_explicit(std::string_view trigger) const;
-  /// Empty for a trigger that only says that the heap was full.
-  virtual std::string remedy_for_trigger(const model::Run& /*run*/, std::string_view /*trigger*/) const { return ""; }
-  /// `phase` is the one that took longest, if any is known.
-  virtual std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause,
-                                      std::string_view phase) const;
+  /// The findings that only this runtime can have.
+  virtual findings::Kinds own_findings() const { return {}; }
+  /// Gives a finding that suits any runtime the remedy and the options of this one. `found` has its kind.
+  virtual void advise(const findings::Case& /*c*/, findings::Found& /*found*/) const {}
+  /// For a pause that did ordinary work. `most` is the row that took most of it, or `unknown`.
+  virtual std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const;
   /// So that the next such stop can be explained.
   virtual std::string what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const;
 };
 
 const Runtime& runtime_of(const model::Observation& seen);
-const Runtime& runtime_of(const model::Subject& subject);
+const Runtime& runtime_of(std::optional<model::Runtime> id);
 bool is_known_runtime(const model::Observation& seen);
+
+/// Every kind of finding, of all runtimes.
+std::vector<const findings::FindingKind*> all_findings();
 
 /// Whether any runtime's `measure_again` reads the counter.
 bool needs_counter(std::string_view name);

@@ -41,13 +41,6 @@ const GroupRule* first_match(std::span<const GroupRule> rules, const std::string
   return found == rules.end() ? nullptr : &*found;
 }
 
-/// GC groups first and the remainder last; among equals, the standard groups in their order and then the user's.
-auto place(const CpuGroup& group) {
-  const auto* const standard = std::ranges::find(groups::standard, group.name, &groups::Standard::name);
-  const bool last_of_its_kind = groups::is_remainder(group.name) || (group.gc && group.name == groups::vm);
-  return std::tuple{!group.gc, last_of_its_kind, standard, std::string_view{group.name}};
-}
-
 /// The threads that make up a JVM's GC figure stay in their groups, so a wide glob cannot empty it.
 bool is_fixed(const ThreadRole* role) {
   return role != nullptr && role->group != groups::jit;
@@ -93,15 +86,6 @@ bool matches_any(std::span<const GroupRule> rules, std::span<const model::Thread
   return std::ranges::any_of(threads, [&](const auto& thread) { return first_match(rules, thread.name) != nullptr; });
 }
 
-void add_group(std::vector<CpuGroup>& groups, const CpuGroup& addition) {
-  const auto at = std::ranges::lower_bound(groups, place(addition), {}, place);
-  if (at == groups.end() || place(*at) != place(addition)) {
-    groups.insert(at, addition);
-    return;
-  }
-  add_fields(*at, addition);
-}
-
 void warn_of_empty_groups(std::span<const GroupRule> rules, model::Run& run) {
   if (!run.cpu) return;
   std::set<std::string_view> named;
@@ -137,7 +121,7 @@ model::Cpu group_cpu(const model::Observation& observation, std::optional<model:
     }
     grouped += group.cpu;
     if (group.gc) gc += group.cpu;
-    add_group(cpu.groups, group);
+    add_by_key(cpu.groups, group);
   }
 
   // The clocks are not read at one instant, so over a short window the threads can be a little ahead of the process.
@@ -149,8 +133,8 @@ model::Cpu group_cpu(const model::Observation& observation, std::optional<model:
     cpu.gc = gc;
     cpu.bound = model::Bound::lower;
   }
-  add_group(cpu.groups,
-            {.name = std::string{cpu.gc ? groups::application : groups::unattributed}, .cpu = cpu.process - grouped});
+  add_by_key(cpu.groups,
+             {.name = std::string{cpu.gc ? groups::application : groups::unattributed}, .cpu = cpu.process - grouped});
 
   if (named) warn_of_lookalikes(observation, roles, warnings);
   return cpu;

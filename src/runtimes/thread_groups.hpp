@@ -30,7 +30,4 @@ model::Cpu group_cpu(const model::Observation& observation, std::optional<model:
 
 void warn_of_empty_groups(std::span<const model::GroupRule> rules, model::Run& run);
 
-/// Adds a group to the one of the same name and kind, or else to the list in its proper place.
-void add_group(std::vector<model::CpuGroup>& groups, const model::CpuGroup& addition);
-
 }  // namespace gcmeter::runtimes

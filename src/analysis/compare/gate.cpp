@@ -5,6 +5,7 @@
 
 #include "analysis/compare/statistics.hpp"
 #include "analysis/diagnose/diagnose.hpp"
+#include "analysis/diagnose/verdict.hpp"
 #include "model/vocabulary.hpp"
 
 namespace gcmeter::analysis {
@@ -61,9 +62,9 @@ model::BudgetResult judge_budget(Side side, std::span<const double> values, mode
   const std::string_view name = budget.metric->name;
   if (over > 0 || (name != "pause_max" && name != "stop_max")) return result;
   for (const GateSample& sample : side) {
-    const auto stop = figure_of(sample, model::metric_named("stop_max")).value;
-    if (stop > budget.most) result.hidden_stop = std::max(result.hidden_stop, stop);
-    if (sample.longest_stall > budget.most) result.hidden_stall = std::max(result.hidden_stall, sample.longest_stall);
+    const auto stall = figure_of(sample, model::metric_named("stall_max")).value;
+    if (sample.longest_stop > budget.most) result.hidden_stop = std::max(result.hidden_stop, sample.longest_stop);
+    if (stall > budget.most) result.hidden_stall = std::max(result.hidden_stall, stall);
   }
   return result;
 }
@@ -75,8 +76,8 @@ model::ForbiddenResult judge_finding(Side side, const std::string& code) {
       return {code, Verdict::fail, sample.file, found->title + ". " + found->evidence};
   }
   for (const GateSample& sample : side) {
-    if (!sample.shows_findings)
-      return {code, Verdict::inconclusive, sample.file, "Findings need all of a log or a recording."};
+    if (!sample.why_findings_are_unseen.empty())
+      return {code, Verdict::inconclusive, sample.file, sample.why_findings_are_unseen};
     if (const auto reason = sample.out_of_sight.find(code); reason != sample.out_of_sight.end())
       return {code, Verdict::inconclusive, sample.file, std::string{reason->second}};
   }
@@ -151,6 +152,8 @@ GateSample::Figure figure_in(const model::Profile& profile, const model::Metric&
     figure.doubt = "a JVM of its command may have been missed";
   } else if (model::any_note(profile.total.warnings, &model::NoteTraits::file_is_cut)) {
     figure.doubt = "the end of a file is missing";
+  } else if (profile.runs.size() == 1 && !why_nothing_passes(profile.runs.front()).empty()) {
+    figure.doubt = "the end of the run is missing";
   } else if (metric.is_lower_bound(profile.total)) {
     figure.doubt = why_lower(profile, metric);
     figure.is_like_for_like = metric.is_gc_cpu();
@@ -162,7 +165,6 @@ GateSample::Figure figure_in(const model::Profile& profile, const model::Metric&
 
 GateSample::GateSample(std::string name, const model::Profile& profile)
     : file{std::move(name)},
-      longest_stall{profile.total.stalls ? model::Metric::value(profile.total.stalls->max) : std::nullopt},
       failure{failure_of(profile)},
       may_have_failed{profile.total.out_of_memory.has_value()},
       may_lack_a_jvm{model::may_lack_a_jvm(profile.total)},
@@ -171,12 +173,19 @@ GateSample::GateSample(std::string name, const model::Profile& profile)
       parameters{profile.parameters.value_or(model::Parameters{})} {
   std::ranges::transform(model::metrics, figures.begin(),
                          [&](const model::Metric& metric) { return figure_in(profile, metric); });
-  findings = profile.total.findings;
-  shows_findings = profile.total.pauses && (profile.total.pauses->max || profile.total.pauses->count == 0) &&
-                   figures.at(model::metric_index("pause_max")).doubt.empty() &&
-                   !model::any_note(profile.total.warnings, &model::NoteTraits::forbids_findings);
-  for (const model::Run& run : profile.runs) out_of_sight.merge(findings_out_of_sight(run));
-  if (profile.saved_by) configuration = profile.saved_by->configuration;
+  findings = profile.total.diagnosis.findings;
+  why_findings_are_unseen = why_stops_may_be_unseen(profile.total);
+  if (why_findings_are_unseen.empty() && may_lack_a_jvm)
+    why_findings_are_unseen = "A JVM of its command may have been missed.";
+  if (const auto& stops = profile.total.worst_stops; !stops.empty()) longest_stop = stops.front().stopped.ns();
+  for (const model::Run& run : profile.runs) {
+    out_of_sight.merge(findings_out_of_sight(run));
+    // One brief JVM among those of a build leaves the figures of the others as they are.
+    if (why_nothing_passes.empty() && (profile.runs.size() == 1 || run.ending))
+      why_nothing_passes = analysis::why_nothing_passes(run);
+  }
+  if (!why_nothing_passes.empty()) why_findings_are_unseen = why_nothing_passes;
+  if (profile.saved_by && profile.saved_by->configuration > 0) configuration = profile.saved_by->configuration;
   std::set<std::string> kinds;
   for (const model::Source& source : profile.total.sources) {
     if (source.kind == model::SourceKind::gclog) kinds.insert(source.injected.value_or("its own log"));
@@ -234,12 +243,15 @@ Result<model::GateResult> judge(Side candidate, Side baseline, const model::Gate
     result.verdict = std::max(result.verdict, result.forbidden.emplace_back(judge_finding(candidate, code)).verdict);
   for (const Side side : {candidate, baseline}) {
     for (const GateSample& sample : side) {
-      if (!sample.may_have_failed) continue;
-      result.doubts.push_back(
-          fmt::format("The run in {} may have run out of memory. `gcmeter report` has the evidence.", sample.file));
-      result.verdict = std::max(result.verdict, Verdict::inconclusive);
+      if (sample.may_have_failed) {
+        result.doubts.push_back(
+            fmt::format("The run in {} may have run out of memory. `gcmeter report` has the evidence.", sample.file));
+      } else if (!sample.why_nothing_passes.empty()) {
+        result.doubts.push_back(fmt::format("{} cannot pass. {}", sample.file, sample.why_nothing_passes));
+      }
     }
   }
+  if (!result.doubts.empty()) result.verdict = std::max(result.verdict, Verdict::inconclusive);
   return result;
 }
 

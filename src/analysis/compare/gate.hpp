@@ -24,7 +24,7 @@ struct GateSample {
 
   std::string file;
   std::array<Figure, model::metrics.size()> figures;
-  model::Metric::Value longest_stall;
+  model::Metric::Value longest_stop;   ///< Even where the input has no safepoints.
   std::optional<std::string> failure;  ///< What went wrong with the run.
   bool may_have_failed;
   bool may_lack_a_jvm;
@@ -34,7 +34,8 @@ struct GateSample {
   model::Parameters parameters;
   std::optional<std::int64_t> configuration;
   std::vector<model::Finding> findings;
-  bool shows_findings = false;                                ///< Sums alone do not.
+  std::string why_nothing_passes;  ///< As its verdict has it. Empty if its figures can.
+  std::string why_findings_are_unseen;
   std::map<std::string_view, std::string_view> out_of_sight;  ///< Why it cannot show the finding of a code.
 };
 

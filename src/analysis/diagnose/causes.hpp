@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/profile.hpp"
+#include "findings/finding_kind.hpp"
 
 namespace gcmeter::analysis {
 
-/// Sets the stop's cause, trigger, evidence and remedy.
-void explain_stop(model::Stop& stop, const model::Run& run);
+/// The stop with its split, cause, trigger, evidence and remedy. Its cause is the largest part of its own split.
+model::Stop explained(model::Stop stop, const findings::Case& c);
 
 }  // namespace gcmeter::analysis

@@ -4,66 +4,71 @@
 
 #include <algorithm>
 
-#include "analysis/diagnose/causes.hpp"
-#include "analysis/diagnose/collections.hpp"
-#include "analysis/diagnose/finding_kind.hpp"
-#include "analysis/live/sample_history.hpp"
+#include "analysis/diagnose/verdict.hpp"
 #include "runtimes/runtime.hpp"
 
 namespace gcmeter::analysis {
 namespace {
 
-std::vector<const FindingKind*> finding_kinds() {
-  std::vector<const FindingKind*> kinds{
-#define GCMETER_FINDING(code) &findings::code,
-#include "finding_list.inc"
-#undef GCMETER_FINDING
-  };
-  std::ranges::sort(kinds, {}, &FindingKind::order);
-  return kinds;
+using findings::Case;
+using findings::FindingKind;
+using findings::Found;
+using Role = FindingKind::Role;
+
+void try_rule(const FindingKind& kind, Case& c) {
+  std::optional<Found> found = c.has(kind) ? std::nullopt : kind.find(c);
+  if (!found) return;
+  found->kind = &kind;
+  if (found->remedy.empty()) found->remedy = kind.remedy;
+  c.found.push_back(std::move(*found));
 }
 
-void name_the_culprit(FindingKind::Culprit culprit, const model::Run& run, Found& found) {
+void find_all(Case& c, const runtimes::Runtime& runtime) {
+  std::vector<const FindingKind*> replaced;
+  for (const findings::Kinds kinds : {runtime.own_findings(), findings::general_kinds()}) {
+    for (const FindingKind* kind : kinds) {
+      if (kind->role != Role::symptom) try_rule(*kind, c);
+      if (c.has(*kind)) replaced.insert(replaced.end(), kind->replaces.begin(), kind->replaces.end());
+    }
+  }
+  std::erase_if(c.found, [&](const Found& found) { return std::ranges::count(replaced, found.kind) > 0; });
+  // Each of these speaks only of what those before it leave.
+  using namespace findings;
+  for (const FindingKind* symptom : {&pause_share, &long_stop, &gc_cpu_share, &goal_missed}) try_rule(*symptom, c);
+}
+
+void name_the_culprit(const model::Run& run, Found& found) {
+  const FindingKind::Culprit culprit = found.kind->culprit;
   constexpr double least_share = 0.1;
   constexpr double least_spread = 0.3;
   const bool is_skewed = std::ranges::count(run.warnings, "heavy_sample", &model::Warning::code) > 0;
-  if (culprit == FindingKind::Culprit::allocator && !run.allocation_sites.empty() && !is_skewed) {
-    const model::AllocationSite& site = run.allocation_sites.front();
-    const double share = static_cast<double>(site.bytes) / std::max(model::bytes_of(run.allocation_sites), 1.0);
+  if (culprit == FindingKind::Culprit::allocator && !run.samples.sites.empty() && !is_skewed) {
+    const model::AllocationSite& site = run.samples.sites.front();
+    const double share = static_cast<double>(site.bytes) / std::max(model::bytes_of(run.samples.sites), 1.0);
     if (share < least_share) return;
     found.add("{site_share} of the sampled allocation is {site_class}, from {site}.",
               {{"site_share", share}, {"site_class", site.type}, {"site", site.method}});
   }
-  if (culprit == FindingKind::Culprit::leak && !run.leak_suspects.empty()) {
-    const model::LeakSuspect& suspect = run.leak_suspects.front();
+  if (culprit == FindingKind::Culprit::leak && !run.samples.leak_suspects.empty()) {
+    const model::LeakSuspect& suspect = run.samples.leak_suspects.front();
     if (suspect.spread < least_spread) return;
     found.add("The likeliest leak is {leak_class}, from {leak_site}: {leak_samples} sampled objects are still alive.",
               {{"leak_class", suspect.type}, {"leak_site", suspect.method}, {"leak_samples", suspect.samples}});
   }
 }
 
-void add_finding(const FindingKind& kind, Found found, model::Run& run) {
-  if (run.subject.runtime != model::Runtime::hotspot) found.options.clear();
-  name_the_culprit(kind.culprit, run, found);
-  const std::string remedy = found.remedy.empty() ? kind.remedy_for(run) : model::sentence(found.remedy, found.facts);
-  for (model::Stop& stop : run.worst_stops) {
-    if (!found.is_shown_by || !found.is_shown_by(stop)) continue;
-    // The remedy for the run has numbers, and knows more than one stop can show.
-    if (stop.findings.empty() && stop.cause == model::Cause::gc_work) stop.remedy = remedy;
-    stop.findings.emplace_back(kind.code);
+model::Finding written_out(const Found& found, const model::Run& run) {
+  model::Finding finding{std::string{found.kind->code},
+                         found.title.empty() ? std::string{found.kind->title} : found.title,
+                         model::sentence(found.evidence, found.facts),
+                         model::sentence(found.remedy, found.facts),
+                         found.cost,
+                         found.facts,
+                         found.options};
+  for (std::size_t i = 0; i < run.worst_stops.size(); ++i) {
+    if (found.is_shown_by && found.is_shown_by(run.worst_stops[i])) finding.stops.push_back(i);
   }
-  run.findings.push_back({std::string{kind.code}, found.title.empty() ? std::string{kind.title} : found.title,
-                          model::sentence(found.evidence, found.facts), remedy, found.cost, std::move(found.facts),
-                          std::move(found.options)});
-}
-
-void rank_findings(std::vector<model::Finding>& all, const model::Run& run) {
-  const std::vector<const FindingKind*> kinds = finding_kinds();
-  std::ranges::stable_sort(all, std::greater{}, [&](const model::Finding& finding) {
-    const auto kind = std::ranges::find(kinds, finding.code, &FindingKind::code);
-    const bool is_ordinary = kind == kinds.end() || !(*kind)->weight;
-    return std::pair{is_ordinary ? FindingKind::Weight::ordinary : (*kind)->weight(run), finding.cost};
-  });
+  return finding;
 }
 
 /// Empty if the run has it.
@@ -73,10 +78,9 @@ std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run
     return std::ranges::any_of(stop.pauses, [](const model::Stop::Pause& pause) { return pause.cpu.has_value(); });
   };
   const auto is_inner = [](const model::Phase& phase) { return phase.path.size() > 1; };
-  const WallTime paused = run.pauses ? run.pauses->total.value_or(WallTime{}) : WallTime{};
   using enum FindingKind::Needs;
   if (needs == safepoints && !(run.safepoints && run.safepoints->max_stopped) &&
-      run.subject.runtime == model::Runtime::hotspot)
+      model::traits_of(run.subject.runtime).stops_for_other_work)
     return "It needs the safepoints, as from -Xlog:safepoint.";
   if (needs == phases && has_paused && std::ranges::none_of(run.phases, is_inner))
     return "It needs the phases of the pauses, as from -Xlog:gc*.";
@@ -85,69 +89,47 @@ std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run
   if (needs == a_watched_process && !run.cpu) return "It needs a process that gcmeter watched.";
   if (needs == stalls && model::traits_of(run.subject.collector).is_concurrent && !run.stalls)
     return "It needs the stalls, as from -Xlog:gc*.";
-  if (needs == length && run.wall < settled_run && share_of_run(run, paused) >= model::notable_pause_share)
-    return "The run is too short to judge.";
-  return "";
+  return needs == length && !high_share_of_a_short_run(run).empty() ? "The run is too short to judge." : "";
 }
 
 }  // namespace
 
-void diagnose(model::Run& run) {
-  if (run.is_abridged) return;
-  join_activity(run);
-  runtimes::runtime_of(run.subject).complete_settings(run);
-  for (model::Stop& stop : run.worst_stops) {
-    place(stop, run);
-    if (!stop.cause) explain_stop(stop, run);
+model::Diagnosis diagnose(const model::Run& run, const model::Evidence& evidence,
+                          std::span<const model::Budget> goals) {
+  const runtimes::Runtime& runtime = runtimes::runtime_of(run.subject.runtime);
+  Case c{run, evidence.trends, evidence.account, goals};
+  if (!any_note(run.warnings, &model::NoteTraits::forbids_findings)) find_all(c, runtime);
+  std::vector<model::Finding> all = run.diagnosis.findings;
+  for (Found found : c.found) {
+    runtime.advise(c, found);
+    name_the_culprit(run, found);
+    all.push_back(written_out(found, run));
   }
-  if (run.cycle) {
-    for (model::Stop& stop : run.cycle->stops) {
-      place(stop, run);
-      explain_stop(stop, run);
-    }
-  }
-  if (any_note(run.warnings, &model::NoteTraits::forbids_findings)) return;
-  const bool is_hotspot = run.subject.runtime == model::Runtime::hotspot;
-  for (const FindingKind* kind : finding_kinds()) {
-    if (has_finding(run, *kind) || (!is_hotspot && !kind->suits_any_runtime && kind->order < FindingKind::first_effect))
-      continue;
-    if (std::optional<Found> found = kind->find(run)) add_finding(*kind, std::move(*found), run);
-  }
-  run.trends = {};
-  rank_findings(run.findings, run);
+  rank_findings(all, run);
+  return {verdict_on(run, all, evidence.has_its_start, goals), std::move(all)};
 }
 
-void gather_findings(model::Profile& profile) {
-  std::vector<model::Finding> all;
-  for (std::size_t i = 0; i < profile.runs.size(); ++i) {
-    const model::Run& run = profile.runs[i];
-    if (run.may_repeat && !run.out_of_memory) continue;
-    std::string which =
-        run.subject.pid ? fmt::format("In process {}", *run.subject.pid) : fmt::format("In run {}", i + 1);
-    which += run.subject.origin ? fmt::format(" ({}): ", *run.subject.origin) : ": ";
-    for (const model::Finding& finding : run.findings) {
-      all.emplace_back(finding).evidence.insert(0, which);
-      all.back().run = i;
-    }
-  }
-  rank_findings(all, profile.total);
-  profile.total.findings.clear();
-  for (model::Finding& finding : all) {
-    if (std::ranges::count(profile.total.findings, finding.code, &model::Finding::code) == 0)
-      profile.total.findings.push_back(std::move(finding));
-  }
+void rank_findings(std::vector<model::Finding>& all, const model::Run& run) {
+  static const std::vector<const FindingKind*> kinds = runtimes::all_findings();
+  std::ranges::stable_sort(all, std::greater{}, [&](const model::Finding& finding) {
+    const auto kind = std::ranges::find(kinds, finding.code, &FindingKind::code);
+    // A heap that only may have run out is better told by the collections that it cost.
+    const bool is_a_guess =
+        finding.code == findings::out_of_memory.code && run.out_of_memory && !run.out_of_memory->is_sure();
+    return std::pair{kind == kinds.end() || is_a_guess ? Role::symptom : std::max((*kind)->role, Role::symptom),
+                     finding.cost};
+  });
 }
 
 std::vector<std::string_view> finding_codes() {
   std::vector<std::string_view> codes;
-  for (const FindingKind* kind : finding_kinds()) codes.push_back(kind->code);
-  std::ranges::sort(codes);
+  for (const FindingKind* kind : runtimes::all_findings()) codes.push_back(kind->code);
   return codes;
 }
 
 std::map<std::string_view, std::string_view> findings_out_of_sight(const model::Run& run) {
   std::map<std::string_view, std::string_view> reasons;
-  for (const FindingKind* kind : finding_kinds()) {
+  for (const FindingKind* kind : runtimes::all_findings()) {
     if (const std::string_view reason = what_is_lacking(kind->needs, run); !reason.empty())
       reasons[kind->code] = reason;
   }
@@ -157,20 +139,23 @@ std::map<std::string_view, std::string_view> findings_out_of_sight(const model::
 std::string findings_reference() {
   std::string page = R"(# Findings
 
-<!-- Generated by scripts/generate, from src/analysis/diagnose/findings. -->
+<!-- Generated by scripts/generate, from the folders of findings in src. -->
 
-A finding is something about a run that its owner should act on. A report opens with the weightiest and ends with them all, and a
-[profile](profile.md) has them in `findings` under these codes. The codes are stable, and the sentences may change.
+A finding is something about a run that its owner should act on. A [profile](profile.md) has them in `findings` under these
+codes. The codes are stable, and the sentences may change.
 
-Pauses *matter* where they take 0.5% of the run, or one of them takes half a second.
+Risks and failures come first. The others are ranked by their cost, which is the time that their cure would remove from the
+whole run. A fault *matters* if it costs 1% of the run and at least 50 ms, or if it makes a stop longer than the
+[goal](causes.md#the-verdict). For a part of a stop, only what goes [beyond the ordinary](causes.md#what-is-ordinary) counts
+towards that.
 
 | Code | Title | When it is found |
 |---|---|---|
 )";
-  std::vector<const FindingKind*> kinds = finding_kinds();
-  std::ranges::sort(kinds, {}, &FindingKind::code);
-  for (const FindingKind* kind : kinds)
-    page += fmt::format("| `{}` | {} | {} |\n", kind->code, kind->title, kind->found_when);
+  for (const FindingKind* kind : runtimes::all_findings()) {
+    page += fmt::format("| `{}` | {}{} | {} |\n", kind->code, kind->title, kind->role == Role::risk ? " (a risk)" : "",
+                        kind->found_when);
+  }
   return page;
 }
 

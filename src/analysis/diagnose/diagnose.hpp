@@ -1,16 +1,18 @@
 #pragma once
 
 #include <map>
+#include <span>
 
-#include "model/profile.hpp"
+#include "model/evidence.hpp"
 
 namespace gcmeter::analysis {
 
-/// Gives a run that has all its figures the causes of its stops, and its findings. What a saved profile has is kept.
-void diagnose(model::Run& run);
+/// The findings and the verdict of a run that has its costs, and the causes of its stops. The findings that a saved
+/// profile has are kept, since the evidence for them is gone.
+model::Diagnosis diagnose(const model::Run& run, const model::Evidence& evidence, std::span<const model::Budget> goals);
 
-/// Sets the findings of a profile of several runs: the costliest of each kind.
-void gather_findings(model::Profile& profile);
+/// Puts risks and failures first, and the others in order of their cost. `run` is what they are about.
+void rank_findings(std::vector<model::Finding>& all, const model::Run& run);
 
 std::vector<std::string_view> finding_codes();
 

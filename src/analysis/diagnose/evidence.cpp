@@ -4,10 +4,17 @@
 
 #include <algorithm>
 
+#include "analysis/account/shares.hpp"
 #include "core/text.hpp"
 
-namespace gcmeter::analysis::evidence {
+namespace gcmeter::analysis {
 namespace {
+
+using model::Part;
+using model::Stop;
+using Sentences = std::vector<std::string>;
+
+// Each function gives a sentence, which is empty where its figure is unknown.
 
 template <class Tag>
 std::string time(Duration<Tag> duration) {
@@ -18,103 +25,75 @@ std::string share(std::optional<double> part) {
   return fmt::format("{:.0f}%", 100 * part.value_or(0));
 }
 
-}  // namespace
-
-std::string reach(const StopFacts& facts) {
-  const model::Stop& stop = facts.stop;
-  const WallTime late = stop.reach.value_or(WallTime{});
-  const std::string inside = stop.pauses.empty() ? stop.operation.value_or("the operation") + " took " +
-                                                       time(std::max(stop.stopped - late, WallTime{}))
-                                                 : "the GC pause in it took " + time(stop.paused());
-  return fmt::format("Threads took {} to reach the safepoint, {} of the stop; {}.", time(late),
-                     share(core::ratio(late, stop.stopped)), inside);
+std::string reach(const Stop& stop, const model::StopTimes& times) {
+  const std::string inside =
+      stop.pauses.empty() ? stop.operation.value_or("the operation") + " took " + time(stop.stopped - times.reach)
+                          : "the GC pause in it took " + time(times.paused);
+  return fmt::format("Threads took {} to reach the safepoint, {} of the stop; {}.", time(times.reach),
+                     share(core::ratio(times.reach, stop.stopped)), inside);
 }
 
-std::string rest(const StopFacts& facts) {
-  const model::Stop& stop = facts.stop;
-  if (stop.pauses.empty()) return fmt::format("No pause was recorded inside this safepoint of {}.", time(stop.stopped));
-  return fmt::format(
-      "Only {} of the {} was the pause{}. The rest went to entering and leaving the safepoint, or to writing logs.",
-      time(stop.paused()), time(stop.stopped), stop.reach ? ", and " + time(*stop.reach) + " reaching it" : "");
-}
-
-std::string logging(const StopFacts& facts, WallTime waited) {
-  return fmt::format("{} of the stop passed between lines of the log that no work lies between.{}", time(waited),
-                     facts.wait_share ? "" : " A thread that lost its CPU just then would look the same.");
-}
-
-std::string operation(const StopFacts& facts) {
-  const model::Stop& stop = facts.stop;
-  const std::string length = time(std::max(stop.stopped - stop.reach.value_or(WallTime{}) - stop.paused(), WallTime{}));
+std::string operation(const Stop& stop, const model::StopTimes& times) {
+  const std::string length = time(stop.stopped - times.reach - times.paused);
   return stop.operation
              ? fmt::format("The safepoint was for {}, which took {}.", *stop.operation, length)
              : fmt::format("The safepoint has no GC pause in it. Its operation took {}, and is not named.", length);
 }
 
-std::string throttling(const StopFacts& facts) {
-  const auto& seen = facts.stop.scheduling;
+std::string throttling(const Stop& stop, const model::Run& run) {
+  const auto& seen = stop.scheduling;
   if (!seen) return "";
   if (!seen->throttled) return "Its cgroup could not be read, so it may have been throttled by a CPU limit.";
   if (seen->throttled == WorkerTime{}) return "Its cgroup was not throttled.";
-  const std::string limit = facts.run.quota ? fmt::format(", with a CPU limit of {:.3g},", facts.run.quota->cpus) : "";
+  const std::string limit = run.quota ? fmt::format(", with a CPU limit of {:.3g},", run.quota->cpus) : "";
   return fmt::format("Its cgroup{} was throttled for {}, summed over CPUs, in the {} around the stop.", limit,
                      time(*seen->throttled), time(seen->window));
 }
 
-std::string waiting(const StopFacts& facts) {
-  const auto& seen = facts.stop.scheduling;
+std::string run_queue(const Stop& stop) {
+  const auto& seen = stop.scheduling;
   if (!seen || !seen->run_queue) return "";
   return fmt::format("GC threads waited {} for a CPU and ran for {}, in the {} around the stop.",
                      time(*seen->run_queue), time(seen->cpu), time(seen->window));
 }
 
-std::string pause_cpu(const StopFacts& facts) {
+std::string pause_cpu(const model::StopTimes& times) {
   // It is counted in steps of 10 ms.
-  if (!facts.pause_cpu || facts.paused < 0.015) return "";
+  if (!times.cpu || times.paused.seconds() < 0.015) return "";
   return fmt::format("The pause took {} of real time, with {:.2f} s of user and {:.2f} s of system time.",
-                     time(facts.stop.paused()), facts.pause_cpu->user.seconds(), facts.pause_cpu->system.seconds());
+                     time(times.paused), times.cpu->user.seconds(), times.cpu->system.seconds());
 }
 
-std::string system_time(const StopFacts& facts) {
-  return pause_cpu(facts) + " System time in a pause goes to page faults, huge pages or swap.";
+std::string busy_workers(const model::StopTimes& times) {
+  if (!times.cpu || times.workers < 2 || times.busy.seconds() < 1.5 * (times.cpu->user + times.cpu->system).seconds())
+    return "";
+  return fmt::format("Its {} workers were timed at {} of work in all, far more than they ran.", times.workers,
+                     time(times.busy));
 }
 
-std::string starved_or_throttled() {
-  return "Its threads were starved by other work or throttled by a cgroup's CPU limit, or they waited for a disk or "
-         "for swap. A log cannot tell which.";
+std::string what_it_waited_for(const Stop& stop, double waiting_ns) {
+  const model::Scheduling seen = stop.scheduling.value_or(model::Scheduling{});
+  if (!seen.run_queue) {
+    return "Its threads were starved by other work or throttled by a cgroup's CPU limit, or they waited for a disk or "
+           "for swap. A log cannot tell which.";
+  }
+  if (seen.stolen && real_ns(*seen.stolen) >= waiting_ns / 2)
+    return fmt::format("A hypervisor took {} from this machine's CPUs in the seconds before its end.",
+                       time(*seen.stolen));
+  if (real_ns(*seen.run_queue) >= waiting_ns / 2) return "";
+  return "For the rest they neither ran nor waited for a CPU, as when a hypervisor takes it away or they wait for "
+         "swap.";
 }
 
-std::string busy_workers(const Teamwork& team) {
-  return fmt::format("Its {} workers were timed at {} of work in all, far more than they ran.", team.workers,
-                     time(team.busy()));
+std::string termination(const model::StopTimes& times) {
+  const WallTime idle = times.by_phase[model::Work::idle_workers];
+  return fmt::format("Each of the {} workers spent {} in termination on average, {} of the pause, waiting for work.",
+                     times.workers, time(idle), share(core::ratio(idle, times.paused)));
 }
 
-std::string idle_workers(const StopFacts& facts) {
-  return fmt::format(
-      "It could have kept {:.0f} CPUs busy. Its workers lacked either work that they could share, or CPUs.",
-      facts.parallelism.value_or(1));
-}
-
-std::string termination(const Teamwork& team) {
-  const WorkerTime idle = team.termination.value_or(WorkerTime{});
-  return fmt::format("The {} workers spent {} of their {} in termination ({}), waiting for work.", team.workers,
-                     time(idle), time(team.all), share(core::ratio(idle, team.all)));
-}
-
-std::string whole_pause(const StopFacts& facts) {
-  const model::Stop::Pause& pause = *facts.longest_pause;
-  const auto same = std::ranges::find_if(facts.run.phases, [&](const model::Phase& phase) {
-    return phase.p50 && phase.count > 1 && phase.path.back() == pause.name;
-  });
-  const std::string usual =
-      same == facts.run.phases.end() ? "" : ", against a median of " + time(same->p50.value_or(WallTime{}));
-  return fmt::format("{} took {}{}. No phase of any size was recorded in it.", pause.name.value_or("The pause"),
-                     time(pause.duration), usual);
-}
-
-std::vector<const model::Step*> leaves_by_time(const model::Stop::Pause& pause) {
+/// The rows that have no others under them, longest first.
+std::vector<const model::Step*> leaves_by_time(const std::vector<model::Step>& steps) {
   std::vector<const model::Step*> leaves;
-  const std::vector<model::Step>& steps = pause.phases;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     // A phase stands for itself where the rows under it leave most of its time unexplained.
     WallTime inside;
@@ -127,16 +106,78 @@ std::vector<const model::Step*> leaves_by_time(const model::Stop::Pause& pause) 
   return leaves;
 }
 
-std::vector<std::string> longest_phases(const model::Stop::Pause& pause) {
-  std::vector<std::string> sentences;
-  for (const model::Step* step : leaves_by_time(pause)) {
+Sentences longest_phases(const Stop& stop, const model::Run& run) {
+  const Stop::Pause& pause = *std::ranges::max_element(stop.pauses, {}, &Stop::Pause::duration);
+  Sentences sentences;
+  for (const model::Step* step : leaves_by_time(pause.phases)) {
     const auto part = core::ratio(step->time(), pause.duration);
     if (sentences.size() == 3 || part < 0.1) break;
     sentences.push_back(fmt::format("{} took {}{}, {} of the pause{}.", step->name, time(step->time()),
                                     step->workers ? " for each worker" : "", share(part),
                                     step->usual_share ? " against the usual " + share(step->usual_share) : ""));
   }
+  if (!sentences.empty()) return sentences;
+  const auto same = std::ranges::find_if(run.phases, [&](const model::Phase& phase) {
+    return phase.p50 && phase.count > 1 && phase.path.back() == pause.name;
+  });
+  const std::string usual =
+      same == run.phases.end() ? "" : ", against a median of " + time(same->p50.value_or(WallTime{}));
+  return {fmt::format("{} took {}{}. No phase of any size was recorded in it.", pause.name.value_or("The pause"),
+                      time(pause.duration), usual)};
+}
+
+/// For a stop in which nothing stands out, or nothing can be seen.
+Sentences work(const Stop& stop, const model::StopTimes& times, const model::Run& run) {
+  if (stop.pauses.empty())
+    return {fmt::format("No pause was recorded inside this safepoint of {}.", time(stop.stopped))};
+  Sentences sentences = longest_phases(stop, run);
+  sentences.push_back(pause_cpu(times));
+  if (const WallTime rest = stop.stopped - times.reach - times.paused; rest > times.paused) {
+    sentences.push_back(
+        fmt::format("Of the stop, {} went to entering and leaving the safepoint, or to writing logs.", time(rest)));
+  }
+  if (times.reach > times.paused) sentences.push_back(reach(stop, times));
+  if (!times.cpu && !stop.scheduling && times.paused.seconds() >= 0.010)
+    sentences.emplace_back("Nothing shows whether its threads had a CPU.");
   return sentences;
 }
 
-}  // namespace gcmeter::analysis::evidence
+Sentences sentences_for(model::Cause cause, const Stop& stop, const Split& split, const model::Run& run) {
+  using enum model::Cause;
+  const model::StopTimes times = stop.times.value_or(model::StopTimes{});
+  switch (cause) {
+    case time_to_safepoint:
+      return {reach(stop, times)};
+    case cpu_throttled:
+      return {stop.scheduling ? throttling(stop, run) : "No sample covers this stop, but the run was throttled.",
+              run_queue(stop), pause_cpu(times)};
+    case cpu_starved:
+      return {run_queue(stop), pause_cpu(times), busy_workers(times), what_it_waited_for(stop, split[Part::starved]),
+              throttling(stop, run)};
+    case kernel_time:
+      return {pause_cpu(times), "System time in a pause goes to page faults, huge pages or swap.",
+              split[Part::page_faults] > split[Part::kernel] / 4
+                  ? "For the rest its threads were not running: they waited for swap, a disk or a CPU."
+                  : ""};
+    case worker_imbalance:
+      return {termination(times)};
+    case other_operation:
+      return {operation(stop, times)};
+    case log_io:
+      return {fmt::format("{} of the stop passed while the log was written, and no work was done.",
+                          time(wall_time(split[Part::logging]))),
+              stop.scheduling ? "" : "A thread that lost its CPU just then would look the same."};
+    default:
+      return work(stop, times, run);
+  }
+}
+
+}  // namespace
+
+Sentences evidence_for(model::Cause cause, const Stop& stop, const Split& split, const model::Run& run) {
+  Sentences sentences = sentences_for(cause, stop, split, run);
+  std::erase(sentences, "");
+  return sentences;
+}
+
+}  // namespace gcmeter::analysis

@@ -3,27 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "analysis/diagnose/stop_facts.hpp"
+#include "analysis/account/split.hpp"
 
-/// A sentence for each figure that a rule rests on. It is empty where the figure is unknown.
-namespace gcmeter::analysis::evidence {
+namespace gcmeter::analysis {
 
-std::string reach(const StopFacts& facts);
-std::string rest(const StopFacts& facts);
-std::string logging(const StopFacts& facts, WallTime waited);
-std::string operation(const StopFacts& facts);
-std::string throttling(const StopFacts& facts);
-std::string waiting(const StopFacts& facts);
-std::string pause_cpu(const StopFacts& facts);
-std::string system_time(const StopFacts& facts);
-std::string starved_or_throttled();
-std::string busy_workers(const Teamwork& team);
-std::string idle_workers(const StopFacts& facts);
-std::string termination(const Teamwork& team);
-std::string whole_pause(const StopFacts& facts);
+/// A sentence for each figure that shows this cause in the stop, which must still have its `times`.
+std::vector<std::string> evidence_for(model::Cause cause, const model::Stop& stop, const Split& split,
+                                      const model::Run& run);
 
-/// The rows that have no others under them, longest first.
-std::vector<const model::Step*> leaves_by_time(const model::Stop::Pause& pause);
-std::vector<std::string> longest_phases(const model::Stop::Pause& pause);
-
-}  // namespace gcmeter::analysis::evidence
+}  // namespace gcmeter::analysis

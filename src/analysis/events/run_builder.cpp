@@ -6,10 +6,10 @@
 #include "analysis/events/heap_figures.hpp"
 #include "analysis/events/phase_tree.hpp"
 #include "analysis/events/run_clock.hpp"
+#include "analysis/events/stalls.hpp"
 #include "analysis/events/stop_list.hpp"
 #include "analysis/events/trends.hpp"
-#include "runtimes/hotspot/exhaustion.hpp"
-#include "runtimes/runtime.hpp"
+#include "model/sums.hpp"
 
 namespace gcmeter::analysis {
 namespace {
@@ -26,21 +26,21 @@ const model::NoteKind several_jvms_note{
     "several_jvms",
     "Several JVMs wrote to one stream, and nothing tells their lines apart.",
     "Several JVMs wrote these lines, and nothing tells them apart. So there are only the sums of their pauses, and no "
-    "findings. Add the decorators hostname and pid to -Xlog, or export the field that names the stream.",
+    "findings. Add the decorators hostname and pid to -Xlog. In an export, include the field that names the JVM, and "
+    "give it with --stream-field.",
     {.concerns_a_gate = true, .forbids_findings = true}};
 
-/// Leaves what holds whoever wrote each line.
-void keep_only_sums(model::Run& run) {
-  run = {.subject = run.subject,
-         .sources = run.sources,
-         .start_time = run.start_time,
-         .pauses = run.pauses,
-         .safepoints = run.safepoints,
-         .stalls = run.stalls,
-         .triggers = run.triggers,
-         .warnings = run.warnings,
-         .pause_histogram = run.pause_histogram,
-         .legacy_log = run.legacy_log};
+/// Keeps only the sums, which are right even when the lines of several JVMs are mixed.
+void keep_only_sums(model::MeasuredRun& run) {
+  run = {{.subject = run.subject,
+          .sources = run.sources,
+          .start_time = run.start_time,
+          .pauses = run.pauses,
+          .safepoints = run.safepoints,
+          .stalls = run.stalls,
+          .spread = {.histogram = run.spread.histogram},
+          .triggers = run.triggers,
+          .warnings = run.warnings}};
   run.warnings.push_back(several_jvms_note());
 }
 
@@ -55,10 +55,10 @@ void add_polled_facts(const model::PolledFacts& facts, model::Run& run) {
   if (facts.longest_may_be_hidden || facts.pause_totals == model::Bound::lower) run.pauses->bound = model::Bound::lower;
 }
 
-void count_full_collections(model::Run& run) {
+void count_full_collections(model::MeasuredRun& run) {
   if (!run.pauses || !run.pauses->count) return;
   std::int64_t full = 0;
-  for (const auto& motive : run.trends.by_motive) full += motive.fulls.count;
+  for (const auto& motive : run.evidence.trends.by_motive) full += motive.fulls.count;
   run.pauses->full = full;
 }
 
@@ -73,8 +73,7 @@ void drop_rates_if_pauses_overlap(model::Run& run) {
   if (run.pauses->total <= *run.wall + WallTime::from_ns((run.wall->ns() / 50) + 5'000'000)) return;
   run.warnings.push_back(pauses_overlap_note());
   run.wall.reset();
-  run.utilisation.clear();
-  run.worst_minute.reset();
+  run.spread = {.histogram = std::move(run.spread.histogram)};
   if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
 }
 
@@ -91,7 +90,9 @@ using model::Stamp;
 
 struct RunBuilder::Open {
   Open(const model::Query& query, Stamp origin)
-      : clock{query.window, origin}, stops{query.gc_id}, timeline{query.timeline_points} {}
+      : clock{query.window, origin},
+        stops{query.gc_id, findings::long_stop_limit(query.goals)},
+        timeline{query.timeline_points} {}
 
   std::optional<model::Pauses> pauses_for(const model::RunFacts& facts) const {
     const auto bound = facts.lost_events ? model::Bound::lower : model::Bound::exact;
@@ -107,13 +108,6 @@ struct RunBuilder::Open {
     return none ? std::optional{model::Pauses::of(pause_times, bound)} : std::nullopt;
   }
 
-  std::optional<model::Stalls> stalls_for(const model::RunFacts& facts) const {
-    if (!pacing && stalls.count == 0 && !facts.would_show_stalls) return std::nullopt;
-    model::Stalls all = pacing ? model::Stalls{.total = *pacing} : stalls;
-    if (facts.lost_events) all.bound = model::Bound::lower;
-    return all;
-  }
-
   std::vector<model::Trigger> sorted_triggers() const {
     std::vector<model::Trigger> list;
     list.reserve(triggers.size());
@@ -127,6 +121,8 @@ struct RunBuilder::Open {
     if (focus) placing.from_focus = distance(*focus, placing.start, duration).value_or(WallTime::from_ns(INT64_MAX));
     return placing;
   }
+
+  model::Motive motive_of(model::Name trigger) { return stops.meanings.of(trigger).motive; }
 
   void note_detail(std::span<const model::PhaseRow> rows) {
     for (const model::PhaseRow& row : rows) {
@@ -145,12 +141,11 @@ struct RunBuilder::Open {
   std::int64_t pauses_so_far = 0;  ///< Outside the window too.
   PauseMarks marks;
   PauseMarks collection_marks;
-  Sightings sightings;
-  RecordedRun::Fringe fringe;
-  runtimes::hotspot::Exhaustion exhaustion;
+  LandmarkMatches landmark_matches;
+  RecordedRun::NearEdge near_edge;
+  std::optional<model::OutOfMemory> logged_failure;
   StopList stops;
-  model::Stalls stalls{.count = 0};
-  std::optional<WorkerTime> pacing;
+  StallFigures stalls;
   PhaseTree lines;
   PhaseTree tables;
   std::unordered_map<model::Name, std::int64_t> triggers;
@@ -187,6 +182,11 @@ bool RunBuilder::covers(Stamp moment) const {
   return open_->clock.in_window(moment);
 }
 
+void RunBuilder::on_runtime(model::Runtime runtime) {
+  open_->stops.meanings.use(runtimes::runtime_of(runtime));
+  memory_watch_ = runtimes::runtime_of(runtime).watch_memory();
+}
+
 void RunBuilder::on_time(Stamp now) {
   open_->clock.on_time(now);
 }
@@ -209,21 +209,21 @@ void RunBuilder::on_pause(const model::PauseEvent& pause) {
   ++open_->pauses_so_far;
   open_->marks.add(pause);
   if (landmarks_) {
-    landmarks_->look_at(pause, open_->sightings);
-    landmarks_->look_at(pause.end, pause.duration, open_->pauses_so_far, open_->sightings);
+    landmarks_->look_at(pause, open_->landmark_matches);
+    landmarks_->look_at(pause.end, pause.duration, open_->pauses_so_far, open_->landmark_matches);
   }
   const Placing place = open_->place(pause.end, pause.duration, query_.focus);
   open_->stops.add_pause(pause, place);
   if (!place.in_window) {
-    if (open_->clock.is_near_an_edge(pause.end)) ++open_->fringe.pauses;
+    if (open_->clock.is_near_an_edge(pause.end)) ++open_->near_edge.pauses;
     return;
   }
   const auto end = place.end;
   open_->paused_outside += pause.duration - *place.in_window;
   open_->pause_times.add(pause.duration.ns());
   open_->timeline.add_pause(end, pause.duration);
-  open_->trends.add(pause, end);
-  open_->exhaustion.add(pause, end);
+  open_->trends.add(pause, open_->motive_of(pause.trigger), end);
+  memory_watch_->add(pause, end);
   if (rows_) rows_->add(pause, when(pause.end));
 }
 
@@ -237,10 +237,10 @@ void RunBuilder::on_stop(const model::StopEvent& stop) {
   const Placing place = open_->place(stop.end, stop.stopped, query_.focus);
   open_->stops.add_safepoint(stop, place);
   if (!place.in_window) {
-    if (open_->clock.is_near_an_edge(stop.end)) ++open_->fringe.safepoints;
+    if (open_->clock.is_near_an_edge(stop.end)) ++open_->near_edge.safepoints;
     return;
   }
-  open_->exhaustion.add_safepoint(stop.stopped);
+  memory_watch_->add_safepoint(stop.stopped);
   open_->timeline.add_safepoint(place.end, stop.stopped);
   if (const auto at = trace_position(stop.end)) tracer().on_stop(*at, stop);
 }
@@ -250,20 +250,18 @@ void RunBuilder::on_stall(Stamp end, WallTime duration) {
   if (!part) return;
   open_->timeline.add_stall(open_->clock.position(end), duration);
   if (const auto at = trace_position(end)) tracer().on_stall(*at, duration);
-  model::Stalls& stalls = open_->stalls;
-  stalls = {stalls.count.value_or(0) + 1, stalls.total + WorkerTime::from_ns(part->ns()),
-            std::max(stalls.max, std::optional{duration})};
+  open_->stalls.add(open_->clock.position(end), duration, *part);
 }
 
 void RunBuilder::on_pacing(Stamp end, WorkerTime delay) {
-  if (open_->clock.in_window(end)) open_->pacing = open_->pacing.value_or(WorkerTime{}) + delay;
+  if (open_->clock.in_window(end)) open_->stalls.add_pacing(delay);
 }
 
 void RunBuilder::on_phases(const model::PhasesEvent& phases) {
   using enum model::RowSource;
   if (const auto rows = landmarks_ ? phases.from_root() : phases.rows.first(0);
       !rows.empty() && rows[0].kind == Kind::concurrent && phases.source == lines)
-    landmarks_->look_at(phases.end, rows[0].net.value_or(WallTime{}), open_->pauses_so_far, open_->sightings);
+    landmarks_->look_at(phases.end, rows[0].net.value_or(WallTime{}), open_->pauses_so_far, open_->landmark_matches);
   const auto tree = phases.from_root();
   const bool has_own_stamp = !tree.empty() && phases.source == lines;
   if (!open_->clock.part_in_window(phases.end, has_own_stamp ? tree[0].net.value_or(WallTime{}) : WallTime{})) {
@@ -274,8 +272,7 @@ void RunBuilder::on_phases(const model::PhasesEvent& phases) {
   if (phases.source != spans) (phases.source == tables ? open_->tables : open_->lines).add(phases.rows);
   if (phases.source == sums) return;
   if (rows_) rows_->add(phases, when(phases.end));
-  if (!tree.empty() && tree[0].kind == Kind::concurrent &&
-      (*tree[0].name == "Concurrent Sweep" || tree[0].name->ends_with("CMS-concurrent-sweep")))
+  if (!tree.empty() && tree[0].kind == Kind::concurrent && open_->stops.meanings.of(tree[0].name).sweeps_old)
     open_->trends.add_sweep();
   open_->stops.add_phases(phases, open_->clock.position(phases.end));
   if (const auto at = trace_position(phases.end)) tracer().on_phases(*at, phases);
@@ -288,18 +285,18 @@ bool RunBuilder::wants_each_worker(std::int64_t gc_id) const {
 void RunBuilder::on_collection(Stamp end, model::Name cause) {
   if (!open_->clock.in_window(end)) return;
   ++open_->triggers[cause];
-  open_->trends.add_collection(cause);
+  open_->trends.add_collection(open_->motive_of(cause));
 }
 
 void RunBuilder::on_heap(const model::HeapEvent& heap) {
   if (heap.collects && heap.gc_id) open_->collection_marks.add({.end = heap.end, .gc_id = heap.gc_id});
   if (!open_->clock.in_window(heap.end)) return;
-  open_->exhaustion.add(heap);
+  memory_watch_->add(heap);
   const auto end = open_->clock.position(heap.end);
   const auto allocated = open_->heap.add(heap, end);
   const PoolWatch::Pools pools = open_->pools.add(heap);
   open_->timeline.add_heap(end, heap, pools, allocated);
-  open_->trends.add(heap, pools, end);
+  open_->trends.add(heap, open_->motive_of(heap.trigger), pools, end);
   if (rows_) rows_->add(heap, pools, when(heap.end));
   if (const auto at = trace_position(heap.end)) tracer().on_heap(*at, heap);
 }
@@ -311,7 +308,8 @@ void RunBuilder::on_flow(Stamp end, model::Flow flow, std::int64_t bytes) {
 }
 
 void RunBuilder::on_out_of_memory(Stamp now, model::MemoryArea area) {
-  if (open_->clock.in_window(now)) open_->exhaustion.add_logged(area, open_->clock.position(now));
+  if (open_->clock.in_window(now))
+    fill(open_->logged_failure, {{area, model::OutOfMemory::Evidence::logged, open_->clock.position(now)}});
 }
 
 void RunBuilder::on_run_end(model::RunFacts facts) {
@@ -336,38 +334,37 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   const bool is_recording = facts.is_recording;
   const bool whole_cycles =
       collector == Collector::zgc || (is_recording && (!collector || collector == Collector::shenandoah));
-  model::Run run{.subject = facts.subject,
-                 .sources = facts.sources,
-                 .start_time = open->clock.start_time(),
-                 .wall = open->clock.wall(),
-                 .cpus = facts.cpus,
-                 .cpu = query_.window.is_all() || facts.polled ? facts.cpu : std::nullopt,
-                 .pauses = open->pauses_for(facts),
-                 .stalls = open->stalls_for(facts),
-                 .triggers = open->sorted_triggers(),
-                 .heap = open->heap.finish(whole_cycles),
-                 .phases = (open->tables.empty() ? open->lines : open->tables).phases(),
-                 .warnings = facts.warnings,
-                 .legacy_log = facts.legacy_log};
+  facts.subject.has_legacy_log = facts.legacy_log;
+  model::MeasuredRun run{{.subject = facts.subject,
+                          .sources = facts.sources,
+                          .start_time = open->clock.start_time(),
+                          .wall = open->clock.wall(),
+                          .cpus = facts.cpus,
+                          .cpu = query_.window.is_all() || facts.polled ? facts.cpu : std::nullopt,
+                          .pauses = open->pauses_for(facts),
+                          .stalls = open->stalls.finish(facts),
+                          .triggers = open->sorted_triggers(),
+                          .heap = open->heap.finish(whole_cycles),
+                          .phases = (open->tables.empty() ? open->lines : open->tables).phases(),
+                          .warnings = facts.warnings,
+                          .window_start = open->clock.window_start(),
+                          .settings = facts.settings,
+                          .samples = std::move(facts.samples),
+                          .cycle_kinds = std::move(facts.cycle_kinds)}};
   const WallTime shift = WallTime{} - open->clock.start();
-  run.window_start = open->clock.window_start();
   open->timeline.finish(run, shift);
-  run.settings = facts.settings;
-  run.trends = open->trends.finish(shift);
-  run.explicit_callers = std::move(facts.explicit_callers);
-  run.allocation_sites = std::move(facts.allocation_sites);
-  run.allocation_classes = std::move(facts.allocation_classes);
-  run.allocation_tree = std::move(facts.allocation_tree);
-  run.cycle_kinds = std::move(facts.cycle_kinds);
-  run.leak_suspects = std::move(facts.leak_suspects);
-  run.trends.code_cache_filled = facts.code_cache_filled;
+  run.evidence.has_its_start = facts.has_its_start && !run.window_start;
+  run.evidence.trends = open->trends.finish(shift);
+  run.evidence.trends.code_cache_filled = facts.code_cache_filled;
   count_full_collections(run);
   drop_allocation_without_rate(run);
   if (run.heap) {
     open->pools.finish(*run.heap);
-    run.heap->live = TrendWatch::live_set(run.trends);
+    run.heap->live = std::min(open->trends.live_set(), std::optional{run.heap->after_max});
   }
-  run.out_of_memory = open->exhaustion.finish(runtimes::hotspot::jvm_of(run), shift);
+  run.out_of_memory = stronger(open->logged_failure, memory_watch_->first_sign(run));
+  if (facts.polled) run.out_of_memory = stronger(run.out_of_memory, facts.polled->out_of_memory);
+  if (auto& sign = run.out_of_memory; sign && sign->at) sign->at = std::max(*sign->at + shift, WallTime{});
   run.fingerprint = open->clock.fingerprint();
   // A log with dates alone has its first line soon after the start.
   const bool start_is_guessed = !run.fingerprint.jvm_start && facts.has_its_start && query_.window.is_all();
@@ -380,7 +377,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   if (!facts.has_several_writers) drop_rates_if_pauses_overlap(run);
   if (run.safepoints && facts.lost_events) run.safepoints->bound = model::Bound::lower;
   if (facts.polled) add_polled_facts(*facts.polled, run);
-  runtimes::runtime_of(run.subject).explain_missing_detail(facts, run);
+  runtimes::runtime_of(run.subject.runtime).explain_missing_detail(facts, run);
   if (facts.has_several_writers) keep_only_sums(run);
   return {.run = std::move(run),
           .from = is_recording ? RecordedRun::From::recording : RecordedRun::From::log,
@@ -389,8 +386,8 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
           .start_is_rough = is_recording || start_is_guessed,
           .marks = std::move(open->marks),
           .collection_marks = std::move(open->collection_marks),
-          .sightings = std::move(open->sightings),
-          .fringe = open->fringe,
+          .landmark_matches = std::move(open->landmark_matches),
+          .near_edge = open->near_edge,
           .last_stamp = open->clock.end()};
 }
 

@@ -9,6 +9,7 @@
 #include "analysis/events/collection_rows.hpp"
 #include "analysis/merge/recorded_run.hpp"
 #include "model/query.hpp"
+#include "runtimes/runtime.hpp"
 
 namespace gcmeter::analysis {
 
@@ -30,6 +31,7 @@ class RunBuilder : public model::EventSink {
   RunBuilder(const Setting& setting, OnEnd on_end);
   ~RunBuilder() override;
 
+  void on_runtime(model::Runtime runtime) override;
   void on_time(model::Stamp now) override;
   void on_gap() override;
   void on_collections_missing() override;
@@ -62,6 +64,7 @@ class RunBuilder : public model::EventSink {
   const Landmarks* landmarks_;
   OnEnd on_end_;
   std::unique_ptr<Open> open_;
+  std::unique_ptr<runtimes::MemoryWatch> memory_watch_ = std::make_unique<runtimes::MemoryWatch>();
   std::unique_ptr<model::RunTracer> tracer_;
   std::optional<CollectionRows> rows_;
 };

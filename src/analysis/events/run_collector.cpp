@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/diagnose/diagnose.hpp"
-#include "analysis/merge/add_detail.hpp"
+#include "analysis/diagnose/conclude.hpp"
 
 namespace gcmeter::analysis {
 namespace {
@@ -36,12 +35,11 @@ void RunCollector::abridge_one() {
       std::ranges::min_element(detailed_, {}, [this](std::size_t i) { return longest_stop(runs_[i].run); });
   RecordedRun& recorded = runs_[*least];
   detailed_.erase(least);
+  recorded.run = {finished(std::move(recorded.run), setting_.query.goals)};
   model::Run& run = recorded.run;
-  diagnose(run);
   run.worst_stops = std::vector<model::Stop>{};
   run.timeline.reset();
-  run.allocation_tree = std::vector<model::AllocationFrame>{};
-  run.is_abridged = true;
+  run.samples.tree = std::vector<model::AllocationFrame>{};
   recorded.marks = {};
   recorded.collection_marks = {};
   add_phases(rest_.phases, run.phases, 2);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "analysis/account/account.hpp"
 #include "model/sums.hpp"
 
 namespace gcmeter::analysis {
@@ -24,31 +25,52 @@ void StopList::record(const model::StopEvent& stop, const Placing& place, std::s
     long_utilisation_.add_pause(*end - stop.stopped, *end);
   }
   if (pauses > 0 && !end) all_have_times_ = false;
-  kept_.add(stop, place, std::span{waiting_}.first(pauses));
-  waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<std::ptrdiff_t>(pauses));
+  const auto last = waiting_.begin() + static_cast<std::ptrdiff_t>(pauses);
+  newest_.event = stop;
+  newest_.place = place;
+  newest_.follows_a_pause = pauses_inside_ + pauses_outside_ > 0;
+  newest_.pauses.assign(std::make_move_iterator(waiting_.begin()), std::make_move_iterator(last));
+  waiting_.erase(waiting_.begin(), last);
+  if (!kept_.swap_in(newest_)) return;
+  if (!newest_.pauses.empty()) std::swap(newest_, uncharged_.at(next_uncharged_++ % uncharged_.size()));
+  charge(newest_);
+}
+
+void StopList::charge(const RawStop& stop) {
+  const model::StopTimes times = times_of(stop, meanings);
+  analysis::charge(account_, times, split_stop(times, stop.event.scheduling.get()),
+                   stop.event.operation ? std::string_view{*stop.event.operation} : "", long_stop_);
 }
 
 void StopList::add_phases(const model::PhasesEvent& tree, std::optional<WallTime> end) {
-  if (tree.from_root().empty()) return;
-  for (RawPause& pause : waiting_ | std::views::reverse) {
-    if (pause.take(tree)) return;
+  const auto rows = tree.from_root();
+  if (rows.empty()) return;
+  if (rows.front().kind == Kind::pause) {
+    const auto takes_it = [&tree](RawPause& pause) { return pause.take(tree); };
+    if (std::ranges::any_of(waiting_ | std::views::reverse, takes_it)) return;
+    for (RawStop& stop : uncharged_) std::ranges::for_each(stop.pauses, takes_it);
   }
   kept_.add(tree, end);
 }
 
 bool StopList::may_keep(std::int64_t gc_id) const {
-  return kept_.has(gc_id) ||
-         std::ranges::any_of(waiting_, [&](const RawPause& pause) { return pause.event.gc_id == gc_id; });
+  // A host of the library asks at the end of a cycle, when its pauses are in their stops.
+  return waiting_.empty() || std::ranges::any_of(waiting_, [&](const RawPause& pause) {
+           return pause.event.gc_id == gc_id && kept_.may_keep(pause);
+         });
 }
 
 void StopList::settle_oldest() {
-  const Placing place = waiting_.front().place;
+  Placing place = waiting_.front().place;
   if (!place.in_window) {
     waiting_.erase(waiting_.begin());
     return;
   }
   ++pauses_outside_;
-  record({.stopped = waiting_.front().event.duration}, place, 1);
+  const model::PauseEvent& pause = waiting_.front().event;
+  place.end = sum(place.end, std::optional{pause.overrun});
+  *place.in_window += pause.overrun;
+  record({.stopped = pause.duration + pause.overrun}, place, 1);
 }
 
 void StopList::add_pause(const model::PauseEvent& pause, const Placing& place) {
@@ -85,7 +107,9 @@ void StopList::add_safepoint(const model::StopEvent& stop, const Placing& place)
   }
   if (!place.in_window && !paused_in_window) return waiting_.clear();
   const WallTime least = std::min(paused_in_window.value_or(WallTime{}), stop.stopped);
-  count(stop, std::max(place.in_window.value_or(least), least), least);
+  Placing counted = place;
+  counted.in_window = std::max(place.in_window.value_or(least), least);
+  count(stop, *counted.in_window, least);
 
   WallTime extra = std::max(stop.stopped - paused, WallTime{});
   for (const RawPause& each : waiting_) {
@@ -94,7 +118,7 @@ void StopList::add_safepoint(const model::StopEvent& stop, const Placing& place)
     around.extra += std::exchange(extra, WallTime{});
   }
   pauses_inside_ += std::ssize(waiting_);
-  record(stop, place, waiting_.size());
+  record(stop, counted, waiting_.size());
 }
 
 void StopList::add_gross_times(std::vector<model::Phase>& phases) const {
@@ -107,7 +131,7 @@ void StopList::add_gross_times(std::vector<model::Phase>& phases) const {
   }
 }
 
-bool StopList::finish(model::Run& run, WallTime shift) {
+bool StopList::finish(model::MeasuredRun& run, WallTime shift) {
   while (!waiting_.empty()) settle_oldest();
   // An input may start or end inside a safepoint.
   const bool complete = !safepoints_ || pauses_outside_ <= 2 + (pauses_inside_ / 100);
@@ -115,11 +139,14 @@ bool StopList::finish(model::Run& run, WallTime shift) {
   if (!safepoints_ && shows_safepoints_ && pauses_outside_ == 0)
     run.safepoints = {0, WallTime{}, WallTime{}, WallTime{}, WallTime{}};
   if (all_have_times_ && pauses_inside_ + pauses_outside_ > 0) {
-    run.utilisation = utilisation_.figures();
-    std::ranges::copy(long_utilisation_.figures(run.wall.value_or(WallTime{})), std::back_inserter(run.utilisation));
+    run.spread.utilisation = utilisation_.figures();
+    std::ranges::copy(long_utilisation_.figures(run.wall.value_or(WallTime{})),
+                      std::back_inserter(run.spread.utilisation));
   }
   add_gross_times(run.phases);
-  kept_.finish(run, shift);
+  for (const RawStop& stop : uncharged_) charge(stop);
+  run.evidence.account = std::move(account_);
+  kept_.finish(run, shift, meanings);
   return complete;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -8,26 +9,29 @@
 #include "analysis/events/timeline.hpp"
 #include "analysis/events/worst_stops.hpp"
 #include "core/utilisation.hpp"
-#include "model/events.hpp"
+#include "model/evidence.hpp"
 
 namespace gcmeter::analysis {
 
-/// Puts pauses into the safepoints that they were in. A pause in none is a stop of its own.
+/// Puts pauses into the safepoints that they were in. A pause in none is a stop of its own. Each stop is
+/// then kept among the worst, or charged to the account.
 class StopList {
  public:
-  /// The collection with this id is kept whole.
-  explicit StopList(std::optional<std::int64_t> gc_id) : kept_{gc_id} {}
+  /// The collection with this id is kept whole. Stops over `long_stop` are counted apart.
+  StopList(std::optional<std::int64_t> gc_id, WallTime long_stop) : kept_{gc_id}, long_stop_{long_stop} {}
+
+  Meanings meanings;
 
   /// They take those outside the window too, since an edge may lie between a safepoint's start and its pause.
   void add_pause(const model::PauseEvent& pause, const Placing& place);
   void add_safepoint(const model::StopEvent& stop, const Placing& place);
   void add_phases(const model::PhasesEvent& tree, std::optional<WallTime> end);
-  /// Whether a pause of this collection is, or may yet be, among those that are kept in detail.
+  /// Whether a pause of this collection has just ended, and is likely to be kept in detail.
   bool may_keep(std::int64_t gc_id) const;
 
-  /// Sets the safepoints, utilisation and worst stops, with positions moved by `shift`, and the gross time of pauses
-  /// among the run's phases. False if safepoints were seen but left out, because many pauses were in none.
-  bool finish(model::Run& run, WallTime shift);
+  /// Sets the safepoints, utilisation, account and worst stops, with positions moved by `shift`, and the gross time of
+  /// pauses among the run's phases. False if safepoints were seen but left out, because many pauses were in none.
+  bool finish(model::MeasuredRun& run, WallTime shift);
 
  private:
   struct Around {
@@ -38,6 +42,7 @@ class StopList {
   void settle_oldest();
   void count(const model::StopEvent& stop, WallTime in_window, WallTime paused_in_window);
   void record(const model::StopEvent& stop, const Placing& place, std::size_t pauses);
+  void charge(const RawStop& stop);
   void add_gross_times(std::vector<model::Phase>& phases) const;
 
   std::vector<RawPause> waiting_;
@@ -50,6 +55,12 @@ class StopList {
   bool all_have_times_ = true;
   LongUtilisation long_utilisation_;
   WorstStops kept_;
+  WallTime long_stop_;
+  RawStop newest_;  ///< Its room is used again for each stop.
+  /// Some runtimes report the phases of a cycle at its end, so the last few stops wait for theirs.
+  std::array<RawStop, 8> uncharged_;
+  std::size_t next_uncharged_ = 0;
+  model::Account account_;
 };
 
 }  // namespace gcmeter::analysis

@@ -54,7 +54,13 @@ std::vector<Utilisation> LongUtilisation::figures(WallTime wall) const {
 
 void TimelineBuilder::add_pause(std::optional<WallTime> end, WallTime duration) {
   add_spike(pauses_, end, duration);
-  model::add_to_histogram(histogram_, bin_of(duration));
+  const model::PauseBin own = bin_of(duration);
+  const auto bin = std::ranges::lower_bound(histogram_, own.from, {}, &model::PauseBin::from);
+  if (bin == histogram_.end() || bin->from != own.from) {
+    histogram_.insert(bin, own);
+  } else {
+    ++bin->count;
+  }
   std::int64_t limit_ns = 1'000'000;
   for (std::int64_t& count : long_pauses_) count += duration.ns() > (limit_ns *= 10) ? 1 : 0;
   if (end) paused_.add(*end - duration, *end, duration.seconds());
@@ -97,17 +103,17 @@ void TimelineBuilder::settle_collection() {
 
 void TimelineBuilder::finish(model::Run& run, WallTime shift) {
   settle_collection();
-  run.pause_histogram = std::move(histogram_);
+  run.spread.histogram = std::move(histogram_);
   if (run.pauses && run.pauses->count) {
     run.pauses->over_10ms = long_pauses_[0];
     run.pauses->over_100ms = long_pauses_[1];
     run.pauses->over_1s = long_pauses_[2];
   }
   if (const auto from = paused_.from(shift); from && run.wall >= MostInAMinute::minute) {
-    run.worst_minute = {std::min(paused_.per_second(), 1.0), *from};
+    run.spread.worst_minute = {std::min(paused_.per_second(), 1.0), *from};
     if (run.heap && run.heap->allocation_rate) {
-      run.worst_minute->allocation_rate = std::llround(std::min(allocating_.per_second(), 1e18));
-      run.worst_minute->allocated_from = allocating_.from(shift);
+      run.spread.worst_minute->allocation_rate = std::llround(std::min(allocating_.per_second(), 1e18));
+      run.spread.worst_minute->allocated_from = allocating_.from(shift);
     }
   }
   run.timeline = {pauses_.take(shift), safepoints_.take(shift), stalls_.take(shift), heap_.take(shift)};

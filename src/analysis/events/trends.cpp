@@ -4,13 +4,10 @@
 #include <numeric>
 
 #include "model/sums.hpp"
-#include "runtimes/hotspot/triggers.hpp"
 
 namespace gcmeter::analysis {
 namespace {
 
-/// A shorter wait between two lines is the ordinary cost of writing one.
-constexpr WallTime slow_write{std::chrono::milliseconds{10}};
 constexpr std::int64_t fewest_phantoms = 2;
 
 const std::optional<model::Sizes>& sizes_of(const PoolWatch::Pools& pools, model::Pool pool) {
@@ -19,21 +16,13 @@ const std::optional<model::Sizes>& sizes_of(const PoolWatch::Pools& pools, model
 
 }  // namespace
 
-model::Motive TrendWatch::motive_of(model::Name trigger) {
-  if (trigger != last_trigger_) last_motive_ = trigger ? runtimes::hotspot::motive_of(*trigger) : model::Motive::heap;
-  last_trigger_ = trigger;
-  return last_motive_;
-}
-
-void TrendWatch::add(const model::PauseEvent& pause, std::optional<WallTime> end) {
-  const model::Motive motive = motive_of(pause.trigger);
+void TrendWatch::add(const model::PauseEvent& pause, model::Motive motive, std::optional<WallTime> end) {
   trends_.of(motive).pauses.add(pause.duration);
-  if (pause.failure && *pause.failure == runtimes::hotspot::pinned_failure) {
+  if (pause.failure && *pause.failure == model::pinned_failure) {
     trends_.pinned.add(pause.duration);
   } else if (pause.failure && (is_for_room(motive) || motive == model::Motive::gc_locker)) {
     trends_.failures.add(pause.duration);
   }
-  if (pause.logging >= slow_write) trends_.held_up_by_logging.add(pause.logging.value_or(WallTime{}));
   if (pause.cpu) trends_.most_workers = std::max(trends_.most_workers, pause.cpu->workers.value_or(0));
   if (pause.ends_marking) {
     if (collections_until_settled_ != 2) ++trends_.markings;
@@ -89,9 +78,9 @@ void TrendWatch::add_classes_and_regions(const PoolWatch::Pools& pools, std::opt
   if (end) metaspace_.add({*end, classes->before, classes->after, classes->capacity});
 }
 
-void TrendWatch::add(const model::HeapEvent& heap, const PoolWatch::Pools& pools, std::optional<WallTime> end) {
+void TrendWatch::add(const model::HeapEvent& heap, model::Motive motive, const PoolWatch::Pools& pools,
+                     std::optional<WallTime> end) {
   if (!heap.collects) return;
-  const model::Motive motive = motive_of(heap.trigger);
   fill(trends_.fulls.first_capacity, heap.capacity);
   if (heap.is_full && is_for_room(motive)) add_full(heap, pools);
   if (!heap.whole && last_after_ && heap.before > *last_after_ && motive == model::Motive::heap) {
@@ -99,6 +88,10 @@ void TrendWatch::add(const model::HeapEvent& heap, const PoolWatch::Pools& pools
     trends_.young.allocated += static_cast<double>(heap.before - *last_after_);
     trends_.young.promoted += static_cast<double>(heap.after - *last_after_);
   }
+  if (const model::Trends::YoungFlow& young = trends_.young;
+      last_after_ &&
+      2 * static_cast<double>(heap.before - *last_after_) * static_cast<double>(young.collections) < young.allocated)
+    trends_.of(motive).early += heap.paused;
   last_after_ = heap.after;
   add_classes_and_regions(pools, end);
 
@@ -108,11 +101,13 @@ void TrendWatch::add(const model::HeapEvent& heap, const PoolWatch::Pools& pools
     if (*phantoms >= fewest_phantoms) ++trends_.freed_phantoms;
   }
 
-  const auto counted = heap.detail && heap.whole ? heap.detail->live : std::nullopt;
+  const bool counted = heap.detail != nullptr && heap.whole && heap.detail->live;
   const bool is_settled = settles(heap) || counted;
-  if (heap.is_full || counted) {
-    trends_.most_surely_live = std::max(trends_.most_surely_live.value_or(0), counted.value_or(heap.after));
-    trends_.last_surely_live_end = end;
+  if (heap.is_full || counted) trends_.last_surely_live_end = end;
+  if (is_settled || (heap.whole && !heap.is_mixed)) {
+    live_.add_whole(counted ? heap.detail->live.value_or(0) : heap.after, heap.gc_id);
+  } else {
+    live_.add_partial(heap.after);
   }
   if (!end) return;
   all_.add({*end, heap.before, heap.after});
@@ -128,24 +123,6 @@ model::Trends TrendWatch::finish(WallTime shift) {
   trends_.after_whole = whole_.take(shift);
   trends_.metaspace = metaspace_.take(shift);
   return std::move(trends_);
-}
-
-std::optional<std::int64_t> TrendWatch::live_set(const model::Trends& trends) {
-  if (trends.after_any.empty()) return trends.most_surely_live;
-  const WallTime middle =
-      WallTime::from_ns(std::midpoint(trends.after_any.front().at.ns(), trends.after_any.back().at.ns()));
-  std::optional<std::int64_t> least;
-  for (const model::HeapPoint& point : trends.after_whole) {
-    if (point.at >= middle) least = std::min(least.value_or(point.after), point.after);
-  }
-  if (trends.last_surely_live_end >= middle) return trends.most_surely_live;
-  if (least)
-    return trends.most_surely_live && trends.last_settled_end >= middle && *trends.most_surely_live > *least / 2
-               ? trends.most_surely_live
-               : least;
-  // An early collection still shows it if the heap has not grown much since.
-  const std::int64_t last = trends.after_any.back().after;
-  return trends.most_surely_live >= last - (last / 3) ? trends.most_surely_live : std::nullopt;
 }
 
 }  // namespace gcmeter::analysis

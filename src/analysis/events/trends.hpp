@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "analysis/events/live_set.hpp"
 #include "analysis/events/pool_figures.hpp"
 #include "model/events.hpp"
 #include "model/trends.hpp"
@@ -11,9 +12,11 @@ namespace gcmeter::analysis {
 /// Gathers what findings need of a run that no single stop shows, and its live set.
 class TrendWatch {
  public:
-  void add_collection(model::Name trigger) { ++trends_.of(motive_of(trigger)).collections; }
-  void add(const model::PauseEvent& pause, std::optional<WallTime> end);
-  void add(const model::HeapEvent& heap, const PoolWatch::Pools& pools, std::optional<WallTime> end);
+  /// Each takes the motive of the event's trigger.
+  void add_collection(model::Motive motive) { ++trends_.of(motive).collections; }
+  void add(const model::PauseEvent& pause, model::Motive motive, std::optional<WallTime> end);
+  void add(const model::HeapEvent& heap, model::Motive motive, const PoolWatch::Pools& pools,
+           std::optional<WallTime> end);
   /// A concurrent cycle has swept the old generation.
   void add_sweep();
   /// The next heap event does not go on from the last.
@@ -21,13 +24,11 @@ class TrendWatch {
 
   /// With positions moved by `shift`.
   model::Trends finish(WallTime shift);
-  /// Nothing if no collection of the whole heap came late enough in the run to show it.
-  static std::optional<std::int64_t> live_set(const model::Trends& trends);
+  std::optional<std::int64_t> live_set() const { return live_.bound(); }
 
  private:
   using Streak = model::Trends::Streak;
 
-  model::Motive motive_of(model::Name trigger);
   void add_full(const model::HeapEvent& heap, const PoolWatch::Pools& pools);
   void add_classes_and_regions(const PoolWatch::Pools& pools, std::optional<WallTime> end);
   /// Whether the collection left little but the live set.
@@ -38,8 +39,7 @@ class TrendWatch {
   model::Series<model::HeapPoint> all_{256};
   model::Series<model::HeapPoint> whole_{256};
   model::Series<model::HeapPoint> metaspace_{256};
-  model::Name last_trigger_ = nullptr;
-  model::Motive last_motive_ = model::Motive::heap;
+  LiveSet live_;
   std::optional<std::int64_t> last_after_;
   std::optional<std::int64_t> last_humongous_;
   std::optional<std::int64_t> last_metaspace_;

@@ -21,29 +21,22 @@ void copy_rows(const model::PhasesEvent& tree, std::vector<model::PhaseRow>& row
   rows.assign(tree.rows.begin(), tree.rows.end());
 }
 
-}  // namespace
-
-bool RawPause::take(const model::PhasesEvent& tree) {
-  const model::PhaseRow& root = tree.from_root().front();
-  const WallTime time = root.net.value_or(WallTime{});
-  if (event.gc_id != tree.gc_id || !event.name) return false;
-  const bool is_own = tree.source == model::RowSource::tables
-                          ? model::is_same_phase(*event.name, event.duration, *root.name, time)
-                          : rows.empty() && event.name == root.name && event.duration == time;
-  if (is_own) copy_rows(tree, rows);
-  return is_own;
+std::pair<WallTime, std::int64_t> rank_of(const RawStop& stop) {
+  return {stop.place.from_focus, -stop.event.stopped.ns()};
 }
 
-void WorstStops::add(const model::StopEvent& stop, const Placing& place, std::span<const RawPause> pauses) {
-  const auto raw = [&] { return RawStop{stop, place, {pauses.begin(), pauses.end()}}; };
+}  // namespace
+
+bool WorstStops::swap_in(RawStop& stop) {
   const auto is_asked_for = [&](const RawPause& pause) { return pause.event.gc_id == gc_id_; };
-  if (gc_id_ && of_cycle_.size() < most_in_a_cycle && std::ranges::any_of(pauses, is_asked_for))
-    of_cycle_.push_back(raw());
-  const auto rank_of = [](const RawStop& each) { return std::pair{each.place.from_focus, -each.event.stopped.ns()}; };
-  const std::pair rank{place.from_focus, -stop.stopped.ns()};
-  if (worst_.size() == model::worst_stops_kept && rank >= rank_of(worst_.back())) return;
-  worst_.insert(std::ranges::upper_bound(worst_, rank, {}, rank_of), raw());
-  if (worst_.size() > model::worst_stops_kept) worst_.pop_back();
+  if (gc_id_ && of_cycle_.size() < most_in_a_cycle && std::ranges::any_of(stop.pauses, is_asked_for))
+    of_cycle_.push_back(stop);
+  if (worst_.size() == model::worst_stops_kept && rank_of(stop) >= rank_of(worst_.back())) return true;
+  worst_.insert(std::ranges::upper_bound(worst_, rank_of(stop), {}, rank_of), stop);
+  if (worst_.size() <= model::worst_stops_kept) return false;
+  stop = std::move(worst_.back());
+  worst_.pop_back();
+  return true;
 }
 
 void WorstStops::add_concurrent(const model::PhasesEvent& tree, std::optional<WallTime> end) {
@@ -72,16 +65,18 @@ void WorstStops::add(const model::PhasesEvent& tree, std::optional<WallTime> end
   }
 }
 
-bool WorstStops::has(std::int64_t gc_id) const {
-  return gc_id == gc_id_ || std::ranges::any_of(worst_, [&](const RawStop& stop) {
-           return std::ranges::any_of(stop.pauses, [&](const RawPause& pause) { return pause.event.gc_id == gc_id; });
-         });
+bool WorstStops::may_keep(const RawPause& pause) const {
+  if (worst_.size() < model::worst_stops_kept || (gc_id_ && pause.event.gc_id == gc_id_)) return true;
+  const RawStop& last = worst_.back();
+  // The pause may be only a part of its stop.
+  return pause.place.from_focus < last.place.from_focus || pause.event.duration.ns() >= last.event.stopped.ns() / 2;
 }
 
-model::Stop WorstStops::stop_of(const RawStop& raw, const model::Run& run, WallTime shift) {
+model::Stop WorstStops::stop_of(const RawStop& raw, const model::Run& run, WallTime shift, Meanings& meanings) {
   model::Stop stop{text_of(raw.event.operation), start_of(raw.place.end, raw.event.stopped, shift), raw.event.stopped,
                    raw.event.reach};
   stop.leeway = raw.event.leeway;
+  stop.times = times_of(raw, meanings);
   if (raw.event.late_thread) stop.late_thread = *raw.event.late_thread;
   if (raw.event.scheduling) stop.scheduling = *raw.event.scheduling;
   stop.at = raw.place.start.in_run;
@@ -91,16 +86,16 @@ model::Stop WorstStops::stop_of(const RawStop& raw, const model::Run& run, WallT
     const model::PauseEvent& event = pause.event;
     stop.pauses.push_back({event.gc_id, event.duration, text_of(event.name), text_of(event.trigger),
                            text_of(event.failure), event.cpu, breakdown_of({.rows = pause.rows}, run.phases),
-                           event.logging});
+                           event.logging, meanings.of(event.trigger).motive, event.is_full});
   }
   return stop;
 }
 
-void WorstStops::finish(model::Run& run, WallTime shift) const {
-  for (const RawStop& raw : worst_) run.worst_stops.push_back(stop_of(raw, run, shift));
+void WorstStops::finish(model::Run& run, WallTime shift, Meanings& meanings) const {
+  for (const RawStop& raw : worst_) run.worst_stops.push_back(stop_of(raw, run, shift, meanings));
   if (of_cycle_.empty() && concurrent_.empty()) return;
   model::Cycle& cycle = run.cycle.emplace();
-  for (const RawStop& raw : of_cycle_) cycle.stops.push_back(stop_of(raw, run, shift));
+  for (const RawStop& raw : of_cycle_) cycle.stops.push_back(stop_of(raw, run, shift, meanings));
   for (const RawPhase& raw : concurrent_) {
     const model::PhasesEvent tree{.rows = raw.rows};
     const model::PhaseRow& root = tree.from_root().front();

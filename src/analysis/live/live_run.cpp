@@ -1,8 +1,7 @@
 #include "analysis/live/live_run.hpp"
 
 #include "analysis/live/sample_history.hpp"
-#include "runtimes/hotspot/counters.hpp"
-#include "runtimes/hotspot/java_command.hpp"
+#include "runtimes/counters.hpp"
 #include "runtimes/runtime.hpp"
 
 namespace gcmeter::analysis {
@@ -14,30 +13,22 @@ const model::NoteKind counters_only_note{
     "Counters hold only sums. Single pauses and phases need a log or a recording.",
     {.is_answered_by = [](const model::Run& run) { return model::has_workers(run) || model::has_single_pauses(run); }}};
 
-std::optional<std::string> name_of(const model::Observation& seen) {
-  const std::string name = runtimes::hotspot::JavaCommand{seen.identity, seen.counters}.name();
-  return name.empty() ? std::nullopt : std::optional{name};
-}
-
 }  // namespace
 
 model::Run counters_run(const model::Counters& counters) {
-  // Hosts of the library write HotSpot's format.
+  // Hosts of the library write the format of a JVM.
   const model::Observation saved{.identity = {.jvm = true}, .counters = counters};
-  model::Run run{.subject = {.name = name_of(saved)},
-                 .start_time = runtimes::hotspot::started_at(counters),
-                 .wall = runtimes::hotspot::uptime_of(counters)};
-  run.fingerprint.jvm_start = run.start_time;
+  model::Run run = runtimes::begin_run_of(saved);
   runtimes::runtime_of(saved).read_counters(saved, run);
   run.warnings.push_back(counters_only_note());
   return run;
 }
 
-model::Run live_run(const model::Observation& observation, std::span<const model::GroupRule> rules) {
-  model::Run run{
+model::MeasuredRun live_run(const model::Observation& observation, std::span<const model::GroupRule> rules) {
+  model::MeasuredRun run{{
       .subject = {.runtime = model::Runtime::native,
                   .pid = observation.identity.pid,
-                  .name = name_of(observation),
+                  .name = runtimes::name_of(observation),
                   .arguments = observation.identity.arguments},
       .sources = {{model::SourceKind::proc}},
       .start_time = observation.start_time,
@@ -45,7 +36,8 @@ model::Run live_run(const model::Observation& observation, std::span<const model
       .cpus = observation.identity.cpus,
       .peak_rss_bytes = observation.peak_rss_bytes,
       .quota = observation.quota,
-  };
+  }};
+  run.evidence.has_its_start = !observation.counters_before;
   run.settings.memory =
       std::min(observation.machine_bytes,
                observation.memory_limit_bytes ? observation.memory_limit_bytes : observation.machine_bytes);

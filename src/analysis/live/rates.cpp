@@ -29,7 +29,7 @@ void add_rates(model::Load& load, const LiveProcess& before) {
   if (load.gc_cpu && load.cpu && *load.cpu > 0) load.gc_share = std::min(*load.gc_cpu / *load.cpu, 1.0);
   if (now.pauses && before.pauses) load.paused = rate(before.pauses->total, now.pauses->total);
   if (now.safepoints && before.safepoints) load.stopped = rate(before.safepoints->stopped, now.safepoints->stopped);
-  if (now.subject.runtime == model::Runtime::hotspot)
+  if (model::traits_of(now.subject.runtime).is_jvm)
     load.run_queue = rate(model::gc_run_queue(before.cpu), model::gc_run_queue(now.cpu));
   load.throttled = rate(before.throttled, now.throttled);
   for (model::Load::Group& group : load.groups) {

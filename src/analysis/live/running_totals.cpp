@@ -6,10 +6,9 @@
 
 #include "analysis/live/live_run.hpp"
 #include "core/text.hpp"
-#include "runtimes/hotspot/counters.hpp"
-#include "runtimes/hotspot/heap_counters.hpp"
+#include "model/merge.hpp"
+#include "runtimes/counters.hpp"
 #include "runtimes/runtime.hpp"
-#include "runtimes/thread_groups.hpp"
 
 namespace gcmeter::analysis {
 namespace {
@@ -61,7 +60,7 @@ std::optional<RunningTotals> RunningTotals::begin(const model::Observation& firs
   }
   totals.figures_ = {.pid = first.identity.pid, .subject = subject, .start_time = first.start_time};
   // Those of a library host are about a window.
-  if (subject.runtime == model::Runtime::hotspot) totals.figures_.warnings = std::move(run.warnings);
+  if (model::traits_of(subject.runtime).is_jvm) totals.figures_.warnings = std::move(run.warnings);
   if (first.wall < recent) {
     totals.safepoints_before_ = model::Safepoints{.stopped = WallTime{}};
     totals.last_pause_end_ = WallTime{};
@@ -74,7 +73,7 @@ void RunningTotals::keep_cpu(model::Cpu cpu) {
   std::vector<CpuGroup> groups;
   for (CpuGroup& group : cpu.groups) {
     group.name = label_text(group.name);
-    runtimes::add_group(groups, group);
+    add_by_key(groups, group);
   }
   cpu.groups.clear();
   if (cpu.gc) cpu.gc = CpuTime{};
@@ -120,9 +119,9 @@ void RunningTotals::estimate_longest_stop(const model::Observation& seen) {
   if (figures_.pauses && seen.counters) {
     last_pause_end_ = known_end.value_or(WallTime{});
     if (known_end && !at_least) at_least = WallTime{};
-    for (const runtimes::hotspot::LastPause& pause : runtimes::hotspot::last_pauses(*seen.counters)) {
-      if (known_end && pause.end > *known_end) at_least = std::max(at_least, std::optional{pause.duration});
-      last_pause_end_ = std::max(last_pause_end_, std::optional{pause.end});
+    for (const auto& [end, duration] : runtimes::last_pauses_in(*seen.counters)) {
+      if (known_end && end > *known_end) at_least = std::max(at_least, std::optional{duration});
+      last_pause_end_ = std::max(last_pause_end_, std::optional{end});
     }
   }
 
@@ -134,10 +133,10 @@ void RunningTotals::estimate_longest_stop(const model::Observation& seen) {
 
 void RunningTotals::update(const model::Observation& seen) {
   const auto collector = figures_.subject.collector;
-  model::Run run = runtimes::runtime_of(figures_.subject).measure_again(seen, figures_.subject);
+  model::Run run = runtimes::runtime_of(figures_.subject.runtime).measure_again(seen, figures_.subject);
   figures_.age = seen.wall;
   figures_.counters = state_of(seen);
-  figures_.heap = seen.counters ? runtimes::hotspot::heap_of(*seen.counters, collector) : model::HeapUse{};
+  figures_.heap = seen.counters ? runtimes::heap_in(*seen.counters, collector) : model::HeapUse{};
   keep_cpu(std::move(run.cpu).value_or(model::Cpu{.process = seen.process_cpu}));
   keep_stops(run);
   figures_.cycle_kinds.clear();

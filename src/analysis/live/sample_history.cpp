@@ -68,10 +68,10 @@ void add_cpu_timeline(const model::History& history, const std::vector<std::stri
   }
 }
 
-std::optional<model::Scheduling> scheduling_around(const model::Stop& stop, const model::Run& run) {
-  const std::vector<ActivitySample>& samples = run.activity.samples;
+std::optional<model::Scheduling> scheduling_around(const model::Stop& stop, const model::MeasuredRun& run) {
+  const std::vector<ActivitySample>& samples = run.evidence.activity.samples;
   if (!stop.start) return std::nullopt;
-  const WallTime error = run.activity.join_error;
+  const WallTime error = run.evidence.activity.join_error;
   const auto later = std::ranges::upper_bound(samples, *stop.start - error, {}, &ActivitySample::to);
   const auto after = std::ranges::lower_bound(samples, *stop.start + stop.stopped + error, {}, &ActivitySample::from);
   if (later == samples.begin() || after == samples.end()) return std::nullopt;
@@ -82,7 +82,7 @@ std::optional<model::Scheduling> scheduling_around(const model::Stop& stop, cons
     return &other != &stop && other.stopped.ns() > stop.stopped.ns() / 2 && other.start && *other.start < after->to &&
            *other.start + other.stopped > before.from;
   });
-  if (!run.activity.has_run_queue) seen.run_queue.reset();
+  if (!run.evidence.activity.has_run_queue) seen.run_queue.reset();
   return seen;
 }
 
@@ -147,7 +147,7 @@ void SampleHistory::add(WallTime from, WallTime to, CpuTime process, std::span<c
   add_activity(activity);
 }
 
-void add_history(const model::Observation& observation, model::Run& run) {
+void add_history(const model::Observation& observation, model::MeasuredRun& run) {
   const model::History& history = observation.history;
   if (history.cpu.size() < 2 || !run.cpu) return;
   std::vector<std::string> names{std::string{groups::unattributed}};
@@ -157,15 +157,14 @@ void add_history(const model::Observation& observation, model::Run& run) {
   if (agrees_with(history, *run.cpu) && std::ranges::all_of(run.cpu->groups, is_sampled)) {
     names.clear();
     for (const model::CpuGroup& group : run.cpu->groups) names.push_back(group.name);
-    if (run.cpu->gc) run.activity = {history.activity, !observation.coarse_clock};
+    if (run.cpu->gc) run.evidence.activity = {history.activity, !observation.coarse_clock};
   }
   add_cpu_timeline(history, names, run.timeline.emplace());
 }
 
-void join_activity(model::Run& run) {
-  if (run.activity.samples.empty()) return;
+void join_activity(model::MeasuredRun& run) {
+  if (run.evidence.activity.samples.empty()) return;
   for (model::Stop& stop : run.worst_stops) stop.scheduling = scheduling_around(stop, run);
-  run.activity = {};
 }
 
 }  // namespace gcmeter::analysis

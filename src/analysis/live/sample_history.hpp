@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "model/evidence.hpp"
 #include "model/group_rule.hpp"
 #include "model/observation.hpp"
 
@@ -36,9 +37,9 @@ model::Scheduling scheduling_between(const model::ActivitySample& before, const 
                                      WallTime paused, std::optional<model::Collector> collector);
 
 /// Gives a run that has its CPU groups their course over time.
-void add_history(const model::Observation& observation, model::Run& run);
+void add_history(const model::Observation& observation, model::MeasuredRun& run);
 
 /// Gives each of the worst stops what the samples around it counted.
-void join_activity(model::Run& run);
+void join_activity(model::MeasuredRun& run);
 
 }  // namespace gcmeter::analysis

@@ -9,6 +9,7 @@ namespace gcmeter::analysis {
 namespace {
 
 using model::Bound;
+using model::MeasuredRun;
 using model::Run;
 
 const model::NoteKind log_partial_note{
@@ -24,7 +25,7 @@ constexpr WallTime largest_join_error{std::chrono::milliseconds{200}};
 
 bool has_fewer_pauses(const Run& counted, const RecordedRun& log) {
   if (!counted.pauses || !log.run.pauses || counted.pauses->bound_of_totals() == Bound::upper) return false;
-  return log.run.pauses->count && counted.pauses->count > *log.run.pauses->count + log.fringe.pauses;
+  return log.run.pauses->count && counted.pauses->count > *log.run.pauses->count + log.near_edge.pauses;
 }
 
 /// A log that reaches an upper bound can lack none either.
@@ -37,7 +38,7 @@ bool has_every_pause(const Run& counted, const RecordedRun& log) {
 
 bool has_fewer_safepoints(const Run& counted, const RecordedRun& log) {
   return counted.safepoints && log.run.safepoints &&
-         counted.safepoints->count > log.run.safepoints->count + log.fringe.safepoints + safepoints_under_way;
+         counted.safepoints->count > log.run.safepoints->count + log.near_edge.safepoints + safepoints_under_way;
 }
 
 /// For collectors whose counters do not count pauses: they still say when the last collection was.
@@ -116,20 +117,24 @@ void add_timeline(Run& counted, model::Timeline logged, WallTime shift) {
   counted.timeline = std::move(logged);
 }
 
-void add_events(Run& counted, Run& logged, WallTime shift) {
+void add_events(MeasuredRun& counted, MeasuredRun& logged, WallTime shift) {
   if (logged.heap && counted.heap) {
     add_counted_pools(*logged.heap, *counted.heap);
     counted.heap.reset();
   }
-  fill_fields(counted, logged, true);
+  fill_fields<Run>(counted, logged, true);
   counted.worst_stops = std::move(logged.worst_stops);
   shift_stops(counted.worst_stops, shift);
-  counted.trends = std::move(logged.trends);
+  counted.evidence.trends = std::move(logged.evidence.trends);
+  counted.evidence.account = std::move(logged.evidence.account);
+  // What a saved profile concluded from its sums alone no longer holds.
+  counted.costs.reset();
+  counted.diagnosis.verdict.reset();
   counted.out_of_memory = stronger(counted.out_of_memory, logged.out_of_memory);
   counted.cycle = std::move(logged.cycle);
   counted.trace = logged.trace;
   counted.rows = logged.rows;
-  if (auto& minute = counted.worst_minute) {
+  if (auto& minute = counted.spread.worst_minute) {
     minute->paused_from += shift;
     minute->allocated_from = sum(minute->allocated_from, std::optional{shift});
   }
@@ -151,13 +156,13 @@ void shift_stops(std::vector<model::Stop>& stops, WallTime shift) {
   }
 }
 
-void add_log(Run& counted, RecordedRun log, WallTime shift) {
+void add_log(MeasuredRun& counted, RecordedRun log, WallTime shift) {
   if (!add_stops(counted, log, shift)) counted.warnings.push_back(log_partial_note());
   add_events(counted, log.run, shift);
   drop_answered_notes(counted);
 }
 
-void add_polled(Run& counted, Run polled) {
+void add_polled(MeasuredRun& counted, MeasuredRun polled) {
   if (counted.pauses && polled.pauses && polled.pauses->max) {
     const model::Pauses totals = std::exchange(*counted.pauses, *polled.pauses);
     counted.pauses->count = totals.count;

@@ -30,17 +30,18 @@ void Landmarks::add(std::size_t number, const model::Run& summary) {
     by_date_.emplace((WallTime{print.jvm_start->time_since_epoch()} + print.last_pause->uptime).ns(), last);
 }
 
-void Landmarks::look_at(const model::PauseEvent& pause, Sightings& sightings) const {
+void Landmarks::look_at(const model::PauseEvent& pause, LandmarkMatches& landmark_matches) const {
   for (auto [each, end] = by_id_.equal_range(pause.gc_id.value_or(-1)); each != end; ++each) {
     const auto [summary, sought] = each->second;
-    sightings[summary].passed.insert(sought);
-    if (sought->duration == pause.duration) sightings[summary].found.insert(sought);
+    landmark_matches[summary].passed.insert(sought);
+    if (sought->duration == pause.duration) landmark_matches[summary].found.insert(sought);
   }
   for (auto [each, end] = by_duration_.equal_range(pause.duration); each != end; ++each)
-    sightings[each->second.summary].found.insert(each->second.pause);
+    landmark_matches[each->second.summary].found.insert(each->second.pause);
 }
 
-void Landmarks::look_at(model::Stamp end, WallTime duration, std::int64_t pauses_so_far, Sightings& sightings) const {
+void Landmarks::look_at(model::Stamp end, WallTime duration, std::int64_t pauses_so_far,
+                        LandmarkMatches& landmark_matches) const {
   const auto& lasts = end.epoch ? by_date_ : by_uptime_;
   if (!end || lasts.empty()) return;
   const std::int64_t start = end.epoch.value_or(end.uptime.value_or(0)) - duration.ns();
@@ -48,7 +49,7 @@ void Landmarks::look_at(model::Stamp end, WallTime duration, std::int64_t pauses
        each != lasts.end() && each->first <= start + stamp_error_ns; ++each) {
     const auto [summary, counted] = each->second;
     if (std::abs((counted - duration).ns()) <= timer_difference.ns() + (duration.ns() / 10))
-      sightings[summary].last_pause_at.insert(pauses_so_far);
+      landmark_matches[summary].last_pause_at.insert(pauses_so_far);
   }
 }
 

@@ -11,13 +11,13 @@
 namespace gcmeter::analysis {
 
 /// Which landmarks of one summary a log or recording has.
-struct Sighting {
+struct LandmarkMatch {
   std::set<const model::Stop::Pause*> passed{};  ///< It has that collection.
   std::set<const model::Stop::Pause*> found{};   ///< And a pause of the very same length in it.
   std::set<std::int64_t> last_pause_at{};        ///< How many pauses it had at each event that fits the last pause.
 };
 /// By the number of the summary.
-using Sightings = std::map<std::size_t, Sighting>;
+using LandmarkMatches = std::map<std::size_t, LandmarkMatch>;
 
 /// The few single pauses that profiles and counters know, to be looked for as logs and recordings are read.
 class Landmarks {
@@ -25,9 +25,10 @@ class Landmarks {
   /// The run's worst stops must stay in place while this is in use.
   void add(std::size_t number, const model::Run& summary);
 
-  void look_at(const model::PauseEvent& pause, Sightings& sightings) const;
+  void look_at(const model::PauseEvent& pause, LandmarkMatches& landmark_matches) const;
   /// For a pause or a concurrent phase, which Shenandoah's counters do not tell apart.
-  void look_at(model::Stamp end, WallTime duration, std::int64_t pauses_so_far, Sightings& sightings) const;
+  void look_at(model::Stamp end, WallTime duration, std::int64_t pauses_so_far,
+               LandmarkMatches& landmark_matches) const;
 
  private:
   struct Worst {

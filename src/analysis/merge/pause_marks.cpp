@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "runtimes/hotspot/tick_clock.hpp"
+#include "model/tick_clock.hpp"
 
 namespace gcmeter::analysis {
 namespace {
 
-namespace tick_clock = runtimes::hotspot::tick_clock;
+namespace tick_clock = model::tick_clock;
 using Mark = PauseMarks::Mark;
 
 constexpr std::int64_t millisecond = 1'000'000;

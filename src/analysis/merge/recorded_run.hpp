@@ -6,7 +6,7 @@
 
 #include "analysis/merge/landmarks.hpp"
 #include "analysis/merge/pause_marks.hpp"
-#include "model/profile.hpp"
+#include "model/evidence.hpp"
 
 namespace gcmeter::analysis {
 
@@ -14,12 +14,12 @@ namespace gcmeter::analysis {
 struct RecordedRun {
   enum class From : std::uint8_t { log, recording, summary };
   /// Events just outside a window, which another clock may have put inside it.
-  struct Fringe {
+  struct NearEdge {
     std::int64_t pauses = 0;
     std::int64_t safepoints = 0;
   };
 
-  model::Run run{};
+  model::MeasuredRun run{};
   From from = From::summary;  ///< Counters and profiles are summaries.
   bool has_its_start = false;
   bool lost_events = false;
@@ -29,8 +29,8 @@ struct RecordedRun {
   // Of a log or recording.
   PauseMarks marks{};
   PauseMarks collection_marks{};
-  Sightings sightings{};
-  Fringe fringe{};
+  LandmarkMatches landmark_matches{};
+  NearEdge near_edge{};
   std::optional<WallTime> last_stamp{};  ///< From the start of its figures.
 
   // Of a summary.

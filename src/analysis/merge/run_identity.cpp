@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "runtimes/hotspot/tick_clock.hpp"
+#include "model/tick_clock.hpp"
 
 namespace gcmeter::analysis {
 namespace {
@@ -87,9 +87,9 @@ Answer by_separate_times(const RecordedRun& first, const RecordedRun& second) {
 }
 
 Answer by_landmarks(const RecordedRun& summary, const RecordedRun& stream) {
-  const auto entry = stream.sightings.find(summary.number);
-  if (!is_summary(summary) || entry == stream.sightings.end()) return std::nullopt;
-  const Sighting& seen = entry->second;
+  const auto entry = stream.landmark_matches.find(summary.number);
+  if (!is_summary(summary) || entry == stream.landmark_matches.end()) return std::nullopt;
+  const LandmarkMatch& seen = entry->second;
   std::size_t sought = seen.passed.size();
   for (const model::Stop& stop : summary.run.worst_stops)
     sought +=
@@ -101,11 +101,11 @@ Answer by_landmarks(const RecordedRun& summary, const RecordedRun& stream) {
 
 /// Two runs of one job may meet here by chance, so dates come first.
 Answer by_last_pause(const RecordedRun& summary, const RecordedRun& stream) {
-  const auto entry = stream.sightings.find(summary.number);
+  const auto entry = stream.landmark_matches.find(summary.number);
   const auto last = summary.run.fingerprint.last_pause;
   if (!last) return std::nullopt;
   const auto number = last->number;
-  if (!is_summary(summary) || entry == stream.sightings.end()) return std::nullopt;
+  if (!is_summary(summary) || entry == stream.landmark_matches.end()) return std::nullopt;
   const std::set<std::int64_t>& counts = entry->second.last_pause_at;
   const bool counts_from_start = number && stream.has_its_start && stream.run.pauses && !stream.lost_events;
   const bool is_found = counts_from_start ? counts.contains(number.value_or(0)) : !counts.empty();
@@ -143,16 +143,16 @@ bool may_have_begun_in(const RecordedRun& late, const Run& other) {
   const auto& from = late.run.start_time;
   if (!late.start_is_rough || !own_start || !from || !other.fingerprint.jvm_start) return false;
   if (other.start_time && other.wall && WallTime{*from - *other.start_time} > *other.wall) return false;
-  const std::int64_t drift = runtimes::hotspot::tick_clock::largest_drift_ns(WallTime{*from - *own_start}.ns());
+  const std::int64_t drift = model::tick_clock::largest_drift_ns(WallTime{*from - *own_start}.ns());
   const std::int64_t lag = WallTime{*own_start - *other.fingerprint.jvm_start}.ns();
-  return lag > -drift && lag < runtimes::hotspot::tick_clock::largest_lag_ns + drift;
+  return lag > -drift && lag < model::tick_clock::largest_lag_ns + drift;
 }
 
 Answer by_start(const RecordedRun& first, const RecordedRun& second) {
   const Run& a = first.run;
   const Run& b = second.run;
   if (!a.fingerprint.jvm_start || !b.fingerprint.jvm_start) {
-    // Profiles of release 0.1 have only the start of their own figures.
+    // Where the start of the process is unknown, that of the figures stands in for it.
     const auto start = [](const Run& run) {
       return run.fingerprint.jvm_start ? run.fingerprint.jvm_start : run.start_time;
     };

@@ -77,7 +77,7 @@ bool sums_up_more(const RecordedRun& other, const RecordedRun& main) {
          (from_jvm_start || offset_between(other.run, main.run) >= WallTime{} - slack_at_the_start);
 }
 
-void merge(Run& main, Run other) {
+void merge(model::MeasuredRun& main, model::MeasuredRun other) {
   const bool same_pauses = !other.pauses || !main.pauses || count_of_pauses(main) == count_of_pauses(other);
   const auto wall_ratio = main.wall && other.wall ? core::ratio(*main.wall, *other.wall) : std::nullopt;
   const bool same_time = wall_ratio ? *wall_ratio > 0.95 && *wall_ratio < 1.05 : same_pauses;
@@ -88,12 +88,15 @@ void merge(Run& main, Run other) {
     if (!main.safepoints && other.safepoints && !other.worst_stops.empty()) {
       // Stops that know their safepoints explain more than bare pauses do.
       main.worst_stops = std::move(other.worst_stops);
+      main.evidence.account = std::move(other.evidence.account);
+      main.costs = other.costs;
       shift_stops(main.worst_stops, offset_between(main, other).value_or(WallTime{}));
     }
     fill(main.cycle, other.cycle);
     if (other.phases.size() > main.phases.size()) main.phases = other.phases;
   }
-  fill_fields(main, other, cover_the_same);
+  fill_fields<Run>(main, other, cover_the_same);
+  main.diagnosis.verdict.reset();
   fill(main.rows, other.rows);
   if (!same_time) append_new(main.warnings, {same_run_note({{"used", file_of(main)}, {"other", file_of(other)}})});
   append_new(main.sources, other.sources);
@@ -121,7 +124,7 @@ void note_repeats(const std::vector<RecordedRun*>& runs) {
 
 }  // namespace
 
-std::vector<Run> distinct_runs(std::vector<RecordedRun> recorded) {
+std::vector<model::MeasuredRun> distinct_runs(std::vector<RecordedRun> recorded) {
   std::vector<RecordedRun*> best_first;
   best_first.reserve(recorded.size());
   for (RecordedRun& each : recorded) best_first.push_back(&each);
@@ -147,7 +150,7 @@ std::vector<Run> distinct_runs(std::vector<RecordedRun> recorded) {
   }
   std::ranges::sort(kept, {}, [](const RecordedRun* each) { return std::pair{each->run.start_time, each}; });
   note_repeats(kept);
-  std::vector<Run> runs;
+  std::vector<model::MeasuredRun> runs;
   runs.reserve(kept.size());
   for (RecordedRun* each : kept) runs.push_back(std::move(each->run));
   return runs;

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/diagnose/sizing.hpp"
 #include "model/sums.hpp"
 #include "model/vocabulary.hpp"
-#include "runtimes/hotspot/advice.hpp"
-#include "runtimes/hotspot/options.hpp"
+#include "runtimes/hotspot/sizing.hpp"
 
 namespace gcmeter::app {
 namespace {
@@ -31,8 +29,8 @@ bool suits(std::string_view option, Collector collector) {
 hotspot::Options options_of_findings(const model::Run& given, Collector collector) {
   hotspot::Options options;
   const auto flag = [](const std::string& option) { return option.substr(0, option.find('=')); };
-  for (const model::Finding& finding : given.findings) {
-    for (const std::string& option : finding.options.value_or(hotspot::Options{})) {
+  for (const model::Finding& finding : given.diagnosis.findings) {
+    for (const std::string& option : finding.options) {
       if (suits(option, collector) && std::ranges::count(options, flag(option), flag) == 0) options.push_back(option);
     }
   }
@@ -72,14 +70,16 @@ std::optional<double> pause_goal(const model::TuneRequest& request) {
 SearchSpace space_for(const model::Run& given, const model::TuneRequest& request, std::int64_t free_bytes) {
   const Collector own = given.subject.collector.value_or(Collector::g1);
   const int release = hotspot::jvm_of(given).release.value_or(8);
-  const std::int64_t committed = analysis::heap_capacity(given);
+  const model::Evidence none;
+  const findings::Case c{given, none.trends, none.account};
+  const std::int64_t committed = findings::heap_capacity(c);
   SearchSpace space{
       .own = family(given, std::string{model::title_of(own)}, own, {}, 0),
-      .used_heap = committed > 0 ? committed : std::min(analysis::heap_size(given), given.peak_rss_bytes.value_or(0)),
+      .used_heap = committed > 0 ? committed : std::min(findings::heap_size(c), given.peak_rss_bytes.value_or(0)),
       .live = given.heap ? given.heap->live : std::nullopt};
   // The machine has other work, and the JVM needs memory beside its heap.
   space.largest_heap =
-      std::min(request.max_heap.value_or(INT64_MAX), (free_bytes / 4 * 3) - analysis::beside_the_heap(given));
+      std::min(request.max_heap.value_or(INT64_MAX), (free_bytes / 4 * 3) - hotspot::beside_the_heap(c));
 
   std::vector<Collector> collectors{Collector::parallel, Collector::g1, Collector::serial};
   if (release >= 15) collectors.push_back(Collector::zgc);
@@ -97,7 +97,7 @@ SearchSpace space_for(const model::Run& given, const model::TuneRequest& request
     space.families.push_back(family(given, std::string{model::title_of(collector)}, collector, more,
                                     has_young && !is_concurrent ? 1.0 / 3 : 0));
   }
-  if (analysis::has_finding(given, analysis::findings::premature_promotion))
+  if (c.has(findings::premature_promotion))
     space.families.push_back(
         family(given, space.own.name + ", large young", own, options_of_findings(given, own), 0.6));
   return space;

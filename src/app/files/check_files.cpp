@@ -7,8 +7,8 @@
 #include <set>
 
 #include "analysis/compare/gate.hpp"
+#include "analysis/diagnose/conclude.hpp"
 #include "analysis/diagnose/diagnose.hpp"
-#include "analysis/merge/add_up.hpp"
 #include "analysis/merge/run_identity.hpp"
 #include "app/files/report_inputs.hpp"
 #include "model/sums.hpp"
@@ -85,10 +85,8 @@ void drop_earlier_comparisons(std::vector<Group>& groups, std::vector<std::strin
   const auto folder_of = [](const Group& group) { return fs::path{group.files.front()}.parent_path(); };
   const auto saved_at = [](const Group& group) -> Start {
     if (group.contents.profiles.empty()) return std::nullopt;
-    const model::Profile& profile = group.contents.profiles.front().profile;
-    if (profile.saved_by) return profile.saved_by->start_time;
-    // Release 0.1 saved the parameters alone.
-    return profile.parameters ? Start{Start::value_type{}} : std::nullopt;
+    const auto& saved_by = group.contents.profiles.front().profile.saved_by;
+    return saved_by ? Start{saved_by->start_time} : std::nullopt;
   };
   std::map<fs::path, Start> latest;
   for (const Group& group : groups) latest[folder_of(group)] = std::max(latest[folder_of(group)], saved_at(group));
@@ -111,13 +109,8 @@ analysis::GateSample sample_of(Group group, std::span<const model::Warning> file
   const std::string name =
       group.files.front() + (group.files.size() > 1 ? fmt::format(" and {} more", group.files.size() - 1) : "");
   model::Profile profile = combine(std::move(group.contents));
-  // Release 0.1 saved no longest pause where one JVM of several had no log.
-  if (profile.runs.size() > 1 && !(profile.total.pauses && profile.total.pauses->max))
-    profile.total.pauses = analysis::add_up(profile.runs).total.pauses;
-  // Nor did it say, except in the name, that a run had timed out.
-  if (profile.command && !profile.command->failed() && group.files.front().ends_with(".failed.json"))
-    profile.command->failure = "compare did not count it";
   append_new(profile.total.warnings, {file_warnings.begin(), file_warnings.end()});
+  analysis::conclude(profile);
   for (const model::Warning& warning : profile.total.warnings) {
     if (model::NoteKind::traits_of(warning).concerns_a_gate)
       warnings.push_back(fmt::format("{}: {}", name, warning.message));

@@ -47,7 +47,8 @@ model::Difference::Side read_side(const DiffSide& given, std::string_view name, 
         "the files of --{} show no wall time, so they have no rates. A log needs time stamps, and must be of JVMs that "
         "can be told apart",
         name == "Before" ? "before" : "after"};
-  model::Difference::Side side{whole.runs, warm_up.value_or(analysis::usual_warm_up(whole.runs)), whole.total.findings};
+  model::Difference::Side side{whole.runs, warm_up.value_or(analysis::usual_warm_up(whole.runs)),
+                               whole.total.diagnosis.findings};
   if (side.warm_up >= longest) throw InputError{"the warm-up is longer than the runs"};
   if (side.warm_up == WallTime{}) return side;
   if (has_only_sums) {

@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
+#include "analysis/diagnose/conclude.hpp"
 #include "analysis/events/run_collector.hpp"
 #include "analysis/live/live_run.hpp"
-#include "analysis/merge/add_detail.hpp"
 #include "analysis/merge/add_up.hpp"
 #include "analysis/merge/same_run.hpp"
 #include "core/parse.hpp"
@@ -47,8 +47,10 @@ struct Sorted {
   void add_summary(model::Run run, std::optional<std::size_t> profile) {
     const bool is_of_recording = std::ranges::all_of(
         run.sources, [](const model::Source& source) { return source.kind == model::SourceKind::jfr; });
-    contents.runs.push_back(
-        {.run = std::move(run), .start_is_rough = is_of_recording, .number = contents.runs.size(), .profile = profile});
+    contents.runs.push_back({.run = {std::move(run)},
+                             .start_is_rough = is_of_recording,
+                             .number = contents.runs.size(),
+                             .profile = profile});
   }
 
   void add_profile(const std::string& file, model::Profile profile) {
@@ -67,7 +69,8 @@ struct Sorted {
       throw InputError{"it holds only sums, so --{} needs the original log or recording", query.rows ? "csv" : "trace"};
     if (format.holds == sources::Format::Holds::counters)
       return add_summary(read_counters(file, *stream), std::nullopt);
-    for (model::Profile& profile : sources::profile::read(*stream)) add_profile(file.name, std::move(profile));
+    for (model::Profile& profile : sources::profile::read(*stream, file.name))
+      add_profile(file.name, std::move(profile));
   }
 
   /// Returns whether there was any run, in the window or not.
@@ -79,8 +82,10 @@ struct Sorted {
     for (const auto& [format, files] : with_events) {
       analysis::RunCollector builder{setting};
       if (is_alone) builder.allow_abridging();
-      append_new(contents.without_data, format->log ? sources::logs::read_logs(*format->log, files, {}, builder, names)
-                                                    : format->read(files, builder, names));
+      append_new(contents.without_data,
+                 format->log
+                     ? sources::logs::read_logs(*format->log, files, setting.query.stream_fields, builder, names)
+                     : format->read(files, builder, names));
       std::ranges::move(builder.take_runs(), std::back_inserter(contents.runs));
       contents.rest = builder.rest();
       saw_a_run |= builder.saw_a_run();
@@ -198,18 +203,26 @@ bool holds_gc_data(const input::Input& file) {
   }
 }
 
-model::Profile combine(FileContents contents) {
+model::Profile combine(FileContents contents, std::span<const model::Budget> goals) {
   const bool is_one_profile =
       contents.profiles.size() == 1 &&
       std::ranges::all_of(contents.runs, [](const RecordedRun& each) { return each.profile.has_value(); });
-  model::Profile profile = is_one_profile ? std::move(contents.profiles.front().profile)
-                                          : analysis::add_up(analysis::distinct_runs(std::move(contents.runs)));
-  if (!is_one_profile) keep_top_level(contents.profiles, profile);
-  analysis::add_phases(profile.total.phases, contents.rest.phases);
+  model::Profile profile;
+  if (is_one_profile) {
+    // It keeps its own sums, since its runs alone do not have all that went into them.
+    profile = std::move(contents.profiles.front().profile);
+    for (model::Run& run : profile.runs) run = analysis::finished({std::move(run)}, goals);
+    if (!profile.total.costs) profile.total.costs = analysis::add_up(profile.runs).total.costs;
+  } else {
+    profile = analysis::add_up(analysis::finished(analysis::distinct_runs(std::move(contents.runs)), goals));
+    keep_top_level(contents.profiles, profile);
+  }
+  model::add_phases(profile.total.phases, contents.rest.phases);
   append_new(profile.total.warnings, contents.rest.warnings);
   if (!contents.without_data.empty()) {
     profile.total.warnings.push_back(files_skipped_note({{"files", first_few(contents.without_data, false)}}));
   }
+  analysis::conclude(profile);
   return profile;
 }
 

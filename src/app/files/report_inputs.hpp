@@ -34,6 +34,6 @@ FileContents read_inputs(std::span<const sources::input::Input> inputs, const mo
 bool holds_gc_data(const sources::input::Input& file);
 
 /// A profile that is alone stays as it was saved. Beside other files, it still gives its exit status and notes.
-model::Profile combine(FileContents contents);
+model::Profile combine(FileContents contents, std::span<const model::Budget> goals = {});
 
 }  // namespace gcmeter::app

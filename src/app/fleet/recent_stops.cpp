@@ -1,6 +1,6 @@
 #include "app/fleet/recent_stops.hpp"
 
-#include "analysis/diagnose/diagnose.hpp"
+#include "analysis/diagnose/conclude.hpp"
 #include "analysis/events/run_collector.hpp"
 #include "sources/polled/replay.hpp"
 
@@ -48,9 +48,8 @@ void RecentStops::diagnose(model::LiveProcess& figures, std::int64_t now) const 
   replay.close_open_stop();
   replay.on_time(now);
   sink->on_run_end(replay.facts(about_, true));
-  model::Run run = std::move(runs.take_runs().at(0).run);
-  analysis::diagnose(run);
-  figures.findings = std::move(run.findings);
+  model::Run run = analysis::finished(std::move(runs.take_runs().at(0).run));
+  figures.diagnosis = std::move(run.diagnosis);
   figures.longest_stop = run.worst_stops.empty() ? std::nullopt : std::optional{std::move(run.worst_stops.front())};
 }
 
@@ -63,8 +62,9 @@ void RecentStops::update(model::LiveProcess& figures, std::int64_t now) {
       figures.longest_stop_at_least =
           std::max(figures.longest_stop_at_least, std::optional{WallTime::from_ns(stop->duration)});
   }
-  // A share of the time falls while nothing happens.
-  if ((!has_changed_ && figures.findings.empty()) || now < next_diagnosis_) return;
+  // A share of the time falls while nothing happens, and a window grows long enough to be judged.
+  const bool is_healthy = figures.diagnosis.verdict && figures.diagnosis.verdict->state == model::Health::healthy;
+  if ((!has_changed_ && is_healthy) || now < next_diagnosis_) return;
   has_changed_ = false;
   next_diagnosis_ = now + (rest_for_each_event_ns * (std::ssize(events_) + 250));
   diagnose(figures, now);

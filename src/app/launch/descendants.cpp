@@ -150,7 +150,7 @@ void Descendants::record(Node& node, bool is_running) {
   const model::Observation seen = node.watch.observe();
   if (node.ended) cpu_of_ended_ += seen.process_cpu;
   if (!runtimes::is_known_runtime(seen) && !runtimes::matches_any(rules_, seen.threads)) return;
-  model::Run& run = runs_.emplace_back(analysis::live_run(seen, rules_));
+  model::MeasuredRun& run = runs_.emplace_back(analysis::live_run(seen, rules_));
   if (is_running) run.warnings.push_back(still_running_note({{"pid", seen.identity.pid}}));
   follow_log(node);
   if (node.log) logs_->add_to(run, *node.log, is_running);
@@ -164,7 +164,7 @@ void Descendants::warn_of_unseen(core::CpuTime command_cpu) {
   warnings_.push_back(process_missed_note({{"delay_ns", longest_delay_.count()}, {"unseen_cpu_ns", unseen.ns()}}));
 }
 
-std::vector<model::Run> Descendants::finish(core::CpuTime command_cpu) {
+std::vector<model::MeasuredRun> Descendants::finish(core::CpuTime command_cpu) {
   longest_delay_ = std::max(longest_delay_, Clock::now() - poll_due_);
   adopt_orphans();
   for (auto& [pid, node] : nodes_) record(node, !node.ended && node.watch.sample_fully());

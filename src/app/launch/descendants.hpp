@@ -35,7 +35,7 @@ class Descendants {
 
   /// Ends the watch. `command_cpu` is what the kernel charged to the command and all that it waited for. The runs are
   /// in order of their start.
-  std::vector<model::Run> finish(core::CpuTime command_cpu);
+  std::vector<model::MeasuredRun> finish(core::CpuTime command_cpu);
 
   /// Whether the command was the only process seen.
   bool only_command() const { return seen_ == 1; }
@@ -72,7 +72,7 @@ class Descendants {
   core::CpuTime cpu_of_ended_;
   int last_behind_ = 0;  ///< The pid whose log had more to read.
   std::size_t seen_ = 0;
-  std::vector<model::Run> runs_;
+  std::vector<model::MeasuredRun> runs_;
   std::vector<model::Warning> warnings_;
 };
 

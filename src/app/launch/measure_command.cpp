@@ -6,7 +6,7 @@
 
 #include <thread>
 
-#include "analysis/merge/add_detail.hpp"
+#include "analysis/diagnose/conclude.hpp"
 #include "analysis/merge/add_up.hpp"
 #include "app/launch/daemons.hpp"
 #include "app/launch/descendants.hpp"
@@ -137,12 +137,12 @@ tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::s
   descendants.add_command(*pid, started);
   const Ending ending = watch_until_exit(*pid, descendants, logs ? &*logs : nullptr, how.abort_signal);
 
-  std::vector<model::Run> runs = descendants.finish(ending.cpu);
+  std::vector<model::MeasuredRun> runs = descendants.finish(ending.cpu);
   // The kernel's peak has no gap between samples, but covers the command's children too.
   if (descendants.only_command() && !runs.empty() && !runtimes::hotspot::maps_heap_thrice(runs.front().subject))
     runs.front().peak_rss_bytes = ending.peak_rss_bytes;
   if (logs) logs->clean_up();
-  model::Profile profile = analysis::add_up(std::move(runs));
+  model::Profile profile = analysis::add_up(analysis::finished(std::move(runs)));
   model::Run& total = profile.total;
   if (profile.runs.empty()) {
     total = without_jvm(command, *pid, ending);
@@ -157,6 +157,7 @@ tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::s
   append_new(total.warnings, descendants.warnings());
   if (!profile.runs.empty()) append_new(total.warnings, log_warnings);
   if (auto warning = daemons.warning(profile)) total.warnings.push_back(std::move(*warning));
+  analysis::conclude(profile);
   return profile;
 }
 

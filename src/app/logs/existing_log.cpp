@@ -103,9 +103,9 @@ void ExistingLog::open_window(std::chrono::system_clock::time_point start) {
   log_->start_window_at({epoch_ns(start), true});
 }
 
-void ExistingLog::add_to(model::Run& live, const model::Observation& seen) {
+void ExistingLog::add_to(model::MeasuredRun& live, const model::Observation& seen) {
   const bool is_whole_life = !seen.counters_before;
-  live.activity.join_error = WallTime{std::chrono::milliseconds{20}};
+  live.evidence.activity.join_error = WallTime{std::chrono::milliseconds{20}};
   const model::Window::Edge end{epoch_ns(seen.start_time) + seen.wall.ns(), true};
   auto logged = log_->finish(is_whole_life ? std::nullopt : std::optional{end});
   const auto give_up = [&live](std::string reason) {

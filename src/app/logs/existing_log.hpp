@@ -20,7 +20,7 @@ class ExistingLog {
   /// Once the later window has begun.
   void open_window(std::chrono::system_clock::time_point start);
   bool poll() { return log_->poll(); }
-  void add_to(model::Run& live, const model::Observation& seen);
+  void add_to(model::MeasuredRun& live, const model::Observation& seen);
 
  private:
   ExistingLog() = default;

@@ -119,7 +119,7 @@ std::unique_ptr<FollowedLog> PrivateLogs::follow(const model::Identity& jvm, Ins
   return std::make_unique<FollowedLog>(std::move(file), query_, model::Stamp{.uptime = origin});
 }
 
-void PrivateLogs::add_to(model::Run& live, FollowedLog& log, bool is_still_running) const {
+void PrivateLogs::add_to(model::MeasuredRun& live, FollowedLog& log, bool is_still_running) const {
   const auto given_ours = [&](const std::string& word) { return std::ranges::count(options_, word) > 0; };
   auto logged = log.finish();
   std::vector<std::string> arguments = live.subject.arguments.value_or(std::vector<std::string>{});
@@ -136,7 +136,7 @@ void PrivateLogs::add_to(model::Run& live, FollowedLog& log, bool is_still_runni
   }
   if (std::optional<analysis::RecordedRun> run = logged ? std::move(*logged) : std::nullopt) {
     // The uptimes of JDK 8 start when its launcher has loaded the JVM.
-    if (is_legacy_) live.activity.join_error = WallTime{std::chrono::milliseconds{100}};
+    if (is_legacy_) live.evidence.activity.join_error = WallTime{std::chrono::milliseconds{100}};
     run->run.sources = {{.kind = model::SourceKind::gclog, .injected = injected_}};
     std::erase_if(run->run.warnings, [](const model::Warning& warning) {
       return model::NoteKind::traits_of(warning).is_advice_on_logging;

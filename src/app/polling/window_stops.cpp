@@ -59,18 +59,18 @@ std::optional<model::Ending> WindowStops::finish(const Sampler& sampler) {
   return ending;
 }
 
-void WindowStops::add_to(model::Run& live, Instant end, bool is_running) {
+void WindowStops::add_to(model::MeasuredRun& live, Instant end, bool is_running) {
   if (!poller_ || !clock_) return;
   const std::int64_t uptime = clock_->uptime(end);
   const auto closed = std::exchange(open_, std::make_unique<Open>(query_, uptime));
   closed->replay.close_open_stop();
   closed->replay.on_time(uptime);
   closed->sink->on_run_end(closed->replay.facts(live, is_running));
-  model::Run polled = std::move(closed->runs.take_runs().at(0).run);
+  model::MeasuredRun polled = std::move(closed->runs.take_runs().at(0).run);
   const bool has_log = std::ranges::count(live.sources, model::SourceKind::gclog, &model::Source::kind) > 0;
   live.out_of_memory = stronger(live.out_of_memory, polled.out_of_memory);
   if (has_log) return analysis::add_late_threads(live, polled);
-  live.activity.join_error = WallTime{std::chrono::milliseconds{1}};
+  live.evidence.activity.join_error = WallTime{std::chrono::milliseconds{1}};
   analysis::add_polled(live, std::move(polled));
 }
 

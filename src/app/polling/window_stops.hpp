@@ -32,7 +32,7 @@ class WindowStops {
   /// The last poll, once the JVM has ended. Returns how it did.
   std::optional<model::Ending> finish(const Sampler& sampler);
   /// Gives the stops to the window's run, which has had its log, and opens the next window.
-  void add_to(model::Run& live, Instant end, bool is_running);
+  void add_to(model::MeasuredRun& live, Instant end, bool is_running);
 
  private:
   /// It refers to itself.

@@ -1,5 +1,6 @@
 #include "app/watch/measure_process.hpp"
 
+#include "analysis/diagnose/conclude.hpp"
 #include "analysis/live/live_run.hpp"
 #include "analysis/merge/add_up.hpp"
 #include "app/launch/daemons.hpp"
@@ -36,7 +37,7 @@ WindowEnd watch_until(ProcessWatch& watch, std::optional<ExistingLog>& log, Inst
 model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRule> rules,
                             std::optional<ExistingLog>& log, WindowEnd end) {
   const model::Observation seen = watch.next_window();
-  model::Run run = analysis::live_run(seen, rules);
+  model::MeasuredRun run = analysis::live_run(seen, rules);
   if (log) log->add_to(run, seen);
   watch.add_stops_to(run, end != WindowEnd::process_ended);
   if (seen.identity.jvm && seen.counters && run.pauses && run.pauses->count > 0)
@@ -48,7 +49,9 @@ model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRul
   const model::Facts covered{{"covered_ns", seen.wall.ns()}};
   if (end == WindowEnd::process_ended) run.warnings.push_back(process_ended_note(covered));
   if (end == WindowEnd::interrupted) run.warnings.push_back(model::notes::interrupted(covered));
-  return analysis::add_up({std::move(run)});
+  model::Profile profile = analysis::add_up({analysis::finished(std::move(run))});
+  analysis::conclude(profile);
+  return profile;
 }
 
 }  // namespace

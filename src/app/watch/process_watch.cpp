@@ -82,7 +82,7 @@ void ProcessWatch::expect_no_log() {
   if (stops_) stops_->expect_no_log();
 }
 
-void ProcessWatch::add_stops_to(model::Run& live, bool is_running) {
+void ProcessWatch::add_stops_to(model::MeasuredRun& live, bool is_running) {
   if (!stops_) return;
   if (!is_running) {
     stops_->start(sampler_, process_, window_start_);

@@ -27,7 +27,7 @@ class ProcessWatch {
   void poll_stops(const model::Query& query, bool expects_log);
   void expect_no_log();
   /// After the last sample of a window, for its run.
-  void add_stops_to(model::Run& live, bool is_running);
+  void add_stops_to(model::MeasuredRun& live, bool is_running);
 
   /// A cheap sample. False once the process has ended, and the figures then stay as last sampled.
   bool sample();

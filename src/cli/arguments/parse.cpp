@@ -140,10 +140,18 @@ CLI::App* define_report(CLI::App& program, ReportOptions& options) {
   command->add_option("FILE", options.files, "Any number, or - for standard input")->type_name("")->required();
   add_window(*command, [&options]() -> model::Window& { return options.window; });
   add_names(*command, options.names);
+  command
+      ->add_option_function<std::string>(
+          "--goal",
+          [&options](const std::string& text) { options.goals.push_back(or_throw("--goal", parse_budget(text))); },
+          "Judge by your own limit (repeatable)")
+      ->type_name("METRIC=VALUE")
+      ->trigger_on_parse();
   add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
   command->footer(R"(Examples:
   gcmeter report gc.log*
   gcmeter report recording.jfr --all
+  gcmeter report gc.log --goal pause_max=50ms
   gcmeter report logs.tar.gz --from 2026-01-31T12:00:00Z
   gcmeter report /var/lib/gcmeter --from '2h ago' --name 'kafka.*'
   kubectl logs my-pod | gcmeter report -

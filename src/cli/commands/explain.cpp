@@ -72,8 +72,9 @@ std::string endings_text(const model::Profile& profile) {
 
 /// They may hurt far more than any stop.
 std::string stalls_note(const model::Run& run) {
-  const auto found = std::ranges::find(run.findings, "allocation_stalls", &model::Finding::code);
-  return found == run.findings.end() ? "" : '\n' + output::note_text({"", found->title + ". " + found->evidence});
+  const auto found = std::ranges::find(run.diagnosis.findings, "allocation_stalls", &model::Finding::code);
+  return found == run.diagnosis.findings.end() ? ""
+                                               : '\n' + output::note_text({"", found->title + ". " + found->evidence});
 }
 
 Result<std::string> explain_stop(const model::Profile& profile, const model::Answer& answer, std::size_t rank,
@@ -138,7 +139,7 @@ Result<std::string> explain_cycle(const model::Profile& profile, std::int64_t gc
   const bool has_ids = std::ranges::any_of(profile.total.worst_stops, [](const model::Stop& stop) {
     return !stop.pauses.empty() && stop.pauses.front().gc_id;
   });
-  if (has_ids || !profile.total.legacy_log) return failure("there is no GC({}) in this input", gc_id);
+  if (has_ids || !profile.total.subject.has_legacy_log) return failure("there is no GC({}) in this input", gc_id);
   return failure("this log does not number its collections, which needs -XX:+PrintGCID. Choose a stop with --stop N");
 }
 

@@ -12,6 +12,7 @@ Result<void> report(const ReportOptions& options) {
   if (!outputs) return tl::unexpected{outputs.error()};
   model::Query query = (*outputs)->query(options.window);
   query.names = options.names;
+  query.goals = options.goals;
   const auto profile = app::report_files(options.files, query);
   if (!profile) return tl::unexpected{profile.error()};
   if (auto written = (*outputs)->write(*profile); !written || options.outputs.use_standard_output()) return written;

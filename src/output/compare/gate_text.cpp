@@ -63,9 +63,8 @@ std::vector<std::string> hidden_waits(const model::BudgetResult& result) {
         value_text(model::Metric::Unit::ns, *stop)));
   }
   if (const auto stall = result.hidden_stall) {
-    sentences.push_back(
-        fmt::format("But a thread waited {} for memory, outside any pause. stalled gates on the sum of such waits.",
-                    value_text(model::Metric::Unit::ns, *stall)));
+    sentences.push_back(fmt::format("But a thread waited {} for memory, outside any pause. stall_max gates on that.",
+                                    value_text(model::Metric::Unit::ns, *stall)));
   }
   return sentences;
 }

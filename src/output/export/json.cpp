@@ -47,11 +47,11 @@ class JsonWriter {
   template <class T>
   void write_record(const T& record) {
     open('{');
-    model::for_each_field<T>([&](auto member, const model::Field& field) {
-      if (field.presence == model::Presence::if_set && !model::is_set(record.*member)) return;
+    model::for_each_value(record, [&](const auto& value, const model::Field& field) {
+      if (field.presence == model::Presence::if_set && !model::is_set(value)) return;
       if (field.presence == model::Presence::if_allowed && !style_.with_arguments) return;
       key(field.key);
-      write(record.*member);
+      this->write(value);
     });
     close('}');
   }

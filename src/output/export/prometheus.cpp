@@ -153,7 +153,11 @@ constexpr auto of_each_process = std::to_array<Metric<LiveProcess>>({
     {"gcmeter_pause_duration_seconds", "le", "A JVM's single pauses, since the server first saw it.", write_pause_buckets},
     {"gcmeter_finding", "code", "It is 1 for each finding in a JVM's stops of the last ten minutes, or in its last thousand.",
      [](Add add, Of process) {
-       for (const model::Finding& finding : process.findings) add.add("1", label("code", finding.code));
+       for (const model::Finding& finding : process.diagnosis.findings) add.add("1", label("code", finding.code));
+     }},
+    {"gcmeter_verdict", "state", "It is 1 for the verdict on those stops: unwell, healthy or unjudged.",
+     [](Add add, Of process) {
+       if (const auto& verdict = process.diagnosis.verdict) add.add("1", label("state", model::word_for(verdict->state)));
      }},
     {"gcmeter_collections_total", "kind", "A library host's cycles of each kind, such as Python's generations.",
      [](Add add, Of process) {

@@ -10,7 +10,6 @@
 #include "model/vocabulary.hpp"
 #include "output/export/json.hpp"
 #include "output/html/page_assets.hpp"
-#include "output/text/findings.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -31,11 +30,18 @@ std::vector<std::size_t> runs_to_show(const std::vector<model::Run>& runs) {
   return shown;
 }
 
-std::string words_json(const Verdict& verdict, std::string_view title, std::size_t number) {
-  constexpr auto tones = std::to_array<std::string_view>({"healthy", "undecided", "wrong"});
-  return fmt::format(R"({{"title":{},"verdict":{},"tone":"{}","options":{},"number":{}}})",
-                     json_string(core::printable(title)), json_string(verdict.words),
-                     tones.at(static_cast<std::size_t>(verdict.tone)), json_string(verdict.options), number);
+std::string words_json(std::string_view title, std::size_t number) {
+  return fmt::format(R"({{"title":{},"number":{}}})", json_string(core::printable(title)), number);
+}
+
+/// Pairs of a word and its title.
+template <class Key>
+std::string titles_json(const auto& titles) {
+  std::vector<std::string> pairs;
+  pairs.reserve(titles.size());
+  for (const Key key : model::Each<Key>::keys)
+    pairs.push_back(fmt::format(R"(["{}","{}"])", model::word_for(key), titles.at(static_cast<std::size_t>(key))));
+  return fmt::format("[{}]", fmt::join(pairs, ","));
 }
 
 std::string labels_json() {
@@ -49,7 +55,9 @@ std::string labels_json() {
     const auto cause = static_cast<model::Cause>(i);
     causes.push_back(fmt::format(R"(["{}","{}"])", model::word_for(cause), model::title_of(cause)));
   }
-  return fmt::format(R"("groups":[{}],"causes":[{}])", fmt::join(labels, ","), fmt::join(causes, ","));
+  return fmt::format(R"("groups":[{}],"causes":[{}],"reasons":{},"work":{})", fmt::join(labels, ","),
+                     fmt::join(causes, ","), titles_json<model::Reason>(model::reason_titles),
+                     titles_json<model::Work>(model::work_titles));
 }
 
 }  // namespace
@@ -81,10 +89,10 @@ std::string profile_html(const model::Profile& profile, bool with_arguments) {
   const std::string title =
       profile.runs.size() > 1 ? fmt::format("All {} runs", profile.runs.size()) : heading(profile.total);
   model::Profile shown{.total = profile.total, .command = profile.command};
-  std::vector<std::string> words{words_json(verdict_on(profile), title, 0)};
+  std::vector<std::string> words{words_json(title, 0)};
   for (const std::size_t i : runs_to_show(profile.runs)) {
     shown.runs.push_back(profile.runs[i]);
-    words.push_back(words_json(verdict_on(profile.runs[i]), heading(profile.runs[i]), i + 1));
+    words.push_back(words_json(heading(profile.runs[i]), i + 1));
   }
   const JsonStyle style{.one_line = true, .with_arguments = with_arguments, .timeline_points = model::points_in_a_page};
   const std::string json = fmt::format(R"({{{},"run_count":{},"words":[{}],"profile":{}}})", labels_json(),

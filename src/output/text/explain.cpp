@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "model/vocabulary.hpp"
+#include "output/text/account.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -152,6 +153,7 @@ std::string stop_text(const Stop& stop) {
   text += fact("Cause", fmt::format("{}{}{}", model::word_for(stop.cause.value_or(model::Cause::unknown)),
                                     stop.second_cause ? " and " : "",
                                     stop.second_cause ? model::word_for(*stop.second_cause) : ""));
+  text += split_text(stop.by_work, stop.stopped);
   if (const auto& late = stop.late_thread)
     text += fact("Late thread", late->name + (late->method ? ", in " + *late->method : ""));
   if (!stop.findings.empty()) text += fact("Finding", fmt::format("{}", fmt::join(stop.findings, ", ")));

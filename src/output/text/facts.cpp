@@ -6,6 +6,7 @@
 
 #include "core/phase_table.hpp"
 #include "core/text.hpp"
+#include "output/text/account.hpp"
 #include "output/text/pools.hpp"
 #include "output/text/words.hpp"
 
@@ -142,7 +143,9 @@ std::string heap_facts(const model::Heap& heap) {
 std::string facts_text(const Run& run, const TextDetail& detail) {
   std::string text = files_fact(run, detail) + wall_fact(run);
   if (run.pauses || run.subject.runtime != model::Runtime::native) text += pauses_fact(run, detail);
-  if (run.safepoints || run.subject.runtime == model::Runtime::hotspot) text += safepoints_fact(run, detail);
+  if (run.safepoints || model::traits_of(run.subject.runtime).stops_for_other_work)
+    text += safepoints_fact(run, detail);
+  if (run.costs) text += account_text(*run.costs, detail.all);
   if (run.stalls) text += stalls_fact(*run.stalls);
   if (run.peak_rss_bytes) text += fact("Peak RSS", size_text(*run.peak_rss_bytes));
   if (const auto wait = run.cpu ? model::gc_run_queue(*run.cpu) : std::nullopt) {
@@ -150,9 +153,11 @@ std::string facts_text(const Run& run, const TextDetail& detail) {
   }
   if (run.quota) text += quota_fact(*run.quota);
   if (run.stolen) text += fact("Stolen", time(*run.stolen) + " from this machine by a hypervisor, summed over CPUs");
-  if (run.ending) text += fact("End", fmt::format("It {}", ending_text(*run.ending)));
-  if (!run.utilisation.empty()) text += utilisation_fact(run.utilisation);
-  if (run.worst_minute) text += worst_minute_fact(*run.worst_minute, run);
+  // Nothing but a recorder's files leaves the reader to wonder whether a process ended in order.
+  if (run.ending && (run.ending != model::Ending::exited || run.sources.empty() || run.sources.front().file))
+    text += fact("End", fmt::format("It {}", ending_text(*run.ending)));
+  if (!run.spread.utilisation.empty()) text += utilisation_fact(run.spread.utilisation);
+  if (run.spread.worst_minute) text += worst_minute_fact(*run.spread.worst_minute, run);
   text += triggers_fact(run, detail);
   return run.heap ? text + heap_facts(*run.heap) + (detail.all ? "" : pools_fact(*run.heap)) : text;
 }

@@ -118,7 +118,7 @@ std::string several_runs_text(const model::Profile& profile, bool all) {
     text += runs_list(runs) + '\n';
   }
   const bool is_one_command = profile.command && profile.command->cpu;
-  const bool jvms = total.subject.runtime == model::Runtime::hotspot;
+  const bool jvms = model::traits_of(total.subject.runtime).is_jvm;
   std::string_view noun = jvms ? "JVMs" : "processes";
   if (!is_one_command) noun = "runs";
   const auto summed = std::ranges::count(runs, false, &Run::may_repeat);
@@ -137,7 +137,7 @@ std::string profile_text(const model::Profile& profile, bool all) {
   if (profile.command) text += command_text(*profile.command, total);
   if (all) text += pools_text(total);
   text += phases_paragraph(
-      total, all ? std::nullopt : std::optional<std::size_t>{total.cpu || !total.findings.empty() ? 7 : 13});
+      total, all ? std::nullopt : std::optional<std::size_t>{total.cpu || !total.diagnosis.findings.empty() ? 7 : 13});
   text += allocation_text(total, all);
   if (!profile.total.warnings.empty()) text += '\n';
   for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);

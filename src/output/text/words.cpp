@@ -64,16 +64,14 @@ std::string heading(const model::Run& run) {
   std::string text = subject.name.value_or(file.value_or("process"));
   if (subject.origin) text += ", " + *subject.origin;
   if (subject.pid) text += fmt::format(" (pid {})", *subject.pid);
-  if (subject.runtime == model::Runtime::hotspot) {
-    text += ": " + (subject.version ? "JDK " + *subject.version + ", " : "") + collector_text(subject);
-  }
-  if (subject.runtime == model::Runtime::native && subject.host_name) return text + ": " + host_text(subject);
-  if (subject.runtime <= model::Runtime::native) return text;
-  if (subject.runtime == model::Runtime::boehm) return text + ": Boehm GC";
-  if (subject.runtime == model::Runtime::openj9) return text + ": OpenJ9, " + collector_text(subject);
-  // A runtime of a later release.
-  return fmt::format("{}: {}, {}", text, model::word_for(subject.runtime.value_or(model::Runtime{})),
-                     collector_text(subject));
+  if (!subject.runtime) return text;
+  const model::RuntimeTraits traits = model::traits_of(subject.runtime);
+  if (traits.uses_the_library && !traits.title.empty()) return fmt::format("{}: {}", text, traits.title);
+  if (traits.uses_the_library) return subject.host_name ? text + ": " + host_text(subject) : text;
+  // A runtime of a later release has no traits.
+  std::string name{traits.is_jvm ? traits.title : model::word_for(*subject.runtime)};
+  if (name.empty() && subject.version) name = "JDK " + *subject.version;
+  return fmt::format("{}: {}{}{}", text, name, name.empty() ? "" : ", ", collector_text(subject));
 }
 
 std::string_view leaning(std::optional<model::Bound> bound) {

@@ -34,7 +34,7 @@ std::string container_of(const Load& load) {
 
 std::string collector_of(const Load& load) {
   const model::Subject& subject = load.process->subject;
-  if (subject.runtime != model::Runtime::hotspot)
+  if (!model::traits_of(subject.runtime).is_jvm)
     return subject.runtime == model::Runtime::boehm ? "boehm" : subject.host_name.value_or("libgcmeter");
   if (const auto traits = model::traits_of(subject.collector); subject.generational == true && traits.has_modes())
     return std::string{traits.generational_word};
@@ -42,11 +42,11 @@ std::string collector_of(const Load& load) {
 }
 
 std::string finding_of(const Load& load) {
-  return load.process->findings.empty() ? "" : load.process->findings.front().code;
+  return load.process->diagnosis.findings.empty() ? "" : load.process->diagnosis.findings.front().code;
 }
 
 std::string options_of(const model::Finding& finding) {
-  return fmt::format("{}", fmt::join(finding.options.value_or(std::vector<std::string>{}), " "));
+  return fmt::format("{}", fmt::join(finding.options, " "));
 }
 
 /// It has a text or a number, except for the history.
@@ -197,8 +197,8 @@ std::string top_summary(const model::Host& host, std::span<const Load> loads) {
 std::string top_findings(std::span<const Load> loads) {
   std::string text;
   for (const Load& load : loads) {
-    if (load.process->findings.empty()) continue;
-    const model::Finding& finding = load.process->findings.front();
+    if (load.process->diagnosis.findings.empty()) continue;
+    const model::Finding& finding = load.process->diagnosis.findings.front();
     text += wrap(fmt::format("Process {}: ", load.process->pid), finding.title + ". " + options_of(finding));
   }
   return text.empty() ? "" : '\n' + text;
@@ -232,7 +232,8 @@ std::vector<std::string> top_detail(const Load& load, TopStyle style) {
     text += fact("Recent worst", fmt::format("{}, caused by {}", core::duration_text(stop->stopped.ns()),
                                              model::word_for(stop->cause.value_or(model::Cause::unknown))));
   }
-  for (const model::Finding& finding : process.findings) {
+  if (const auto& verdict = process.diagnosis.verdict) text += fact("Verdict", verdict->text);
+  for (const model::Finding& finding : process.diagnosis.findings) {
     text += fact("Finding", finding.title + ". " + finding.evidence) + fact("Remedy", finding.remedy);
     if (const std::string options = options_of(finding); !options.empty()) text += fact("Options", options);
   }

@@ -13,7 +13,6 @@ struct Jvm {
   std::optional<model::Collector> collector{};
   bool generational = false;
   std::optional<int> release{};
-  bool has_named_a_late_thread = false;
 
   model::CollectorTraits traits() const { return model::traits_of(collector); }
   bool is_legacy() const { return release && *release < 9; }
@@ -29,14 +28,10 @@ inline bool maps_heap_thrice(const model::Subject& subject) {
 
 // What findings share with the advice on single stops.
 
-/// The end of a sentence that says to give GC threads more CPU.
-std::string and_fewer_workers(const Jvm& jvm);
 /// The end of a sentence that says to raise -Xmx, or else.
 std::string earlier_cycles(const Jvm& jvm);
 std::string remedy_for_operation(const Jvm& jvm, std::string_view operation);
 std::string remedy_for_failure(const Jvm& jvm);
 std::string remedy_for_pinning();
-/// Empty for a collection that only says that the heap was full.
-std::string remedy_for_motive(model::Motive motive);
 
 }  // namespace gcmeter::runtimes::hotspot

@@ -1,9 +1,8 @@
-#include "runtimes/hotspot/exhaustion.hpp"
-
 #include <algorithm>
 #include <utility>
 
-#include "runtimes/hotspot/triggers.hpp"
+#include "runtimes/hotspot/advice.hpp"
+#include "runtimes/hotspot/hotspot.hpp"
 
 namespace gcmeter::runtimes::hotspot {
 namespace {
@@ -32,7 +31,49 @@ bool is_ordinary_full(const model::PauseEvent& pause) {
   return pause.trigger != nullptr && *pause.trigger == "Ergonomics";
 }
 
-}  // namespace
+/// Finds the first sign that a JVM threw OutOfMemoryError. Only ZGC and Metaspace log that, so for the others it is
+/// inferred from the collections that they make as a last resort. docs/reference/causes.md has the rules.
+class Exhaustion : public MemoryWatch {
+ public:
+  void add(const model::PauseEvent& pause, std::optional<WallTime> end) override;
+  void add(const model::HeapEvent& heap) override;
+  void add_safepoint(WallTime stopped) override;
+  std::optional<model::OutOfMemory> first_sign(const model::Run& run) const override;
+
+ private:
+  using Evidence = model::OutOfMemory::Evidence;
+  using Sign = std::optional<model::OutOfMemory>;
+  struct Pause {
+    model::PauseEvent event;
+    std::optional<WallTime> end;
+    std::optional<WallTime> since_last;  ///< From the end of the pause before it.
+  };
+  /// Fruitless collections in a row. If most of the heap is then freed, the program has dropped its data.
+  struct Streak {
+    std::int64_t length = 0;
+    Sign sign;
+  };
+
+  void note(Sign& sign, Evidence evidence) const;
+  void look_for_second_full(const Pause& pause, const model::HeapEvent& heap);
+  void extend(Streak& streak, bool is_fruitless, std::int64_t fewest, const model::HeapEvent& heap) const;
+
+  std::optional<Pause> pause_;  ///< Until its sizes have come.
+  std::optional<WallTime> last_end_;
+  std::vector<model::PauseEvent> chain_;  ///< The latest pauses since the last safepoint.
+  std::int64_t close_in_a_row_ = 0;
+  Sign in_this_safepoint_;
+  WallTime paused_for_it_;
+  bool has_safepoints_ = false;
+
+  Sign two_in_a_safepoint_;
+  Sign two_in_a_row_;
+  Sign two_in_a_row_on_g1_;
+  Sign full_while_half_empty_;
+  Sign request_too_large_;
+  Streak failed_cycles_;
+  Streak overloads_;
+};
 
 void Exhaustion::add(const model::PauseEvent& pause, std::optional<WallTime> end) {
   const auto gap = last_end_ && end ? std::optional{*end - pause.duration - *last_end_} : std::nullopt;
@@ -56,6 +97,8 @@ void Exhaustion::note(Sign& sign, Evidence evidence) const {
 
 void Exhaustion::look_for_second_full(const Pause& pause, const model::HeapEvent& heap) {
   if (chain_.size() < 2 || !is_full_for_the_heap(pause.event) || is_ordinary_full(pause.event)) return;
+  // A log with no triggers hides calls of System.gc(), so there only a heap that stays full is a sign.
+  if (pause.event.trigger == nullptr && 2 * heap.after < heap.capacity) return;
   const auto earlier = std::span{chain_}.first(chain_.size() - 1);
   const auto first = std::ranges::find_if(earlier.rbegin(), earlier.rend(), is_full_for_the_heap);
   if (first == earlier.rend()) {
@@ -98,13 +141,10 @@ void Exhaustion::add(const model::HeapEvent& heap) {
          fewest_overloads, heap);
 }
 
-void Exhaustion::add_logged(model::MemoryArea area, std::optional<WallTime> at) {
-  if (!logged_) logged_ = {area, Evidence::logged, at};
-}
-
-std::optional<model::OutOfMemory> Exhaustion::finish(const Jvm& jvm, WallTime shift) const {
+std::optional<model::OutOfMemory> Exhaustion::first_sign(const model::Run& run) const {
   using enum model::Collector;
-  Sign best = logged_;
+  const Jvm jvm = jvm_of(run);
+  Sign best;
   const auto weigh = [&best](const Sign& sign) { best = stronger(best, sign); };
   if (jvm.collector == shenandoah) {
     weigh(request_too_large_);
@@ -118,8 +158,13 @@ std::optional<model::OutOfMemory> Exhaustion::finish(const Jvm& jvm, WallTime sh
   // Parallel clears soft references before it gives up, which frees as much as a program does that drops its data.
   if (jvm.collector == parallel && overloads_.sign)
     weigh(model::OutOfMemory{model::MemoryArea::heap, Evidence::possible, overloads_.sign->at});
-  if (best && best->at) best->at = std::max(*best->at + shift, WallTime{});
   return best;
+}
+
+}  // namespace
+
+std::unique_ptr<MemoryWatch> HotSpot::watch_memory() const {
+  return std::make_unique<Exhaustion>();
 }
 
 }  // namespace gcmeter::runtimes::hotspot

@@ -18,13 +18,20 @@ class HotSpot : public Runtime {
   // In missing_detail.cpp.
   void explain_missing_detail(const model::RunFacts& facts, model::Run& run) const override;
 
-  // In advice.cpp.
+  // In vocabulary.cpp.
+  Meaning meaning_of(std::string_view name) const override;
+
+  // In exhaustion.cpp.
+  std::unique_ptr<MemoryWatch> watch_memory() const override;
+
+  // In remedies.cpp.
+  findings::Kinds own_findings() const override;
+  void advise(const findings::Case& c, findings::Found& found) const override;
+
   void complete_settings(model::Run& run) const override { hotspot::complete_settings(run); }
-  bool is_explicit(std::string_view trigger) const override { return hotspot::is_explicit(trigger); }
-  std::optional<bool> is_other_operation(std::string_view operation) const override;
-  std::string remedy_for_trigger(const model::Run& run, std::string_view trigger) const override;
-  std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause,
-                              std::string_view phase) const override;
+
+  // In advice.cpp.
+  std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const override;
   std::string what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const override;
 };
 

@@ -21,7 +21,7 @@ const model::NoteKind no_times_note{"no_times",
                                     "The log has no time stamps.",
                                     "Wall time, rates and utilisation need {option}",
                                     {.is_advice_on_logging = true, .is_answered_by = [](const model::Run& run) {
-                                       return run.wall && !run.utilisation.empty();
+                                       return run.wall && !run.spread.utilisation.empty();
                                      }}};
 const model::NoteKind no_phases_note{"no_phases",
                                      "The log lacks the phases of pauses, or their workers.",
@@ -55,7 +55,13 @@ std::string_view advice_on_phases(const model::RunFacts& facts, const model::Run
     const bool detailed = shows_parts || run.heap.value_or(model::Heap{}).promotion_rate;
     return detailed ? "" : "Phases and promotion need -XX:+PrintGCDetails";
   }
-  if (collector == Collector::shenandoah) return "Phases, workers and pacing need -Xlog:gc+stats";
+  if (collector == Collector::shenandoah) {
+    constexpr int first_release_without_pacing = 26;
+    const std::optional<int> release = jvm_of(run).release;
+    if (!release) return "Phases, workers and, up to JDK 25, pacing need -Xlog:gc+stats";
+    return *release < first_release_without_pacing ? "Phases, workers and pacing need -Xlog:gc+stats"
+                                                   : "Phases and workers need -Xlog:gc+stats";
+  }
   if (collector != Collector::g1) return shows_parts ? "" : "Phases need -Xlog:gc+phases*=debug";
   return shows_parts ? "Worker balance and termination need -Xlog:gc+phases=debug"
                      : "Phases and workers need -Xlog:gc+phases=debug";

@@ -64,6 +64,8 @@ void complete_settings(model::Run& run) {
   };
   take(settings.max_heap, "MaxHeapSize");
   take(settings.initial_heap, "InitialHeapSize");
+  take(settings.soft_max_heap, "SoftMaxHeapSize");
+  take(settings.fixed_young, "MaxNewSize");
   take(settings.region, "G1HeapRegionSize");
   take(settings.max_metaspace, "MaxMetaspaceSize");
   take(settings.class_space, "CompressedClassSpaceSize");
@@ -88,7 +90,11 @@ Options fixed_heap(const model::Run& run, std::int64_t bytes, std::optional<std:
   const auto given_young = std::max(given_number(run, "NewSize"), given_number(run, "MaxNewSize"));
   if (!young && given_young > bytes / 2 && bytes < run.settings.max_heap) young = rounded_down(bytes / 3);
   if (young && young != given_young) options.push_back(size_option("-Xmn", *young));
-  if (const auto soft = given_number(run, "SoftMaxHeapSize"); soft && soft != bytes)
+  // The JVM refuses a soft limit above the hard one, and one below it would undo a larger heap. Its own default is at
+  // least 90% of the hard limit, and follows that. A log does not say whether the user set it.
+  const std::int64_t soft = given_number(run, "SoftMaxHeapSize").value_or(run.settings.soft_max_heap.value_or(bytes));
+  const bool may_be_given = !run.subject.options && (soft > bytes || soft < run.settings.max_heap.value_or(0) / 9 * 8);
+  if (soft != bytes && (may_be_given || given_number(run, "SoftMaxHeapSize")))
     options.push_back(size_option("-XX:SoftMaxHeapSize=", bytes));
   return options;
 }

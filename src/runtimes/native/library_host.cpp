@@ -6,6 +6,7 @@
 
 #include "core/groups.hpp"
 #include "core/host_counters.hpp"
+#include "model/merge.hpp"
 #include "runtimes/native/cpython.hpp"
 #include "runtimes/thread_groups.hpp"
 
@@ -62,15 +63,15 @@ std::vector<model::CpuGroup> groups_of(const model::Counters& now, const Window&
     if (stem.size() <= names::group_prefix.size() || groups.size() == most_groups) continue;
     const auto field = [&](std::string_view suffix) { return stem + std::string{suffix}; };
     const std::int64_t outside_operations = window.rise(counter) - window.rise(field(names::group_operations));
-    add_group(groups, {.name = stem.substr(names::group_prefix.size()),
-                       .gc = window.is_set(field(names::group_is_gc)),
-                       .cpu = CpuTime::from_ns(std::max<std::int64_t>(0, outside_operations)),
-                       .threads = std::max<std::int64_t>(0, now.number(field(names::group_threads)).value_or(0))});
+    add_by_key(groups, {.name = stem.substr(names::group_prefix.size()),
+                        .gc = window.is_set(field(names::group_is_gc)),
+                        .cpu = CpuTime::from_ns(std::max<std::int64_t>(0, outside_operations)),
+                        .threads = std::max<std::int64_t>(0, now.number(field(names::group_threads)).value_or(0))});
   }
   if (window.is_set(names::gc_operations)) {
-    add_group(groups, {.name = std::string{core::groups::gc_operations},
-                       .gc = true,
-                       .cpu = CpuTime::from_ns(window.rise(names::gc_operations))});
+    add_by_key(groups, {.name = std::string{core::groups::gc_operations},
+                        .gc = true,
+                        .cpu = CpuTime::from_ns(window.rise(names::gc_operations))});
   }
   return groups;
 }
@@ -90,7 +91,7 @@ model::Cpu cpu_of(const model::Observation& observation, std::vector<model::CpuG
     return cpu;
   }
   cpu = {.process = std::max(cpu.process, grouped), .gc = gc, .bound = bound, .groups = std::move(groups)};
-  add_group(cpu.groups, {.name = std::string{core::groups::application}, .cpu = cpu.process - grouped});
+  add_by_key(cpu.groups, {.name = std::string{core::groups::application}, .cpu = cpu.process - grouped});
   return cpu;
 }
 
@@ -187,9 +188,19 @@ void LibraryHost::read_counters(const model::Observation& saved, model::Run& run
   run.warnings.clear();
 }
 
+findings::Kinds LibraryHost::own_findings() const {
+  static constexpr std::array kinds{&long_lived_objects};
+  return kinds;
+}
+
+void LibraryHost::advise(const Case& c, Found& found) const {
+  const bool is_about_sums = found.kind == &findings::pause_share || found.kind == &findings::gc_cpu_share;
+  if (is_cpython(c.run) && is_about_sums) found.remedy = fewer_python_collections;
+}
+
 std::string LibraryHost::remedy_for_work(const model::Run& run, const model::Stop::Pause& pause,
-                                         std::string_view phase) const {
-  return is_cpython(run) ? std::string{shorter_python_collections} : Runtime::remedy_for_work(run, pause, phase);
+                                         model::Work most) const {
+  return is_cpython(run) ? std::string{shorter_python_collections} : Runtime::remedy_for_work(run, pause, most);
 }
 
 std::string LibraryHost::what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const {

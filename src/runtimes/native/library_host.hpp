@@ -14,8 +14,9 @@ class LibraryHost : public Runtime {
   model::Run measure_again(const model::Observation& seen, const model::Subject& subject) const override;
   void read_counters(const model::Observation& saved, model::Run& run) const override;
   void complete_settings(model::Run& run) const override;
-  std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause,
-                              std::string_view phase) const override;
+  findings::Kinds own_findings() const override;
+  void advise(const findings::Case& c, findings::Found& found) const override;
+  std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const override;
   std::string what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const override;
 };
 

@@ -7,12 +7,13 @@
 
 namespace gcmeter::runtimes::openj9 {
 
-std::string OpenJ9::remedy_for_work(const model::Run& /*run*/, const model::Stop::Pause& pause,
-                                    std::string_view phase) const {
-  if (is_explicit(pause.trigger.value_or(""))) return "Remove the call of System.gc().";
-  if (phase == "compact") return "The heap was compacted, which happens when it is fragmented or nearly full.";
-  if (phase == "classunload") return "The time follows the number of class loaders that are unloaded.";
-  if (phase == "scavenge" || phase == "copy forward")
+std::string OpenJ9::remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const {
+  if (pause.failure) return Runtime::remedy_for_work(run, pause, most);
+  if (pause.motive == model::Motive::program) return "Remove the call of System.gc().";
+  if (most == model::Work::compacting)
+    return "The heap was swept or compacted. Compaction means that it is fragmented or nearly full.";
+  if (most == model::Work::class_unloading) return "The time follows the number of class loaders that are unloaded.";
+  if (most == model::Work::copying)
     return "The time follows how much survives. For shorter pauses, keep less alive from one to the next.";
   return "The time follows the amount of live data. For shorter pauses, keep less alive.";
 }

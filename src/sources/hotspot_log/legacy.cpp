@@ -155,6 +155,7 @@ void LegacyParser::close_pause(const Record& record, WallTime duration) {
   run_.note_line(record.start.stamp);
   run_.note_line(pause.event.end);
   run_.hold_pause(std::move(pause));
+  awaits_times_ = true;
   g1_rows_.clear();
   abandon();
 }
@@ -163,6 +164,7 @@ void LegacyParser::close_concurrent(const Record& record, WallTime duration) {
   std::string_view name = without_notes(record.title);
   take_back(name, "-end");
   const model::Stamp end = record.start.stamp;
+  awaits_times_ = false;
   run_.facts.legacy_log = run_.has_events = true;
   run_.note_line(end);
   const model::PhaseRow row{.name = run_.names.intern(name), .kind = Kind::concurrent, .net = duration};
@@ -243,7 +245,10 @@ void LegacyParser::add_text(std::string_view text) {
   }
   if (open_.empty()) return;
   if (text.starts_with("Metaspace: ")) add_metaspace(text);
-  if (text.starts_with("Times: user=")) return run_.on_cpu_times(text, "user=", "sys=", "real=");
+  if (text.starts_with("Times: user=")) {
+    if (std::exchange(awaits_times_, false)) run_.on_cpu_times(text, "user=", "sys=", "real=");
+    return;
+  }
   if (const std::string_view failure = legacy::failure_in(text); !failure.empty())
     failure_ = run_.names.intern(failure);
   if (const auto change = find_change(text)) open_.back().heap = change;

@@ -54,6 +54,7 @@ class LegacyParser {
   Rows rows_;
   std::optional<std::int64_t> young_freed_;
   bool old_collected_ = false;
+  bool awaits_times_ = false;  ///< The last record was a pause. A concurrent phase has CPU times too.
   bool is_remark_ = false;
   model::Name failure_ = nullptr;
   IndentedRows g1_rows_;

@@ -202,7 +202,14 @@ void LogRun::on_cpu_times(std::string_view text, std::string_view user, std::str
   const auto real_ns = number_after(text, real, second);
   if (!held_ || held_->event.cpu || !user_ns || !system_ns || !real_ns) return;
   const std::int64_t paused = held_->event.duration.ns();
-  if (std::abs(*real_ns - paused) > (20 * millisecond) + (paused / 5)) return;
+  const std::int64_t rounding = (20 * millisecond) + (paused / 5);
+  if (facts.legacy_log && *real_ns - paused > rounding) {
+    // The pause's own timer leaves out the writing of its record, and `real` does not.
+    held_->event.overrun = WallTime::from_ns(*real_ns - paused);
+    if (*user_ns + *system_ns < *real_ns - paused) held_->event.logging = held_->event.overrun;
+  } else if (std::abs(*real_ns - paused) > rounding) {
+    return;
+  }
   held_->event.cpu = {CpuTime::from_ns(*user_ns), CpuTime::from_ns(*system_ns), workers};
 }
 

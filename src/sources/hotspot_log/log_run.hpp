@@ -41,7 +41,9 @@ struct PauseRecord {
 class LogRun {
  public:
   LogRun(model::EventSink& event_sink, model::Names& name_table, model::RunFacts& run_facts)
-      : sink{event_sink}, names{name_table}, facts{run_facts} {}
+      : sink{event_sink}, names{name_table}, facts{run_facts} {
+    sink.on_runtime(model::Runtime::hotspot);
+  }
 
   /// Notes a line that is the JVM's, and its stamp if it has one.
   void note_line(const model::Stamp& stamp, bool may_be_first = false);

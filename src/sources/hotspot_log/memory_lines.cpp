@@ -137,6 +137,7 @@ bool add_setting(std::string_view text, model::Settings& settings) {
   };
   constexpr auto sizes = std::to_array<Line>({{"Memory: ", &Settings::memory},
                                               {"Max Capacity: ", &Settings::max_heap},
+                                              {"Soft Max Capacity: ", &Settings::soft_max_heap},
                                               {"Initial Capacity: ", &Settings::initial_heap},
                                               {"Region Size: ", &Settings::region},
                                               {"region size: ", &Settings::region},

@@ -115,8 +115,7 @@ void UnifiedCycles::on_pause(const UnifiedLine& line, const Timed& timed, Open& 
   pause.cycle_trigger = cycle.trigger;
   pause.event.failure = std::exchange(cycle.failure, nullptr);
   if (contains(notes, "(Evacuation Failure")) pause.event.failure = run_.names.intern("evacuation failure");
-  if (contains(notes, "(Evacuation Failure: Pinned)"))
-    pause.event.failure = run_.names.intern(runtimes::hotspot::pinned_failure);
+  if (contains(notes, "(Evacuation Failure: Pinned)")) pause.event.failure = run_.names.intern(model::pinned_failure);
   if (logging > WallTime{}) pause.event.logging = logging;
   pause.collects = pause.event.trigger != nullptr || name == "Pause Full" || name.starts_with("Pause Degenerated");
   // Only in a young pause does the old generation grow by what is promoted.
@@ -265,6 +264,8 @@ bool UnifiedCycles::on_circumstances(const UnifiedLine& line, Open& cycle) {
     if (held && held->event.gc_id == line.gc_id) {
       const WallTime late = time_between(held->event.end, line.stamp);
       if (late > WallTime{}) held->event.logging = held->event.logging.value_or(WallTime{}) + late;
+      // Stamps are in whole milliseconds, and one that happens to tick between two lines shows nothing.
+      if (late.ns() > millisecond) held->event.overrun = late;
       run_.on_cpu_times(text, "User=", "Sys=", "Real=", std::exchange(cycle.workers, std::nullopt));
     }
   } else if (text.ends_with(" for evacuation") && take(text, "Using ")) {

@@ -165,7 +165,7 @@ model::Name JvmEvents::failure_of(const Collection& known) {
   const std::int64_t survivors = known.detail[model::Pool::survivor].value_or(model::Sizes{}).after;
   const bool had_room = known.heap.before + survivors < most - (most / 5) && known.heap.after < most / 2;
   const bool pins = runtimes::hotspot::release_of(subject_.version) >= first_release_that_pins;
-  return names_.intern(known.failure == "evacuation failure" && pins && had_room ? runtimes::hotspot::pinned_failure
+  return names_.intern(known.failure == "evacuation failure" && pins && had_room ? model::pinned_failure
                                                                                  : known.failure);
 }
 
@@ -268,7 +268,7 @@ void JvmEvents::finish(model::RunFacts& facts) const {
   facts.subject.collector = collector_.get();
   settings_.finish(facts);
   samples_.finish(facts);
-  facts.has_gc_data = has_gc_data_ || !facts.allocation_sites.empty();
+  facts.has_gc_data = has_gc_data_ || !facts.samples.sites.empty();
   facts.lost_events |= lost_events_;
   if (lost_events_) {
     facts.warnings.push_back(

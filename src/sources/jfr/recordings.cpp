@@ -9,7 +9,7 @@
 #include "formats/jfr.hpp"
 #include "model/common_notes.hpp"
 #include "model/sums.hpp"
-#include "runtimes/hotspot/tick_clock.hpp"
+#include "model/tick_clock.hpp"
 #include "sources/jfr/chunk.hpp"
 #include "sources/jfr/host_events.hpp"
 #include "sources/jfr/jvm_events.hpp"
@@ -25,7 +25,7 @@ const model::NoteKind file_unfinished_note{
 
 constexpr std::int64_t millisecond = 1'000'000;
 
-using runtimes::hotspot::tick_clock::largest_drift_ns;
+using model::tick_clock::largest_drift_ns;
 
 /// The two clocks in a header drift apart.
 bool have_one_origin(const Header& a, const Header& b) {
@@ -110,6 +110,7 @@ class Reader {
     Header last;
     model::RunFacts facts{.is_recording = true};
     bool is_host = false;
+    bool knows_its_runtime = false;
     std::int64_t end_ns = 0;
     /// How many records each chunk has given, by its start. A later copy may have more.
     std::map<std::pair<std::int64_t, std::int64_t>, Given> chunks{};
@@ -157,6 +158,8 @@ class Reader {
       run_->is_host |= record.what == What::host;
       run_->end_ns = std::max(run_->end_ns, record.end());
     }
+    if (!std::exchange(run_->knows_its_runtime, true))
+      run_->sink->on_runtime(run_->is_host ? model::Runtime::native : model::Runtime::hotspot);
     run_->is_host ? run_->host.add(records_.others, header) : run_->jvm.add(records_, header);
     run_->sink->on_time(header.stamp(run_->end_ns));
     return damage;

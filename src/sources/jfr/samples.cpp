@@ -75,12 +75,12 @@ void Samples::Weights::list_callees(const Node& node, std::int64_t depth,
 
 void Samples::Weights::finish(model::RunFacts& facts) const {
   for (const auto& [site, bytes] : sites_) {
-    facts.allocation_sites.push_back({site.first, site.second, bytes});
-    facts.allocation_classes.push_back({site.second, bytes});
+    facts.samples.sites.push_back({site.first, site.second, bytes});
+    facts.samples.classes.push_back({site.second, bytes});
   }
-  model::rank_sites(facts.allocation_sites);
-  model::rank_classes(facts.allocation_classes);
-  list_callees(tree_[0], 0, facts.allocation_tree);
+  model::rank_sites(facts.samples.sites);
+  model::rank_classes(facts.samples.classes);
+  list_callees(tree_[0], 0, facts.samples.tree);
   constexpr std::int64_t enough_samples = 50;
   if (samples_ >= enough_samples && heaviest_ > tree_[0].bytes / 5) {
     facts.warnings.push_back(
@@ -116,10 +116,10 @@ void Samples::add(std::span<const Record> records, const Header& header, const m
 
 void Samples::finish(model::RunFacts& facts) const {
   (sampled_.empty() ? by_buffer_ : sampled_).finish(facts);
-  for (const auto& [method, count] : callers_) facts.explicit_callers.push_back({method, count});
-  model::sort_triggers(facts.explicit_callers);
+  for (const auto& [method, count] : callers_) facts.samples.explicit_callers.push_back({method, count});
+  model::sort_triggers(facts.samples.explicit_callers);
 
-  std::vector<model::LeakSuspect>& suspects = facts.leak_suspects;
+  std::vector<model::LeakSuspect>& suspects = facts.samples.leak_suspects;
   for (const auto& [site, times] : survivors_) {
     const auto spread = core::ratio(WallTime::from_ns(*times.rbegin() - *times.begin()), WallTime::from_ns(last_dump_));
     suspects.push_back({site.first, site.second, std::ssize(times), std::min(spread.value_or(0), 1.0)});

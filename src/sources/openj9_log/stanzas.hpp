@@ -12,7 +12,9 @@ namespace gcmeter::sources::openj9_log {
 /// Turns the elements of one JVM's collections into events. A pause lasts from <exclusive-start> to <exclusive-end>.
 class Stanzas {
  public:
-  Stanzas(model::EventSink& sink, model::Names& names) : sink_{sink}, names_{names} {}
+  Stanzas(model::EventSink& sink, model::Names& names) : sink_{sink}, names_{names} {
+    sink_.on_runtime(model::Runtime::openj9);
+  }
 
   void begin_pause(model::Stamp start);
   void end_pause(WallTime duration, model::Stamp end);

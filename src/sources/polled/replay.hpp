@@ -14,7 +14,9 @@ class Replay {
  public:
   /// Both must outlive it. The date of the JVM's start may be unknown.
   Replay(model::EventSink& sink, model::Names& names, std::optional<std::int64_t> origin_epoch_ns)
-      : sink_{sink}, names_{names}, origin_epoch_ns_{origin_epoch_ns} {}
+      : sink_{sink}, names_{names}, origin_epoch_ns_{origin_epoch_ns} {
+    sink_.on_runtime(model::Runtime::hotspot);
+  }
 
   void on_time(std::int64_t uptime);
   /// Nothing was recorded between these uptimes.

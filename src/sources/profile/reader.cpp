@@ -6,6 +6,7 @@
 #include <istream>
 
 #include "model/document.hpp"
+#include "sources/profile/migrate.hpp"
 #include "sources/profile/slots.hpp"
 
 namespace gcmeter::sources::profile {
@@ -13,12 +14,6 @@ namespace {
 
 constexpr std::size_t deepest_json = 16;
 constexpr std::size_t most_steps = 1000;
-
-/// Release 0.1 saved advice that can make a program run out of direct memory.
-void withdraw_harmful_advice(std::string& remedy) {
-  constexpr std::string_view harmful = ", or add -XX:+DisableExplicitGC";
-  if (const std::size_t at = remedy.find(harmful); at != std::string::npos) remedy.erase(at, harmful.size());
-}
 
 void check_schema(int schema) {
   if (schema > model::schema_version)
@@ -34,12 +29,6 @@ void check(model::Phase& phase) {
 }
 void check(model::Stop::Pause& pause) {
   if (pause.phases.size() > most_steps) throw InputError{"a pause has more than {} phases", most_steps};
-}
-void check(model::Stop& stop) {
-  if (stop.remedy) withdraw_harmful_advice(*stop.remedy);
-}
-void check(model::Finding& finding) {
-  withdraw_harmful_advice(finding.remedy);
 }
 void check(model::Timeline& timeline) {
   const auto fits = [&](const model::CpuPoint& point) { return point.groups.size() == timeline.cpu_groups.size(); };
@@ -166,14 +155,14 @@ void check_record(T& record) {
   check(record);
 }
 
-std::vector<model::Profile> read(input::Stream& stream) {
+std::vector<model::Profile> read(input::Stream& stream, std::string_view file) {
   StreamBuffer buffer{stream};
   std::istream text{&buffer};
   // Or else the stream would swallow what the buffer throws.
   text.exceptions(std::ios::badbit);
   std::vector<model::Profile> profiles;
   do {
-    profiles.push_back(read_one(text));
+    migrate(profiles.emplace_back(read_one(text)), file);
   } while (!(text >> std::ws).eof());
   return profiles;
 }

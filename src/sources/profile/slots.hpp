@@ -149,16 +149,16 @@ class RecordSlot : public Slot {
   }
   std::unique_ptr<Slot> inner(const std::string& key) override {
     std::unique_ptr<Slot> slot;
-    model::for_each_field<T>([&](auto member, const model::Field& field) {
+    model::for_each_value(record_, [&](auto& value, const model::Field& field) {
       if (field.key != key) return;
-      slot = slot_for(record_.*member, field.key);
+      slot = slot_for(value, field.key);
       seen_.insert(field.key);
     });
     return slot;
   }
   void close() override {
     check_record(record_);
-    model::for_each_field<T>([&]<class Owner, class Member>(Member Owner::*, const model::Field& field) {
+    model::for_each_value(record_, [&]<class Member>(Member& /*value*/, const model::Field& field) {
       const bool is_needed =
           !model::is_optional<Member> && !model::is_list<Member> && field.presence == model::Presence::always;
       if (is_needed && !seen_.contains(field.key)) throw InputError{"{}: it is missing", field.key};

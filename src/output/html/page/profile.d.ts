@@ -17,6 +17,15 @@ interface AllocationSite {
   class: string;
   bytes: number;
 }
+interface CostRow {
+  name: string;
+  ns: number;
+}
+interface Costs {
+  stopped_ns: number;
+  by_reason: CostRow[];
+  by_work: CostRow[];
+}
 interface Cpu {
   process_ns: number;
   gc_ns: number | null;
@@ -156,6 +165,8 @@ interface ProfileDocument {
   schema: number;
   parameters?: Record<string, string>;
   saved_by?: SavedBy;
+  verdict?: RunVerdict;
+  findings: Finding[];
   subject: Subject;
   settings?: Settings;
   sources: Source[];
@@ -168,23 +179,23 @@ interface ProfileDocument {
   pauses: Pauses | null;
   safepoints: Safepoints | null;
   stalls: Stalls | null;
+  costs?: Costs;
   utilisation: Utilisation[];
+  pause_histogram: PauseBin[];
+  worst_minute?: WorstMinute;
   triggers: Trigger[];
   heap: Heap | null;
   phases: Phase[];
   worst_stops: Stop[];
   quota: Quota | null;
-  pause_histogram: PauseBin[];
   collections?: CycleKind[];
   stolen_ns?: number;
   ending?: string;
-  worst_minute?: WorstMinute;
   allocation_sites?: AllocationSite[];
   allocation_classes?: AllocatedClass[];
   allocation_tree?: AllocationFrame[];
   leak_suspects?: LeakSuspect[];
   system_gc_callers?: Trigger[];
-  findings: Finding[];
   warnings: Warning[];
   out_of_memory?: OutOfMemory;
   exit_status: number | null;
@@ -197,6 +208,8 @@ interface Quota {
   throttled_ns: number | null;
 }
 interface Run {
+  verdict?: RunVerdict;
+  findings: Finding[];
   subject: Subject;
   settings?: Settings;
   sources: Source[];
@@ -209,28 +222,32 @@ interface Run {
   pauses: Pauses | null;
   safepoints: Safepoints | null;
   stalls: Stalls | null;
+  costs?: Costs;
   utilisation: Utilisation[];
+  pause_histogram: PauseBin[];
+  worst_minute?: WorstMinute;
   triggers: Trigger[];
   heap: Heap | null;
   phases: Phase[];
   worst_stops: Stop[];
   quota: Quota | null;
-  pause_histogram: PauseBin[];
   collections?: CycleKind[];
   stolen_ns?: number;
   ending?: string;
-  worst_minute?: WorstMinute;
   allocation_sites?: AllocationSite[];
   allocation_classes?: AllocatedClass[];
   allocation_tree?: AllocationFrame[];
   leak_suspects?: LeakSuspect[];
   system_gc_callers?: Trigger[];
-  findings: Finding[];
   warnings: Warning[];
   out_of_memory?: OutOfMemory;
   timeline?: Timeline | null;
   fingerprint?: Fingerprint;
   may_repeat?: boolean;
+}
+interface RunVerdict {
+  state: string;
+  text: string;
 }
 interface Safepoints {
   count: number;
@@ -257,6 +274,8 @@ interface Scheduling {
 interface Settings {
   max_heap_bytes?: number;
   initial_heap_bytes?: number;
+  soft_max_heap_bytes?: number;
+  fixed_young_bytes?: number;
   region_bytes?: number;
   max_metaspace_bytes?: number;
   class_space_bytes?: number;
@@ -283,6 +302,7 @@ interface Stalls {
   count: number | null;
   total_ns: number;
   max_ns: number | null;
+  covered_ns?: number;
   bound?: string;
 }
 interface Step {
@@ -311,6 +331,7 @@ interface Stop {
   late_thread?: LateThread;
   cause: string | null;
   second_cause?: string;
+  by_work?: CostRow[];
   findings?: string[];
   trigger: string | null;
   evidence: string[];

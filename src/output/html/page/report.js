@@ -49,6 +49,8 @@ function drawReport(data, chosen, choose) {
   const labels = {
     groups: new Map(data.groups),
     causes: new Map(data.causes),
+    reasons: new Map(data.reasons),
+    work: new Map(data.work),
     findings: new Map(
       [data.profile, ...data.profile.runs].flatMap((each) => each.findings.map(({ code, title }) => [code, title])),
     ),
@@ -112,8 +114,9 @@ function drawReport(data, chosen, choose) {
       "main",
       {},
       pageHeader(data.words[chosen].title, runDetails(run), runChooser(data, chosen, choose)),
-      findingsSection(run, data.words[chosen], showStop),
+      findingsSection(run, showStop),
       keyFigures(run, isSum ? null : run.wall_ns),
+      accountSection(run, labels, isSum ? null : run.wall_ns),
       section("timelines", "Over time", isSum && html("p", { class: "muted" }, which), timelines.element),
       stops.element,
       distributionSection(run),

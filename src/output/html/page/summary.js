@@ -33,14 +33,11 @@ function remedy(text) {
 
 /**
  * @param {Run} run
- * @param {Words} words
  * @param {(index: number) => void} showStop
  */
-function findingsSection(run, words, showStop) {
+function findingsSection(run, showStop) {
   const cards = run.findings.map((finding) => {
-    const example = run.worst_stops.findIndex(
-      (stop) => stop.findings?.includes(finding.code) ?? stop.cause === finding.code,
-    );
+    const example = run.worst_stops.findIndex((stop) => stop.findings?.includes(finding.code));
     const isAboutSizes = /metaspace|class|container|code_cache/.test(finding.code) && run.heap?.pools;
     const place = isAboutSizes ? "memory" : "timelines";
     return html(
@@ -57,9 +54,9 @@ function findingsSection(run, words, showStop) {
   });
   const verdict = html(
     "div",
-    { id: "verdict", class: `card verdict ${words.tone}` },
-    html("p", {}, words.verdict || "There are no GC figures to judge."),
-    lineToPaste(words.options),
+    { id: "verdict", class: `card verdict ${run.verdict?.state}` },
+    html("p", {}, run.verdict?.text),
+    lineToPaste(run.findings[0]?.options?.join(" ") ?? ""),
   );
   return section("findings", "Verdict", verdict, ...cards);
 }

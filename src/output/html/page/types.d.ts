@@ -8,14 +8,13 @@ type Child = Node | string | null | false | undefined;
 
 interface Words {
   title: string;
-  verdict: string;
-  tone: "healthy" | "undecided" | "wrong";
-  options: string;
   number: number;
 }
 interface ReportData {
   groups: [string, string][];
   causes: [string, string][];
+  reasons: [string, string][];
+  work: [string, string][];
   run_count: number;
   /** For the top level, and then for each of `profile.runs`. */
   words: Words[];
@@ -24,6 +23,8 @@ interface ReportData {
 interface Labels {
   groups: Map<string, string>;
   causes: Map<string, string>;
+  reasons: Map<string, string>;
+  work: Map<string, string>;
   findings: Map<string, string>;
 }
 interface Configuration {

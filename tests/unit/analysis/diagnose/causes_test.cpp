@@ -1,4 +1,4 @@
-// The rules that need samples of the scheduler. tests/e2e/test_causes.py has those that a log can reach.
+// The causes that need samples of the scheduler. tests/e2e/test_causes.py has those that a log can reach.
 #include "analysis/diagnose/causes.hpp"
 
 #include <gmock/gmock.h>
@@ -13,7 +13,6 @@ using enum model::Cause;
 using std::chrono::milliseconds;
 using testing::Contains;
 using testing::HasSubstr;
-using testing::Optional;
 
 /// Times are summed over the workers.
 struct Pause {
@@ -22,73 +21,68 @@ struct Pause {
   milliseconds run_queue{};
   milliseconds termination{};
   milliseconds throttled{};
-  std::int64_t sampled_workers = 4;
 };
 
-/// A pause of 200 ms in which four workers, on four CPUs, are timed at 780 ms.
+/// A pause of 200 ms, for all of which four workers copy objects or are in termination.
 model::Stop stop_of(const Pause& pause) {
-  const auto step = [](const char* name, milliseconds sum) {
-    return model::Step{.name = name, .workers = model::StepWorkers{.count = 4, .sum = WorkerTime{sum}}};
-  };
-  model::Stop stop{.stopped = WallTime{200ms}};
-  stop.pauses.push_back({
-      .duration = WallTime{200ms},
-      .name = "Pause Young",
-      .cpu = model::PauseCpu{CpuTime{pause.user}, CpuTime{pause.system}},
-      .phases = {step("Object Copy", 780ms - pause.termination), step("Termination", pause.termination)},
-  });
-  stop.scheduling = model::Scheduling{.window = WallTime{210ms},
-                                      .workers = pause.sampled_workers,
-                                      .cpu = CpuTime{pause.user + pause.system},
-                                      .run_queue = WorkerTime{pause.run_queue},
-                                      .throttled = WorkerTime{pause.throttled}};
-  return stop;
+  model::StopTimes times{.stopped = WallTime{200ms},
+                         .counted = WallTime{200ms},
+                         .paused = WallTime{200ms},
+                         .busy = WorkerTime{800ms - pause.termination},
+                         .workers = 4,
+                         .cpu = model::PauseCpu{CpuTime{pause.user}, CpuTime{pause.system}}};
+  times.by_phase[model::Work::idle_workers] = WallTime{pause.termination / 4};
+  times.by_phase[model::Work::copying] = WallTime{200ms - (pause.termination / 4)};
+  return {.stopped = times.stopped,
+          .pauses = {{.duration = times.paused, .name = "Pause Young"}},
+          .scheduling = model::Scheduling{.window = WallTime{210ms},
+                                          .workers = 4,
+                                          .cpu = CpuTime{pause.user + pause.system},
+                                          .run_queue = WorkerTime{pause.run_queue},
+                                          .throttled = WorkerTime{pause.throttled}},
+          .times = times};
 }
 
-model::Stop explained(model::Stop stop, const std::vector<model::Stop>& others) {
-  model::Run run;
-  run.worst_stops = others;
-  run.subject.runtime = model::Runtime::hotspot;
-  run.subject.collector = model::Collector::g1;
-  run.cpus = 4;
-  explain_stop(stop, run);
-  return stop;
+model::Stop explained_in(const model::Stop& stop, const model::Run& run) {
+  const model::Evidence none;
+  return explained(stop, {run, none.trends, none.account});
 }
 
-model::Stop explained(const Pause& pause) {
-  return explained(stop_of(pause), {});
+model::Stop explain(const Pause& pause) {
+  return explained_in(stop_of(pause), {});
 }
 
 TEST(Causes, StolenTimeIsNotBlamedOnTheCollector) {
-  const model::Stop stop = explained({.user = 380ms, .run_queue = 10ms});
-  EXPECT_EQ(stop.cause, unknown);
+  const model::Stop stop = explain({.user = 300ms, .run_queue = 10ms});
+  EXPECT_EQ(stop.cause, cpu_starved);
   EXPECT_THAT(stop.evidence, Contains(HasSubstr("neither ran nor waited")));
-  EXPECT_THAT(stop.remedy, Optional(HasSubstr("stolen time")));
-  EXPECT_EQ(explained({.user = 660ms, .run_queue = 10ms}).cause, gc_work);
+  EXPECT_EQ(explain({.user = 660ms, .run_queue = 10ms}).cause, gc_work);
 }
 
 TEST(Causes, WaitingForAWorkerWhoseCpuWasStolenIsNoImbalance) {
-  EXPECT_EQ(explained({.user = 140ms, .termination = 520ms}).cause, unknown);
-  EXPECT_EQ(explained({.user = 260ms, .termination = 520ms}).cause, worker_imbalance);
+  EXPECT_EQ(explain({.user = 100ms, .termination = 520ms}).cause, cpu_starved);
+  EXPECT_EQ(explain({.user = 280ms, .termination = 520ms}).cause, worker_imbalance);
 }
 
-TEST(Causes, TimeThatTheKernelAccountsForIsNotTakenAsStolen) {
-  EXPECT_EQ(explained({.user = 380ms, .run_queue = 400ms}).cause, cpu_starved);
-  EXPECT_EQ(explained({.user = 100ms, .system = 280ms}).cause, kernel_time);
+TEST(Causes, SamplesSayWhatAStopWaitedFor) {
+  EXPECT_EQ(explain({.user = 300ms, .run_queue = 500ms}).cause, cpu_starved);
+  EXPECT_EQ(explain({.user = 300ms, .run_queue = 500ms, .throttled = 400ms}).cause, cpu_throttled);
+  EXPECT_EQ(explain({.user = 100ms, .system = 280ms}).cause, kernel_time);
+  EXPECT_EQ(explain({.user = 40ms, .system = 120ms, .run_queue = 640ms}).cause, cpu_starved);
 }
 
-TEST(Causes, AStopWithNoSampleLackedItsCpuAsTheOthersDid) {
+TEST(Causes, TheWaitsOfANeighbourAreNotChargedToAPauseThatHadAllItsCpus) {
+  const model::Stop stop = explain({.user = 810ms, .run_queue = 2000ms});
+  EXPECT_EQ(stop.cause, gc_work);
+  ASSERT_EQ(stop.by_work.size(), 1);
+  EXPECT_EQ(stop.by_work[0].name, "copying");
+}
+
+TEST(Causes, AStopWithNoSampleWasThrottledIfItsRunWas) {
   model::Stop last = stop_of({.user = 40ms});
   last.scheduling.reset();
-  const model::Stop limited = stop_of({.user = 40ms, .run_queue = 700ms, .throttled = 600ms});
-  const model::Stop crowded = stop_of({.user = 40ms, .run_queue = 700ms});
-  EXPECT_EQ(explained(last, {limited, limited, limited, limited, crowded}).cause, cpu_throttled);
-  EXPECT_EQ(explained(last, {limited, limited, crowded, crowded}).cause, cpu_starved);
-  EXPECT_EQ(explained(last, {}).cause, cpu_starved);
-}
-
-TEST(Causes, WorkersThatWereNotSampledAreNotTakenAsStolen) {
-  EXPECT_EQ(explained({.user = 380ms, .sampled_workers = 2}).cause, gc_work);
+  EXPECT_EQ(explained_in(last, {.quota = model::Quota{0.5, WorkerTime{3s}}}).cause, cpu_throttled);
+  EXPECT_EQ(explained_in(last, {.quota = model::Quota{0.5, WorkerTime{}}}).cause, cpu_starved);
 }
 
 }  // namespace

@@ -71,11 +71,11 @@ TEST(PauseMarks, ALogWithoutIdsMatchesByDates) {
 RecordedRun file_of(model::SourceKind kind, std::chrono::nanoseconds jvm_start) {
   const bool has_pauses = kind != model::SourceKind::hsperfdata;
   const auto of_kind = kind == model::SourceKind::gclog ? RecordedRun::From::log : RecordedRun::From::recording;
-  return {.run = {.sources = {{.kind = kind}},
-                  .start_time = std::chrono::system_clock::time_point{jvm_start},
-                  .wall = WallTime{5s},
-                  .pauses = model::Pauses{.count = collections},
-                  .fingerprint = {std::chrono::system_clock::time_point{jvm_start}}},
+  return {.run = {{.sources = {{.kind = kind}},
+                   .start_time = std::chrono::system_clock::time_point{jvm_start},
+                   .wall = WallTime{5s},
+                   .pauses = model::Pauses{.count = collections},
+                   .fingerprint = {std::chrono::system_clock::time_point{jvm_start}}}},
           .from = has_pauses ? of_kind : RecordedRun::From::summary,
           .start_is_rough = kind == model::SourceKind::jfr,
           .marks = has_pauses ? marks(on_time) : PauseMarks{}};

@@ -1,0 +1,30 @@
+#include "findings/finding_kind.hpp"
+
+namespace gcmeter::findings {
+namespace {
+
+std::optional<Found> find_kill_for_memory(const Case& c) {
+  if (c.run.ending != model::Ending::killed_for_memory) return std::nullopt;
+  Found found{.evidence = "The JVM ended abruptly, just as the kernel killed a process for lack of memory."};
+  if (const auto limit = c.run.settings.memory_limit)
+    found.add("Its cgroup has a limit of {limit_bytes}.", {{"limit_bytes", *limit}});
+  if (const auto heap = c.run.settings.max_heap)
+    found.add("Its heap may grow to {max_heap_bytes}.", {{"max_heap_bytes", *heap}});
+  return found;
+}
+
+}  // namespace
+
+constinit const FindingKind killed_for_memory{
+    .code = "killed_for_memory",
+    .title = "The kernel killed the JVM for lack of memory",
+    .found_when = "The recorder saw a JVM end just as the kernel's count of such kills rose.",
+    .find = find_kill_for_memory,
+    .remedy =
+        "Give it more memory, or have it use less. If the heap fits well within the limit, look at direct buffers, "
+        "threads, native libraries and the other processes that share it.",
+    .role = FindingKind::Role::failure,
+    .needs = FindingKind::Needs::a_watched_process,
+};
+
+}  // namespace gcmeter::findings

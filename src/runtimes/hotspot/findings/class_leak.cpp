@@ -1,0 +1,55 @@
+#include "findings/growth.hpp"
+#include "runtimes/hotspot/sizing.hpp"
+
+namespace gcmeter::runtimes::hotspot {
+namespace {
+
+constexpr double least_factor = 1.3;
+/// An application that is starting loads this much.
+constexpr std::int64_t ordinary_start = 32 * mebibyte;
+constexpr std::int64_t least_leak = 8 * mebibyte;
+
+std::optional<Found> find_class_leak(const Case& c) {
+  const std::vector<model::HeapPoint>& points = c.trends.metaspace;
+  if (points.empty() || c.trends.after_whole.empty()) return std::nullopt;
+  // Only a collection of the whole heap unloads classes.
+  const WallTime last = c.trends.after_whole.back().at;
+  const auto then = std::ranges::lower_bound(points, last, {}, &model::HeapPoint::at);
+  const model::HeapPoint& end = then == points.end() ? points.back() : *then;
+  const auto growth = Growth::of(points, last, end.after);
+  if (!growth || growth->rises() < Growth::fifths || !growth->is_at_least(least_factor) ||
+      3 * last.ns() < points.back().at.ns())
+    return std::nullopt;
+  const bool has_small_loaders = end.capacity > 2 * end.after;
+  if (growth->bytes() < (has_small_loaders || growth->span() >= past_any_start ? least_leak : ordinary_start))
+    return std::nullopt;
+  Found found{
+      "The least Metaspace in use after GC rose from {from_bytes} to {to_bytes} over {over_ns}, in every fifth of that "
+      "time.",
+      {{"from_bytes", growth->floors.front()}, {"to_bytes", growth->floors.back()}, {"over_ns", growth->span().ns()}}};
+  if (has_small_loaders)
+    found.add("It had {committed_bytes} committed, as many small class loaders do.",
+              {{"committed_bytes", end.capacity.value_or(0)}});
+  found.is_shown_by = stops_for([](Motive motive) { return motive == Motive::metaspace; });
+  return found;
+}
+
+}  // namespace
+
+constinit const FindingKind class_leak{
+    .code = "class_leak",
+    .title = "Metaspace keeps growing",
+    .found_when =
+        "The least Metaspace in use after collections rose in every fifth of the run, by 30% in all, although classes "
+        "could be unloaded. It takes 32 MiB, or 8 MiB where small class loaders hold most of the room or the run lasts "
+        "ten minutes.",
+    .find = find_class_leak,
+    .remedy =
+        "Unless the application is still starting, class loaders leak, and no option helps. Reuse generated classes, "
+        "and look for what keeps old loaders alive. `jcmd PID VM.classloader_stats` lists them, and stops the "
+        "application while it does.",
+    .role = FindingKind::Role::risk,
+    .replaces = {&metaspace_growth},
+};
+
+}  // namespace gcmeter::runtimes::hotspot
