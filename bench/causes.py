@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from host import Host
+
 ROOT = Path(__file__).resolve().parents[1]
 GCMETER = str(ROOT / "build/release/bin/gcmeter")
 CHURN = "-Xms256m -Xmx256m -XX:+AlwaysPreTouch Churn 2s 2 48"
@@ -62,23 +64,6 @@ def cpu_limit(cpus: float) -> Iterator[list[str]]:
         group.rmdir()
 
 
-class Theft:
-    """Time that a hypervisor takes from this machine's CPUs, from now on. No fault is planted alone while it does."""
-
-    def __init__(self) -> None:
-        self.before = self.ticks()
-
-    @staticmethod
-    def ticks() -> tuple[int, int]:
-        user, nice, system, _, _, irq, softirq, steal = map(int, Path("/proc/stat").read_text().split()[1:9])
-        return steal, user + nice + system + irq + softirq + steal
-
-    def share(self) -> float:
-        """Of the time that the CPUs had work."""
-        stolen, wanted = (now - before for now, before in zip(self.ticks(), self.before, strict=True))
-        return stolen / max(wanted, 1)
-
-
 def measure(fault: Fault, java: list[str], folder: Path, gcmeter: str = GCMETER) -> dict[str, Any]:
     """The profile of the run itself, and that of the JVM's own log alone."""
     log, live = folder / "gc.log", folder / "live.json"
@@ -90,9 +75,13 @@ def measure(fault: Fault, java: list[str], folder: Path, gcmeter: str = GCMETER)
     return {"run": json.loads(live.read_text()), "log": json.loads(logged)}
 
 
-def outcome(fault: Fault, source: str, profile: dict[str, Any]) -> str:
+def expected_cause(fault: Fault, source: str) -> str:
     # A log cannot tell throttling from starvation, and says so.
-    expected = "cpu_starved" if source == "log" and fault.cpu_limit else fault.cause
+    return "cpu_starved" if source == "log" and fault.cpu_limit else fault.cause
+
+
+def outcome(fault: Fault, source: str, profile: dict[str, Any]) -> str:
+    expected = expected_cause(fault, source)
     cause = profile["worst_stops"][0]["cause"]
     if expected == "gc_work" and profile["findings"]:
         return "wrong"
@@ -110,7 +99,7 @@ def main() -> int:
         subprocess.run([options.jdk / "bin/javac", "-d", folder, *ROOT.glob("workloads/*.java")], check=True)
         for name in [options.only] if options.only else FAULTS:
             counts: dict[str, Counter[str]] = {"run": Counter(), "log": Counter()}
-            theft = Theft()
+            host = Host()
             for _ in range(options.repeats):
                 profiles = measure(FAULTS[name], [str(options.jdk / "bin/java"), "-cp", folder], Path(folder))
                 for source, profile in profiles.items():
@@ -121,7 +110,7 @@ def main() -> int:
             for source, seen in counts.items():
                 print(f"{name:<16} {source}: {seen['right']} right, {seen['unknown']} unknown, {seen['wrong']} wrong")
                 wrong += seen["wrong"]
-            print(f"{name:<16} a hypervisor stole {theft.share():.0%} of the CPU time")
+            print(f"{name:<16} a hypervisor stole {host.stolen_share():.0%} of the CPU time")
     return int(wrong > 0)
 
 

@@ -14,9 +14,15 @@ class Situation:
         ""  # Those of "run", "log" and "recording" that cannot show it, each alone or before ":RELEASE".
     )
     memory_limit_mb: int = 0
+    is_killed: bool = False  # That is its symptom.
+    more_log_tags: str = ""  # Those that show the symptom.
     slow_output: bool = False  # The log also goes to a pipe that is read slowly.
     cures: bool = True  # Otherwise our options only ease it, and the finding may stay.
     is_slow: bool = False  # It takes minutes, and is left out of CI.
+
+    @property
+    def has_options(self) -> bool:
+        return bool(self.symptom) or self.is_killed
 
 
 FULL = "Pause Full|Full GC"
@@ -139,7 +145,14 @@ SITUATIONS = {
         lacks_evidence="log recording",
     ),
     "references-on-one-thread": Situation(
-        "reference_processing", f"{FIXED} Situations references", "8:g1 11:parallel", "^$", NO_HEAP, "log", cures=False
+        "reference_processing",
+        f"{FIXED} Situations references",
+        "11:parallel",
+        r"FinalRef: [1-9]",  # Where the workers share it, the line has the time of each.
+        NO_HEAP,
+        "log",
+        more_log_tags=",gc+phases+ref=debug",
+        cures=False,
     ),
     "deep-threads": Situation(
         "root_scanning",
@@ -151,37 +164,38 @@ SITUATIONS = {
         "container_limit",
         "-Xms1g -Xmx1g -Xmn600m Churn 3000mb 2 16",
         "17:parallel 8:serial 25:g1",
-        "^$",
         lacks_evidence="recording log:8",
+        is_killed=True,
         memory_limit_mb=400,
     ),
     "many-threads": Situation(
         "too_many_gc_threads",
         f"{FIXED} -XX:ParallelGCThreads=64 -XX:-UseDynamicNumberOfGCThreads Churn 2000mb 2 24",
         "17:g1 11:g1 25:parallel",
-        "^$",
+        "Using 64 workers",
         NO_HEAP,
         lacks_evidence="log:11",
     ),
     "serial-by-default": Situation(
         "serial_by_default",
-        "-XX:ActiveProcessorCount=1 -Xms1g -Xmx1g Situations loading",
+        "-XX:ActiveProcessorCount=1 -Xms3g -Xmx3g Churn 900mb 1 700",
         "17:default 25:default",
-        "^$",
+        "Using Serial",
         NO_HEAP,
     ),
     "slow-log": Situation(
         "log_io",
         f"{FIXED} -Xmn8m -Xlog:gc* Churn 1000mb 1 2",
         "17:g1 21:g1 25:g1",
-        "^$",
+        r"Total: ([5-9]\d{7}|\d{9,}) ns",  # A stop of 50 ms or more.
         NO_HEAP,
         lacks_evidence="recording",
         slow_output=True,
     ),
     "slow-safepoint": Situation(
-        "time_to_safepoint", "-Xmx64m SlowSafepoint", "17:serial 25:parallel", "^$", NO_HEAP, lacks_evidence="recording"
+        "time_to_safepoint", "-Xmx64m SlowSafepoint", "17:serial 25:parallel", r"Reaching safepoint: \d{9,} ns", NO_HEAP, lacks_evidence="recording"
     ),
+    "thread-dumps": Situation("other_operation", f"{FIXED} Situations thread-dumps", "17:g1 25:serial", lacks_evidence="recording"),
     "busy-collector": Situation(
         "pause_share",
         "-Xms256m -Xmx256m -Xmn2m Situations deep-threads",

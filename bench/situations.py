@@ -5,6 +5,7 @@ import argparse
 import contextlib
 import json
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -16,11 +17,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from host import Host
 from situation_list import SITUATIONS, Situation
 
 ROOT = Path(__file__).resolve().parents[1]
 Profile = dict[str, Any]
-OF_THE_HOST = {"cpu_starved", "cpu_throttled", "kernel_time"}
+KILLED = -signal.SIGKILL
 
 
 @contextlib.contextmanager
@@ -87,14 +89,15 @@ class Trial:
         return profile
 
     def from_log(self, extra: list[str]) -> tuple[Profile, int, int]:
-        """Also returns the exit status, and how many lines show the symptom."""
+        """Also returns the exit status, and how often the symptom shows."""
         (self.folder / "gc.log").unlink(missing_ok=True)
-        log = ["-Xlog:gc*,safepoint:file=gc.log::filecount=0"]
+        log = [f"-Xlog:gc*,safepoint{self.situation.more_log_tags}:file=gc.log::filecount=0"]
         if self.release == 8:
             log = ["-Xloggc:gc.log", "-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"]
         status = self.execute([*log, *extra])
         lines = (self.folder / "gc.log").read_text().splitlines()
-        return self.report("gc.log"), status, sum(bool(re.search(self.situation.symptom, line)) for line in lines)
+        symptoms = sum(bool(re.search(self.situation.symptom, line)) for line in lines)
+        return self.report("gc.log"), status, int(status == KILLED) if self.situation.is_killed else symptoms
 
     def from_recording(self) -> Profile:
         self.execute(["-XX:StartFlightRecording=filename=gc.jfr"])
@@ -114,12 +117,12 @@ class Trial:
 
     def failed_cure(self, source: str, finding: Profile, symptoms: int) -> Iterator[str]:
         options = finding["options"]
-        if bool(options) != bool(self.situation.symptom) and (options or source == "run"):
+        if bool(options) != self.situation.has_options and (options or source == "run"):
             yield f"{source} has the options {options}"
         if not options:
             return
         profile, status, left = self.from_log(options)
-        if status != 0 or left > 0.2 * symptoms:
+        if status != 0 or symptoms == 0 or left > 0.2 * symptoms:
             yield f"{source}'s {options} gave status {status}, and left {left} of {symptoms} symptoms"
         if not self.has_evidence("log"):
             profile = self.from_run(options)
@@ -129,19 +132,23 @@ class Trial:
     def faults_without_a_log(self) -> list[str]:
         return list(self.misdiagnosis("polling", self.from_run([], "--no-log")))
 
-    def faults(self, among_memory_findings: bool = False) -> list[str]:
-        """What is wrong with our diagnosis and advice, from each source. A shared machine adds findings of its own."""
-        from_log, _, symptoms = self.from_log([])
-        profiles = {"log": from_log}
-        if self.has_evidence("run"):
-            profiles["run"] = self.from_run([])
-        if self.has_evidence("recording"):
-            profiles["recording"] = self.from_recording()
+    def faults(self) -> list[str]:
+        """What is wrong with our diagnosis and advice, from each source.
+
+        A finding about the host may come first, but only if the kernel confirms it.
+        """
+        sources = {"log": lambda: self.from_log([])[::2], "run": lambda: (self.from_run([]), 0)}
+        sources["recording"] = lambda: (self.from_recording(), 0)
         faults: list[str] = []
         tried = []
-        for source, profile in profiles.items():
-            if among_memory_findings:
-                profile["findings"] = [each for each in profile.get("findings", []) if each["code"] not in OF_THE_HOST]
+        symptoms = 0
+        for source, measure in sources.items():
+            if source != "log" and not self.has_evidence(source):
+                continue
+            host = Host()
+            profile, seen = measure()
+            symptoms += seen
+            profile["findings"] = list(host.others(profile.get("findings", []), self.situation.code))
             faults += (wrong := list(self.misdiagnosis(source, profile)))
             for finding in [] if wrong or not self.has_evidence(source) else profile["findings"][:1]:
                 if finding["options"] not in tried:

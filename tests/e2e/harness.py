@@ -97,6 +97,11 @@ def parse_profile(text):
     profile = json.loads(text)
     validator().validate(profile)
     for run in [profile, *profile["runs"]]:
+        if costs := run.get("costs"):
+            for axis in ("by_reason", "by_work"):
+                assert sum(row["ns"] for row in costs[axis]) == costs["stopped_ns"]
+            assert costs["stopped_ns"] >= ((run["pauses"] or {}).get("total_ns") or 0)
+        assert (run["verdict"]["state"] == "unwell") == bool(run["findings"])
         if cpu := run["cpu"]:
             assert sum(group["cpu_ns"] for group in cpu["groups"]) == cpu["process_ns"]
             assert cpu["gc_ns"] in (None, sum(group["cpu_ns"] for group in cpu["groups"] if group["gc"]))
@@ -138,6 +143,16 @@ def report(*arguments, **options):
     result = gcmeter("report", *arguments, "--json", "-", **options)
     assert result.returncode == 0, result.stderr
     return parse_profile(result.stdout)
+
+
+def codes(profile):
+    return [finding["code"] for finding in profile["findings"]]
+
+
+def account(profile, axis):
+    """The share of the stopped time that each row has."""
+    costs = profile["costs"]
+    return {row["name"]: row["ns"] / costs["stopped_ns"] for row in costs[axis]}
 
 
 def phases(profile):

@@ -6,49 +6,8 @@ import re
 
 import pytest
 
-from harness import MS, gcmeter, report, sample
-
-HEADER = """[0.005s][info][gc] Using G1
-[0.005s][info][gc,init] Version: 17.0.15+6
-[0.005s][info][gc,init] CPUs: 4 total, 4 available
-"""
-
-
-def safepoint(end, name, reach_ms, inside_ms):
-    reach, inside = round(reach_ms * MS), round(inside_ms * MS)
-    return (
-        f'[{end:.3f}s][info][safepoint] Safepoint "{name}", Time since last: 1000000 ns, '
-        f"Reaching safepoint: {reach} ns, At safepoint: {inside} ns, Total: {reach + inside} ns\n"
-    )
-
-
-def pause(number=0, end=5, ms=200, user=0.76, system=0, reach=0.05, termination=0, title=None, after=50):
-    """A pause of four workers, who copy objects when they are not in termination."""
-    title = title or "Pause Young (Normal) (G1 Evacuation Pause)"
-
-    def workers(name, each):
-        spread = f"Min: {each:.1f}, Avg: {each:.1f}, Max: {each:.1f}, Diff: 0.0, Sum: {4 * each:.1f}, Workers: 4"
-        return f"[debug][gc,phases] GC({number})     {name} (ms): {spread}"
-
-    lines = [
-        f"[info][gc,task] GC({number}) Using 4 workers of 4 for evacuation",
-        f"[info][gc,phases] GC({number})   Evacuate Collection Set: {0.98 * ms:.1f}ms",
-        workers("Object Copy", 0.97 * ms - termination),
-        workers("Termination", termination),
-        f"[info][gc] GC({number}) {title} {after + 100}M->{after}M(2048M) {ms:.3f}ms",
-        f"[info][gc,cpu] GC({number}) User={user:.2f}s Sys={system:.2f}s Real={ms / 1000:.2f}s",
-    ]
-    start = f"[{end - ms / 1000:.3f}s][info][gc,start] GC({number}) {title}\n"
-    body = "".join(f"[{end:.3f}s]{line}\n" for line in lines)
-    return start + body + safepoint(end, "G1CollectForAllocation", reach, ms + 0.1)
-
-
-def read(*parts):
-    return report("-", input=HEADER + "".join(parts))
-
-
-def findings(profile):
-    return [finding["code"] for finding in profile["findings"]]
+from harness import codes, gcmeter, report, sample
+from small_logs import HEADER, full, pause, read, safepoint
 
 
 @pytest.mark.parametrize(
@@ -57,7 +16,7 @@ def findings(profile):
         (pause(ms=41, user=0.15, reach=2400), "time_to_safepoint", "2.40 s to reach"),
         (pause(user=0.05), "cpu_starved", "starved by other work or throttled"),
         (pause(user=0.1, system=0.66), "kernel_time", "0.66 s of system time"),
-        (pause(termination=140), "worker_imbalance", "560 ms of their 776 ms in termination"),
+        (pause(termination=140), "worker_imbalance", "4 workers spent 140 ms in termination"),
         (pause(), "gc_work", "Object Copy took 194 ms"),
         (pause(ms=5) + safepoint(9, "ThreadDump", 0.1, 300), "other_operation", "ThreadDump"),
         (pause(user=0.01, system=0.08), "kernel_time", "they waited for swap, a disk or a CPU"),
@@ -73,7 +32,7 @@ def test_a_stop_gets_its_cause_with_the_proof_and_a_remedy(log, cause, proof):
     assert stop["cause"] == cause
     assert proof in " ".join(stop["evidence"])
     assert stop["remedy"]
-    assert findings(profile) == ([] if cause in ("gc_work", "unknown") else [cause])
+    assert codes(profile) == ([] if cause in ("gc_work", "unknown") else [cause])
 
 
 def test_the_trigger_is_kept_apart_from_the_cause():
@@ -90,36 +49,26 @@ def test_a_remedy_fits_the_collector():
     assert "UseCountedLoopSafepoints" not in read(slow)["worst_stops"][0]["remedy"]
 
 
-@pytest.mark.parametrize(
-    "user, causes", [(0.38, ("log_io", None)), (0.02, ("cpu_starved", "log_io"))], ids=["slow disk", "CPU limit"]
-)
-def test_the_other_stops_tell_why_a_line_of_the_log_came_late(user, causes):
+def test_a_stop_is_judged_by_itself_and_the_run_by_what_costs_most():
     late = pause(end=20.3, ms=20, user=0.07, number=9).splitlines(True)
     late = [line.replace("[20.300s]", "[20.000s]").replace("[20.280s]", "[19.980s]") for line in late[:-2]] + late[
         -2:-1
     ]
-    others = [pause(i, 1 + i, ms=100, user=user) for i in range(9)]
-    profile = read(*others, *late, safepoint(20.3, "G1CollectForAllocation", 0.05, 320))
-    longest = profile["worst_stops"][0]
-    assert (longest["cause"], longest.get("second_cause")) == causes
-    assert ("log_io" in findings(profile)) == (causes[0] == "log_io")
+    starved = [pause(i, 1 + i, ms=100, user=0.02) for i in range(9)]
+    profile = read(*starved, *late, safepoint(20.3, "G1CollectForAllocation", 0.05, 320))
+    assert profile["worst_stops"][0]["cause"] == "log_io"
+    assert codes(profile) == ["cpu_starved", "log_io"]
 
 
-@pytest.mark.parametrize(
-    "user, reach, cause", [(0.3, 85, "time_to_safepoint"), (0.02, 85, "cpu_starved"), (0.02, 900, "time_to_safepoint")]
-)
-def test_the_other_stops_tell_why_a_thread_was_a_little_late(user, reach, cause):
-    others = [pause(i, 1 + i, ms=80, user=user) for i in range(9)]
-    assert read(*others, pause(9, 20, ms=20, user=0.07, reach=reach))["worst_stops"][0]["cause"] == cause
+def test_a_second_cause_is_named_where_two_share_a_stop():
+    stop = read(pause(ms=100, user=0.02, reach=85))["worst_stops"][0]
+    assert (stop["cause"], stop["second_cause"]) == ("cpu_starved", "time_to_safepoint")
+    assert [row["name"] for row in stop["by_work"][:2]] == ["waiting", "reaching"]
 
 
 def test_a_healthy_log_says_that_nothing_stands_out():
     log = HEADER + "".join(pause(i, 1 + i, ms=20, user=0.07) for i in range(60))
     assert "Nothing stands out" in gcmeter("report", "-", input=log).stdout
-
-
-def full(number, end, after, trigger="G1 Compaction Pause"):
-    return f"[{end:.3f}s][info][gc] GC({number}) Pause Full ({trigger}) {after + 99}M->{after}M(2048M) 30.000ms\n"
 
 
 @pytest.mark.parametrize(
@@ -132,7 +81,7 @@ def full(number, end, after, trigger="G1 Compaction Pause"):
     ids=["leak", "sawtooth", "warm-up"],
 )
 def test_only_a_live_set_that_keeps_growing_is_a_finding(after, expected):
-    assert findings(read(*(full(i, 10 + 10 * i, after(i)) for i in range(60)))) == expected
+    assert codes(read(*(full(i, 10 + 10 * i, after(i)) for i in range(60)))) == expected
 
 
 @pytest.mark.parametrize("cycles, leaked_mb, least, most", [(40, 0, 0, 0), (200, 4, 75, 100)])
@@ -144,17 +93,17 @@ def test_the_garbage_that_concurrent_cycles_leave_is_not_taken_for_a_leak(cycles
         lines = [line.format(i + 1, i, 600 + leaked_mb * i + min(chance.randrange(900), 600)) for i in range(cycles)]
         return "[0.005s][info][gc] Using The Z Garbage Collector\n" + "".join(lines)
 
-    assert least <= sum("live_set_growing" in findings(report("-", input=log(seed))) for seed in range(100)) <= most
+    assert least <= sum("live_set_growing" in codes(report("-", input=log(seed))) for seed in range(100)) <= most
 
 
 def test_full_collections_are_a_finding_when_they_run_back_to_back():
-    assert findings(read(*(full(i, 5 + 0.04 * i, 1900) for i in range(6)))) == ["full_collections"]
-    assert findings(read(*(full(i, 5 + 0.04 * i, 1900, "System.gc()") for i in range(6)))) == ["explicit_gc"]
+    assert codes(read(*(full(i, 5 + 0.04 * i, 1900) for i in range(6)))) == ["full_collections"]
+    assert codes(read(*(full(i, 5 + 0.04 * i, 1900, "System.gc()") for i in range(6)))) == ["explicit_gc"]
 
 
 def test_a_leak_is_found_after_it_has_filled_the_heap():
     def filling(ceiling):
-        return findings(read(*(full(i, 10 + 10 * i, min(100 + 42 * i, ceiling)) for i in range(60))))
+        return codes(read(*(full(i, 10 + 10 * i, min(100 + 42 * i, ceiling)) for i in range(60))))
 
     assert filling(1940) == ["live_set_growing"]
     assert filling(1600) == []
@@ -171,7 +120,7 @@ def test_a_leak_is_found_after_it_has_filled_the_heap():
 )
 def test_many_short_collections_that_need_not_happen_are_a_finding(title, ms, expected, remedy):
     profile = read(*(pause(i, 0.06 * (i + 1), ms=ms, user=ms / 250, title=title) for i in range(80)))
-    assert findings(profile) == expected
+    assert codes(profile) == expected
     for finding in profile["findings"]:
         assert remedy in finding["remedy"] and "80 of 80 collections" in finding["evidence"]
 
@@ -192,8 +141,10 @@ def test_a_full_collection_of_shenandoah_is_a_failure():
 [1.3s][info][gc] GC(0) Pause Full 60M->42M(64M) 154.759ms
 """
     profile = report("-", input=log)
-    assert findings(profile) == ["heap_exhausted"]
-    assert "Raise -Xmx" in profile["worst_stops"][0]["remedy"] and profile["findings"][0]["options"]
+    assert codes(profile) == ["heap_exhausted"]
+    assert (
+        "Raise -Xmx" in profile["worst_stops"][0]["remedy"] and "heap of at least" in profile["findings"][0]["remedy"]
+    )
 
 
 def test_allocation_stalls_are_a_finding():
@@ -201,7 +152,7 @@ def test_allocation_stalls_are_a_finding():
 [1.0s][info][gc,phases] GC(0) Pause Mark Start 0.010ms
 [1.5s][info][gc] Allocation Stall (main) 400.000ms
 """
-    assert findings(report("-", input=log)) == ["allocation_stalls"]
+    assert codes(report("-", input=log)) == ["allocation_stalls"]
     assert "waited for memory" in gcmeter("explain", "-", input=log).stdout
 
 

@@ -40,10 +40,22 @@ def test_profiles_fit_the_released_schema(java):
         jsonschema.validate(profile, released)
 
 
-def test_a_released_profile_is_read_whole():
-    saved = json.loads((FORMATS / "profile-1-of-run.json").read_text())
+def holds(whole, part):
+    """Whether `whole` has every value of `part`. It may have more fields, and no more items."""
+    if isinstance(part, dict):
+        return all(key in whole and holds(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+@pytest.mark.parametrize("name", ["profile-1-of-run.json", "profile-1-with-options.json"])
+def test_a_released_profile_is_read_whole_and_gets_a_verdict(name):
+    saved = json.loads((FORMATS / name).read_text())
     jsonschema.validate(saved, json.loads((ROOT / GENERATED["schema"]).read_text()))
-    assert read(json.dumps(saved)) == read(json.dumps(saved, sort_keys=True, indent=4)) == saved
+    migrated = read(json.dumps(saved))
+    assert holds(migrated, saved) and migrated["verdict"]["text"] and migrated["costs"]["stopped_ns"] > 0
+    assert read(json.dumps(saved, sort_keys=True, indent=4)) == read(json.dumps(migrated)) == migrated
 
 
 def test_words_and_fields_of_a_later_release_are_no_error():
@@ -54,7 +66,7 @@ def test_words_and_fields_of_a_later_release_are_no_error():
         each["sources"][0]["kind"] = "memory"
         each["pauses"]["bound"] = "estimate"
     text = json.dumps(later | {"pools": [{"name": "old", "sizes": [1, None]}]})
-    assert read(text) == later
+    assert holds(read(text), later)
     assert re.search("dalvik, metronome.*Pauses +estimate", gcmeter("report", "-", input=text).stdout, re.S)
     assert "page_faults" in gcmeter("explain", "-", input=text).stdout
     assert gcmeter("check", "--candidate", "-", "--max", "pause_total=1h", input=text).returncode == 3

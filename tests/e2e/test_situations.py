@@ -25,7 +25,7 @@ def test_the_reason_is_named_and_the_options_cure_it(classes, tmp_path, name):
         pytest.skip("needs permission to make a cgroup with a memory limit")
     chosen = [] if collector == "default" else jdks.COLLECTORS[collector][2]
     java = [need_jdk(int(release)).tool("java"), *chosen, "-cp", str(classes)]
-    assert Trial(GCMETER, java, int(release), situation, tmp_path).faults(among_memory_findings=True) == []
+    assert Trial(GCMETER, java, int(release), situation, tmp_path).faults() == []
 
 
 def pools(profile):

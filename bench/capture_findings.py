@@ -1,0 +1,137 @@
+#!/usr/bin/python3
+"""Writes the logs in tests/data/findings: for each finding, a real JVM that has the fault, and its healthy twin.
+
+The twin is the same program with the cure applied, or with the fault taken out of its code. It needs an idle machine.
+"""
+
+import argparse
+import lzma
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from causes import busy_cpu
+from situations import drain
+
+ROOT = Path(__file__).resolve().parents[1]
+FOLDER = ROOT / "tests/data/findings"
+
+
+@dataclass(frozen=True)
+class Pair:
+    on: str  # A release and a collector.
+    options: str
+    program: str
+    cure: str = ""  # The twin's options, which come after the others.
+    twin_program: str = ""  # Where the twin's program is another.
+    busy_processes: int = 0
+    slow_output: bool = False
+
+
+def heap(size: str) -> str:
+    return f"-Xms{size} -Xmx{size} -XX:+AlwaysPreTouch"
+
+
+def in_the_code(on: str, options: str, name: str) -> Pair:
+    return Pair(on, options, f"Situations {name}", twin_program=f"Situations {name} mended")
+
+
+SMALL = heap("256m")
+ROOMY_METASPACE = "-XX:MetaspaceSize=512m -XX:MaxMetaspaceSize=1g"
+LIGHT_WORK = "Churn 3s 1 2"
+PAIRS = {
+    "allocation_stalls": Pair("21:zgen", heap("128m"), "Churn 1500mb 1 64", heap("2g")),
+    "class_leak": in_the_code("17:g1", f"{SMALL} -Xmn32m -XX:MetaspaceSize=48m", "class-leak"),
+    "code_cache_full": Pair(
+        "25:serial",
+        f"{SMALL} -Xcomp -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=3m",
+        "Situations much-code",
+        "-XX:ReservedCodeCacheSize=240m",
+    ),
+    "container_limit": Pair("17:g1", "-XX:+UseG1GC -Xmx24g", LIGHT_WORK, "-Xmx512m"),
+    "cpu_starved": Pair("17:g1", SMALL, "Churn 2s 1 8", busy_processes=3),
+    "direct_memory": Pair(
+        "8:g1", f"{SMALL} -XX:MaxDirectMemorySize=32m", "Situations direct-buffers", "-XX:MaxDirectMemorySize=2g"
+    ),
+    "explicit_gc": in_the_code("8:g1", heap("512m"), "explicit"),
+    "full_collections": Pair("17:parallel", f"{heap('400m')} -Xmn360m", "Churn 4000mb 2 40", "-Xmn128m"),
+    "gc_locker": in_the_code("17:g1", heap("128m"), "compression"),
+    "heap_exhausted": Pair("21:g1", heap("96m"), "Churn 800mb 2 72", heap("512m")),
+    "heap_growth": Pair("17:serial", "-Xms8m -Xmx1g", "Situations loading", f"{heap('1g')} -Xmn64m"),
+    "heap_inspection": in_the_code("17:g1", SMALL, "histograms"),
+    "humongous": Pair("17:g1", SMALL, "Situations large-arrays", "-XX:G1HeapRegionSize=4m"),
+    "kernel_time": Pair("17:serial", "-Xms1200m -Xmx1200m -Xmn256m", "Situations bulk-loading", "-XX:+AlwaysPreTouch"),
+    "live_set_growing": in_the_code("17:g1", SMALL, "leak"),
+    "log_io": Pair("17:g1", f"{SMALL} -Xmn8m -Xlog:gc*", "Churn 1000mb 1 2", "-Xlog:async", slow_output=True),
+    "long_stop": Pair("17:serial", f"{heap('3g')} -Xmn1500m", "Churn 900mb 1 900", twin_program="Churn 2000mb 1 9"),
+    "metaspace_growth": Pair("17:parallel", SMALL, "Situations reloading", ROOMY_METASPACE),
+    "metaspace_limit": Pair("17:g1", f"{SMALL} -XX:MaxMetaspaceSize=32m", "Situations many-classes", ROOMY_METASPACE),
+    "other_operation": in_the_code("17:g1", SMALL, "thread-dumps"),
+    "out_of_memory": Pair("17:g1", heap("48m"), "Churn 1000mb 2 64", heap("512m")),
+    "pause_share": Pair("25:serial", f"{heap('1g')} -Xmn300m", "Churn 31s 1 48", twin_program="Churn 31s 1 1"),
+    "pinned_objects": in_the_code("25:g1", heap("128m"), "compression"),
+    "premature_promotion": Pair(
+        "17:parallel", f"{heap('400m')} -Xmn16m", "Situations batches", f"{heap('1g')} -Xmn700m"
+    ),
+    "reference_processing": in_the_code("17:g1", SMALL, "references"),
+    "root_scanning": in_the_code("17:g1", f"{SMALL} -Xmn32m", "deep-threads"),
+    "serial_by_default": Pair(
+        "17:default", f"-XX:ActiveProcessorCount=1 {heap('2g')}", "Churn 3000mb 1 400", "-XX:+UseG1GC"
+    ),
+    "time_to_safepoint": Pair(
+        "17:serial", "-Xmx64m", "SlowSafepoint", "-XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000"
+    ),
+    "too_many_gc_threads": Pair(
+        "17:g1",
+        f"{SMALL} -XX:ParallelGCThreads=64 -XX:-UseDynamicNumberOfGCThreads",
+        "Churn 2000mb 2 8",
+        "-XX:ParallelGCThreads=2",
+    ),
+    "worker_imbalance": Pair("17:g1", heap("512m"), "LongList", twin_program="Churn 1s 1 32"),
+}
+
+
+def capture(pair: Pair, is_twin: bool, java: list[str], folder: Path) -> bytes:
+    log = ["-Xlog:gc*,gc+phases=debug,gc+ref=debug,safepoint:file=gc.log::filecount=0"]
+    if pair.on.startswith("8:"):
+        log = ["-Xloggc:gc.log", "-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"]
+    words = f"{pair.options} {pair.cure} {pair.twin_program or pair.program}" if is_twin else None
+    (folder / "gc.log").unlink(missing_ok=True)
+    with busy_cpu(0 if is_twin else pair.busy_processes) as pinned:
+        command = [*pinned, *java, *log, *(words or f"{pair.options} {pair.program}").split()]
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+            hurry = threading.Event()
+            reader = threading.Thread(target=drain, args=(child.stdout, pair.slow_output, hurry))
+            reader.start()
+            child.wait()
+            hurry.set()
+            reader.join()
+    return (folder / "gc.log").read_bytes()
+
+
+def main() -> None:
+    sys.path.append(str(ROOT / "tests/e2e"))
+    jdks: Any = __import__("jdks")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="of the codes to capture")
+    pattern = parser.parse_args().pattern
+    FOLDER.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        jdks.compile_java(list(ROOT.glob("workloads/*.java")), folder)
+        for code in filter(re.compile(pattern).search, PAIRS):
+            release, collector = PAIRS[code].on.split(":")
+            chosen = [] if collector == "default" else jdks.COLLECTORS[collector][2]
+            java = [jdks.find(int(release)).tool("java"), *chosen, "-cp", folder]
+            for name, is_twin in ((code, False), (f"{code}.twin", True)):
+                log = capture(PAIRS[code], is_twin, java, Path(folder))
+                (FOLDER / f"{name}.log.xz").write_bytes(lzma.compress(log))
+                print(f"{name}: {len(log):,} bytes", flush=True)
+
+
+if __name__ == "__main__":
+    main()
