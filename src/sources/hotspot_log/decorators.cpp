@@ -67,31 +67,22 @@ bool add_word(std::string_view token, bool is_last, UnifiedLine& line) {
 }
 
 /// Leaves `text` alone unless it starts with decorators.
-bool take_decorators(std::string_view& text, UnifiedLine& line, StampMemo& memo) {
+bool take_decorators(std::string_view& text, UnifiedLine& line) {
   std::string_view rest = text;
   std::optional<std::int64_t> in_nanos;
-  if (!memo.text.empty() && take(rest, memo.text)) {
-    line.stamp = memo.stamp;
-    line.shape = memo.shape;
-    in_nanos = memo.in_nanos;
-  }
-  if (line.shape != 0 && take(rest, "[info]")) {
-    line.shape |= word;
-    line.has_level = true;
-  }
   for (int count = 0; rest.starts_with('['); ++count) {
+    if (take(rest, "[info]")) {
+      line.shape |= word;
+      line.has_level = true;
+      continue;
+    }
     const std::size_t end = rest.substr(0, 256).find(']');
     const std::string_view token = trim_end(rest.substr(1, end - 1));
-    if (end == nowhere || token.empty() || count == most_decorators) return false;
+    if (end == nowhere || token.empty() || count >= most_decorators) return false;
     rest.remove_prefix(end + 1);
     if (!is_digit(token.front()) || !add_number(token, line, in_nanos)) {
       if (!add_word(token, !rest.starts_with('['), line)) return false;
-    } else if ((line.shape & (word | number)) == 0) {
-      memo.text = text.substr(0, text.size() - rest.size());
-      memo.stamp = line.stamp;
-      memo.shape = line.shape;
-      memo.in_nanos = in_nanos;
-    } else if (is_digit(token.back())) {
+    } else if ((line.shape & (word | number)) != 0 && is_digit(token.back())) {
       add_to_writer(token, line);
     }
   }
@@ -113,9 +104,27 @@ std::optional<std::int64_t> take_gc_id(std::string_view& text) {
 
 UnifiedLine parse_from_start(std::string_view text, StampMemo& memo) {
   UnifiedLine line;
-  if (!take_decorators(text, line, memo)) line = {};
-  line.message_size = text.size();
-  line.gc_id = take_gc_id(text);
+  if (memo.has_start_of(text)) {
+    line = memo.line;
+    line.tags = trim_end(text.substr(memo.tags_begin, memo.tags_end - memo.tags_begin));
+    line.message_size = text.size() - memo.tags_end - 2;
+    text.remove_prefix(memo.start.size());
+  } else {
+    const std::string_view whole = text;
+    if (!take_decorators(text, line)) line = {};
+    line.message_size = text.size();
+    line.gc_id = take_gc_id(text);
+    memo.start.clear();
+    if (line.gc_id && !line.tags.empty() && !text.empty()) {
+      memo.start = whole.substr(0, whole.size() - text.size());
+      memo.tags_begin = static_cast<std::size_t>(line.tags.data() - whole.data());
+      memo.tags_end = whole.size() - line.message_size - 2;
+      memo.line = line;
+      if (!line.writer.empty())
+        memo.line.writer = std::string_view{memo.start}.substr(
+            static_cast<std::size_t>(line.writer.data() - whole.data()), line.writer.size());
+    }
+  }
   if (text.size() > 2 && text[1] == ':' && text[2] == ' ' && (text[0] == 'y' || text[0] == 'Y' || text[0] == 'O')) {
     line.generation = text[0];
     text.remove_prefix(3);

@@ -29,12 +29,19 @@ struct UnifiedLine {
   }
 };
 
-/// The stamps that the last line began with. The many lines of a pause share them.
+/// How the last line of a collection began. The many lines of a pause differ there only in their tags, which are padded
+/// to one width, so they need not all be parsed.
 struct StampMemo {
-  std::string text{};
-  model::Stamp stamp{};
-  unsigned shape = 0;
-  std::optional<std::int64_t> in_nanos{};
+  std::string start{};  ///< Up to the end of its id.
+  std::size_t tags_begin = 0;
+  std::size_t tags_end = 0;
+  UnifiedLine line{};
+
+  bool has_start_of(std::string_view text) const {
+    const std::string_view own = start;
+    return !own.empty() && text.size() >= own.size() && text.starts_with(own.substr(0, tags_begin)) &&
+           text.substr(tags_end).starts_with(own.substr(tags_end));
+  }
 };
 
 /// What the decorators say of who wrote a line.

@@ -20,6 +20,12 @@ void set_place(logs::Line& line, model::Stamp stamp, std::optional<std::int64_t>
   line.id = gc_id.value_or(logs::none);
 }
 
+bool is_row(std::string_view text) {
+  return text.starts_with("  ") || text.starts_with("Metaspace: ") || text.starts_with("Eden regions: ") ||
+         text.starts_with("Survivor regions: ") || text.starts_with("Old regions: ") ||
+         text.starts_with("Humongous regions: ");
+}
+
 void describe_unified(const UnifiedLine& unified, logs::Line& line) {
   std::string_view text = unified.text;
   set_place(line, unified.stamp, unified.gc_id);
@@ -36,7 +42,7 @@ void describe_unified(const UnifiedLine& unified, logs::Line& line) {
     } else if (runtimes::hotspot::collector_announced(text)) {
       line.kind = LineKind::announcement;
     }
-  } else if (unified.indent >= 2 || text.starts_with("Eden regions: ") || text.starts_with("Metaspace: ")) {
+  } else if (unified.indent >= 2 || is_row(text)) {
     line.kind = LineKind::row;
   } else if (text.starts_with("Pause ") && take_back(text, "ms")) {
     // ZGC has sub-phases that are called so, for each thread.
@@ -97,7 +103,12 @@ logs::Line Describer::describe(std::string_view text) {
   } else if (!unified.stamp) {
     describe_legacy(line);
   }
+  follows_a_row_ = line.kind == LineKind::row;
   return line;
+}
+
+bool Describer::is_another_row(std::string_view text) const {
+  return follows_a_row_ && memo_.has_start_of(text) && is_row(text.substr(memo_.start.size()));
 }
 
 std::string Describer::possible_writer(std::string_view text) {

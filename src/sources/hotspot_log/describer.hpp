@@ -9,10 +9,12 @@ namespace gcmeter::sources::hotspot_log {
 class Describer final : public logs::LineDescriber {
  public:
   logs::Line describe(std::string_view text) override;
+  bool is_another_row(std::string_view text) const override;
   std::string possible_writer(std::string_view text) override;
 
  private:
   StampMemo memo_;
+  bool follows_a_row_ = false;
   std::string writer_decorators_;  ///< Those that `writer` was taken from.
 };
 

@@ -58,6 +58,7 @@ bool LogFiles::add_in_place(std::size_t file) {
   Direction direction;
   std::optional<std::array<std::string, 3>> labels;
   while (const TextLine* text = open.lines.next()) {
+    if (text->labels.origin.empty() && text->labels.file.empty() && describer_.is_another_row(text->text)) continue;
     if (starts_json(text->text) && has_gc_text(text->text)) return false;
     const Line line = described(&describer_, *text);
     if (line.kind == LineKind::other) continue;

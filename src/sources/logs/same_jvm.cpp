@@ -32,11 +32,11 @@ bool may_be_of_one_jvm(const Segment& a, const Segment& b) {
          (a.origin == b.origin || a.origin.empty() || b.origin.empty());
 }
 
-/// How many samples of `sampled` lie within the time of `other`.
-std::int64_t samples_within(const Segment& sampled, const Segment& other) {
+/// How many samples of `sampled` lie within the time of `other`, at least `margin` from its ends.
+std::int64_t samples_within(const Segment& sampled, const Segment& other, std::int64_t margin) {
   return std::ranges::count_if(sampled.samples, [&](const HashedEvent& event) {
     if (const auto since_first = event.time.since(other.first))
-      return *since_first >= -millisecond && event.time.since(other.last).value_or(0) <= millisecond;
+      return *since_first >= margin && other.last.since(event.time).value_or(margin) >= margin;
     return !other.has_ids() || (other.first_id <= event.id && event.id <= other.last_id);
   });
 }
@@ -47,11 +47,11 @@ bool may_have_samples_of(const Segment& other, const Segment& sampled) {
   // Without dates, a log that starts again in the same stream is a new run, even if its lines are the same.
   const bool starts_again = sampled.is_announced || (sampled.first == other.first && sampled.first.uptime < second);
   if (other.stream == sampled.stream && sampled.first.epoch == none && starts_again) return false;
-  if (other.is_announced && sampled.is_announced &&
-      (other.first != sampled.first || other.samples.front().hash != sampled.samples.front().hash))
-    return false;
+  const bool begin_alike = other.first == sampled.first && (other.collections == 0 || sampled.collections == 0 ||
+                                                            other.samples.front().hash == sampled.samples.front().hash);
+  if (other.is_announced && sampled.is_announced && !begin_alike) return false;
   if (other.last.since(sampled.first) < 0 || sampled.last.since(other.first) < 0) return false;
-  return may_be_of_one_jvm(other, sampled) && samples_within(sampled, other) > 0 &&
+  return may_be_of_one_jvm(other, sampled) && samples_within(sampled, other, 0) > 0 &&
          std::min(start_difference(other.first, sampled.first), start_difference(other.last, sampled.first)) <= second;
 }
 
@@ -75,7 +75,8 @@ Partners find_partners(LogFiles& files) {
     std::map<const Segment*, std::set<const HashedEvent*>> found;
     for (LogFiles::Reader reader{files, segment}; reader.next();) {
       const Line& line = reader.line;
-      if (const auto same = line.is_event() ? by_hash.find(line.hash()) : by_hash.end(); same != by_hash.end()) {
+      if (const auto same = line.kind != LineKind::other ? by_hash.find(line.hash()) : by_hash.end();
+          same != by_hash.end()) {
         for (const auto& [owner, event] : same->second) {
           if (is_same_moment(event->time, line.time)) found[owner].insert(event);
         }
@@ -91,7 +92,9 @@ Partners find_partners(LogFiles& files) {
       }
     }
     for (const auto& [owner, events] : found) {
-      if (!may_have_samples_of(segment, *owner) || 2 * std::ssize(events) <= samples_within(*owner, segment)) continue;
+      if (!may_have_samples_of(segment, *owner) ||
+          2 * std::ssize(events) <= samples_within(*owner, segment, millisecond))
+        continue;
       partners[owner].insert(&segment);
       partners[&segment].insert(owner);
     }
@@ -104,14 +107,16 @@ std::optional<std::pair<std::int64_t, std::int64_t>> gap_between(const Segment& 
   if (next.is_announced || end.lines == 0 || next.lines == 0 || !may_be_of_one_jvm(end, next)) return std::nullopt;
   const auto starts = start_difference(end.last, next.first);
   const bool have_ids = end.has_ids() && next.has_ids();
-  const bool ids_go_back = (next.first_opened != none && next.first_opened <= end.last_opened) ||
-                           (next.is_main() && have_ids && next.last_id + largest_id_step < end.last_id);
+  const bool ids_go_back =
+      (next.first_opened != none && next.first_opened <= end.last_opened) ||
+      (next.first.uptime == none && next.is_main() && have_ids && next.last_id + largest_id_step < end.last_id);
   if (starts > second || ids_go_back) return std::nullopt;
 
   // Files may overlap by a few lines before the first collection. Where the ids meet, a date may have been set back.
   const std::int64_t skipped = have_ids ? std::abs(next.first_id - end.last_id) : 0;
   const bool has_only_dates = next.first.uptime == none;
-  const auto until_an_event = (next.samples.empty() ? next.last : next.samples.front().time).since(end.last);
+  const auto until_an_event =
+      (next.collections + next.safepoints == 0 ? next.last : next.samples.front().time).since(end.last);
   if (until_an_event.value_or(0) < -lateness && !(has_only_dates && have_ids && skipped <= largest_id_step))
     return std::nullopt;
 
@@ -140,7 +145,7 @@ struct OpenLog {
     const Segment* other = next.is_main() ? side_end : main_end;
     if (!other || (next.is_main() && main_end) || !may_be_of_one_jvm(*other, next)) return false;
     const auto [main, side] = next.is_main() ? std::pair{&next, other} : std::pair{other, &next};
-    const bool lacks_the_pauses = side->safepoints > 0 && samples_within(*main, *side) > 2;
+    const bool lacks_the_pauses = side->safepoints > 0 && samples_within(*main, *side, 0) > 2;
     return start_difference(other->first, next.first).value_or(second) <= 20 * millisecond && !lacks_the_pauses;
   }
 
@@ -162,10 +167,11 @@ std::vector<const Segment*> in_order_of_start(const LogFiles& files) {
       std::ranges::all_of(segments, [](const Segment* each) { return !each->first || each->first.uptime != none; });
   std::ranges::stable_sort(segments, {}, [&](const Segment* each) {
     const auto time = [&](LineTime line) { return have_uptimes ? line.uptime : line.epoch; };
-    const std::int64_t start = have_uptimes || !each->has_ids() ? time(each->first) : each->last_id;
+    const std::int64_t start =
+        have_uptimes || !each->has_ids() ? time(each->first) : std::max(each->first_id, each->first_opened);
     // A JVM can fill several small files within a millisecond. Only their ends and names then tell their order.
     const std::string_view name = files.inputs[each->file].name;
-    return std::tuple{!each->is_announced, !each->first, start, each->first_id, time(each->last), name.size(), name};
+    return std::tuple{!each->is_announced, !each->first, start, time(each->last), each->last_id, name.size(), name};
   });
   return segments;
 }

@@ -37,10 +37,12 @@ void Segment::add(const Line& line) {
   last_id = std::max(last_id, line.id);
   if (line.opens_a_collection && first_opened == none) first_opened = line.id;
   if (line.opens_a_collection) last_opened = line.id;
-  if (!line.is_event()) return;
-
+  if (!line.is_event()) {
+    if (samples.empty() && line.id != none) samples.push_back({line, line.hash()});
+    return;
+  }
   const std::int64_t index = line.is_collection() ? collections++ : safepoints++;
-  if (line.is_collection() && index == 0) {
+  if (index == 0 && (line.is_collection() || collections == 0)) {
     samples.clear();
     sample_step = 1;
   }
@@ -61,9 +63,8 @@ std::int64_t Segment::copies() const {
 bool Cutter::note_repeat(const Line& line) {
   if (!line.is_event() || (!line.time && !line.is_unique)) return false;
   const HashedEvent event{line, line.hash()};
-  const bool repeats = std::ranges::any_of(recent_events_, [&](const HashedEvent& earlier) {
-    return earlier.hash == event.hash && is_same_moment(earlier.time, event.time);
-  });
+  if (!is_same_moment(recent_events_.front().time, event.time)) recent_events_ = {};
+  const bool repeats = std::ranges::count(recent_events_, event.hash, &HashedEvent::hash) > 0;
   std::shift_right(recent_events_.begin(), recent_events_.end(), 1);
   recent_events_.front() = event;
   current_.repeats += repeats ? 1 : 0;

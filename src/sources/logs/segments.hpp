@@ -35,7 +35,7 @@ struct Segment {
   std::int64_t collections = 0;
   std::int64_t safepoints = 0;
   std::int64_t repeats = 0;  ///< Events that are just like one before them. They are not among those above.
-  /// A few of its collections, or else of its safepoints, evenly spread.
+  /// A few of its collections, evenly spread. Failing those it has safepoints, or else its first line with an id.
   std::vector<HashedEvent> samples{};
   std::int64_t sample_step = 1;
 
@@ -80,7 +80,7 @@ class Cutter {
   std::optional<Segment> doubtful_;
   LineFacts last_pause_;
   LineFacts last_safepoint_;
-  std::array<HashedEvent, 4> recent_events_{};
+  std::array<HashedEvent, 4> recent_events_{};  ///< Those of the latest moment, newest first.
 };
 
 /// The cuts of a stream that neither a restart nor files in the wrong order explain.

@@ -80,6 +80,9 @@ class LineDescriber {
   virtual ~LineDescriber() = default;
 
   virtual Line describe(std::string_view text) = 0;
+  /// A quick test of whether a line is a row of the same moment and collection as the last that was described, and
+  /// so tells nothing new of the order of lines. Most lines of a detailed log are.
+  virtual bool is_another_row(std::string_view /*text*/) const { return false; }
   /// What may name the process that wrote a line, or may not: a number that is a pid or a thread's id, or the words
   /// that an unknown tool put before it.
   virtual std::string possible_writer(std::string_view /*text*/) { return {}; }

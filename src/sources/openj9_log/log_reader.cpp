@@ -25,7 +25,7 @@ std::string_view after(std::string_view text, std::string_view label) {
   return at == nowhere ? "" : text.substr(at + label.size());
 }
 
-/// Only the lines that begin and end a pause are placed. The JVM numbers its elements from 1.
+/// The JVM numbers its elements from 1. Only the dates that begin and end a pause are taken, since they are in order.
 class Describer final : public logs::LineDescriber {
  public:
   logs::Line describe(std::string_view text) override {
@@ -33,21 +33,22 @@ class Describer final : public logs::LineDescriber {
     const std::size_t open = std::min(text.ends_with("/>") ? text.find('<') : text.rfind('<'), text.size());
     logs::Line line{{.message = static_cast<std::uint32_t>(open)}, text};
     const std::string_view tag = text.substr(open);
-    line.opens_a_collection = tag.starts_with("<exclusive-start ");
-    if (line.opens_a_collection || tag.starts_with("<exclusive-end ")) {
-      line.kind = line.opens_a_collection ? logs::LineKind::pause : logs::LineKind::message;
-    } else if (tag.starts_with("<initialized id=\"1\"")) {
-      line.kind = logs::LineKind::announcement;
-    } else {
-      line.names_the_build = tag.starts_with("<verbosegc");
-      if (line.names_the_build) line.kind = logs::LineKind::file_header;
-      return line;
-    }
-    const std::string_view timestamp = after(tag, " timestamp=\"");
-    line.time.epoch = parse_local_time(timestamp.substr(0, timestamp.find('"'))).value_or(logs::none);
-    line.id = number_after(tag, " id=\"").value_or(logs::none);
+    line.names_the_build = tag.starts_with("<verbosegc");
+    if (line.names_the_build) line.kind = logs::LineKind::file_header;
+    std::string_view attributes = tag.substr(std::min(tag.find(' '), tag.size()));
+    if (!take(attributes, " id=\"")) return line;
+    const std::int64_t id = take_number(attributes).value_or(logs::none);
+    const bool is_start = id == 1 && tag.starts_with("<initialized ");
+    line.opens_a_collection = id != logs::none && tag.starts_with("<exclusive-start ");
+    line.kind = line.opens_a_collection ? logs::LineKind::pause : logs::LineKind::message;
     line.is_unique = true;
-    return line.time && line.id != logs::none ? line : logs::Line{{}, text};
+    if (is_start) line.kind = logs::LineKind::announcement;
+    if (!is_start) line.id = id;
+    if (is_start || tag.starts_with("<exclusive-")) {
+      const std::string_view timestamp = after(attributes, " timestamp=\"");
+      line.time.epoch = parse_local_time(timestamp.substr(0, timestamp.find('"'))).value_or(logs::none);
+    }
+    return line;
   }
 };
 

@@ -1,0 +1,119 @@
+"""However the lines of logs are split, copied, mixed and shipped, each JVM gets the answer of its clean log."""
+
+import functools
+import json
+import re
+from datetime import datetime
+from random import Random
+
+import pytest
+
+import shipping
+from harness import ROOT, gcmeter, report, sample, warnings
+from openj9_logs import Jvm
+
+DATED = ["jdk11-cms", "jdk11-serial", "jdk17-shenandoah", "jdk17-zgc", "jdk25-zgen", "jdk8-g1", "jdk8-parallel"]
+UNDATED = ["jdk25-g1", "jdk25-g1-workers"]
+OPENJ9 = ["gencon", "balanced"]
+
+
+@functools.cache
+def lines_of(name):
+    if name in OPENJ9:
+        return Jvm(name, start=datetime(2026, 3, 1, OPENJ9.index(name))).healthy().splitlines()
+    return sample(name + ".log").decode().splitlines()
+
+
+def answer(run):
+    fields = ["pauses", "safepoints", "stalls", "wall_ns", "triggers", "heap"]
+    return json.dumps([run["subject"]["collector"], *(run[field] for field in fields)])
+
+
+@functools.cache
+def clean(name):
+    return answer(report("-", input=shipping.plain(lines_of(name), None))["runs"][0])
+
+
+def parts_of(lines, random):
+    """Stretches that cover the log, in any order. Each begins a record, and may overlap others or be a copy."""
+    starts = [i for i, line in enumerate(lines) if re.match(r"\[|2026|<exclusive-start", line)]
+    cuts = [0, *sorted(random.sample(starts[len(starts) // 5 :], random.randint(0, 3))), len(lines)]
+    parts = [lines[start : random.choice([end, random.randint(end, len(lines))])] for start, end in zip(cuts, cuts[1:])]
+    parts += random.sample(parts, random.randint(0, 1))
+    random.shuffle(parts)
+    return parts
+
+
+def mangled_files(names, random):
+    for name in names:
+        for part in parts_of(lines_of(name), random):
+            order = random.choice([shipping.as_written] * 3 + [shipping.newest_first, shipping.written_twice])
+            wrap = random.choice([shipping.plain, shipping.plain, shipping.json_lines, shipping.json_array])
+            yield wrap(order(part, random), random)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_parts_in_any_form_give_each_jvm_its_own_answer(tmp_path, seed):
+    random = Random(seed)
+    names = random.choice([random.sample(DATED, random.randint(1, 3)), [random.choice(UNDATED)], OPENJ9])
+    for number, text in enumerate(mangled_files(names, random)):
+        (tmp_path / f"{random.random()}-{number}").write_text(text)
+    assert sorted(map(answer, report(tmp_path)["runs"])) == sorted(map(clean, names)), names
+
+
+@pytest.mark.parametrize("name", DATED + OPENJ9)
+def test_a_dated_log_that_was_appended_again_is_one_run(name):
+    lines = lines_of(name)
+    for again in (lines + lines, lines[: len(lines) // 2] + lines, lines + lines[len(lines) // 2 :]):
+        assert [answer(run) for run in report("-", input=shipping.plain(again, None))["runs"]] == [clean(name)]
+
+
+def test_jvms_in_one_stream_are_parted_by_their_starts():
+    names = ["jdk11-serial", "jdk17-zgc"]
+    mixed = [line for _, line in shipping.interleaved([lines_of(name) for name in names], Random(0))]
+    assert sorted(map(answer, report("-", input=shipping.plain(mixed, None))["runs"])) == sorted(map(clean, names))
+
+
+def young(jvm, i, decorators=""):
+    title = f"GC({i}) Pause Young (Normal) (G1 Evacuation Pause) 110M->10M(256M) {10 * jvm}.{i:03}ms"
+    return f"[{(i + 1) * (1 + jvm / 10):.3f}s]{decorators}[info][gc] {title}"
+
+
+TURNS = [(jvm, i) for i in range(12) for jvm in (1, 2)]
+
+
+def counts(profile):
+    return [run["pauses"]["count"] for run in profile["runs"]]
+
+
+@pytest.mark.parametrize(
+    "line", [lambda j, i: young(j, i, f"[{4700 + j}]"), lambda j, i: f"web-{j} java {young(j, i)}"]
+)
+def test_jvms_are_parted_by_a_lone_pid_or_an_unknown_prefix(line):
+    assert counts(report("-", input=shipping.plain([line(*turn) for turn in TURNS], None))) == [12, 12]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_lines_in_no_order_are_sorted_where_the_ids_prove_it(seed):
+    lines = Random(seed).sample([young(1, i) for i in range(30)], 30)
+    profile = report("-", input=shipping.plain(lines, None))
+    assert counts(profile) == [30] and "several_jvms" not in warnings(profile)
+
+
+@pytest.mark.parametrize(
+    "file, expected",
+    [
+        ("splunk-indexers.csv", [8]),
+        ("datadog-tags.json", [8, 8]),
+        ("azure-rows.json", [8, 8]),
+        ("grafana-labels.csv", [8, 8]),
+        ("aws-text.txt", [8, 8]),
+    ],
+)
+def test_the_fields_that_services_document_name_the_jvm(file, expected):
+    assert counts(report(ROOT / "tests/data/exports" / file)) == expected
+
+
+def test_the_yaml_of_gcloud_is_refused_with_the_remedy():
+    result = gcmeter("report", ROOT / "tests/data/exports/gcloud-default.yaml")
+    assert result.returncode == 2 and "--format=json" in result.stderr
