@@ -1,22 +1,23 @@
 #!/usr/bin/python3
-"""Writes the logs in tests/data/findings: for each finding, a real JVM that has the fault, and its healthy twin.
+"""Writes the files in tests/data/findings: for each finding, a real JVM that has the fault, and its healthy twin.
 
 The twin is the same program with the cure applied, or with the fault taken out of its code. It needs an idle machine.
 """
 
 import argparse
 import lzma
+import os
 import re
 import subprocess
 import sys
 import tempfile
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from causes import busy_cpu
-from situations import drain
+from causes import GCMETER, busy_cpu, cpu_limit
+from situations import drain, memory_limit
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / "tests/data/findings"
@@ -31,6 +32,9 @@ class Pair:
     twin_program: str = ""  # Where the twin's program is another.
     busy_processes: int = 0
     slow_output: bool = False
+    is_recorded: bool = False  # By `gcmeter record`, for a finding that needs a watched process.
+    cpu_limit: float = 0
+    memory_limit_mb: int = 0
 
 
 def heap(size: str) -> str:
@@ -46,7 +50,7 @@ ROOMY_METASPACE = "-XX:MetaspaceSize=512m -XX:MaxMetaspaceSize=1g"
 LIGHT_WORK = "Churn 3s 1 2"
 PAIRS = {
     "allocation_stalls": Pair("21:zgen", heap("128m"), "Churn 1500mb 1 64", heap("2g")),
-    "class_leak": in_the_code("17:g1", f"{SMALL} -Xmn32m -XX:MetaspaceSize=48m", "class-leak"),
+    "class_leak": in_the_code("17:g1", f"{SMALL} -Xmn32m -XX:MetaspaceSize=100m", "class-leak"),
     "code_cache_full": Pair(
         "25:serial",
         f"{SMALL} -Xcomp -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=3m",
@@ -55,6 +59,11 @@ PAIRS = {
     ),
     "container_limit": Pair("17:g1", "-XX:+UseG1GC -Xmx24g", LIGHT_WORK, "-Xmx512m"),
     "cpu_starved": Pair("17:g1", SMALL, "Churn 2s 1 8", busy_processes=3),
+    "cpu_throttled": Pair("17:g1", SMALL, "Churn 4s 1 8", is_recorded=True, cpu_limit=0.3),
+    "gc_cpu_share": Pair("17:zgc", heap("200m"), "Churn 33s 1 64", twin_program="Churn 33s 1 1", cure=heap("1g"), is_recorded=True),
+    "killed_for_memory": replace(
+        in_the_code("17:serial", "-Xmx64m -XX:MaxDirectMemorySize=2g", "native-growth"), is_recorded=True, memory_limit_mb=300
+    ),
     "direct_memory": Pair(
         "8:g1", f"{SMALL} -XX:MaxDirectMemorySize=32m", "Situations direct-buffers", "-XX:MaxDirectMemorySize=2g"
     ),
@@ -96,14 +105,21 @@ PAIRS = {
 }
 
 
-def capture(pair: Pair, is_twin: bool, java: list[str], folder: Path) -> bytes:
-    log = ["-Xlog:gc*,gc+phases=debug,gc+ref=debug,safepoint:file=gc.log::filecount=0"]
+def record(pair: Pair, is_twin: bool, command: list[str], folder: Path) -> bytes:
+    with cpu_limit(0 if is_twin else pair.cpu_limit) as slowed, memory_limit(pair.memory_limit_mb) as bounded:
+        with subprocess.Popen([*slowed, *bounded, *command], stdout=subprocess.DEVNULL) as jvm:
+            with subprocess.Popen([GCMETER, "record", folder, str(jvm.pid)]):
+                jvm.wait()
+    [recording] = folder.glob("*.jfr")
+    return recording.read_bytes()
+
+
+def log(pair: Pair, is_twin: bool, command: list[str], folder: Path) -> bytes:
+    options = ["-Xlog:gc*,gc+phases=debug,safepoint:file=gc.log::filecount=0"]
     if pair.on.startswith("8:"):
-        log = ["-Xloggc:gc.log", "-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"]
-    words = f"{pair.options} {pair.cure} {pair.twin_program or pair.program}" if is_twin else None
-    (folder / "gc.log").unlink(missing_ok=True)
+        options = ["-Xloggc:gc.log", "-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"]
     with busy_cpu(0 if is_twin else pair.busy_processes) as pinned:
-        command = [*pinned, *java, *log, *(words or f"{pair.options} {pair.program}").split()]
+        command = [*pinned, command[0], *options, *command[1:]]
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
             hurry = threading.Event()
             reader = threading.Thread(target=drain, args=(child.stdout, pair.slow_output, hurry))
@@ -112,6 +128,30 @@ def capture(pair: Pair, is_twin: bool, java: list[str], folder: Path) -> bytes:
             hurry.set()
             reader.join()
     return (folder / "gc.log").read_bytes()
+
+
+def record_python(is_twin: bool, folder: Path) -> bytes:
+    """Only CPython has `long_lived_objects`."""
+    job = f"import gcmeter, runpy; gcmeter.start('gc.jfr'); runpy.run_path('{ROOT}/workloads/catalogue.py')"
+    module = {"PYTHONPATH": str(Path(GCMETER).parents[1] / "lib/python3/dist-packages")}
+    command = [sys.executable, "-c", job, "collect", "gc.freeze()" if is_twin else ""]
+    subprocess.run(command, cwd=folder, env=os.environ | module, check=True)
+    return (folder / "gc.jfr").read_bytes()
+
+
+def capture(code: str, is_twin: bool, jdks: Any, classes: str) -> tuple[str, bytes]:
+    """The file's extension and its content."""
+    with tempfile.TemporaryDirectory() as folder:
+        if code not in PAIRS:
+            return "jfr", record_python(is_twin, Path(folder))
+        pair = PAIRS[code]
+        release, collector = pair.on.split(":")
+        chosen = [] if collector == "default" else jdks.COLLECTORS[collector][2]
+        rest = f"{pair.cure} {pair.twin_program or pair.program}" if is_twin else pair.program
+        command = [jdks.find(int(release)).tool("java"), *chosen, "-cp", classes, *f"{pair.options} {rest}".split()]
+        if pair.is_recorded:
+            return "jfr", record(pair, is_twin, command, Path(folder))
+        return "log", log(pair, is_twin, command, Path(folder))
 
 
 def main() -> None:
@@ -123,14 +163,11 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         jdks.compile_java(list(ROOT.glob("workloads/*.java")), folder)
-        for code in filter(re.compile(pattern).search, PAIRS):
-            release, collector = PAIRS[code].on.split(":")
-            chosen = [] if collector == "default" else jdks.COLLECTORS[collector][2]
-            java = [jdks.find(int(release)).tool("java"), *chosen, "-cp", folder]
+        for code in filter(re.compile(pattern).search, [*PAIRS, "long_lived_objects"]):
             for name, is_twin in ((code, False), (f"{code}.twin", True)):
-                log = capture(PAIRS[code], is_twin, java, Path(folder))
-                (FOLDER / f"{name}.log.xz").write_bytes(lzma.compress(log))
-                print(f"{name}: {len(log):,} bytes", flush=True)
+                extension, content = capture(code, is_twin, jdks, folder)
+                (FOLDER / f"{name}.{extension}.xz").write_bytes(lzma.compress(content))
+                print(f"{name}: {len(content):,} bytes", flush=True)
 
 
 if __name__ == "__main__":
