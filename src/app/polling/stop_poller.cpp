@@ -74,7 +74,8 @@ StopPoller::Reading StopPoller::reading_in(std::string_view image) const {
 void StopPoller::look_for_late_thread(const Sampler& sampler) {
   // A wait that is only possible may last for as long as the JVM is idle. Looking gets rarer in any case.
   const int poll = ++polls_in_this_wait_;
-  const bool is_due = poll >= 2 && (poll <= 3 || (finder_.wait() == Wait::certain && (poll <= 10 || poll % 5 == 0)));
+  const bool is_due =
+      poll >= 2 && (poll <= 3 || poll == 10 || (finder_.wait() == Wait::certain && (poll <= 10 || poll % 5 == 0)));
   if (!sampler.memory() || finder_.wait() == Wait::none || late_ || !is_due) return;
   const auto thread = sampler.memory()->only_running_thread();
   const auto process = thread ? sources::proc::Process::open(sampler.identity().pid) : failure("");

@@ -54,12 +54,14 @@ StopFinder::StopFinder(Rules rules, const CounterReading& first, std::int64_t at
   if (rules.counts_pauses && first.has_pause_under_way()) --closed_.begun;
 }
 
-std::int64_t StopFinder::count_stops(const CounterReading& now, std::int64_t pauses) {
+std::int64_t StopFinder::count_stops(const CounterReading& now, std::int64_t pauses, Gap gap) {
   const bool is_in_another = rules_.counts_pauses && now.has_pause_under_way();
   const std::int64_t closed = now.safepoints.begun - (is_in_another ? 1 : 0);
   std::int64_t count = closed - closed_.begun;
+  // A wait that took longer than the gap is that of the last safepoint before it, which was counted too early.
+  const bool one_was_open = wait_ == Wait::possible && now.safepoints.reach - closed_.reach > gap.to - gap.from;
   closed_ = {closed, now.safepoints.reach, now.safepoints.time};
-  wait_ = count > 1 && !is_in_another ? Wait::possible : Wait::none;
+  wait_ = count + (one_was_open ? 1 : 0) > 1 && !is_in_another ? Wait::possible : Wait::none;
   // If the last of these was still open, the next reading may take its end for that of one more.
   readings_in_doubt_ = wait_ == Wait::possible ? 2 : std::max(readings_in_doubt_ - 1, 0);
   if (count < 1) ++surplus_;
@@ -79,7 +81,7 @@ void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<pol
   const bool has_stop_without_pause = rules_.counts_pauses && now.safepoints.begun - closed_.begun >
                                                                   std::max<std::int64_t>(std::ssize(open_pauses_), 1);
   stop_without_pause_after_ = has_stop_without_pause ? std::optional{gap.from} : std::nullopt;
-  std::int64_t left = count_stops(now, std::ssize(pauses));
+  std::int64_t left = count_stops(now, std::ssize(pauses), gap);
 
   // More time than has passed can only be that of the stop which was under way at the last reading.
   const bool is_mean = left > 1 && rest <= gap.to - gap.from;

@@ -46,7 +46,7 @@ class StopFinder {
   void name_late_thread(model::LateThread thread) { late_ = std::move(thread); }
 
  private:
-  std::int64_t count_stops(const CounterReading& now, std::int64_t pauses);
+  std::int64_t count_stops(const CounterReading& now, std::int64_t pauses, Gap gap);
   void close_stops(const CounterReading& now, Gap gap, std::vector<model::polled::Event>& events);
 
   Rules rules_;

@@ -110,6 +110,16 @@ TEST(StopFinder, AWaitIsCertainOnlyUntilTheThreadsHaveArrived) {
   }
 }
 
+TEST(StopFinder, EachOfAChainOfLongWaitsIsSuspected) {
+  const std::vector<PlannedStop> stops(5, {one_ms, 98 * one_ms, one_ms, 0});
+  StopFinder finder{{model::Collector::serial}, {}};
+  std::vector<model::polled::Event> events;
+  for (std::int64_t ms = 5; ms < 490; ms += 10) {
+    finder.add(counters_at(stops, ms * one_ms), {(ms - 10) * one_ms, ms * one_ms}, events);
+    EXPECT_NE(finder.wait(), StopFinder::Wait::none) << ms;
+  }
+}
+
 TEST(StopFinder, OnlyASafepointThatWasReachedAndHasNoPauseIsThatOfAnExit) {
   using enum StopFinder::LastSafepoint;
   const auto after_one_reading = [](const std::vector<PlannedStop>& stops, std::int64_t end) {
