@@ -111,6 +111,16 @@ def test_a_clock_that_is_set_back_changes_no_length():
     assert figures(profile) == expected(jvm) and profile["wall_ns"] == pytest.approx(jvm.ms * MS, abs=MS)
 
 
+@pytest.mark.parametrize("day, hours, utc", [((3, 8), 1, "03-08T07:00"), ((11, 1), -1, "11-01T06:00")])
+def test_a_change_to_or_from_summer_time_moves_no_stop(day, hours, utc):
+    jvm = Jvm(start=datetime(2026, *day, 1, 59, 57))
+    text = jvm.heading() + jvm.scavenge() + jvm.scavenge()
+    jvm.clock_error = timedelta(hours=hours)
+    text += jvm.scavenge(after_ms=2000) + jvm.whole()
+    profile = report("-", input=text, env=os.environ | {"TZ": "EST5EDT,M3.2.0,M11.1.0"})
+    assert profile["worst_stops"][0]["time"].startswith(f"2026-{utc}:02") and profile["wall_ns"] < 6e9
+
+
 def test_dates_are_in_the_readers_zone():
     profile = report("-", input=Jvm().healthy(), env=os.environ | {"TZ": "XXX-2"})
     assert profile["start_time"].startswith("2026-03-01T01:00:00") and "UTC+02:00" in warnings(profile)["zone_assumed"]

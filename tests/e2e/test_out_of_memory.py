@@ -1,9 +1,11 @@
 """A lack of memory is found from the collector's own evidence, though the program hides it."""
 
+import shlex
+
 import pytest
 
 import jdks
-from harness import gcmeter, output_of, report, run
+from harness import Child, gcmeter, output_of, report, run, stat
 
 COLLECTING = [case for case in jdks.MATRIX if case[1] != "epsilon"]
 
@@ -43,6 +45,32 @@ def test_a_thread_that_died_of_it_is_no_pass(java, tmp_path, collector):
         # Without safepoints, Serial's last resort looks like any other full collection.
         assert result.returncode in ((2, 3) if collector in ("serial", "shenandoah") else (2,))
         assert "out of memory" in " ".join((result.stdout + result.stderr).split())
+
+
+def behind_a_script(command, end=""):
+    return ["sh", "-c", f"{shlex.join(map(str, command))}; {end or 'exit $?'}"]
+
+
+@pytest.mark.parametrize("options", [[], ["--log-children"]])
+def test_a_log_loses_no_sign_that_polling_has(java, options):
+    result = run(behind_a_script(java("-Xmx64m", "Exhaust", "fatal", collector="g1")), *options)
+    assert (result.returncode, area_of(result.profile)) == (52, "heap")
+
+
+@pytest.mark.parametrize("release, collector", [(8, "parallel"), (11, "serial"), (17, "g1"), (25, "serial")])
+def test_a_script_does_not_hide_that_its_jvm_died_of_it(java, release, collector):
+    command = java("-Xmx64m", "-XX:+ExitOnOutOfMemoryError", "Exhaust", "caught", release=release, collector=collector)
+    result = run(behind_a_script(command, "true"))
+    assert (result.returncode, result.profile["ending"], area_of(result.profile)) == (0, "killed", "heap")
+
+
+@pytest.mark.parametrize("release, collector", [(8, "parallel"), (17, "g1"), (25, "serial")])
+def test_one_look_at_the_counters_shows_a_heap_with_no_room(java, release, collector):
+    with Child(java("-Xmx64m", "Exhaust", "stuck", release=release, collector=collector)) as jvm:
+        assert stat(jvm.pid)["out_of_memory"]["evidence"] == "possible"
+    with Child(java("-Xmx64m", "Scripted", release=release, collector=collector)) as jvm:
+        jvm.do("exhaust tight 40")
+        assert area_of(stat(jvm.pid)) is None
 
 
 def test_the_advice_never_lowers_the_limit(java, tmp_path):

@@ -67,6 +67,7 @@ def late_threads(profile):
 @pytest.mark.parametrize(
     "release, options",
     [(release, []) for release in jdks.RELEASES]
+    + [(release, ["-XX:-UseCompressedOops", "-XX:-UseCompressedClassPointers"]) for release in (8, 11, 21, 25)]
     + [(17, ["-XX:-UseCompressedOops"]), (25, ["-XX:+UseCompactObjectHeaders", HIDDEN])],
 )
 def test_the_late_thread_and_its_method(java, release, options):
@@ -79,6 +80,40 @@ def test_the_late_thread_and_its_method(java, release, options):
         named.remove(at_exit)
     assert named and all(late == polling.LATE_THREAD for late in named)
     assert "Steady.spin" in profile["findings"][0]["evidence"]
+
+
+@pytest.mark.alone
+@pytest.mark.parametrize("release", [8, 25])
+def test_a_thread_that_is_late_for_one_safepoint_after_another_is_named_in_each(java, release):
+    profile = run(java("-Xbatch", "-Xmx32m", "SlowSafepoint", release=release, collector="serial")).profile
+    stops = sorted((stop for stop in profile["worst_stops"] if stop["reach_ns"] > 80e6), key=lambda s: s["start_ns"])
+    assert len(stops) >= 4
+    late = [stop.get("late_thread") or {} for stop in stops[:3]]
+    assert [thread.get("name") for thread in late] == 3 * ["spinner"]
+    # A poll that falls just as another thread stops cannot tell that the place is still that of the last safepoint.
+    assert {thread["method"] for thread in late} - {None} == {"SlowSafepoint.spin"}
+
+
+@pytest.mark.parametrize("release, options", [(8, []), (25, []), (17, ["--log-children"])])
+def test_run_tells_how_each_jvm_of_a_script_ended(java, tmp_path, release, options):
+    def ending(line, end="wait"):
+        command = shlex.join(
+            map(
+                str,
+                java(
+                    "-XX:-CreateCoredumpOnCrash",
+                    "-XX:+IgnoreUnrecognizedVMOptions",
+                    "Scripted",
+                    release=release,
+                    collector="serial",
+                ),
+            )
+        )
+        script = f"ulimit -c 0; mkfifo in; {command} <in >out & exec 3>in; rm in; until grep -q ready out; do sleep 0.05; done; sleep 0.3; echo {line} >&3; {end}; exec 3>&-; wait; rm out"
+        return run(["sh", "-c", script], *options, cwd=tmp_path).profile["runs"][0]["ending"]
+
+    assert ending("gc", "true") == ending("exit 1") == "exited"
+    assert ending("crash 20") == ending("gc", "kill -9 $!") == "killed"
 
 
 @pytest.mark.parametrize("release", jdks.RELEASES)

@@ -5,6 +5,7 @@ import getpass
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -21,6 +22,8 @@ sys.path.append(str(ROOT / "bench"))
 from situations import memory_limit  # noqa: E402
 
 RELEASED = ROOT / "tests/data/formats/recorder-1.jfr"
+DIED = ROOT / "tests/data/formats/recorder-1-out-of-memory.jfr"
+HELD_UP = ROOT / "tests/data/formats/recorder-1-held-up.jfr"
 IN_TOKYO = {"env": os.environ | {"TZ": "JST-9"}}
 
 
@@ -94,6 +97,47 @@ def test_it_removes_its_own_old_files_and_no_others(java, tmp_path):
     assert 500_000 < sum(path.stat().st_size for path in tmp_path.iterdir() if path not in others) <= 1 << 20
 
 
+def test_only_the_room_that_files_take_on_disk_counts(java, tmp_path):
+    # A recorder that is killed leaves files that end in a hole.
+    left = [tmp_path / f"gcmeter-20200101T000000Z-2-{number}.jfr" for number in range(30)]
+    for path in left:
+        shutil.copyfile(RELEASED, path)
+        os.truncate(path, 4 << 20)
+    with Child(java("Scripted")) as jvm, recorder(tmp_path, jvm.pid, "--max-size", "1m") as child:
+        wait_until(lambda: set(tmp_path.glob("*.jfr")) - set(left))
+        stop(child)
+    assert all(path.exists() for path in left)
+
+
+@pytest.mark.parametrize("removed", ["folder", "files"])
+def test_it_goes_on_after_a_removal(java, tmp_path, removed):
+    folder = tmp_path / "stops"
+    with Child(java("Scripted", collector="serial")) as jvm, recorder(folder, jvm.pid) as child:
+        wait_until(lambda: recorded(folder)["runs"])
+        os.kill(child.pid, signal.SIGSTOP)
+        wait_until(lambda: Path(f"/proc/{child.pid}/stat").read_text().split()[2] == "T")
+        for path in folder.iterdir():
+            path.unlink()
+        if removed == "folder":
+            folder.rmdir()
+        os.kill(child.pid, signal.SIGCONT)
+        jvm.do("gc")
+        wait_until(lambda: recorded(folder)["pauses"]["count"] == 1)
+        assert "another gcmeter" in gcmeter("record", folder, jvm.pid).stderr
+        stop(child)
+        assert ("was removed" in child.stdout.read()) == (removed == "folder")
+
+
+@pytest.mark.parametrize("size", [0, 3, 40, 600, 2000])
+def test_one_cut_file_leaves_the_others_readable(tmp_path, size):
+    shutil.copyfile(RELEASED, tmp_path / "whole.jfr")
+    (tmp_path / "gcmeter-20200101T000000Z-2-1.jfr").write_bytes(RELEASED.read_bytes()[:size])
+    profile = report(tmp_path)
+    assert profile["pauses"]["count"] == 19 and "Z-2-1.jfr" in warnings(profile)["file_damaged"]
+    quiet = datetime.fromisoformat(profile["start_time"]) + timedelta(milliseconds=590)
+    assert "No stop was recorded then" in gcmeter("explain", tmp_path, "--at", quiet.isoformat()).stdout
+
+
 def test_files_roll_over_and_join_up(java, tmp_path):
     folder = tmp_path / "stops"
     with Child(java("-Xmn16m", f"-Xlog:gc:{tmp_path}/gc.log", "Steady", "4", "200", collector="serial"), False) as jvm:
@@ -121,6 +165,45 @@ def test_a_full_disk_is_waited_out(java, tmp_path):
             folder = Path(f"/proc/{inner}/root{tmp_path}")
             (folder / ".filler").unlink()
             wait_until(lambda: recorded(folder)["pauses"]["count"] >= 1)
+
+
+def test_a_jvm_that_came_and_went_on_a_full_disk_is_not_lost(island, java, tmp_path):
+    script = 'mount -t tmpfs -o size=64k none "$0" && exec "$@"'
+    steady = island.start(java("Scripted", collector="serial"))
+    command = [*unshare("--mount"), "sh", "-c", script, tmp_path, GCMETER, "record", tmp_path]
+    child = island.start(command, ready=False, stderr=subprocess.STDOUT)
+    assert "recording in" in child.stdout.readline()
+    [inner] = kernel.children(child.outer)
+    folder = Path(f"/proc/{inner}/root{tmp_path}")
+    wait_until(lambda: recorded(folder)["runs"])
+    with pytest.raises(OSError, match="No space"):
+        (folder / ".filler").write_bytes(bytes(64 << 10))
+    with island.start(java("Scripted", collector="serial")) as passing:
+        assert "No space left" in child.stdout.readline()
+        passing.do("gc")
+        moment = datetime.now(timezone.utc).isoformat()
+        passing.communicate()
+
+    def answer():
+        return " ".join(gcmeter("explain", folder, "--at", moment).stdout.split())
+
+    assert "could not write" in wait_until(answer)
+    (folder / ".filler").unlink()
+    wait_until(lambda: any(run.get("ending") and run["pauses"]["count"] for run in recorded(folder)["runs"]))
+    assert steady.poll() is None
+
+
+def test_a_jvm_that_died_for_lack_of_memory_passes_no_gate(java, tmp_path):
+    with Child(java("-Xmx64m", "-XX:+ExitOnOutOfMemoryError", "Scripted", collector="serial")) as jvm:
+        with recorder(tmp_path, jvm.pid) as child:
+            wait_until(lambda: recorded(tmp_path)["runs"])
+            jvm.send("exhaust huge")
+            assert (jvm.wait(), child.wait()) == (3, 0)
+    for path in (DIED, *tmp_path.glob("*.jfr")):
+        profile = report(path)
+        assert (profile["ending"], profile["out_of_memory"]["area"]) == ("killed", "heap")
+        assert gcmeter("check", "--candidate", path, "--forbid", "out_of_memory").returncode != 0
+    assert report(DIED)["out_of_memory"]["evidence"] == "inferred"
 
 
 @pytest.mark.alone
@@ -187,10 +270,14 @@ def test_an_exit_is_told_from_a_crash_and_from_a_kill_whose_traces_are_gone(java
     def crash(jvm):
         jvm.send("crash")
 
+    def crash_after_a_burst(jvm):
+        jvm.send("crash 20")
+
     def kill(jvm):
         os.kill(jvm.pid, signal.SIGKILL)
 
-    assert [ending_after(act) for act in (finish, terminate, crash, kill)] == ["exited", "exited", "killed", "killed"]
+    assert [ending_after(act) for act in (finish, terminate)] == 2 * ["exited"]
+    assert [ending_after(act) for act in (crash, crash_after_a_burst, kill)] == 3 * ["killed"]
 
 
 def test_it_says_when_a_process_is_no_jvm(tmp_path):
@@ -211,6 +298,29 @@ def test_a_recorder_that_was_held_up_rules_nothing_out(java, tmp_path):
         wait_until(lambda: recorded(tmp_path)["pauses"]["count"] >= 3)
     answer = gcmeter("explain", tmp_path, "--at", first.isoformat()).stdout
     assert "A guess" in answer and "not GC" not in answer
+
+
+@pytest.mark.parametrize("start, end", [("50", "51"), ("53.5", "54")])
+def test_no_stretch_in_which_the_recorder_was_held_up_is_cleared(start, end):
+    # The JVM's own log has a full collection at 23:51:50.4, which the recorder could only guess to be at 48.4.
+    window = ["--from", f"2026-12-30T23:51:{start}Z", "--to", f"2026-12-30T23:51:{end}Z"]
+    answer = gcmeter("explain", HELD_UP, *window).stdout
+    assert "No stop was recorded then" in answer and "held up" in answer
+    assert "partly_recorded" in warnings(report(HELD_UP, *window))
+
+
+def test_a_file_of_one_jvm_does_not_clear_another_whose_file_is_gone(java, tmp_path):
+    with Child(java("Scripted")) as one, Child(java("Scripted")) as other:
+        with recorder(tmp_path, one.pid, other.pid, "--keep", "16s") as child:
+            wait_until(lambda: len(list(tmp_path.glob(f"*Z-{other.pid}-*"))) >= 3)
+            stop(child)
+    middle = sorted(tmp_path.glob(f"*Z-{other.pid}-*"), key=lambda path: int(path.stem.split("-")[-1]))[1]
+    moment = datetime.fromisoformat(report(middle)["start_time"]) + timedelta(milliseconds=500)
+    middle.unlink()
+    answer = gcmeter("explain", tmp_path, "--at", moment.isoformat()).stdout
+    assert f"(pid {other.pid}) was running then" in " ".join(answer.split()) and "not GC" not in answer
+    [run] = [run for run in report(tmp_path)["runs"] if run["subject"]["pid"] == other.pid]
+    assert "record_interrupted" in warnings(run) and run["pauses"]["bound"] == "lower"
 
 
 def test_serve_records_too(island, java, tmp_path):
