@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import jdks
-from harness import Child, gcmeter, output_of, report, run, stat
+from harness import Child, execute, gcmeter, output_of, report, run, stat
 
 COLLECTING = [case for case in jdks.MATRIX if case[1] != "epsilon"]
 
@@ -55,6 +55,11 @@ def behind_a_script(command, end=""):
 def test_a_log_loses_no_sign_that_polling_has(java, options):
     result = run(behind_a_script(java("-Xmx64m", "Exhaust", "fatal", collector="g1")), *options)
     assert (result.returncode, area_of(result.profile)) == (52, "heap")
+
+
+def test_a_last_resort_that_freed_little_is_a_sign_in_a_log(java, tmp_path):
+    execute(java("-Xmx64m", "-Xlog:gc,safepoint:file=gc.log", "Exhaust", "fatal", collector="g1"), cwd=tmp_path)
+    assert report(tmp_path / "gc.log")["out_of_memory"]["evidence"] == "possible"
 
 
 @pytest.mark.parametrize("release, collector", [(8, "parallel"), (11, "serial"), (17, "g1"), (25, "serial")])

@@ -85,7 +85,7 @@ void Exhaustion::add(const model::PauseEvent& pause, std::optional<WallTime> end
 }
 
 void Exhaustion::add_safepoint(WallTime stopped) {
-  if (!two_in_a_safepoint_ && stopped >= paused_for_it_) two_in_a_safepoint_ = in_this_safepoint_;
+  if (stopped >= paused_for_it_) two_in_a_safepoint_ = stronger(two_in_a_safepoint_, in_this_safepoint_);
   in_this_safepoint_.reset();
   chain_.clear();
   has_safepoints_ = true;
@@ -101,13 +101,16 @@ void Exhaustion::look_for_second_full(const Pause& pause, const model::HeapEvent
   if (pause.event.trigger == nullptr && 2 * heap.after < heap.capacity) return;
   const auto earlier = std::span{chain_}.first(chain_.size() - 1);
   const auto first = std::ranges::find_if(earlier.rbegin(), earlier.rend(), is_full_for_the_heap);
+  const bool freed_nothing = heap.before - heap.after <= size_resolution;
   if (first == earlier.rend()) {
-    if (close_in_a_row_ > 0 && heap.capacity > 2 * heap.before && earlier.back().failure == nullptr)
+    if (freed_nothing && close_in_a_row_ > 0 && heap.capacity > 2 * heap.before && earlier.back().failure == nullptr)
       note(full_while_half_empty_, Evidence::possible);
     return;
   }
-  note(in_this_safepoint_, Evidence::inferred);
+  // What little the last resort freed by clearing soft references may or may not have been enough.
+  note(in_this_safepoint_, freed_nothing ? Evidence::inferred : Evidence::possible);
   paused_for_it_ = first->duration + pause.event.duration;
+  if (!freed_nothing) return;
   if (first - earlier.rbegin() < close_in_a_row_)
     note(two_in_a_row_, is_ordinary_full(*first) ? Evidence::inferred : Evidence::possible);
   // G1 tries a young collection first in each safepoint.
@@ -126,7 +129,7 @@ void Exhaustion::add(const model::HeapEvent& heap) {
   if (!pause || (heap.gc_id && pause->event.gc_id && heap.gc_id != pause->event.gc_id)) return;
   const std::int64_t freed = heap.before - heap.after;
   const auto capacity = static_cast<double>(heap.capacity.value_or(0));
-  if (freed <= size_resolution) look_for_second_full(*pause, heap);
+  if (freed <= std::max(size_resolution, heap.before / 4)) look_for_second_full(*pause, heap);
   if (heap.capacity && pause->event.failed_request > *heap.capacity - heap.after + size_resolution)
     note(request_too_large_, Evidence::inferred);
 

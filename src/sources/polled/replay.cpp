@@ -217,6 +217,9 @@ model::RunFacts Replay::facts(const model::Run& about, bool is_running) const {
   polled.is_running = is_running && !polled.ending;
   polled.longest_may_be_hidden = most_merged_ > longest_ || unfinished_ || missed_ns_ > 0;
   if (missed_ns_ > 0) facts.warnings.push_back(record_interrupted_note({{"missed_ns", missed_ns_}}));
+  polled.out_of_memory = last_resort_.sign();
+  if (auto& sign = polled.out_of_memory; sign && sign->at)
+    sign->at = *sign->at - WallTime::from_ns(first_uptime_.value_or(0));
   if (unfinished_) facts.warnings.push_back(stop_unfinished_note({{"stopped_ns", unfinished_->ns()}}));
   if (about.pauses && about.pauses->bound_of_totals() == model::Bound::lower) polled.pause_totals = model::Bound::lower;
   if (about.quota) polled.quota = {about.quota->cpus, throttled_};
