@@ -24,13 +24,15 @@ bool leads_to(const LineFacts& first, const LineFacts& then) {
 
 void Direction::add(const LineFacts& line) {
   if (!line.is_placed() || line.number == last_.number) return;
-  if (const std::int64_t step = step_between(last_, line); step != 0) {
+  const LineFacts last = std::exchange(last_, line);
+  if (const std::int64_t step = step_between(last, line); step != 0) {
     forward_steps_ += step > 0 ? 1 : -1;
   } else if (line.time) {
-    ties_in_order_ += leads_to(last_, line) ? 1 : 0;
-    ties_reversed_ += leads_to(line, last_) ? 1 : 0;
+    ties_in_order_ += leads_to(last, line) ? 1 : 0;
+    ties_reversed_ += leads_to(line, last) ? 1 : 0;
+    if (last.duration > 0 && line.duration > 0 && last.kind != line.kind)
+      pauses_before_safepoints_ += last.kind == LineKind::pause ? 1 : -1;
   }
-  last_ = line;
 }
 
 bool Direction::is_as_written() const {
@@ -38,7 +40,8 @@ bool Direction::is_as_written() const {
 }
 
 bool Direction::are_ties_reversed() const {
-  return ties_reversed_ == ties_in_order_ ? is_newest_first() : ties_reversed_ > ties_in_order_;
+  if (ties_reversed_ != ties_in_order_) return ties_reversed_ > ties_in_order_;
+  return is_newest_first() && pauses_before_safepoints_ <= 0;
 }
 
 bool Direction::are_ties_scrambled() const {

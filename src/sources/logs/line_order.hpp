@@ -27,6 +27,7 @@ class Direction {
   std::int64_t forward_steps_ = 0;  ///< From line to line, less those that go back.
   std::int64_t ties_in_order_ = 0;
   std::int64_t ties_reversed_ = 0;
+  std::int64_t pauses_before_safepoints_ = 0;  ///< Less those after. It is weaker evidence, for logs of brief pauses.
 };
 
 /// A line with no key stays behind the line before it, and a file's header stays before the line after it.

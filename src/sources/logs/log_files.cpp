@@ -111,8 +111,7 @@ void LogFiles::add_stream(std::size_t file, ByteRange lines, const std::string& 
   const Disorder disorder = disorder_of(stream);
   std::vector<Segment> parted;
   if (disorder.overlaps > 0) parted = cut_by_possible_writer(ordered.range);
-  if (disorder.overlaps > 0 && parted.empty()) parted = cut_by_jvm_start(ordered.range, false);
-  if (disorder.is_mixed && parted.empty()) parted = cut_by_jvm_start(ordered.range, true);
+  if (disorder.overlaps > 0 && parted.empty()) parted = cut_by_start_and_time(ordered.range);
   if (!parted.empty()) {
     stream = std::move(parted);
   } else if (disorder.is_mixed) {
@@ -168,28 +167,25 @@ std::vector<Segment> LogFiles::cut_by_possible_writer(ByteRange lines) {
   return parted;
 }
 
-std::vector<Segment> LogFiles::cut_by_jvm_start(ByteRange lines, bool sorts_by_time) {
+std::vector<Segment> LogFiles::cut_by_start_and_time(ByteRange lines) {
   std::map<std::int64_t, std::int64_t> jvms;  // Their numbers, by their starts.
   bool is_dated = true;
   const auto key_of = [&](const Line& line) -> std::optional<SortKey> {
-    const auto start = line.time.jvm_start();
-    if (!(sorts_by_time ? bool{line.time} : start.has_value()) || jvms.size() > most_segments) return std::nullopt;
+    if (!line.time || jvms.size() > most_segments) return std::nullopt;
     is_dated &= line.time.epoch != none;
     // A thread may be held up between reading the two clocks. Announcements part even JVMs that started together.
     const std::int64_t error = (line.kind == LineKind::announcement ? 2 : 250) * millisecond;
-    const std::int64_t own = start.value_or(0);
+    const std::int64_t own = line.time.jvm_start().value_or(0);
     const auto distance = [own](const auto& jvm) { return std::abs(jvm.first - own); };
     const auto last = jvms.upper_bound(own + error);
     auto jvm = std::ranges::min_element(jvms.lower_bound(own - error), last, {}, distance);
     if (jvm == last) jvm = jvms.emplace(own, jvms.size()).first;
-    const std::int64_t time = line.time.uptime != none ? line.time.uptime : line.time.epoch;
-    return SortKey{jvm->second, sorts_by_time ? time : 0};
+    return SortKey{jvm->second, line.time.uptime != none ? line.time.uptime : line.time.epoch};
   };
   std::vector<Segment> parted = cut_sorted(lines, key_of);
   // Uptimes alone would sort the lines of several JVMs into one run, so the ids must prove that there is only one.
   const bool is_one_run = parted.size() == 1 && parted.front().has_ids() && !parted.front().skips_ids;
-  const bool is_proved = sorts_by_time ? !jvms.empty() && (is_dated || is_one_run) : jvms.size() > 1;
-  return is_proved && jvms.size() <= most_segments ? parted : std::vector<Segment>{};
+  return !jvms.empty() && jvms.size() <= most_segments && (is_dated || is_one_run) ? parted : std::vector<Segment>{};
 }
 
 void LogFiles::keep(std::vector<Segment> stream, std::size_t file, const std::string& origin) {

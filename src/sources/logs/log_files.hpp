@@ -55,7 +55,7 @@ class LogFiles {
   // Each of these returns nothing if it cannot undo the stream's disorder.
   std::vector<Segment> cut_sorted(ByteRange lines, const KeyOf& key_of, const std::vector<std::string>& names = {});
   std::vector<Segment> cut_by_possible_writer(ByteRange lines);
-  std::vector<Segment> cut_by_jvm_start(ByteRange lines, bool sorts_by_time);
+  std::vector<Segment> cut_by_start_and_time(ByteRange lines);
   void keep(std::vector<Segment> stream, std::size_t file, const std::string& origin);
 
   LineDescriber& describer_;

@@ -99,7 +99,9 @@ bool Cutter::goes_back(const Line& line) const {
   if (line.time.since(current_.last).value_or(0) < -longest_delay) return true;
   if (line.kind != LineKind::pause && line.kind != LineKind::safepoint) return false;
   const LineFacts& before = line.kind == LineKind::pause ? last_pause_ : last_safepoint_;
-  return line.time.since(before.time).value_or(0) < -2 * millisecond;
+  const auto since_its_like = line.time.since(before.time);
+  // One with the stamp of the last is a copy that was sent again, if time has moved on since.
+  return (since_its_like == 0 ? line.time.since(current_.last) : since_its_like).value_or(0) < -2 * millisecond;
 }
 
 /// Whether a line is a file's header, or is a little out of order, as when its thread was slow to write it.

@@ -21,6 +21,7 @@ inline bool has_gc_text(std::string_view text) {
 /// Whether the text opens a JSON object, or a list of anything but numbers.
 constexpr bool starts_json(std::string_view text) {
   constexpr std::size_t enough = 200;
+  skip_spaces(text);
   if (text.size() < 2 || (text[0] != '{' && text[0] != '[') || is_digit(text[1])) return false;
   const std::size_t next = text.substr(0, enough).find_first_not_of("[ \t\r\n", 1);
   return next != nowhere &&
