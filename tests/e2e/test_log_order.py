@@ -117,3 +117,40 @@ def test_the_fields_that_services_document_name_the_jvm(file, expected):
 def test_the_yaml_of_gcloud_is_refused_with_the_remedy():
     result = gcmeter("report", ROOT / "tests/data/exports/gcloud-default.yaml")
     assert result.returncode == 2 and "--format=json" in result.stderr
+
+
+def by_worker():
+    """Two JVMs in an export whose only known field is the same for both."""
+    records = [{"host": "a", "labels": {"worker": f"w{jvm}"}, "message": young(jvm, i)} for jvm, i in TURNS]
+    return shipping.plain(map(json.dumps, records), None)
+
+
+def test_the_user_names_a_field_that_is_not_known():
+    assert "--stream-field" in warnings(report("-", input=by_worker()))["several_jvms"]
+    profile = report("-", "--stream-field", "labels.worker", input=by_worker())
+    assert [(run["subject"]["origin"], run["pauses"]["count"]) for run in profile["runs"]] == [("w1", 12), ("w2", 12)]
+
+
+@pytest.mark.parametrize(
+    "command", [["report"], ["explain"], ["check", "--max", "pause_max=1s", "--candidate"], ["diff", "--after"]]
+)
+def test_a_stream_field_that_no_record_has_is_an_error(tmp_path, command):
+    (export := tmp_path / "export.json").write_text(by_worker())
+    before = ["--before", export] if command[0] == "diff" else []
+    result = gcmeter(*command, export, *before, "--stream-field", "pod")
+    assert result.returncode == 2 and "has the field pod" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["jdk25-g1", "jdk8-parallel"])
+def test_copies_of_a_log_without_stamps_are_read_once(tmp_path, name):
+    lines = [re.sub(r"\[[\d.]+s\]|2026\S+: |\d+\.\d{3}: ", "", line) for line in lines_of(name)]
+    for file, part in [("a", lines[: 2 * len(lines) // 3]), ("b", lines)]:
+        (tmp_path / file).write_text(shipping.plain(part, None))
+    assert report(tmp_path)["pauses"] == json.loads(clean(name))[1]
+
+
+def test_rotated_files_that_were_joined_in_the_order_of_their_names():
+    files = {f"gc.log.{number}": [young(1, 30 * number + i) for i in range(30)] for number in range(12)}
+    joined = [line for name in sorted(files) for line in files[name]]
+    profile = report("-", input=shipping.plain(joined, None))
+    assert (counts(profile), profile["pauses"]["bound"]) == ([360], "exact")

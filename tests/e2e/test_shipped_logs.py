@@ -195,7 +195,7 @@ def test_an_export_of_another_log_is_refused():
     assert result.returncode == 2 and "no GC data" in result.stderr
 
 
-def test_a_trace_has_each_pause_of_a_tangled_log_once():
+def test_a_trace_has_each_pause_of_a_reversed_log_once():
     lines = [young(i) for i in range(10)]
     traces = [gcmeter("report", "-", "--trace", "-", input=text_of(each)).stdout for each in (lines, lines[::-1])]
     assert traces[0] == traces[1] and traces[0].count('"Pause Young') == 10

@@ -12,8 +12,8 @@ namespace gcmeter::analysis {
 
 /// Which landmarks of one summary a log or recording has.
 struct LandmarkMatch {
-  std::set<const model::Stop::Pause*> passed{};  ///< It has that collection.
-  std::set<const model::Stop::Pause*> found{};   ///< And a pause of the very same length in it.
+  std::set<const model::Stop::Pause*> passed{};  ///< Pauses whose collection it has.
+  std::set<const model::Stop::Pause*> found{};   ///< Pauses that it has with the very same length.
   std::set<std::int64_t> last_pause_at{};        ///< How many pauses it had at each event that fits the last pause.
 };
 /// By the number of the summary.

@@ -8,7 +8,7 @@
 
 namespace gcmeter::analysis {
 
-/// A bounded choice of the pauses of a run, which identifies it.
+/// A few hundred of the pauses of a run, by which it is recognised in another log or recording.
 class PauseMarks {
  public:
   struct Mark {

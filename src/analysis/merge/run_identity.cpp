@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 using model::Run;
 using model::SourceKind;
 using From = RecordedRun::From;
-/// Nothing leaves the question to the next rule.
+/// Whether two runs are the same. A rule that gives no answer leaves the question to the next.
 using Answer = std::optional<bool>;
 
 /// Between the start of a process, that of its JVM, and uptime zero in its log.
@@ -53,7 +53,7 @@ Answer by_subject(const RecordedRun& first, const RecordedRun& second) {
   return std::nullopt;
 }
 
-/// Within one file, a run that repeats another is still another.
+/// The reader of a file has already decided which of its runs are distinct.
 Answer by_file(const RecordedRun& first, const RecordedRun& second) {
   const bool in_one_profile =
       first.profile && first.profile == second.profile && !first.run.may_repeat && !second.run.may_repeat;
@@ -62,6 +62,7 @@ Answer by_file(const RecordedRun& first, const RecordedRun& second) {
   return in_one_profile || in_one_log ? Answer{false} : std::nullopt;
 }
 
+/// Compares the pauses of two logs or recordings, which come from different timers or have different decorators.
 Answer by_marks(const RecordedRun& first, const RecordedRun& second) {
   if (is_summary(first) || is_summary(second)) return std::nullopt;
   const bool are_logs = first.from == From::log && second.from == From::log;
@@ -86,6 +87,7 @@ Answer by_separate_times(const RecordedRun& first, const RecordedRun& second) {
   return apart && (first.profile || second.profile) ? Answer{false} : std::nullopt;
 }
 
+/// Whether a log or recording has the longest pauses of a profile.
 Answer by_landmarks(const RecordedRun& summary, const RecordedRun& stream) {
   const auto entry = stream.landmark_matches.find(summary.number);
   if (!is_summary(summary) || entry == stream.landmark_matches.end()) return std::nullopt;
@@ -99,7 +101,8 @@ Answer by_landmarks(const RecordedRun& summary, const RecordedRun& stream) {
   return std::nullopt;
 }
 
-/// Two runs of one job may meet here by chance, so dates come first.
+/// Whether a log or recording has the last pause that the counters know. Two runs of one job may agree on that by
+/// chance, so this rule comes after the one that compares dates.
 Answer by_last_pause(const RecordedRun& summary, const RecordedRun& stream) {
   const auto entry = stream.landmark_matches.find(summary.number);
   const auto last = summary.run.fingerprint.last_pause;
@@ -120,6 +123,7 @@ bool would_keep(const Run& run, const model::Stop& stop, const Run& other) {
          (run.worst_stops.size() < model::worst_stops_kept || stop.paused() > run.worst_stops.back().stopped);
 }
 
+/// Whether two profiles have the same longest stops.
 Answer by_worst_stops(const RecordedRun& first, const RecordedRun& second) {
   const Run& a = first.run;
   const Run& b = second.run;
@@ -161,13 +165,13 @@ Answer by_start(const RecordedRun& first, const RecordedRun& second) {
     return one && other && std::chrono::abs(*one - *other) < start_error ? Answer{true} : std::nullopt;
   }
   const auto gap = std::chrono::abs(*a.fingerprint.jvm_start - *b.fingerprint.jvm_start);
-  // Both have then read the same counter.
+  // Two readings of the counters of one JVM give the very same start.
   if (has_source(a, SourceKind::hsperfdata) && has_source(b, SourceKind::hsperfdata)) return gap < 1ms;
   if (gap < start_error) return true;
   return may_have_begun_in(first, b) || may_have_begun_in(second, a) ? std::nullopt : Answer{false};
 }
 
-/// Counters are read at the end of a run, and count its last safepoint too.
+/// The last resort. The counts may differ by one, because counters also count the safepoint in which a JVM exits.
 Answer by_sums(const RecordedRun& first, const RecordedRun& second) {
   const Run& a = first.run;
   const Run& b = second.run;

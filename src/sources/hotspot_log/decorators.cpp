@@ -102,7 +102,7 @@ std::optional<std::int64_t> take_gc_id(std::string_view& text) {
   return id;
 }
 
-UnifiedLine parse_from_start(std::string_view text, StampMemo& memo) {
+UnifiedLine parse_from_start(std::string_view text, LastLineStart& memo) {
   UnifiedLine line;
   if (memo.has_start_of(text)) {
     line = memo.line;
@@ -163,7 +163,7 @@ Writer writer_of(const UnifiedLine& line) {
   return writer;
 }
 
-UnifiedLine parse_unified(std::string_view line, StampMemo& memo) {
+UnifiedLine parse_unified(std::string_view line, LastLineStart& memo) {
   UnifiedLine parsed = parse_from_start(line, memo);
   // A log that was cut in mid-line may have had another appended.
   const bool has_more = parsed.text.size() > 8 && parsed.text.find(']') != nowhere;

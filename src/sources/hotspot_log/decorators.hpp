@@ -31,7 +31,7 @@ struct UnifiedLine {
 
 /// How the last line of a collection began. The many lines of a pause differ there only in their tags, which are padded
 /// to one width, so they need not all be parsed.
-struct StampMemo {
+struct LastLineStart {
   std::string start{};  ///< Up to the end of its id.
   std::size_t tags_begin = 0;
   std::size_t tags_end = 0;
@@ -52,6 +52,6 @@ struct Writer {
 Writer writer_of(const UnifiedLine& line);
 
 /// Any line has a result. One that follows other output on its line is found there.
-UnifiedLine parse_unified(std::string_view line, StampMemo& memo);
+UnifiedLine parse_unified(std::string_view line, LastLineStart& memo);
 
 }  // namespace gcmeter::sources::hotspot_log

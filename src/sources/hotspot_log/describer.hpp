@@ -13,7 +13,7 @@ class Describer final : public logs::LineDescriber {
   std::string possible_writer(std::string_view text) override;
 
  private:
-  StampMemo memo_;
+  LastLineStart memo_;
   bool follows_a_row_ = false;
   std::string writer_decorators_;  ///< Those that `writer` was taken from.
 };

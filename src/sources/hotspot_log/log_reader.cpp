@@ -30,7 +30,7 @@ class Parser final : public logs::RunParser {
 
  private:
   std::unique_ptr<model::EventSink> sink_;
-  StampMemo memo_;
+  LastLineStart memo_;
   LogRun run_;
   UnifiedParser unified_{run_};
   LegacyParser legacy_{run_};

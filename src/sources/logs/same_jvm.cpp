@@ -50,7 +50,11 @@ bool may_have_samples_of(const Segment& other, const Segment& sampled) {
   const bool begin_alike = other.first == sampled.first && (other.collections == 0 || sampled.collections == 0 ||
                                                             other.samples.front().hash == sampled.samples.front().hash);
   if (other.is_announced && sampled.is_announced && !begin_alike) return false;
-  if (other.last.since(sampled.first) < 0 || sampled.last.since(other.first) < 0) return false;
+  // Logs with no clock in common cannot be merged, unless neither has any.
+  const std::int64_t without_a_clock = other.first || sampled.first ? -1 : 0;
+  if (other.last.since(sampled.first).value_or(without_a_clock) < 0 ||
+      sampled.last.since(other.first).value_or(without_a_clock) < 0)
+    return false;
   return may_be_of_one_jvm(other, sampled) && samples_within(sampled, other, 0) > 0 &&
          std::min(start_difference(other.first, sampled.first), start_difference(other.last, sampled.first)) <= second;
 }
