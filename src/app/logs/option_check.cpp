@@ -80,8 +80,10 @@ bool knows_its_options(std::span<const std::string> command, bool is_legacy) {
     return !file_named_by(word).empty() || word == "-XX:-IgnoreUnrecognizedVMOptions";
   };
   if (std::ranges::any_of(words, is_in_doubt)) return false;
-  // Reading -Xlog would rotate the user's log. A mistake in it is never skipped.
-  if (!is_legacy) std::erase_if(words, [](const std::string& word) { return word.starts_with("-Xlog"); });
+  // A mistake in these is never skipped. -Xlog would rotate the user's log, and -version would start their agents.
+  std::erase_if(words, [is_legacy](const std::string& word) {
+    return (word.starts_with("-Xlog") && !is_legacy) || word.starts_with("-agent") || word.starts_with("-javaagent");
+  });
   words.emplace_back("-Xinternalversion");
   return exits_with_zero(std::move(words));
 }
