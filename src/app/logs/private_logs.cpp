@@ -138,6 +138,9 @@ void PrivateLogs::add_to(model::MeasuredRun& live, FollowedLog& log, bool is_sti
     // The uptimes of JDK 8 start when its launcher has loaded the JVM.
     if (is_legacy_) live.evidence.activity.join_error = WallTime{std::chrono::milliseconds{100}};
     run->run.sources = {{.kind = model::SourceKind::gclog, .injected = injected_}};
+    // Shenandoah's tables, which our log has, name pacing only where there was some.
+    if (live.subject.collector == model::Collector::shenandoah && model::has_workers(run->run) && !run->run.stalls)
+      run->run.stalls = model::Stalls{.count = 0};
     std::erase_if(run->run.warnings, [](const model::Warning& warning) {
       return model::NoteKind::traits_of(warning).is_advice_on_logging;
     });
