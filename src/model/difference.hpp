@@ -41,6 +41,14 @@ struct Difference {
     double before = 0;
     double after = 0;
   };
+  /// A row of the account of stopped time, as a share of wall time.
+  struct Cost {
+    std::string name{};
+    std::string title{};
+    double before = 0;
+    double after = 0;
+    bool has_changed = false;
+  };
   struct Side {
     std::vector<Run> runs{};  ///< With their timelines.
     WallTime warm_up{};       ///< What is left out of each.
@@ -51,7 +59,9 @@ struct Difference {
   Side after{};
   std::vector<Setting> setup{};  ///< Only what changed.
   std::vector<Change> changes{};
-  std::vector<Phase> phases{};  ///< Those that account for a change in pauses.
+  std::vector<Phase> phases{};    ///< Those that account for a change in pauses.
+  std::vector<Cost> by_reason{};  ///< The largest change first. It is empty if the sides cannot be compared.
+  std::vector<Cost> by_work{};
   std::vector<std::string> notes{};
 };
 

@@ -95,6 +95,31 @@ def test_one_new_long_pause_is_not_hidden_by_a_better_mean(diff):
     assert next(each["after"] for each in result["changes"] if each["metric"] == "pause_max") == 900e6
 
 
+def changed(result, axis):
+    return {row["name"]: row["after_share"] > row["before_share"] for row in result["costs"][axis] if row["changed"]}
+
+
+def test_the_rows_of_the_account_that_changed_are_named(diff, tmp_path):
+    assert changed(same := diff(log(1), log(2)), "by_reason") == changed(same, "by_work") == {}
+    result = diff(log(1, pause=20), re.sub(r"(Full \(System.gc\(\)\) \S+) \S+ms", r"\1 900.000ms", log(2)))
+    assert changed(result, "by_reason") == {"requested": True, "young": False}
+    paused = next(each for each in result["changes"] if each["metric"] == "pause_share")
+    for rows in result["costs"].values():
+        assert sum(row["after_share"] for row in rows) == pytest.approx(paused["after"], rel=1e-3)
+    text = gcmeter("diff", "--before", "before", "--after", "after", "--markdown", "-", cwd=tmp_path).stdout
+    assert "| Stops that changed |" in text and "| collections on request |" in text and "unknown" not in text
+
+
+def test_work_that_grew_is_named_and_less_detail_is_no_change(diff):
+    def with_references(text):
+        return text.replace("Evacuate Collection Set", "Reference Processing")
+
+    result = diff(with_references(log(1)), with_references(log(2, pause=20)))
+    assert changed(result, "by_work") == {"references": True}
+    result = diff(with_references(log(1)), re.sub(r".*gc,phases.*\n", "", log(1)))
+    assert result["costs"]["by_work"] == [] and "lacks the detail" in result["notes"][0]
+
+
 def test_shares_are_of_the_span_that_is_stated(diff):
     text = log(1, seconds=12) + "[20.000s][info][gc,heap,exit] Heap\n"
     result = diff(text, text, "--warm-up", "0")

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "analysis/compare/statistics.hpp"
@@ -164,11 +165,16 @@ void add_setup(model::Difference& difference) {
   if (options.before != options.after) difference.setup.push_back(options);
 }
 
+double seconds_of(const DiffSide& side) {
+  double seconds = 0;
+  for (const model::Run& run : side.runs) seconds += run.wall.value_or(WallTime{}).seconds();
+  return seconds;
+}
+
 /// The innermost of the first two levels of pauses, as shares of wall time.
 std::map<std::string, double> phase_shares(const DiffSide& side) {
   std::map<std::string, double> shares;
-  double wall = 0;
-  for (const model::Run& run : side.runs) wall += run.wall.value_or(WallTime{}).seconds();
+  const double wall = seconds_of(side);
   for (const model::Run& run : side.runs) {
     for (const model::Phase& phase : run.phases) {
       if (phase.kind != Kind::pause || !phase.total || phase.path.size() > 2 || wall == 0) continue;
@@ -201,6 +207,53 @@ void add_phases(model::Difference& difference) {
   difference.phases.resize(std::min(difference.phases.size(), few));
 }
 
+using Axis = std::vector<model::CostRow> model::Costs::*;
+
+/// The rows of one axis as shares of wall time. Nothing if a run has no account.
+std::optional<std::map<std::string, double>> cost_shares(const DiffSide& side, Axis axis) {
+  std::map<std::string, double> shares;
+  const double wall = seconds_of(side);
+  for (const model::Run& run : side.runs) {
+    if (!run.costs || wall == 0) return std::nullopt;
+    for (const model::CostRow& row : (*run.costs).*axis) shares[row.name] += row.time.seconds() / wall;
+  }
+  return shares;
+}
+
+/// The account has no blocks, so a row has changed only if it did so by a fifth, and by a tenth of all stopped time.
+template <class Key>
+std::vector<model::Difference::Cost> compare_costs(model::Difference& difference, Axis axis) {
+  constexpr double least_factor = 1.2;
+  constexpr double least_part = 0.1;
+  constexpr double least_share = 0.0005;
+  auto before = cost_shares(difference.before, axis);
+  auto after = cost_shares(difference.after, axis);
+  if (!before || !after) return {};
+  const auto total = [](const std::map<std::string, double>& shares) {
+    return std::accumulate(shares.begin(), shares.end(), 0.0,
+                           [](double sum, const auto& row) { return sum + row.second; });
+  };
+  const auto is_mostly_unknown = [&](const std::map<std::string, double>& shares) {
+    return shares.contains("unknown") && shares.at("unknown") > total(shares) / 2;
+  };
+  if (is_mostly_unknown(*before) != is_mostly_unknown(*after) && total(*before) > 0 && total(*after) > 0) {
+    append_new(difference.notes, {"One side lacks the detail to split its stopped time as the other does, so that part "
+                                  "of the account is left out."});
+    return {};
+  }
+  const double least = std::max(least_share, least_part * std::max(total(*before), total(*after)));
+  for (const auto& [name, share] : *before) after->try_emplace(name, 0);
+  std::vector<model::Difference::Cost> rows;
+  for (const auto& [name, share] : *after) {
+    const double earlier = (*before)[name];
+    const auto [low, high] = std::minmax(earlier, share);
+    rows.push_back({name, std::string{model::title_of<Key>({name})}, earlier, share,
+                    name != "unknown" && high - low >= least && high >= least_factor * low});
+  }
+  std::ranges::stable_sort(rows, std::greater{}, [](const auto& row) { return std::abs(row.after - row.before); });
+  return rows;
+}
+
 }  // namespace
 
 WallTime usual_warm_up(std::span<const model::Run> runs) {
@@ -217,6 +270,8 @@ void find_differences(model::Difference& difference) {
   add_setup(difference);
   add_changes(difference);
   add_phases(difference);
+  difference.by_reason = compare_costs<model::Reason>(difference, &model::Costs::by_reason);
+  difference.by_work = compare_costs<model::Work>(difference, &model::Costs::by_work);
 }
 
 }  // namespace gcmeter::analysis

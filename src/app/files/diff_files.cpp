@@ -52,8 +52,8 @@ model::Difference::Side read_side(const DiffSide& given, std::string_view name, 
   if (side.warm_up >= longest) throw InputError{"the warm-up is longer than the runs"};
   if (side.warm_up == WallTime{}) return side;
   if (has_only_sums) {
-    notes.push_back(
-        fmt::format("{}: a profile's quantiles and phases are those of its whole run, warm-up included.", name));
+    notes.push_back(fmt::format(
+        "{}: a profile's quantiles, account and phases are those of its whole run, warm-up included.", name));
     return side;
   }
   // A date has to move past the start of the longest run, which may be later.

@@ -125,6 +125,17 @@ Table changes_table(const Difference& difference) {
   return table;
 }
 
+Row row_of_shares(std::string_view title, double before, double after) {
+  return {core::shorten(title, 58), value_text(Metric::Unit::share, before), value_text(Metric::Unit::share, after)};
+}
+
+Json costs_json(const std::vector<Difference::Cost>& costs) {
+  Json rows = Json::array();
+  for (const auto& [name, title, before, after, has_changed] : costs)
+    rows.push_back({{"name", name}, {"before_share", before}, {"after_share", after}, {"changed", has_changed}});
+  return rows;
+}
+
 template <class Point>
 Chart overlay(const Difference& difference, std::string title, Metric::Unit unit,
               std::vector<Point> model::Timeline::* list, double (*value)(const Point&)) {
@@ -163,12 +174,19 @@ Sheet difference_sheet(const Difference& difference) {
   if (setup.rows.size() == 1) setup.rows[0].resize(1);
   sheet.tables = {std::move(setup), changes_table(difference)};
 
-  if (!difference.phases.empty()) {
-    Table& phases =
-        sheet.tables.emplace_back(Table{{{"Phases behind it", "Before", "After"}}, {"These are shares of wall time."}});
-    for (const auto& [name, before, after] : difference.phases)
-      phases.rows.push_back(
-          {core::shorten(name, 58), value_text(Metric::Unit::share, before), value_text(Metric::Unit::share, after)});
+  Table reasons{{{"Stops that changed", "Before", "After"}}};
+  Table work{{{"Work that changed", "Before", "After"}}};
+  Table phases{{{"Phases behind it", "Before", "After"}}};
+  for (const Difference::Cost& cost : difference.by_reason) {
+    if (cost.has_changed) reasons.rows.push_back(row_of_shares(cost.title, cost.before, cost.after));
+  }
+  for (const Difference::Cost& cost : difference.by_work) {
+    if (cost.has_changed) work.rows.push_back(row_of_shares(cost.title, cost.before, cost.after));
+  }
+  for (const auto& [name, before, after] : difference.phases) phases.rows.push_back(row_of_shares(name, before, after));
+  for (Table* table : {&reasons, &work, &phases}) {
+    table->sentences = {"These are shares of wall time."};
+    if (table->rows.size() > 1) sheet.tables.push_back(std::move(*table));
   }
   sheet.charts = {
       overlay<model::Spike>(difference, "Pauses", Metric::Unit::ns, &model::Timeline::pauses,
@@ -182,19 +200,21 @@ std::string difference_json(const Difference& difference) {
   const auto side_json = [](const Difference::Side& side) {
     return Json{{"runs", side.runs.size()}, {"wall_ns", wall_of(side).ns()}, {"warm_up_ns", side.warm_up.ns()}};
   };
-  Json document{{"diff_schema", 1},
-                {"verdict", verdict_of(difference)},
-                {"before", side_json(difference.before)},
-                {"after", side_json(difference.after)},
-                {"setup", Json::array()},
-                {"findings",
-                 {{"went", codes_of(difference.before, difference.after, false)},
-                  {"stayed", codes_of(difference.before, difference.after, true)},
-                  {"came", codes_of(difference.after, difference.before, false)}}},
-                {"load_differs", !load_text(difference).empty()},
-                {"changes", Json::array()},
-                {"phases", Json::array()},
-                {"notes", difference.notes}};
+  Json document{
+      {"diff_schema", 1},
+      {"verdict", verdict_of(difference)},
+      {"before", side_json(difference.before)},
+      {"after", side_json(difference.after)},
+      {"setup", Json::array()},
+      {"findings",
+       {{"went", codes_of(difference.before, difference.after, false)},
+        {"stayed", codes_of(difference.before, difference.after, true)},
+        {"came", codes_of(difference.after, difference.before, false)}}},
+      {"load_differs", !load_text(difference).empty()},
+      {"changes", Json::array()},
+      {"phases", Json::array()},
+      {"costs", {{"by_reason", costs_json(difference.by_reason)}, {"by_work", costs_json(difference.by_work)}}},
+      {"notes", difference.notes}};
   for (const auto& [name, before, after] : difference.setup)
     document["setup"].push_back({{"name", name}, {"before", before}, {"after", after}});
   for (const Change& change : difference.changes) {
