@@ -87,6 +87,13 @@ struct ServeOptions {
   bool reads_memory = false;
 };
 
+/// The files of a command that reaches a verdict.
+struct SheetFiles {
+  std::optional<std::string> json{};
+  std::optional<std::string> markdown{};
+  std::optional<std::string> html{};
+};
+
 struct CompareOptions {
   std::vector<std::string> commands{};
   std::vector<std::string> names{};
@@ -95,18 +102,9 @@ struct CompareOptions {
   std::int64_t warmup = 1;
   std::optional<std::chrono::nanoseconds> timeout{};
   std::optional<std::string> save{};
-  std::optional<std::string> json{};
-  std::optional<std::string> markdown{};
-  std::optional<std::string> html{};
+  SheetFiles files{};
   bool log_children = false;
   bool with_arguments = false;
-};
-
-/// The files of a command that reaches a verdict.
-struct SheetFiles {
-  std::optional<std::string> json{};
-  std::optional<std::string> markdown{};
-  std::optional<std::string> html{};
 };
 
 struct TuneOptions {

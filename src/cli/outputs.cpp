@@ -10,7 +10,17 @@
 #include "output/html/html.hpp"
 
 namespace gcmeter::cli {
+namespace {
 
+/// An option's file, where the user gave one.
+struct NamedOutput {
+  std::string_view option;
+  const std::optional<std::string>& path;
+  std::optional<app::OutputFile>& file;
+  bool is_profile = false;
+};
+
+/// Opens each file. It refuses to overwrite one of the inputs, or to give two options the same file.
 Result<void> claim_files(std::initializer_list<NamedOutput> outputs, const std::vector<std::string>& inputs) {
   const auto is_same_file = [](const std::string& a, const std::string& b) {
     std::error_code ignored;
@@ -36,6 +46,8 @@ Result<void> claim_files(std::initializer_list<NamedOutput> outputs, const std::
   }
   return {};
 }
+
+}  // namespace
 
 Result<std::unique_ptr<Outputs>> Outputs::claim(const OutputOptions& options, const std::vector<std::string>& inputs) {
   auto outputs = std::make_unique<Outputs>(options);
@@ -109,16 +121,20 @@ Result<SheetOutputs> SheetOutputs::claim(const SheetFiles& files, const std::vec
       .map([&] { return std::move(outputs); });
 }
 
-Result<void> SheetOutputs::write(const output::Sheet& sheet, std::string_view json, std::string_view text) {
+Result<void> SheetOutputs::write(const Documents& documents) {
   Result<void> result;
   const auto keep = [&result](const Result<void>& written) {
     if (result) result = written;
   };
-  if (json_) keep(json_->write(json));
-  if (markdown_) keep(markdown_->write(output::sheet_markdown(sheet)));
-  if (html_) keep(html_->write(output::sheet_html(sheet)));
-  if (prints_text_) keep(print(text));
+  if (json_) keep(json_->write(documents.json));
+  if (markdown_) keep(markdown_->write(documents.markdown));
+  if (html_) keep(html_->write(documents.html));
+  if (prints_text_) keep(print(documents.text));
   return result;
+}
+
+Documents documents_of(const output::Sheet& sheet, std::string json) {
+  return {output::sheet_text(sheet), std::move(json), output::sheet_markdown(sheet), output::sheet_html(sheet)};
 }
 
 Result<void> print(std::string_view text) {

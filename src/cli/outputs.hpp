@@ -12,17 +12,6 @@
 
 namespace gcmeter::cli {
 
-/// An option's file, where the user gave one.
-struct NamedOutput {
-  std::string_view option;
-  const std::optional<std::string>& path;
-  std::optional<app::OutputFile>& file;
-  bool is_profile = false;
-};
-
-/// Opens each file. It refuses to overwrite one of the inputs, or to give two options the same file.
-Result<void> claim_files(std::initializer_list<NamedOutput> outputs, const std::vector<std::string>& inputs);
-
 /// The files that the user asked for.
 class Outputs {
  public:
@@ -51,12 +40,23 @@ class Outputs {
   std::optional<app::SortedRows> rows_;
 };
 
+/// A verdict in each of its forms.
+struct Documents {
+  std::string text;
+  std::string json;
+  std::string markdown;
+  std::string html;
+};
+
+Documents documents_of(const output::Sheet& sheet, std::string json);
+
 /// The files of a command that reaches a verdict.
 class SheetOutputs {
  public:
   static Result<SheetOutputs> claim(const SheetFiles& files, const std::vector<std::string>& inputs = {});
   /// It prints the text, unless a file takes its place. A file that fails does not cost the others.
-  Result<void> write(const output::Sheet& sheet, std::string_view json, std::string_view text);
+  Result<void> write(const Documents& documents);
+  bool prints_text() const { return prints_text_; }
 
  private:
   std::optional<app::OutputFile> json_;

@@ -29,13 +29,16 @@ void release_streams() {
 
 }  // namespace
 
-tl::expected<int, LaunchError> launch(std::span<const std::string> command) {
+void become(std::span<const std::string> command) {
   std::vector<std::string> words{command.begin(), command.end()};
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
+  ::execvp(words.front().c_str(), arguments.data());
+}
 
+tl::expected<int, LaunchError> launch(std::span<const std::string> command) {
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) return cannot_start(own_failure, command.front());
   const File exec_error{ends[0]};
@@ -56,7 +59,7 @@ tl::expected<int, LaunchError> launch(std::span<const std::string> command) {
     if (::getppid() != parent) ::_exit(own_failure);
     ::signal(SIGCHLD, given_on_child);
     ::sigprocmask(SIG_SETMASK, &given_mask, nullptr);
-    ::execvp(words.front().c_str(), arguments.data());
+    become(command);
     const int error = errno;
     ::_exit(::write(ends[1], &error, sizeof error) < 0 ? own_failure : cannot_execute);
   }

@@ -15,6 +15,9 @@ struct LaunchError {
   std::string message{};
 };
 
+/// Replaces this process with the command, found on PATH. It returns only if that fails, and `errno` then says why.
+void become(std::span<const std::string> command);
+
 /// Starts a command with the descriptors, limits, signal mask and dispositions that gcmeter was given, and returns its
 /// pid. From then on gcmeter has all signals blocked, holds neither standard input nor output, and inherits the
 /// command's orphans. The command is killed if gcmeter is.

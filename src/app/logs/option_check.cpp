@@ -11,6 +11,7 @@
 #include <sstream>
 #include <vector>
 
+#include "app/launch/launch.hpp"
 #include "runtimes/hotspot/java_command.hpp"
 #include "sources/file.hpp"
 
@@ -44,11 +45,7 @@ Words with_files_read(std::span<const std::string> words) {
   return all;
 }
 
-bool exits_with_zero(Words words) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+bool exits_with_zero(const Words& words) {
   // While SIGCHLD is ignored, children leave no exit status.
   const auto given_on_child = ::signal(SIGCHLD, SIG_DFL);
   const pid_t child = ::fork();
@@ -56,7 +53,7 @@ bool exits_with_zero(Words words) {
     const sources::File null = sources::File::open("/dev/null", O_RDWR);
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(null.descriptor(), stream);
     for (const char* name : option_variables) ::unsetenv(name);
-    ::execvp(words.front().c_str(), arguments.data());
+    become(words);
     ::_exit(1);
   }
   int status = 1;
@@ -85,7 +82,7 @@ bool knows_its_options(std::span<const std::string> command, bool is_legacy) {
     return (word.starts_with("-Xlog") && !is_legacy) || word.starts_with("-agent") || word.starts_with("-javaagent");
   });
   words.emplace_back("-Xinternalversion");
-  return exits_with_zero(std::move(words));
+  return exits_with_zero(words);
 }
 
 }  // namespace gcmeter::app

@@ -23,6 +23,44 @@ T or_throw(const std::string& option, Result<T> parsed) {
   return std::move(*parsed);
 }
 
+/// An option with one value, which `on_value` gets as it was typed.
+CLI::Option* add_text(CLI::App& command, const std::string& option, const std::string& type,
+                      const std::function<void(const std::string&)>& on_value, const std::string& help) {
+  return command.add_option_function<std::string>(option, on_value, help)->type_name(type);
+}
+
+/// An option whose value `parse` turns into a `Result`, to be kept in `target`.
+template <class Target, class Parse>
+CLI::Option* add_value(CLI::App& command, const std::string& option, const std::string& type, Target& target,
+                       Parse parse, const std::string& help) {
+  const auto keep = [=, &target](const std::string& text) {
+    target = static_cast<Target>(or_throw(option, parse(text)));
+  };
+  return add_text(command, option, type, keep, help);
+}
+
+/// The same for one that may be repeated. Taking each value as it is parsed keeps the user's order across options.
+template <class Target, class Parse>
+void add_values(CLI::App& command, const std::string& option, const std::string& type, std::vector<Target>& list,
+                Parse parse, const std::string& help) {
+  const auto keep = [=, &list](const std::string& text) { list.push_back(or_throw(option, parse(text))); };
+  add_text(command, option, type, keep, help)->trigger_on_parse();
+}
+
+Result<std::chrono::nanoseconds> parse_period(std::string_view text) {
+  const auto time = parse_duration(text);
+  return time && *time < std::chrono::milliseconds{10} ? failure("must be at least 10ms") : time;
+}
+
+auto whole_number(std::int64_t least, std::int64_t most = INT64_MAX) {
+  return [=](std::string_view text) -> Result<std::int64_t> {
+    const auto number = core::to_integer(text);
+    if (!number || *number < least) return failure("\"{}\" is not a whole number from {} on", text, least);
+    if (*number > most) return failure("the limit is {}", most);
+    return *number;
+  };
+}
+
 void add_outputs(CLI::App& command, OutputOptions& outputs, const std::string& json_help) {
   command.add_option("--json", outputs.json, json_help)->type_name("FILE");
   command.add_option("--html", outputs.html, "Write a report that opens in a browser")->type_name("FILE");
@@ -33,24 +71,11 @@ void add_outputs(CLI::App& command, OutputOptions& outputs, const std::string& j
 }
 
 void add_groups(CLI::App& command, std::vector<model::GroupRule>& rules) {
-  const auto add = [&](const std::string& option, bool gc, const std::string& help) {
-    const auto on_value = [&rules, option, gc](const std::string& text) {
-      rules.push_back(or_throw(option, parse_group(text, gc, rules)));
-    };
-    // Taking each value as it is parsed keeps the user's order across the two options.
-    command.add_option_function<std::string>(option, on_value, help)->type_name("NAME=GLOB")->trigger_on_parse();
+  const auto parser = [&rules](bool gc) {
+    return [&rules, gc](std::string_view text) { return parse_group(text, gc, rules); };
   };
-  add("--group", false, "Show threads so named as a group (repeatable)");
-  add("--gc-group", true, "The same, and count the group as GC");
-}
-
-void add_time(CLI::App& command, const std::string& option, std::optional<std::chrono::nanoseconds>& time,
-              const std::string& help) {
-  const auto on_value = [&time, option](const std::string& text) {
-    time = or_throw(option, parse_duration(text));
-    if (time < std::chrono::milliseconds{10}) throw CLI::ValidationError{option, "must be at least 10ms"};
-  };
-  command.add_option_function<std::string>(option, on_value, help)->type_name("TIME");
+  add_values(command, "--group", "NAME=GLOB", rules, parser(false), "Show threads so named as a group (repeatable)");
+  add_values(command, "--gc-group", "NAME=GLOB", rules, parser(true), "The same, and count the group as GC");
 }
 
 model::Window::Edge edge_in(const std::string& option, const std::string& text) {
@@ -65,17 +90,15 @@ void add_window(CLI::App& command, const std::function<model::Window&()>& window
   const auto add_edge = [&](const std::string& option, std::optional<model::Window::Edge> model::Window::* edge,
                             const std::string& help) {
     const auto on_value = [=](const std::string& text) { window().*edge = edge_in(option, text); };
-    command.add_option_function<std::string>(option, on_value, help)->type_name("TIME");
+    add_text(command, option, "TIME", on_value, help);
   };
   add_edge("--from", &model::Window::from, "From the start (90s), 03:12, 2h ago or a date");
   add_edge("--to", &model::Window::to, "The same, for the end of the window");
 }
 
 void add_names(CLI::App& command, std::vector<std::string>& names) {
-  const auto on_value = [&names](const std::string& glob) { names.push_back(glob); };
-  command.add_option_function<std::string>("--name", on_value, "Only this main class, jar or program (repeatable)")
-      ->type_name("GLOB")
-      ->trigger_on_parse();
+  const auto as_typed = [](const std::string& glob) { return Result<std::string>{glob}; };
+  add_values(command, "--name", "GLOB", names, as_typed, "Only this main class, jar or program (repeatable)");
 }
 
 int pid_in(const std::string& text) {
@@ -108,11 +131,10 @@ signal N, 126 or 127 if it cannot start, and 125 if gcmeter itself fails.)");
 CLI::App* define_stat(CLI::App& program, StatOptions& options) {
   CLI::App* command = program.add_subcommand("stat", "Report what GC costs a running JVM");
   const auto on_pid = [&options](const std::string& text) { options.pid = pid_in(text); };
-  command->add_option_function<std::string>("PID", on_pid, "The process, as this host numbers it")
-      ->type_name("")
-      ->required();
-  add_time(*command, "--duration", options.duration, "Measure the next TIME, not its life so far");
-  add_time(*command, "--interval", options.interval, "Print a line for each TIME");
+  add_text(*command, "PID", "", on_pid, "The process, as this host numbers it")->required();
+  add_value(*command, "--duration", "TIME", options.duration, parse_period,
+            "Measure the next TIME, not its life so far");
+  add_value(*command, "--interval", "TIME", options.interval, parse_period, "Print a line for each TIME");
   const auto on_log = [&options](const CLI::results_t& values) {
     options.log = values.empty() ? "" : values.front();
     return true;
@@ -140,13 +162,7 @@ CLI::App* define_report(CLI::App& program, ReportOptions& options) {
   command->add_option("FILE", options.files, "Any number, or - for standard input")->type_name("")->required();
   add_window(*command, [&options]() -> model::Window& { return options.window; });
   add_names(*command, options.names);
-  command
-      ->add_option_function<std::string>(
-          "--goal",
-          [&options](const std::string& text) { options.goals.push_back(or_throw("--goal", parse_budget(text))); },
-          "Judge by your own limit (repeatable)")
-      ->type_name("METRIC=VALUE")
-      ->trigger_on_parse();
+  add_values(*command, "--goal", "METRIC=VALUE", options.goals, parse_budget, "Judge by your own limit (repeatable)");
   add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
   command->footer(R"(Examples:
   gcmeter report gc.log*
@@ -160,33 +176,18 @@ It reads the GC logs of HotSpot and OpenJ9, JFR 2, hsperfdata and profiles.)");
   return command;
 }
 
-void add_count(CLI::App& command, const std::string& option, std::int64_t least,
-               const std::function<void(std::int64_t)>& set, const std::string& help, std::int64_t most = INT64_MAX) {
-  const auto on_value = [=](const std::string& text) {
-    const auto number = core::to_integer(text);
-    if (!number || *number < least)
-      throw CLI::ValidationError{option, fmt::format("\"{}\" is not a whole number from {} on", text, least)};
-    if (*number > most) throw CLI::ValidationError{option, fmt::format("the limit is {}", most)};
-    set(*number);
-  };
-  command.add_option_function<std::string>(option, on_value, help)->type_name("N");
-}
-
 CLI::App* define_explain(CLI::App& program, ExplainOptions& options) {
   CLI::App* command = program.add_subcommand("explain", "Say why a stop was long");
   command->add_option("FILE", options.files, "Logs, recordings or a profile")->type_name("")->required();
-  add_count(*command, "--gc", 0, [&options](std::int64_t id) { options.gc_id = id; }, "The whole cycle GC(N)");
-  add_count(
-      *command, "--stop", 1, [&options](std::int64_t rank) { options.rank = static_cast<std::size_t>(rank); },
-      "The Nth longest stop, not the longest");
-  const auto on_moment = [&options](const std::string& text) { options.focus = or_throw("--at", parse_moment(text)); };
-  CLI::Option* at = command->add_option_function<std::string>("--at", on_moment, "The stop at 90.5s, 03:12 or a date")
-                        ->type_name("TIME");
+  add_value(*command, "--gc", "N", options.gc_id, whole_number(0), "The whole cycle GC(N)");
+  add_value(*command, "--stop", "N", options.rank, whole_number(1), "The Nth longest stop, not the longest");
+  const auto moment = [](std::string_view text) { return parse_moment(text); };
+  add_value(*command, "--at", "TIME", options.focus, moment, "The stop at 90.5s, 03:12 or a date");
   add_window(*command, [&options]() -> model::Window& {
     return options.focus ? options.focus->span : options.focus.emplace().span;
   });
   add_names(*command, options.names);
-  at->excludes("--from", "--to");
+  command->get_option("--at")->excludes("--from", "--to");
   command->get_option("--gc")->excludes("--stop", "--at", "--from", "--to");
   command->footer(R"(Examples:
   gcmeter explain gc.log
@@ -215,7 +216,7 @@ Times are in ticks, of which sun.os.hrt.frequency make a second.)");
 
 CLI::App* define_top(CLI::App& program, TopOptions& options) {
   CLI::App* command = program.add_subcommand("top", "Watch every JVM on this host");
-  add_time(*command, "--interval", options.interval, "Between refreshes; 1s unless given");
+  add_value(*command, "--interval", "TIME", options.interval, parse_period, "Between refreshes; 1s unless given");
   add_names(*command, options.names);
   command->footer(R"(Examples:
   gcmeter top
@@ -228,13 +229,12 @@ The key ? explains the columns and keys. Without a terminal it prints one table.
 
 /// `folder` is the option that names it.
 void add_recording(CLI::App& command, RecordOptions& options, CLI::Option* folder) {
-  add_time(command, "--keep", options.keep, "Remove older files; 7d unless given");
-  const auto on_size = [&options](const std::string& text) {
-    options.max_bytes = or_throw("--max-size", parse_size(text));
-    if (options.max_bytes < 1 << 20) throw CLI::ValidationError{"--max-size", "must be at least 1m"};
+  add_value(command, "--keep", "TIME", options.keep, parse_period, "Remove older files; 7d unless given");
+  const auto size = [](std::string_view text) {
+    const auto bytes = parse_size(text);
+    return bytes && *bytes < 1 << 20 ? failure("must be at least 1m") : bytes;
   };
-  command.add_option_function<std::string>("--max-size", on_size, "Of all files together; 1g unless given")
-      ->type_name("SIZE");
+  add_value(command, "--max-size", "SIZE", options.max_bytes, size, "Of all files together; 1g unless given");
   add_names(command, options.names);
   if (!folder) return;
   command.get_option("--keep")->needs(folder);
@@ -272,6 +272,12 @@ It serves /metrics and /healthz. With no HOST it listens on every interface.)");
   return command;
 }
 
+void add_sheet_files(CLI::App& command, SheetFiles& files, bool has_page = true) {
+  command.add_option("--json", files.json, "Write the result to FILE, or - for stdout")->type_name("FILE");
+  command.add_option("--markdown", files.markdown, "The same, for a pull request")->type_name("FILE");
+  if (has_page) command.add_option("--html", files.html, "The same, with plots")->type_name("FILE");
+}
+
 CLI::App* define_compare(CLI::App& program, CompareOptions& options) {
   CLI::App* command = program.add_subcommand("compare", "Compare collectors or heap sizes, with error bars");
   command->add_option("COMMAND", options.commands, "Each in quotes, with {NAME} for a parameter")
@@ -280,21 +286,16 @@ CLI::App* define_compare(CLI::App& program, CompareOptions& options) {
   command->add_option("-L,--parameter-list", options.lists, "Try each value as {NAME} (repeatable)")
       ->option_text("NAME A,B,C")
       ->allow_extra_args(false);
-  add_count(
-      *command, "-r,--runs", 1, [&options](std::int64_t runs) { options.runs = runs; }, "Of each; 10 unless given",
-      most_runs);
-  add_count(
-      *command, "-w,--warmup", 0, [&options](std::int64_t runs) { options.warmup = runs; },
-      "Runs that do not count; 1 unless given", most_runs);
+  add_value(*command, "-r,--runs", "N", options.runs, whole_number(1, most_runs), "Of each; 10 unless given");
+  add_value(*command, "-w,--warmup", "N", options.warmup, whole_number(0, most_runs),
+            "Runs that do not count; 1 unless given");
   command->add_option("-n,--command-name", options.names, "What to call each COMMAND (repeatable)")
       ->option_text("NAME")
       ->allow_extra_args(false);
-  add_time(*command, "--timeout", options.timeout, "A longer run fails");
+  add_value(*command, "--timeout", "TIME", options.timeout, parse_period, "A longer run fails");
   command->add_flag("--log-children", options.log_children, "Add a GC log to JVMs behind a launcher too");
   command->add_option("--save", options.save, "Write each run's profile as it ends")->type_name("DIR");
-  command->add_option("--json", options.json, "Write the result to FILE, or - for stdout")->type_name("FILE");
-  command->add_option("--markdown", options.markdown, "The same, for a pull request")->type_name("FILE");
-  command->add_option("--html", options.html, "The same, with plots")->type_name("FILE");
+  add_sheet_files(*command, options.files);
   command->add_flag("--with-arguments", options.with_arguments, "Keep command lines and last output in those files");
   command->footer(R"(Examples:
   gcmeter compare -L gc Serial,G1,Z -L heap 256m,1g \
@@ -305,36 +306,13 @@ Every run must do the same fixed amount of work. Ctrl-C prints what is known.)")
   return command;
 }
 
-void add_sheet_files(CLI::App& command, SheetFiles& files, bool has_page = true) {
-  command.add_option("--json", files.json, "Write the result to FILE, or - for stdout")->type_name("FILE");
-  command.add_option("--markdown", files.markdown, "The same, for a pull request")->type_name("FILE");
-  if (has_page) command.add_option("--html", files.html, "The same, with plots")->type_name("FILE");
-}
-
 CLI::App* define_tune(CLI::App& program, TuneOptions& options) {
   CLI::App* command = program.add_subcommand("tune", "Find the heap and collector by experiment");
   model::TuneRequest& request = options.request;
-  const auto add = [command](const std::string& option, const std::string& type,
-                             const std::function<void(const std::string&)>& on_value, const std::string& help) {
-    return command->add_option_function<std::string>(option, on_value, help)->type_name(type);
-  };
-  add(
-      "--goal", "METRIC=VALUE",
-      [&request](const std::string& text) { request.goals.push_back(or_throw("--goal", parse_budget(text))); },
-      "A limit for every run (repeatable)")
-      ->trigger_on_parse();
-  add(
-      "--minimize", "WHAT",
-      [&request](const std::string& text) { request.aim = or_throw("--minimize", parse_aim(text)); },
-      "memory, cpu or wall; otherwise the knee");
-  add(
-      "--max-heap", "SIZE",
-      [&request](const std::string& text) { request.max_heap = or_throw("--max-heap", parse_size(text)); },
-      "Try no larger heap");
-  add(
-      "--budget", "TIME",
-      [&request](const std::string& text) { request.budget = WallTime{or_throw("--budget", parse_duration(text))}; },
-      "Stop by then; 10m unless given");
+  add_values(*command, "--goal", "METRIC=VALUE", request.goals, parse_budget, "A limit for every run (repeatable)");
+  add_value(*command, "--minimize", "WHAT", request.aim, parse_aim, "memory, cpu or wall; otherwise the knee");
+  add_value(*command, "--max-heap", "SIZE", request.max_heap, parse_size, "Try no larger heap");
+  add_value(*command, "--budget", "TIME", request.budget, parse_duration, "Stop by then; 10m unless given");
   add_sheet_files(*command, options.files);
   command->add_option("COMMAND", options.command, "The program and its arguments, after --")->type_name("");
   command->footer(R"(Examples:
@@ -353,13 +331,10 @@ CLI::App* define_diff(CLI::App& program, DiffOptions& options) {
       ->option_text("FILE...")
       ->required();
   command->add_option("--after", options.after, "The same")->option_text("FILE...")->required();
-  const auto on_time = [&options](const std::string& text) {
-    options.warm_up = or_throw("--warm-up", parse_duration(text == "0" ? "0s" : text));
-  };
-  command->add_option_function<std::string>("--warm-up", on_time, "Leave out so much of each run")->type_name("TIME");
+  const auto time_or_zero = [](std::string_view text) { return parse_duration(text == "0" ? "0s" : text); };
+  add_value(*command, "--warm-up", "TIME", options.warm_up, time_or_zero, "Leave out so much of each run");
   const auto on_split = [&options](const std::string& text) { options.split = edge_in("--split", text); };
-  command->add_option_function<std::string>("--split", on_split, "The first side ends then, and the second begins")
-      ->type_name("TIME");
+  add_text(*command, "--split", "TIME", on_split, "The first side ends then, and the second begins");
   add_window(*command, [&options]() -> model::Window& { return options.window; });
   add_names(*command, options.names);
   add_sheet_files(*command, options.files);
@@ -377,25 +352,12 @@ CLI::App* define_check(CLI::App& program, CheckOptions& options) {
   CLI::Option* candidate = command->add_option("--candidate", options.candidate, "Profiles or logs; each is one run");
   candidate->option_text("FILE...")->required();
   command->add_option("--baseline", options.baseline, "Those to compare them with")->option_text("FILE...");
-  const auto add = [command](const std::string& option, auto parse, auto keep, const std::string& help) {
-    const auto on_value = [=](const std::string& text) { keep(or_throw(option, parse(text))); };
-    return command->add_option_function<std::string>(option, on_value, help);
-  };
   model::GateRules& rules = options.rules;
-  add(
-      "--metric", parse_increase, [&rules](auto metric) { rules.metrics.push_back(metric); },
-      "What to compare, as cpu or cpu=5% (repeatable)")
-      ->type_name("METRIC")
-      ->trigger_on_parse();
-  add(
-      "--max-increase", parse_percentage, [&rules](double most) { rules.max_increase = most; },
-      "The limit, such as 20%")
-      ->type_name("PERCENT");
-  add(
-      "--max", parse_budget, [&rules](auto budget) { rules.budgets.push_back(budget); },
-      "A budget for every candidate (repeatable)")
-      ->type_name("METRIC=VALUE")
-      ->trigger_on_parse();
+  add_values(*command, "--metric", "METRIC", rules.metrics, parse_increase,
+             "What to compare, as cpu or cpu=5% (repeatable)");
+  add_value(*command, "--max-increase", "PERCENT", rules.max_increase, parse_percentage, "The limit, such as 20%");
+  add_values(*command, "--max", "METRIC=VALUE", rules.budgets, parse_budget,
+             "A budget for every candidate (repeatable)");
   command->add_option("--forbid", rules.forbidden, "Fail on this finding (repeatable)")
       ->option_text("CODE")
       ->allow_extra_args(false);
@@ -407,9 +369,9 @@ CLI::App* define_check(CLI::App& program, CheckOptions& options) {
     --metric gc_cpu --max-increase 20%
 
 METRIC is wall, cpu, gc_cpu, gc_share, pause_total, pause_max, pause_p99,
-stop_max, stopped, stalled, peak_rss, allocated, allocation_rate, live_set or
-full_collections. The exit status is 0 for a pass, 1 for a failure, 2 for an
-error and 3 when the runs do not decide.)");
+stop_max, stopped, stalled, stall_max, peak_rss, allocated, allocation_rate,
+live_set or full_collections. The exit status is 0 for a pass, 1 for a failure,
+2 for an error and 3 when the runs do not decide.)");
   return command;
 }
 

@@ -13,9 +13,9 @@ int execute(const CheckOptions& options) {
   const auto result = app::check_files(options.candidate, options.baseline, options.rules, options.window);
   if (!result) return status_of(tl::unexpected{result.error()});
   for (const std::string& warning : result->warnings) complain("warning: " + warning);
-  const auto written =
-      outputs->write(output::gate_sheet(*result), output::gate_json(*result), output::gate_text(*result));
-  if (!written) return status_of(written);
+  Documents documents = documents_of(output::gate_sheet(*result), output::gate_json(*result));
+  documents.text = output::gate_text(*result);
+  if (const auto written = outputs->write(documents); !written) return status_of(written);
   if (result->verdict == model::Verdict::pass) return done;
   return result->verdict == model::Verdict::fail ? gate_failed : inconclusive;
 }

@@ -93,14 +93,8 @@ class ProgressLine {
 };
 
 Result<int> compare(const CompareOptions& options) {
-  std::optional<app::OutputFile> json;
-  std::optional<app::OutputFile> markdown;
-  std::optional<app::OutputFile> html;
-  auto comparison =
-      claim_files(
-          {{"--json", options.json, json}, {"--markdown", options.markdown, markdown}, {"--html", options.html, html}},
-          {})
-          .and_then([&] { return plan(options); });
+  auto outputs = SheetOutputs::claim(options.files);
+  auto comparison = outputs.and_then([&](const SheetOutputs&) { return plan(options); });
   if (!comparison) return tl::unexpected{comparison.error()};
 
   ProgressLine progress{options.runs};
@@ -117,17 +111,13 @@ Result<int> compare(const CompareOptions& options) {
   if (!end) return tl::unexpected{end.error()};
 
   const app::SweepEnd& ended = *end;
-  // An output that fails does not cost the others.
-  int status = ended.error ? status_of(tl::unexpected{*ended.error}) : done;
-  const auto keep = [&status](const Result<void>& written) { status = std::max(status, status_of(written)); };
-  if (json) keep(json->write(output::comparison_json(*comparison, options.with_arguments)));
-  if (markdown) keep(markdown->write(output::comparison_markdown(*comparison, options.with_arguments)));
-  if (html) keep(html->write(output::comparison_html(*comparison, options.with_arguments)));
-  if (options.json != "-" && options.markdown != "-" && options.html != "-") {
-    keep(print(output::comparison_text(*comparison)));
-  } else {
-    std::ignore = app::write_text(STDERR_FILENO, output::failures_text(*comparison));
-  }
+  const int swept = ended.error ? status_of(tl::unexpected{*ended.error}) : done;
+  const auto written = outputs->write({output::comparison_text(*comparison),
+                                       output::comparison_json(*comparison, options.with_arguments),
+                                       output::comparison_markdown(*comparison, options.with_arguments),
+                                       output::comparison_html(*comparison, options.with_arguments)});
+  const int status = std::max(swept, status_of(written));
+  if (!outputs->prints_text()) std::ignore = app::write_text(STDERR_FILENO, output::failures_text(*comparison));
   if (ended.signal == SIGINT) app::die_of_ctrl_c();
   if (ended.signal) return 128 + *ended.signal;
   if (std::ranges::all_of(comparison->configurations, [](const auto& each) { return each.failure.has_value(); }))

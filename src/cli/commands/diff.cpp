@@ -15,8 +15,7 @@ int execute(const DiffOptions& options) {
   app::DiffSide after{options.after, before.query};
   if (options.split) before.query.window.to = after.query.window.from = options.split;
   return status_of(app::diff_files(before, after, warm_up).and_then([&](const model::Difference& difference) {
-    const output::Sheet sheet = output::difference_sheet(difference);
-    return outputs->write(sheet, output::difference_json(difference), output::sheet_text(sheet));
+    return outputs->write(documents_of(output::difference_sheet(difference), output::difference_json(difference)));
   }));
 }
 

@@ -35,8 +35,8 @@ int execute(const TuneOptions& options) {
   line.clear();
   if (!tuning) return status_of(tl::unexpected{tuning.error()});
 
-  const output::Sheet sheet = output::tuning_sheet(*tuning);
-  const int status = status_of(outputs->write(sheet, output::tuning_json(*tuning), output::sheet_text(sheet)));
+  const int status =
+      status_of(outputs->write(documents_of(output::tuning_sheet(*tuning), output::tuning_json(*tuning))));
   if (tuning->signal == SIGINT) app::die_of_ctrl_c();
   if (tuning->signal) return 128 + *tuning->signal;
   if (status != done) return status;

@@ -58,7 +58,7 @@ Json document_of(const Comparison& comparison, bool with_arguments) {
   for (const model::Ranking& ranking : comparison.rankings) {
     Json& metric = document["metrics"][std::string{ranking.metric->name}];
     metric["title"] = ranking.metric->title;
-    metric["unit"] = ranking.metric->unit == model::Metric::Unit::ns ? "ns" : "bytes";
+    metric["unit"] = word_for(ranking.metric->unit);
     metric["best"] = or_null(ranking.best);
     metric["winner"] = ranking.has_winner ? or_null(ranking.best) : Json{};
     metric["verdict"] = verdict_text(comparison, ranking);
