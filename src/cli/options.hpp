@@ -6,11 +6,10 @@
 #include <variant>
 #include <vector>
 
-#include "model/focus.hpp"
 #include "model/gate.hpp"
 #include "model/group_rule.hpp"
+#include "model/query.hpp"
 #include "model/tuning.hpp"
-#include "model/window.hpp"
 
 namespace gcmeter::cli {
 
@@ -50,17 +49,13 @@ struct StatOptions {
 struct ReportOptions {
   std::vector<std::string> files{};
   OutputOptions outputs{};
-  model::Window window{};
-  std::vector<std::string> names{};
-  std::vector<model::Budget> goals{};
+  model::Query query{};
 };
 
 struct ExplainOptions {
   std::vector<std::string> files{};
-  std::optional<std::int64_t> gc_id{};
   std::size_t rank = 1;
-  std::optional<model::Focus> focus{};
-  std::vector<std::string> names{};
+  model::Query query{};
 };
 
 struct CountersOptions {
@@ -117,9 +112,8 @@ struct DiffOptions {
   std::vector<std::string> before{};
   std::vector<std::string> after{};
   std::optional<std::chrono::nanoseconds> warm_up{};
-  model::Window window{};
   std::optional<model::Window::Edge> split{};
-  std::vector<std::string> names{};
+  model::Query query{};
   SheetFiles files{};
 };
 
@@ -127,7 +121,7 @@ struct CheckOptions {
   std::vector<std::string> candidate{};
   std::vector<std::string> baseline{};
   model::GateRules rules{};
-  model::Window window{};
+  model::Query query{};
   SheetFiles files{};
 };
 

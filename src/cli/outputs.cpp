@@ -59,8 +59,8 @@ Result<std::unique_ptr<Outputs>> Outputs::claim(const OutputOptions& options, co
       .map([&] { return std::move(outputs); });
 }
 
-model::Query Outputs::query(model::Window window) {
-  model::Query query{.window = window, .each_worker = json_ || html_ || trace_};
+model::Query Outputs::query(model::Query query) {
+  query.each_worker = json_ || html_ || trace_;
   if (html_) query.timeline_points = model::points_in_a_page;
   if (trace_) {
     query.tracer = &tracer_.emplace([this, &file = *trace_](std::string_view text) {

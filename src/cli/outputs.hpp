@@ -22,7 +22,7 @@ class Outputs {
   explicit Outputs(OutputOptions options) : options_{std::move(options)} {}
 
   /// What they need from logs and recordings. The trace is written as those are read.
-  model::Query query(model::Window window = {});
+  model::Query query(model::Query query = {});
 
   /// With `one_of_many`, profiles follow each other one a line.
   Result<void> write(const model::Profile& profile, bool one_of_many = false);

@@ -119,12 +119,12 @@ analysis::GateSample sample_of(Group group, std::span<const model::Warning> file
 }
 
 /// It throws `InputError`.
-std::vector<analysis::GateSample> read_side(std::span<const std::string> paths, const model::Window& window,
+std::vector<analysis::GateSample> read_side(std::span<const std::string> paths, const model::Query& query,
                                             std::vector<std::string>& warnings) {
   if (paths.empty()) return {};
   std::vector<model::Warning> file_warnings;
   const std::vector<sources::input::Input> inputs = sources::input::find_inputs(files_at(paths), file_warnings);
-  FileContents contents = read_inputs(inputs, {.window = window});
+  FileContents contents = read_inputs(inputs, query);
   for (const sources::input::Input& input : inputs) {
     // A log that has just been rotated is empty. Any other file without data may be that of a run which failed.
     std::error_code error;
@@ -147,7 +147,7 @@ std::vector<analysis::GateSample> read_side(std::span<const std::string> paths, 
 }  // namespace
 
 Result<model::GateResult> check_files(std::span<const std::string> candidate, std::span<const std::string> baseline,
-                                      const model::GateRules& rules, const model::Window& window) {
+                                      const model::GateRules& rules, const model::Query& query) {
   const std::vector<std::string_view> codes = analysis::finding_codes();
   for (const std::string& code : rules.forbidden) {
     if (std::ranges::count(codes, code) == 0)
@@ -155,8 +155,8 @@ Result<model::GateResult> check_files(std::span<const std::string> candidate, st
   }
   try {
     std::vector<std::string> warnings;
-    const std::vector<analysis::GateSample> after = read_side(candidate, window, warnings);
-    auto result = analysis::judge(after, read_side(baseline, window, warnings), rules);
+    const std::vector<analysis::GateSample> after = read_side(candidate, query, warnings);
+    auto result = analysis::judge(after, read_side(baseline, query, warnings), rules);
     if (result) result->warnings.insert(result->warnings.end(), warnings.begin(), warnings.end());
     return result;
   } catch (const InputError& error) {

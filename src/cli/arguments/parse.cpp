@@ -96,9 +96,17 @@ void add_window(CLI::App& command, const std::function<model::Window&()>& window
   add_edge("--to", &model::Window::to, "The same, for the end of the window");
 }
 
+Result<std::string> as_typed(const std::string& text) {
+  return text;
+}
+
 void add_names(CLI::App& command, std::vector<std::string>& names) {
-  const auto as_typed = [](const std::string& glob) { return Result<std::string>{glob}; };
   add_values(command, "--name", "GLOB", names, as_typed, "Only this main class, jar or program (repeatable)");
+}
+
+void add_stream_fields(CLI::App& command, model::Query& query) {
+  add_values(command, "--stream-field", "FIELD", query.stream_fields, as_typed,
+             "An export's field for the JVM (repeatable)");
 }
 
 int pid_in(const std::string& text) {
@@ -160,9 +168,11 @@ It only reads: the JVM needs no flag, agent, attach or restart.)");
 CLI::App* define_report(CLI::App& program, ReportOptions& options) {
   CLI::App* command = program.add_subcommand("report", "Report pauses and phases from logs and recordings");
   command->add_option("FILE", options.files, "Any number, or - for standard input")->type_name("")->required();
-  add_window(*command, [&options]() -> model::Window& { return options.window; });
-  add_names(*command, options.names);
-  add_values(*command, "--goal", "METRIC=VALUE", options.goals, parse_budget, "Judge by your own limit (repeatable)");
+  add_window(*command, [&options]() -> model::Window& { return options.query.window; });
+  add_names(*command, options.query.names);
+  add_stream_fields(*command, options.query);
+  add_values(*command, "--goal", "METRIC=VALUE", options.query.goals, parse_budget,
+             "Judge by your own limit (repeatable)");
   add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
   command->footer(R"(Examples:
   gcmeter report gc.log*
@@ -179,14 +189,14 @@ It reads the GC logs of HotSpot and OpenJ9, JFR 2, hsperfdata and profiles.)");
 CLI::App* define_explain(CLI::App& program, ExplainOptions& options) {
   CLI::App* command = program.add_subcommand("explain", "Say why a stop was long");
   command->add_option("FILE", options.files, "Logs, recordings or a profile")->type_name("")->required();
-  add_value(*command, "--gc", "N", options.gc_id, whole_number(0), "The whole cycle GC(N)");
+  add_value(*command, "--gc", "N", options.query.gc_id, whole_number(0), "The whole cycle GC(N)");
   add_value(*command, "--stop", "N", options.rank, whole_number(1), "The Nth longest stop, not the longest");
   const auto moment = [](std::string_view text) { return parse_moment(text); };
-  add_value(*command, "--at", "TIME", options.focus, moment, "The stop at 90.5s, 03:12 or a date");
-  add_window(*command, [&options]() -> model::Window& {
-    return options.focus ? options.focus->span : options.focus.emplace().span;
-  });
-  add_names(*command, options.names);
+  add_value(*command, "--at", "TIME", options.query.focus, moment, "The stop at 90.5s, 03:12 or a date");
+  add_window(*command,
+             [&focus = options.query.focus]() -> model::Window& { return focus ? focus->span : focus.emplace().span; });
+  add_names(*command, options.query.names);
+  add_stream_fields(*command, options.query);
   command->get_option("--at")->excludes("--from", "--to");
   command->get_option("--gc")->excludes("--stop", "--at", "--from", "--to");
   command->footer(R"(Examples:
@@ -335,8 +345,9 @@ CLI::App* define_diff(CLI::App& program, DiffOptions& options) {
   add_value(*command, "--warm-up", "TIME", options.warm_up, time_or_zero, "Leave out so much of each run");
   const auto on_split = [&options](const std::string& text) { options.split = edge_in("--split", text); };
   add_text(*command, "--split", "TIME", on_split, "The first side ends then, and the second begins");
-  add_window(*command, [&options]() -> model::Window& { return options.window; });
-  add_names(*command, options.names);
+  add_window(*command, [&options]() -> model::Window& { return options.query.window; });
+  add_names(*command, options.query.names);
+  add_stream_fields(*command, options.query);
   add_sheet_files(*command, options.files);
   command->footer(R"(Examples:
   gcmeter diff --before monday/ --after tuesday/
@@ -361,7 +372,8 @@ CLI::App* define_check(CLI::App& program, CheckOptions& options) {
   command->add_option("--forbid", rules.forbidden, "Fail on this finding (repeatable)")
       ->option_text("CODE")
       ->allow_extra_args(false);
-  add_window(*command, [&options]() -> model::Window& { return options.window; });
+  add_window(*command, [&options]() -> model::Window& { return options.query.window; });
+  add_stream_fields(*command, options.query);
   add_sheet_files(*command, options.files, false);
   command->footer(R"(Examples:
   gcmeter check --candidate run.json --max pause_max=200ms --max gc_share=10%

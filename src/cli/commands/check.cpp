@@ -10,7 +10,7 @@ int execute(const CheckOptions& options) {
   inputs.insert(inputs.end(), options.baseline.begin(), options.baseline.end());
   auto outputs = SheetOutputs::claim(options.files, inputs);
   if (!outputs) return status_of(tl::unexpected{outputs.error()});
-  const auto result = app::check_files(options.candidate, options.baseline, options.rules, options.window);
+  const auto result = app::check_files(options.candidate, options.baseline, options.rules, options.query);
   if (!result) return status_of(tl::unexpected{result.error()});
   for (const std::string& warning : result->warnings) complain("warning: " + warning);
   Documents documents = documents_of(output::gate_sheet(*result), output::gate_json(*result));

@@ -11,7 +11,7 @@ int execute(const DiffOptions& options) {
   auto outputs = SheetOutputs::claim(options.files, inputs);
   if (!outputs) return status_of(tl::unexpected{outputs.error()});
   const auto warm_up = options.warm_up ? std::optional{WallTime{*options.warm_up}} : std::nullopt;
-  app::DiffSide before{options.before, {.window = options.window, .names = options.names}};
+  app::DiffSide before{options.before, options.query};
   app::DiffSide after{options.after, before.query};
   if (options.split) before.query.window.to = after.query.window.from = options.split;
   return status_of(app::diff_files(before, after, warm_up).and_then([&](const model::Difference& difference) {

@@ -148,13 +148,11 @@ Result<std::string> explain_cycle(const model::Profile& profile, std::int64_t gc
 int execute(const ExplainOptions& options) {
   const auto explain = [&](const app::Explanation& found) {
     const auto& [profile, answer] = found;
-    if (options.gc_id) return explain_cycle(profile, *options.gc_id);
-    return explain_stop(profile, answer, options.rank, profile.recorded_focus ? profile.recorded_focus : options.focus);
+    if (options.query.gc_id) return explain_cycle(profile, *options.query.gc_id);
+    return explain_stop(profile, answer, options.rank,
+                        profile.recorded_focus ? profile.recorded_focus : options.query.focus);
   };
-  return status_of(
-      app::explain_files(options.files, {.gc_id = options.gc_id, .focus = options.focus, .names = options.names})
-          .and_then(explain)
-          .and_then(print));
+  return status_of(app::explain_files(options.files, options.query).and_then(explain).and_then(print));
 }
 
 }  // namespace gcmeter::cli

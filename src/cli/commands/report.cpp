@@ -10,10 +10,7 @@ namespace {
 Result<void> report(const ReportOptions& options) {
   auto outputs = Outputs::claim(options.outputs, options.files);
   if (!outputs) return tl::unexpected{outputs.error()};
-  model::Query query = (*outputs)->query(options.window);
-  query.names = options.names;
-  query.goals = options.goals;
-  const auto profile = app::report_files(options.files, query);
+  const auto profile = app::report_files(options.files, (*outputs)->query(options.query));
   if (!profile) return tl::unexpected{profile.error()};
   if (auto written = (*outputs)->write(*profile); !written || options.outputs.use_standard_output()) return written;
   return print(output::profile_text(*profile, options.outputs.all));
