@@ -21,7 +21,7 @@ class Distribution {
   void add(std::int64_t ns);
   void add_zeros(std::int64_t count);
 
-  /// For exclusive access.
+  /// Only under exclusive access.
   void add(const Distribution& other);
 
   std::int64_t count() const { return count_.get(); }

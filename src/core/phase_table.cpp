@@ -19,13 +19,6 @@ std::string cell(Duration<Tag> time) {
   return duration_text(time.ns());
 }
 
-std::string summary_line(std::size_t depth, std::string_view label, const std::optional<Summary<WallTime>>& time) {
-  if (!time) return table_line(depth, label, {"-", "-", "-", "-", "-", "-"});
-  return table_line(depth, label,
-                    {count_text(time->count), cell(time->total), cell(time->mean), cell(time->p50), cell(time->p99),
-                     cell(time->max)});
-}
-
 std::string each_worker(const std::vector<std::optional<WorkerFigures>>& workers) {
   constexpr std::size_t per_line = (line_width - phase_label_width) / cell_width;
   std::string text;
@@ -60,8 +53,11 @@ std::string summary_heading(std::string_view title) {
   return table_line(0, title, {"Count", "Total", "Mean", "p50", "p99", "Max"});
 }
 
-std::string summary_line(std::string_view label, const std::optional<Summary<WallTime>>& summary) {
-  return summary_line(0, label, summary);
+std::string summary_line(std::size_t depth, std::string_view label, const std::optional<Summary<WallTime>>& time) {
+  if (!time) return table_line(depth, label, {"-", "-", "-", "-", "-", "-"});
+  return table_line(depth, label,
+                    {count_text(time->count), cell(time->total), cell(time->mean), cell(time->p50), cell(time->p99),
+                     cell(time->max)});
 }
 
 std::string phase_table(std::span<const PhaseFigures> phases, PhaseColumns columns) {

@@ -21,7 +21,7 @@ std::string count_text(std::int64_t count);
 /// The heading over `summary_line`s.
 std::string summary_heading(std::string_view title);
 /// Count, total, mean, p50, p99 and max.
-std::string summary_line(std::string_view label, const std::optional<Summary<WallTime>>& summary);
+std::string summary_line(std::size_t depth, std::string_view label, const std::optional<Summary<WallTime>>& time);
 
 enum class PhaseColumns : std::uint8_t { distribution, total_only };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -14,12 +13,6 @@ namespace gcmeter::core {
 /// Any threads may add at once. It is exact up to 1,024 pauses in 100 ms, and looks no further back than that many.
 class MinimumUtilisation {
  public:
-  MinimumUtilisation() = default;
-  /// No thread may be adding to `other`.
-  MinimumUtilisation(const MinimumUtilisation& other);
-  MinimumUtilisation& operator=(const MinimumUtilisation&) = delete;
-  ~MinimumUtilisation() = default;
-
   /// Pauses come in order of their ends, on any one clock. Where they overlap, the time counts once.
   void add_pause(std::int64_t start_ns, std::int64_t end_ns);
 
@@ -30,13 +23,14 @@ class MinimumUtilisation {
   static constexpr std::array<std::int64_t, 6> windows{2'000'000,  5'000'000,  10'000'000,
                                                        20'000'000, 50'000'000, 100'000'000};
   struct Pause {
-    std::atomic<std::uint64_t> number;  ///< From 1. It tells a pause from an older one that is not yet overwritten.
-    std::atomic<std::int64_t> start;
-    std::atomic<std::int64_t> end;
+    std::uint64_t number;  ///< From 1. It tells a pause from an older one that is not yet overwritten.
+    std::int64_t start;
+    std::int64_t end;
   };
 
+  // These two are touched only through `atomic_ref`, which lets the object be copied while no thread is adding.
   std::array<Pause, 1024> recent_{};
-  std::atomic<std::uint64_t> pauses_ = 0;
+  std::uint64_t pauses_ = 0;
   std::array<Tally, windows.size()> most_paused_{};
 };
 

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <atomic>
 #include <cstdint>
+#include <cstdlib>
+#include <string_view>
 
 namespace gcmeter::detail {
 
@@ -26,7 +30,16 @@ class Control {
   void shut_down() { state_.fetch_or(shut); }
 
   /// `what` is a string literal.
-  void misuse(const char* what);
+  void misuse(const char* what) {
+    last_misuse = what;
+    ++misuses;
+    if (!abort_on_misuse_) return;
+    // Not through stdio, whose lock a suspended thread may hold.
+    for (const std::string_view text : {"gcmeter: misuse: ", what, "\n"}) {
+      if (::write(STDERR_FILENO, text.data(), text.size()) < 0) break;
+    }
+    std::abort();
+  }
 
   std::atomic<std::int64_t> misuses = 0;
   std::atomic<const char*> last_misuse = "";

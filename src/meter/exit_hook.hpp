@@ -16,33 +16,28 @@ namespace gcmeter::detail {
 /// undone.
 class ExitHook : Pinned {
  public:
-  explicit ExitHook(std::function<void()> action) : state_{std::make_shared<State>(std::move(action))} {
+  explicit ExitHook(std::function<void()> action) : state_{std::make_shared<State>()} {
+    state_->action = std::move(action);
     // The handler is its own "shared object", so that it alone can be finalized. It frees its share when it runs.
     auto share = std::make_unique<std::shared_ptr<State>>(state_);
     if (abi::__cxa_atexit(run, share.get(), state_.get()) == 0) std::ignore = share.release();
   }
 
   ~ExitHook() {
-    state_->disarm();
+    state_->armed = false;
     abi::__cxa_finalize(state_.get());
   }
 
  private:
-  class State {
-   public:
-    explicit State(std::function<void()> action) : action_{std::move(action)} {}
-    void disarm() { armed_ = false; }
-    void fire() {
-      if (armed_.exchange(false)) action_();
-    }
-
-   private:
-    std::function<void()> action_;
-    std::atomic<bool> armed_ = true;
+  /// Shared with the handler, which may be running on another thread when this object ends.
+  struct State {
+    std::function<void()> action;
+    std::atomic<bool> armed = true;
   };
 
-  static void run(void* share) {
-    (*std::unique_ptr<std::shared_ptr<State>>{static_cast<std::shared_ptr<State>*>(share)})->fire();
+  static void run(void* argument) {
+    const std::unique_ptr<std::shared_ptr<State>> share{static_cast<std::shared_ptr<State>*>(argument)};
+    if ((*share)->armed.exchange(false)) (*share)->action();
   }
 
   std::shared_ptr<State> state_;

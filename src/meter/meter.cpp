@@ -10,23 +10,25 @@ const char* version() noexcept {
   return GCMETER_VERSION_STRING;
 }
 
+using Occasion = detail::Publisher::Occasion;
+
 struct Meter::Parts {
   Parts(const Phases& phases, const Options& options) : recorder{phases, options}, publisher{recorder, options} {
-    if (options.hsperfdata || !options.jfr_path.empty()) exit_hook.emplace([this] { shut_down_quietly(true); });
+    if (publisher.has_files()) exit_hook.emplace([this] { shut_down_quietly(Occasion::exit); });
   }
 
-  std::error_code shut_down(bool at_exit) {
+  std::error_code shut_down(Occasion occasion) {
     if (!shutting_down.exchange(true)) {
       recorder.cpu.freeze();
       recorder.control.shut_down();
       recorder.drop_open_cycles();
     }
-    return publisher.close(at_exit);
+    return publisher.write(occasion);
   }
 
-  void shut_down_quietly(bool at_exit) noexcept {
+  void shut_down_quietly(Occasion occasion) noexcept {
     try {
-      std::ignore = shut_down(at_exit);
+      std::ignore = shut_down(occasion);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): out of memory, with nobody left to tell.
     }
   }
@@ -40,7 +42,7 @@ struct Meter::Parts {
 Meter::Meter(const Phases& phases, const Options& options) : parts_{std::make_unique<Parts>(phases, options)} {}
 
 Meter::~Meter() {
-  parts_->shut_down_quietly(false);
+  parts_->shut_down_quietly(Occasion::shutdown);
 }
 
 GroupId Meter::add_group(std::string_view name, bool gc) {
@@ -139,11 +141,11 @@ void Meter::set_enabled(bool enabled) noexcept {
 }
 
 std::error_code Meter::flush() {
-  return parts_->publisher.flush();
+  return parts_->publisher.write(Occasion::flush);
 }
 
 std::error_code Meter::shutdown() {
-  return parts_->shut_down(false);
+  return parts_->shut_down(Occasion::shutdown);
 }
 
 }  // namespace gcmeter

@@ -34,40 +34,30 @@ Publisher::Publisher(Recorder& recorder, const Options& options)
   counters.open_to_readers();
 }
 
-std::error_code Publisher::flush() {
-  return write(false, false);
-}
-
-std::error_code Publisher::close(bool at_exit) {
-  return write(true, at_exit);
-}
-
-std::error_code Publisher::write(bool last, bool at_exit) {
+std::error_code Publisher::write(Occasion occasion) {
   if (!has_files_) return {};
   // Before the lock, which a thread that the child lacks may hold.
   if (::getpid() != owner_) return make_error_code(std::errc::operation_not_permitted);
   const Uncancellable guard;
   std::unique_lock lock{mutex_, std::defer_lock};
-  if (!at_exit) {
+  if (occasion != Occasion::exit) {
     lock.lock();
   } else if (!lock.try_lock_until(std::chrono::system_clock::now() + std::chrono::seconds{1})) {
     ::unlink(counters_path_.c_str());
     return make_error_code(std::errc::timed_out);
   }
+  const bool is_last = occasion != Occasion::flush;
   if (counters_ || recording_) {
     recorder_.cpu.update();
     const CpuReading cpu = recorder_.cpu.read();
     if (counters_) publish_values(*counters_, recorder_, cpu);
-    if (counters_ && last) counters_->remove();
+    if (counters_ && is_last) counters_.reset();
     if (recording_) {
-      last ? recording_->close(cpu) : recording_->flush(cpu);
+      is_last ? recording_->close(cpu) : recording_->flush(cpu);
       jfr_errno_ = recording_->error().value();
     }
   }
-  if (last) {
-    counters_.reset();
-    recording_.reset();
-  }
+  if (is_last) recording_.reset();
   return jfr_errno_ != 0 ? jfr_error() : hsperfdata_error_;
 }
 

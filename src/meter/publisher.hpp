@@ -17,19 +17,20 @@ namespace gcmeter::detail {
 /// disk. In a forked child it does nothing.
 class Publisher {
  public:
+  /// The last two close the files. At `exit` it gives up on a flush that another thread began and, being suspended, may
+  /// never finish.
+  enum class Occasion : std::uint8_t { flush, shutdown, exit };
+
   Publisher(Recorder& recorder, const Options& options);
 
-  std::error_code flush();
-  /// With `at_exit` it gives up on a flush that another thread began and, being suspended, may never finish.
-  std::error_code close(bool at_exit);
+  std::error_code write(Occasion occasion);
 
+  bool has_files() const { return has_files_; }
   /// These two do not lock.
   std::error_code hsperfdata_error() const { return hsperfdata_error_; }
   std::error_code jfr_error() const { return {jfr_errno_, std::generic_category()}; }
 
  private:
-  std::error_code write(bool last, bool at_exit);
-
   Recorder& recorder_;
   const pid_t owner_ = ::getpid();
   std::timed_mutex mutex_;

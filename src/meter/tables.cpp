@@ -41,8 +41,8 @@ std::string CycleReport::table() const {
 std::string Statistics::table() const {
   std::string text = core::summary_heading("");
   for (const CollectorFigures& collector : collectors)
-    text += core::summary_line(collector.name + " cycles", collector.cycles);
-  text += core::summary_line("Pauses", pauses) + core::summary_line("Allocation stalls", stalls);
+    text += core::summary_line(0, collector.name + " cycles", collector.cycles);
+  text += core::summary_line(0, "Pauses", pauses) + core::summary_line(0, "Allocation stalls", stalls);
   if (pauses) text += "\nMinimum mutator utilisation\n  " + core::utilisation_text(utilisation) + '\n';
   return text + paragraph(core::phase_table(phases, core::PhaseColumns::distribution)) +
          paragraph(core::worker_table(phases)) + paragraph(problems_text(problems));

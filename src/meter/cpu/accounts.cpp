@@ -28,7 +28,7 @@ CpuAccounts::CpuAccounts(Recorder& recorder, Control& control, std::uint32_t max
       members_{std::min(max_threads, most_threads())},
       operations_{std::min(max_threads, most_threads())},
       process_start_ns_{read_process_start()} {
-  // Without a key, a thread that exits while joined is like one that was enrolled.
+  // Without a key a thread's exit goes unnoticed, and its time counts only up to the last update.
   if (pthread_key_t key{}; ::pthread_key_create(&key, on_thread_exit) == 0) exit_key_ = key;
 }
 

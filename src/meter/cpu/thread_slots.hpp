@@ -31,7 +31,7 @@ class ThreadSlots {
   /// The first slot that was free, now holding the clock. Null if there is none.
   Slot* claim(clockid_t clock) {
     for (std::size_t index = 0; index < capacity_; ++index) {
-      // A slot is in view before it has an owner.
+      // `end()` covers a slot before it gets an owner, so that no search can miss that owner.
       if (std::size_t used = index; used_ == index) used_.compare_exchange_strong(used, index + 1);
       clockid_t free = 0;
       if (slots_[index].clock == free && slots_[index].clock.compare_exchange_strong(free, clock))

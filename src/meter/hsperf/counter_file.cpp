@@ -78,7 +78,9 @@ constexpr std::size_t aligned(std::size_t size) {
 }  // namespace
 
 CounterFile::~CounterFile() {
-  if (memory_ && owner_ == ::getpid()) ::munmap(memory_, file_size);
+  if (owner_ != ::getpid()) return;
+  if (!path_.empty()) ::unlink(path_.c_str());
+  if (memory_) ::munmap(memory_, file_size);
 }
 
 std::error_code CounterFile::create() {
@@ -101,9 +103,7 @@ std::error_code CounterFile::create() {
   if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) return errno == EWOULDBLOCK ? busy : last_error();
 
   path_ = folder_path + '/' + name;
-  const std::error_code error = map(file);
-  if (error) remove();
-  return error;
+  return map(file);
 }
 
 std::error_code CounterFile::map(const Descriptor& file) {
@@ -136,23 +136,23 @@ void CounterFile::open_to_readers() {
   publish<std::uint8_t>(prologue().accessible, 1);
 }
 
-void CounterFile::remove() {
-  if (!path_.empty()) ::unlink(path_.c_str());
-  path_.clear();
-  if (memory_) ::munmap(std::exchange(memory_, nullptr), file_size);
-}
-
-void* CounterFile::append(std::string_view name, format::Entry header, std::string_view value) {
-  const std::size_t data_offset = aligned(sizeof header + name.size() + 1);
-  const std::size_t length = aligned(data_offset + value.size() + (header.type == format::Type::bytes ? 1 : 0));
+void* CounterFile::append(std::string_view name, std::string_view value, Units units, Variability variability) {
+  const bool is_text = units == Units::string;
+  const std::size_t value_size = value.size() + (is_text ? 1 : 0);
+  const std::size_t data_offset = aligned(sizeof(format::Entry) + name.size() + 1);
+  const std::size_t length = aligned(data_offset + value_size);
   if (used_ + length > file_size) {
     prologue().overflow = static_cast<std::int32_t>(length);
     return nullptr;
   }
-  header.length = static_cast<std::int32_t>(length);
-  header.name_offset = sizeof header;
-  header.data_offset = static_cast<std::int32_t>(data_offset);
-  header.flags = 1;  // Supported, so that jstat shows it.
+  const format::Entry header{.length = static_cast<std::int32_t>(length),
+                             .name_offset = sizeof(format::Entry),
+                             .vector_length = is_text ? static_cast<std::int32_t>(value_size) : 0,
+                             .type = is_text ? format::Type::bytes : format::Type::int64,
+                             .flags = 1,  // Supported, so that jstat shows it.
+                             .units = units,
+                             .variability = variability,
+                             .data_offset = static_cast<std::int32_t>(data_offset)};
   char* entry = memory_ + std::exchange(used_, used_ + length);
   std::memcpy(entry, &header, sizeof header);
   name.copy(entry + sizeof header, name.size());
@@ -169,22 +169,12 @@ void CounterFile::set(std::string_view name, std::int64_t value, Units units, Va
     publish(*known->second, value);
     return;
   }
-  format::Entry header{};  // NOLINT(bugprone-invalid-enum-default-initialization): they are set next.
-  header.type = format::Type::int64;
-  header.units = units;
-  header.variability = variability;
-  void* place = append(name, header, {reinterpret_cast<const char*>(&value), sizeof value});
+  void* place = append(name, {reinterpret_cast<const char*>(&value), sizeof value}, units, variability);
   if (place) numbers_.emplace(name, static_cast<std::int64_t*>(place));
 }
 
 void CounterFile::set_constant(std::string_view name, std::string_view text) {
-  format::Entry header{};  // NOLINT(bugprone-invalid-enum-default-initialization): they are set next.
-  header.type = format::Type::bytes;
-  header.units = Units::string;
-  header.variability = Variability::constant;
-  text = text.substr(0, 1024);
-  header.vector_length = static_cast<std::int32_t>(text.size() + 1);
-  append(name, header, text);
+  append(name, text.substr(0, 1024), Units::string, Variability::constant);
 }
 
 }  // namespace gcmeter::detail

@@ -22,14 +22,13 @@ class CounterFile : Pinned {
   using Variability = formats::hsperf::Variability;
 
   CounterFile() = default;
+  /// Removes the file, except in a forked child. Readers that have it open keep the last values.
   ~CounterFile();
 
   std::error_code create();
   const std::string& path() const { return path_; }
   /// Lets the JDK's tools in, once the first counters are there.
   void open_to_readers();
-  /// Readers that have it open keep the last values.
-  void remove();
 
   void set(std::string_view name, std::int64_t value, Units units, Variability variability = Variability::monotonic);
   void set_constant(std::string_view name, std::string_view text);
@@ -38,7 +37,7 @@ class CounterFile : Pinned {
   std::error_code map(const core::Descriptor& file);
   formats::hsperf::Prologue& prologue();
   /// Null if the file is full.
-  void* append(std::string_view name, formats::hsperf::Entry header, std::string_view value);
+  void* append(std::string_view name, std::string_view value, Units units, Variability variability);
 
   std::string path_;
   char* memory_ = nullptr;

@@ -199,7 +199,7 @@ void Recording::update_header() {
 void Recording::close(const CpuReading& cpu) {
   next_cpu_ns_ = 0;
   flush(cpu);
-  // Without the room for a copy, it stays as it is.
+  // Trimming needs room on the disk for a copy. Without that the file keeps its padding, and is still valid.
   std::ignore = files_.current().trim();
   files_.current().unlock();
 }
