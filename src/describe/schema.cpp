@@ -13,15 +13,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// A type of the model, as both languages need it.
+/// A type of the model, in both languages.
 struct Shape {
-  enum class Form : std::uint8_t { plain, list, named, record };
-
-  Form form = Form::plain;
-  std::string name{};  ///< A record's, or that of a plain type in JSON Schema.
-  Json limits = Json::object();
-  bool may_be_null = false;
-  std::vector<Shape> item{};
+  Json schema;
+  std::string typescript;
 };
 
 struct Property {
@@ -42,37 +37,50 @@ template <class T>
 Shape plain_shape() {
   if constexpr (std::is_enum_v<T>) {
     // The list is open, since a later release may add a word.
-    return {.name = "string", .limits = {{"examples", model::words_for(T{})}}};
+    return {{{"type", "string"}, {"examples", model::words_for(T{})}}, "string"};
   } else if constexpr (std::is_same_v<T, std::chrono::system_clock::time_point>) {
-    return {.name = "string", .limits = {{"format", "date-time"}}};
+    return {{{"type", "string"}, {"format", "date-time"}}, "string"};
   } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, bool>) {
-    return {.name = std::is_same_v<T, bool> ? "boolean" : "string"};
+    const char* const type = std::is_same_v<T, bool> ? "boolean" : "string";
+    return {{{"type", type}}, type};
   } else if constexpr (std::is_same_v<T, model::Fact>) {
-    return {};
+    return {{{"type", Json::array({"number", "string"})}}, "number | string"};
   } else {
-    return {.name = std::is_same_v<T, double> ? "number" : "integer", .limits = {{"minimum", 0}}};
+    return {{{"type", std::is_same_v<T, double> ? "number" : "integer"}, {"minimum", 0}}, "number"};
   }
 }
 
+Shape or_null(Shape shape) {
+  if (shape.schema.contains("$ref")) {
+    shape.schema = {{"anyOf", {shape.schema, Json{{"type", "null"}}}}};
+  } else {
+    shape.schema["type"] = Json::array({shape.schema["type"], "null"});
+  }
+  return {shape.schema, shape.typescript + " | null"};
+}
+
+/// Adds each record that it meets to `records`. An optional that is left out when it is unset is never null.
 template <class T>
-Shape shape_of(Records& records) {
+Shape shape_of(Records& records, model::Presence presence = model::Presence::always) {
   if constexpr (model::is_optional<T>) {
-    Shape shape = shape_of<typename T::value_type>(records);
-    shape.may_be_null = true;
-    return shape;
+    const Shape value = shape_of<typename T::value_type>(records);
+    return presence == model::Presence::if_set ? value : or_null(value);
   } else if constexpr (model::is_named<T>) {
-    return {.form = Shape::Form::named, .item = {shape_of<typename T::value_type::second_type>(records)}};
+    const Shape item = shape_of<typename T::value_type::second_type>(records);
+    return {{{"type", "object"}, {"additionalProperties", item.schema}}, "Record<string, " + item.typescript + '>'};
   } else if constexpr (model::is_list<T>) {
-    return {.form = Shape::Form::list, .item = {shape_of<typename T::value_type>(records)}};
+    const Shape item = shape_of<typename T::value_type>(records);
+    return {{{"type", "array"}, {"items", item.schema}}, item.typescript + "[]"};
   } else if constexpr (model::Record<T>) {
     std::vector<Property> properties;
     T blank{};
     model::for_each_value(blank, [&]<class Member>(Member& /*value*/, const model::Field& field) {
-      properties.push_back({field, shape_of<Member>(records)});
-      if (field.presence == model::Presence::if_set) properties.back().shape.may_be_null = false;
+      properties.push_back({field, shape_of<Member>(records, field.presence)});
     });
-    records[name_of<T>()] = std::move(properties);
-    return {.form = Shape::Form::record, .name = name_of<T>()};
+    const std::string name = name_of<T>();
+    records[name] = std::move(properties);
+    if (std::is_same_v<T, model::Run>) return {{{"type", "object"}, {"$ref", "#/$defs/figures"}}, name};
+    return {{{"$ref", "#/$defs/" + name}}, name};
   } else {
     return plain_shape<T>();
   }
@@ -84,42 +92,16 @@ Records all_records() {
   return records;
 }
 
-Json schema_of(const Shape& shape) {
-  Json schema = Json::object();
-  if (shape.form == Shape::Form::record) {
-    if (shape.name == "Run") return {{"type", "object"}, {"$ref", "#/$defs/figures"}};
-    schema["$ref"] = "#/$defs/" + shape.name;
-    return shape.may_be_null ? Json{{"anyOf", {schema, Json{{"type", "null"}}}}} : schema;
-  }
-  const bool is_list = shape.form == Shape::Form::list;
-  std::string type = shape.name;
-  if (shape.form != Shape::Form::plain) type = is_list ? "array" : "object";
-  if (type.empty()) return {{"type", Json::array({"number", "string"})}};
-  schema["type"] = shape.may_be_null ? Json::array({type, "null"}) : Json(type);
-  schema.update(shape.limits);
-  if (shape.form != Shape::Form::plain)
-    schema[is_list ? "items" : "additionalProperties"] = schema_of(shape.item.front());
-  return schema;
-}
-
 void add_property(Json& object, const Property& property) {
   const std::string key{property.field.key};
   if (property.field.presence == model::Presence::always) object["required"].push_back(key);
   Json& schema = object["properties"][key];
   if (!property.field.help.empty()) schema["description"] = property.field.help;
-  schema.update(schema_of(property.shape));
+  schema.update(property.shape.schema);
 }
 
 bool has_key(const std::vector<Property>& properties, std::string_view key) {
   return std::ranges::any_of(properties, [key](const Property& property) { return property.field.key == key; });
-}
-
-std::string typescript_of(const Shape& shape) {
-  std::string type = shape.name == "integer" ? "number" : shape.name;
-  if (shape.form == Shape::Form::list) type = typescript_of(shape.item.front()) + "[]";
-  if (shape.form == Shape::Form::named) type = "Record<string, " + typescript_of(shape.item.front()) + '>';
-  if (type.empty()) type = "number | string";
-  return shape.may_be_null ? type + " | null" : type;
 }
 
 }  // namespace
@@ -163,7 +145,7 @@ std::string page_types() {
       // The page takes the top level for a run.
       const bool may_be_absent =
           field.presence != model::Presence::always || (name == name_of<model::Run>() && !has_key(top, field.key));
-      text += fmt::format("  {}{}: {};\n", field.key, may_be_absent ? "?" : "", typescript_of(shape));
+      text += fmt::format("  {}{}: {};\n", field.key, may_be_absent ? "?" : "", shape.typescript);
     }
     text += "}\n";
   }
