@@ -20,10 +20,8 @@ model::Run begin_run_of(const model::Observation& saved) {
           .fingerprint = {.jvm_start = start}};
 }
 
-std::vector<std::pair<WallTime, WallTime>> last_pauses_in(const model::Counters& counters) {
-  std::vector<std::pair<WallTime, WallTime>> pauses;
-  for (const auto& [end, duration] : hotspot::last_pauses(counters)) pauses.emplace_back(end, duration);
-  return pauses;
+std::vector<LastPause> last_pauses_in(const model::Counters& counters) {
+  return hotspot::last_pauses(counters);
 }
 
 model::HeapUse heap_in(const model::Counters& counters, std::optional<model::Collector> collector) {

@@ -16,8 +16,12 @@ std::optional<std::string> name_of(const model::Observation& seen);
 /// A run that has only the name, the start and the length that saved counters give it.
 model::Run begin_run_of(const model::Observation& saved);
 
-/// The end and the length of the last pause of each kind of collection.
-std::vector<std::pair<WallTime, WallTime>> last_pauses_in(const model::Counters& counters);
+struct LastPause {
+  WallTime end;  ///< Since the process started.
+  WallTime duration;
+};
+/// The last pause of each kind of collection.
+std::vector<LastPause> last_pauses_in(const model::Counters& counters);
 
 model::HeapUse heap_in(const model::Counters& counters, std::optional<model::Collector> collector);
 

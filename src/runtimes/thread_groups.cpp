@@ -9,7 +9,6 @@
 
 #include "core/groups.hpp"
 #include "model/merge.hpp"
-#include "runtimes/hotspot/jvm_threads.hpp"
 #include "runtimes/hotspot/thread_roles.hpp"
 
 namespace gcmeter::runtimes {

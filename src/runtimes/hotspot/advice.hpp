@@ -21,14 +21,14 @@ struct Jvm {
 std::optional<int> release_of(const std::optional<std::string>& version);
 Jvm jvm_of(const model::Run& run);
 
-/// ZGC without generations does, so the kernel counts its pages up to three times.
+/// ZGC without generations maps its heap at three addresses, so the kernel counts its pages up to three times.
 inline bool maps_heap_thrice(const model::Subject& subject) {
   return subject.collector == model::Collector::zgc && subject.generational != true;
 }
 
 // What findings share with the advice on single stops.
 
-/// The end of a sentence that says to raise -Xmx, or else.
+/// The alternative that ends the sentence "Raise -Xmx, or ...".
 std::string earlier_cycles(const Jvm& jvm);
 std::string remedy_for_operation(const Jvm& jvm, std::string_view operation);
 std::string remedy_for_failure(const Jvm& jvm);

@@ -38,7 +38,7 @@ struct CounterReading {
   std::array<Space, 2> survivors{};
   Space old{};
   Space metaspace{};
-  std::int64_t words_in_buffers = 0;  ///< That threads took between the last two collections.
+  std::int64_t words_in_buffers = 0;  ///< What threads allocated in TLABs between the last two collections.
   std::int64_t tenuring_threshold = 0;
   std::string cause{};
   std::string last_cause{};

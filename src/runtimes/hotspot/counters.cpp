@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/parse.hpp"
+#include "runtimes/hotspot/advice.hpp"
 
 namespace gcmeter::runtimes::hotspot {
 namespace {
@@ -107,9 +107,8 @@ std::optional<std::string> java_version(const model::Counters& counters) {
 }
 
 std::optional<int> feature_release(const model::Counters& counters) {
-  // Up to 8 this is "1.N". The JVM publishes it before the class library supplies java.version.
-  const std::string version = counters.text(release_counter).value_or("");
-  return core::to_integer<int>(std::string_view{version}.substr(version.starts_with("1.") ? 2 : 0));
+  // The JVM publishes this before the class library supplies java.version.
+  return release_of(counters.text(release_counter));
 }
 
 std::optional<model::Collector> collector_of(const model::Counters& counters) {

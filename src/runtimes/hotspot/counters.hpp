@@ -6,12 +6,13 @@
 
 #include "model/counters.hpp"
 #include "model/profile.hpp"
+#include "runtimes/counters.hpp"
 
 /// What HotSpot's counters mean, which depends on the collector and the JDK.
 namespace gcmeter::runtimes::hotspot {
 
 std::optional<std::chrono::system_clock::time_point> started_at(const model::Counters& counters);
-/// Up to JDK 21.
+/// Only JDKs up to 21 publish it.
 std::optional<core::WallTime> uptime_of(const model::Counters& counters);
 
 /// When the JVM finished starting, if it has.
@@ -39,11 +40,7 @@ std::optional<model::Collector> collector_of(const model::Counters& counters);
 /// Completed pauses since the JVM started. Nothing where the collector's counters do not count pauses.
 std::optional<model::Pauses> pauses_of(const model::Counters& counters);
 
-struct LastPause {
-  core::WallTime end;  ///< Since the JVM started.
-  core::WallTime duration;
-};
-/// That of each kind of collection which is not under way. They are pauses only where `pauses_of` counts them.
+/// The last of each kind of collection that is not under way. They are pauses only where `pauses_of` counts them.
 std::vector<LastPause> last_pauses(const model::Counters& counters);
 
 /// `window_start` is where the figures of the run begin.

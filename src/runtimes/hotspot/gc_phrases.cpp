@@ -8,12 +8,10 @@ namespace {
 
 using enum model::Collector;
 
-enum class Certainty : std::uint8_t { certain, likely };
-
 struct Phrase {
   std::string_view prefix;
   model::Collector collector;
-  Certainty certainty = Certainty::certain;
+  bool certain = true;
 };
 
 constexpr auto announcements = std::to_array<Phrase>({
@@ -62,13 +60,13 @@ constexpr auto clues = std::to_array<Phrase>({
     {"concurrent mark-sweep generation", cms},
     {"Concurrent Sweep", cms},
     {"Concurrent Abortable Preclean", cms},
-    {"ParNew", cms, Certainty::likely},
-    {"ASParNew", cms, Certainty::likely},
-    {"Pause Initial Mark", cms, Certainty::likely},
+    {.prefix = "ParNew", .collector = cms, .certain = false},
+    {.prefix = "ASParNew", .collector = cms, .certain = false},
+    {.prefix = "Pause Initial Mark", .collector = cms, .certain = false},
 
     {"Tenured", serial},
     {"SerialCollect", serial},
-    {"DefNew", serial, Certainty::likely},
+    {.prefix = "DefNew", .collector = serial, .certain = false},
 
     {"Pause Mark ", zgc},
     {"Pause Relocate Start", zgc},
@@ -107,8 +105,7 @@ std::optional<Clue> clue_in(std::string_view name) {
   if (name == "Z") return Clue{zgc, true};
   const auto* const found =
       std::ranges::find_if(clues, [&](const Phrase& clue) { return name.starts_with(clue.prefix); });
-  return found == clues.end() ? std::nullopt
-                              : std::optional{Clue{found->collector, found->certainty == Certainty::certain}};
+  return found == clues.end() ? std::nullopt : std::optional{Clue{found->collector, found->certain}};
 }
 
 bool is_main_zgc_phase(std::string_view name) {

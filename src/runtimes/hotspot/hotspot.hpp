@@ -28,7 +28,8 @@ class HotSpot : public Runtime {
   findings::Kinds own_findings() const override;
   void advise(const findings::Case& c, findings::Found& found) const override;
 
-  void complete_settings(model::Run& run) const override { hotspot::complete_settings(run); }
+  // In options.cpp.
+  void complete_settings(model::Run& run) const override;
 
   // In advice.cpp.
   std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const override;

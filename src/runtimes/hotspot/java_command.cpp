@@ -177,6 +177,15 @@ bool is_gc_option(std::string_view option) {
   return name == "ShenandoahGCMode" || name == "ShenandoahGCHeuristics" || is_size(option.substr(equals + 1));
 }
 
+std::optional<bool> last_switch(std::span<const std::string> options, std::string_view name) {
+  for (const std::string_view option : std::views::reverse(options)) {
+    if ((option.starts_with("-XX:+") || option.starts_with("-XX:-")) && option.substr(5) == name) {
+      return option[4] == '+';
+    }
+  }
+  return std::nullopt;
+}
+
 std::size_t end_of_options(std::span<const std::string> command) {
   for (std::size_t i = 1; i < command.size(); ++i) {
     const std::string_view word = command[i];
@@ -218,15 +227,6 @@ JavaCommand::JavaCommand(const model::Identity& identity, const std::optional<mo
     std::ranges::move(options_, std::back_inserter(published));
   }
   options_ = std::move(published);
-}
-
-std::optional<bool> JavaCommand::flag(std::string_view name) const {
-  for (const std::string_view option : std::views::reverse(options_)) {
-    if ((option.starts_with("-XX:+") || option.starts_with("-XX:-")) && option.substr(5) == name) {
-      return option[4] == '+';
-    }
-  }
-  return std::nullopt;
 }
 
 bool JavaCommand::has_option_starting(std::string_view prefix) const {

@@ -40,6 +40,9 @@ inline constexpr std::string_view trial_marker = "-Dgcmeter.trial";
 /// Whether it is about the heap or the collector, and its value cannot be a secret.
 bool is_gc_option(std::string_view option);
 
+/// The last setting of `-XX:+NAME` or `-XX:-NAME`.
+std::optional<bool> last_switch(std::span<const std::string> options, std::string_view name);
+
 /// Where options go in a command that starts with `java`, so that they come after its own.
 std::size_t end_of_options(std::span<const std::string> command);
 
@@ -55,8 +58,7 @@ class JavaCommand {
   /// The main class, jar, source file or executable. Never an argument of the application.
   const std::string& name() const { return name_; }
 
-  /// The last setting of `-XX:+NAME` or `-XX:-NAME`.
-  std::optional<bool> flag(std::string_view name) const;
+  std::optional<bool> flag(std::string_view name) const { return last_switch(options_, name); }
   bool has_option_starting(std::string_view prefix) const;
 
   /// The collector that an option selects.

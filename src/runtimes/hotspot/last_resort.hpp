@@ -19,7 +19,7 @@ class LastResort {
   void add(const model::polled::Stop& stop);
   void add_end(model::Ending ending, std::int64_t uptime);
 
-  /// The first of the strongest. Its time is an uptime.
+  /// The strongest sign, or the first of several that are as strong. Its time is an uptime.
   const std::optional<model::OutOfMemory>& sign() const { return sign_; }
 
  private:

@@ -9,7 +9,7 @@
 #include "runtimes/hotspot/heap_counters.hpp"
 #include "runtimes/hotspot/hotspot.hpp"
 #include "runtimes/hotspot/java_command.hpp"
-#include "runtimes/hotspot/jvm_threads.hpp"
+#include "runtimes/hotspot/thread_roles.hpp"
 #include "runtimes/thread_groups.hpp"
 
 namespace gcmeter::runtimes::hotspot {

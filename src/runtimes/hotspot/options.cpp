@@ -8,6 +8,8 @@
 #include "core/parse.hpp"
 #include "model/sums.hpp"
 #include "runtimes/hotspot/advice.hpp"
+#include "runtimes/hotspot/flags.hpp"
+#include "runtimes/hotspot/hotspot.hpp"
 #include "runtimes/hotspot/java_command.hpp"
 
 namespace gcmeter::runtimes::hotspot {
@@ -40,11 +42,7 @@ void add_limits(model::Heap& heap, const model::Run& run) {
 }  // namespace
 
 std::optional<bool> given_switch(const model::Run& run, std::string_view name) {
-  for (const std::string_view option : options_of(run) | std::views::reverse) {
-    if ((option.starts_with("-XX:+") || option.starts_with("-XX:-")) && option.substr(5) == name)
-      return option[4] == '+';
-  }
-  return std::nullopt;
+  return last_switch(options_of(run), name);
 }
 
 std::optional<std::int64_t> given_number(const model::Run& run, std::string_view name) {
@@ -57,22 +55,15 @@ std::optional<std::int64_t> given_number(const model::Run& run, std::string_view
   return std::nullopt;
 }
 
-void complete_settings(model::Run& run) {
+void HotSpot::complete_settings(model::Run& run) const {
   model::Settings& settings = run.settings;
   const auto take = [&run](std::optional<std::int64_t>& setting, std::string_view name) {
     if (const auto value = given_number(run, name); value > 0 && value < std::int64_t{1} << 50) fill(setting, value);
   };
-  take(settings.max_heap, "MaxHeapSize");
-  take(settings.initial_heap, "InitialHeapSize");
+  for (const auto& [name, setting] : setting_flags) take(settings.*setting, name);
+  // These two tell something only where the user gave them, so they are not taken from a JVM's flags.
   take(settings.soft_max_heap, "SoftMaxHeapSize");
   take(settings.fixed_young, "MaxNewSize");
-  take(settings.region, "G1HeapRegionSize");
-  take(settings.max_metaspace, "MaxMetaspaceSize");
-  take(settings.class_space, "CompressedClassSpaceSize");
-  take(settings.max_direct, "MaxDirectMemorySize");
-  take(settings.code_cache, "ReservedCodeCacheSize");
-  take(settings.parallel_workers, "ParallelGCThreads");
-  take(settings.concurrent_workers, "ConcGCThreads");
   fill(settings.pre_touch, given_switch(run, "AlwaysPreTouch"));
   if (run.heap) add_limits(*run.heap, run);
 }

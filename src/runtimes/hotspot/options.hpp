@@ -22,9 +22,6 @@ std::optional<bool> given_switch(const model::Run& run, std::string_view name);
 /// The same for a number or a size. -Xmx, -Xms and -Xmn count as the flags that they set.
 std::optional<std::int64_t> given_number(const model::Run& run, std::string_view name);
 
-/// Fills in the settings, and the limits of the heap and its pools, that follow from the options and from each other.
-void complete_settings(model::Run& run);
-
 /// As in "-Xmx448m" or "-XX:MetaspaceSize=1g".
 std::string size_option(std::string_view prefix, std::int64_t bytes);
 

@@ -27,7 +27,7 @@ class PauseFinder {
 
   /// The pauses that ended since the last reading, in order. `gap` reaches from a moment at which none had to now.
   std::vector<model::polled::Pause> add(const CounterReading& now, Gap gap);
-  /// With no times or sizes.
+  /// The kind of the pause that is under way, with no times or sizes.
   std::optional<model::polled::Pause> under_way(const CounterReading& now) const;
 
  private:
@@ -37,9 +37,9 @@ class PauseFinder {
 
   std::optional<model::Collector> collector_;
   CounterReading last_;
-  CounterReading before_;  ///< The last that shows the heap since the last collection.
+  CounterReading before_;  ///< The latest reading of the heap before the next collection.
   std::array<std::string, 3> causes_seen_;
-  std::int64_t lag_ = 0;  ///< Of the JVM's clock behind the reader's.
+  std::int64_t lag_ = 0;  ///< How far the JVM's clock is behind the reader's.
   bool is_marked_ = false;
 };
 

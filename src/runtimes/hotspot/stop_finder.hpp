@@ -29,7 +29,7 @@ class StopFinder {
 
   StopFinder(Rules rules, const CounterReading& first, std::int64_t at = 0);
 
-  /// Whether these show that a whole reading has something to add.
+  /// Whether the safepoint counters, which are cheap to read, show that it is worth reading all the others.
   bool has_news(const CounterReading::Safepoints& now) const { return now != last_ || is_in_a_stop(); }
   void add(const CounterReading& now, Gap gap, std::vector<model::polled::Event>& events);
 

@@ -1,13 +1,15 @@
 #pragma once
 
-#include <cstdint>
+#include <bit>
 #include <initializer_list>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
-#include "model/collector.hpp"
+#include "model/observation.hpp"
 
+/// Finds a JVM's own threads, and tells them from application threads that have the same names.
 namespace gcmeter::runtimes::hotspot {
 
 class CollectorSet {
@@ -21,7 +23,10 @@ class CollectorSet {
   constexpr CollectorSet operator&(CollectorSet other) const { return CollectorSet{bits_ & other.bits_}; }
   constexpr bool operator==(const CollectorSet&) const = default;
   /// The member that comes first in `model::Collector`.
-  std::optional<model::Collector> first() const;
+  std::optional<model::Collector> first() const {
+    if (bits_ == 0) return std::nullopt;
+    return static_cast<model::Collector>(std::countr_zero(bits_));
+  }
 
  private:
   constexpr explicit CollectorSet(unsigned bits) : bits_{bits} {}
@@ -47,7 +52,15 @@ std::span<const ThreadRole> thread_roles();
 /// The role that a name from /proc suggests, if any. An application is free to use the same names.
 const ThreadRole* find_role(std::string_view thread_name);
 
-/// The group that every JVM with this collector has a thread in from its start, if there is one.
-std::optional<std::string_view> essential_group(model::Collector collector);
+/// The role of each of `observation.threads`, or null for an application thread.
+std::vector<const ThreadRole*> jvm_roles(const model::Observation& observation,
+                                         std::optional<model::Collector> collector);
+
+/// The collector whose threads the JVM started with. Nothing if it has none, like Serial and Epsilon.
+std::optional<model::Collector> collector_by_threads(const model::Observation& observation);
+
+/// Whether the roles account for the VM thread and the collector's workers, so that GC CPU can be stated.
+bool gc_threads_are_named(const model::Observation& observation, std::optional<model::Collector> collector,
+                          const std::vector<const ThreadRole*>& roles);
 
 }  // namespace gcmeter::runtimes::hotspot

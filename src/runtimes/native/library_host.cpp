@@ -136,10 +136,17 @@ std::vector<model::CycleKind> kinds_of(const model::Counters& now, const Window&
   return kinds;
 }
 
-void add_host_figures(const model::Observation& observation, model::Run& run) {
-  if (!observation.counters) return;
-  const model::Counters& now = *observation.counters;
-  const Window window{now, observation.counters_before};
+}  // namespace
+
+bool LibraryHost::runs(const model::Observation& seen) const {
+  return seen.counters && seen.counters->text(names::runtime);
+}
+
+void LibraryHost::measure(const model::Observation& seen, std::span<const model::GroupRule> /*rules*/,
+                          model::Run& run) const {
+  if (!seen.counters) return;
+  const model::Counters& now = *seen.counters;
+  const Window window{now, seen.counters_before};
   const bool boehm = now.text(names::runtime) == "boehm";
   run.subject = {.runtime = boehm ? model::Runtime::boehm : model::Runtime::native,
                  .pid = run.subject.pid,
@@ -152,8 +159,7 @@ void add_host_figures(const model::Observation& observation, model::Run& run) {
   run.sources.push_back({model::SourceKind::hsperfdata});
   // Boehm sweeps, and in incremental mode marks, as the application allocates, and tells nobody.
   const bool exact = window.is_set(names::shut_down) && !window.is_set(names::cpu_incomplete) && !boehm;
-  const model::Cpu& cpu =
-      run.cpu.emplace(cpu_of(observation, groups_of(now, window), exact ? Bound::exact : Bound::lower));
+  const model::Cpu& cpu = run.cpu.emplace(cpu_of(seen, groups_of(now, window), exact ? Bound::exact : Bound::lower));
   add_stops(window, run);
 
   if (!cpu.gc || (!window.is_whole_life() && window.rise("sun.os.hrt.ticks") == 0)) {
@@ -164,26 +170,15 @@ void add_host_figures(const model::Observation& observation, model::Run& run) {
   }
 }
 
-}  // namespace
-
-bool LibraryHost::runs(const model::Observation& seen) const {
-  return seen.counters && seen.counters->text(names::runtime);
-}
-
-void LibraryHost::measure(const model::Observation& seen, std::span<const model::GroupRule> /*rules*/,
-                          model::Run& run) const {
-  add_host_figures(seen, run);
-}
-
 model::Run LibraryHost::measure_again(const model::Observation& seen, const model::Subject& /*subject*/) const {
   model::Run run;
-  if (runs(seen)) add_host_figures(seen, run);
+  if (runs(seen)) measure(seen, {}, run);
   return run;
 }
 
 void LibraryHost::read_counters(const model::Observation& saved, model::Run& run) const {
-  add_host_figures(saved, run);
-  // Those rest on the process's own clock.
+  measure(saved, {}, run);
+  // The CPU figures and the notes on them need the process's own CPU clock, which a saved file lacks.
   run.cpu.reset();
   run.warnings.clear();
 }
