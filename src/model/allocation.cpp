@@ -34,7 +34,7 @@ void CodeSamples::add(const CodeSamples& part) {
   classes.insert(classes.end(), part.classes.begin(), part.classes.end());
   rank_sites(sites);
   rank_classes(classes);
-  // The others are of one run.
+  // The tree, the suspects and the callers describe one run, so a sum has none.
   *this = {std::move(sites), std::move(classes)};
 }
 

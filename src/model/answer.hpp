@@ -17,7 +17,7 @@ struct Answer {
   };
 
   State state = State::stops;
-  std::vector<Stop> stops{};       ///< Longest first. In the other states it holds the nearest stop, if there is one.
+  std::vector<Stop> stops{};       ///< Longest first. Unless the state is `stops`, at most the nearest one.
   WallTime distance{};             ///< From that time to the first of them.
   std::vector<Warning> lacking{};  ///< What the recorder cannot have seen.
 };

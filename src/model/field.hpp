@@ -14,19 +14,19 @@ namespace gcmeter::model {
 
 /// What a figure is over several runs.
 enum class Sum : std::uint8_t {
-  none,  ///< It has no sum, and becomes unknown.
+  none,  ///< It cannot be summed, so it is unknown for several runs.
   add,   ///< Unknown if any part is. So are the next two.
   largest,
   smallest,
   largest_known,   ///< Of the parts that have it.
-  same,            ///< What all the parts share.
+  same,            ///< The value that all the parts have, or unknown if they differ.
   each_once,       ///< The items of all the lists.
   by_field,        ///< Its own fields say, or its member function `add` if it has one. Unknown if any part is.
   by_field_known,  ///< The same, of the parts that have it.
   at_least,        ///< The same, with `T::unseen()` in place of a part that lacks it.
   by_key,          ///< Items of the lists are added field by field where their keys are equal.
   key,             ///< It identifies an item of such a list, and stays as it is.
-  by_hand,         ///< The caller sees to it.
+  by_hand,         ///< Code outside the list of fields sums it.
 };
 
 /// When a figure that one file of a run lacks is taken from another.

@@ -288,7 +288,7 @@ struct OutOfMemory {
   }
 };
 
-/// What tells one life of a JVM from another, in a file that has no list of its pauses.
+/// What tells one JVM process from another, in a file that has no list of its pauses.
 struct Fingerprint {
   /// The last collection that the counters saw.
   struct LastPause {
@@ -304,7 +304,7 @@ struct Fingerprint {
   };
 
   std::optional<std::chrono::system_clock::time_point> jvm_start{};
-  std::optional<WallTime> uptime_at_start{};  ///< Of the time that the run's figures cover.
+  std::optional<WallTime> uptime_at_start{};  ///< When the run's figures begin.
   std::optional<LastPause> last_pause{};
 
   explicit operator bool() const { return jvm_start || uptime_at_start; }

@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t second_ns = 1'000'000'000;
 constexpr std::int64_t day_ns = 86'400 * second_ns;
 
-/// The start as the edge counts time.
+/// The start of a stop, on the clock that the edge is given on.
 std::optional<std::int64_t> on_clock_of(Window::Edge edge, const Focus& focus, Moment start) {
   if (!edge.is_time_of_day) return start.in_run ? std::optional{start.in_run->ns()} : std::nullopt;
   if (!start.epoch || !focus.is_daily) return start.epoch;

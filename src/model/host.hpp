@@ -66,14 +66,14 @@ struct LiveProcess {
   std::optional<Pauses> pauses{};
   std::optional<Safepoints> safepoints{};
   std::optional<Stalls> stalls{};
-  std::optional<WallTime> longest_stop_at_least{};  ///< Of the recent ones.
+  std::optional<WallTime> longest_stop_at_least{};  ///< Among the recent stops.
   std::optional<double> cpu_limit{};
   std::optional<WorkerTime> throttled{};  ///< Of its cgroup, since gcmeter first saw the process.
   HeapUse heap{};
   std::vector<CycleKind> cycle_kinds{};
   std::vector<Warning> warnings{};
   std::optional<PauseBuckets> pause_buckets{};
-  // Of its recent stops.
+  // These two come from its recent stops alone.
   std::optional<Stop> longest_stop{};
   Diagnosis diagnosis{};
 };

@@ -18,7 +18,7 @@ struct Metric {
   std::string_view name;
   std::string_view title;
   Unit unit;
-  std::string_view needs;  ///< Where the figure comes from, for one who lacks it.
+  std::string_view needs;  ///< The inputs that have the figure, to tell a user whose input does not.
   Value (*of)(const Run&);
   /// Whether the truth may be more than the run's value.
   bool (*is_lower_bound)(const Run&) = [](const Run&) { return false; };
@@ -99,7 +99,7 @@ inline constexpr auto metrics = std::to_array<Metric>({
      Metric::lacks_stalls},
 });
 
-/// Its place in `metrics`, or the size of that.
+/// The index of the metric with that name, or `metrics.size()` if there is none.
 constexpr std::size_t metric_index(std::string_view name) {
   return static_cast<std::size_t>(std::ranges::find(metrics, name, &Metric::name) - metrics.begin());
 }

@@ -11,7 +11,7 @@
 namespace gcmeter::model {
 namespace {
 
-/// Of a list that is made before `main`, and never changes after.
+/// The head of the list of all kinds, which is made before `main` and never changes after.
 constinit const NoteKind* first_kind = nullptr;
 
 }  // namespace

@@ -52,7 +52,7 @@ class NoteKind {
   bool is(const Warning& warning) const { return warning.code == code_; }
   bool is_among(std::span<const Warning> warnings) const;
 
-  /// Those of a code that this release does not know are all unset.
+  /// A code that this release does not know has no trait set.
   static NoteTraits traits_of(const Warning& warning);
   /// The page that lists every kind.
   static std::string reference();

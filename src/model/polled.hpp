@@ -9,7 +9,7 @@
 /// Times are nanoseconds, and starts count from that of the JVM. A size of 0 is unknown.
 namespace gcmeter::model::polled {
 
-/// A word is a text that is often repeated.
+/// How a field is stored. A `word` is a text that is often repeated, so a file has it once and then its number.
 enum class As : std::uint8_t { number, time, flag, word, text };
 
 struct Pause {
@@ -23,7 +23,7 @@ struct Pause {
   bool is_full = false;
   bool is_mixed = false;
   bool ends_marking = false;
-  bool is_mean = false;         ///< Of several that fell between two readings.
+  bool is_mean = false;         ///< Its duration is the mean of several between two readings.
   bool follows_unseen = false;  ///< The collection before it has no sizes.
   // In KiB. They are known if `capacity` is.
   std::int64_t capacity = 0;

@@ -84,7 +84,7 @@ struct Run {
   /// Adds another run's figures to these. The worst stops and the diagnosis have to be gathered afterwards.
   void add(const Run& part);
 
-  /// Those that the top level of a profile has too.
+  /// The fields that the top level of a profile has too.
   static void figures(auto& field) {
     field(&Run::diagnosis, {"", Sum::by_hand, Join::by_hand});
     field(&Run::subject,

@@ -84,7 +84,7 @@ struct Step {
   std::int64_t depth = 0;
   std::optional<WallTime> duration{};
   std::optional<StepWorkers> workers{};
-  std::optional<double> usual_share{};  ///< Of the run's other pauses of the same name.
+  std::optional<double> usual_share{};  ///< Its share of the run's other pauses of the same name.
 
   WallTime time() const { return workers ? workers->mean() : duration.value_or(WallTime{}); }
   bool is_termination() const { return workers && name.find("Terminat") != std::string::npos; }

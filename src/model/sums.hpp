@@ -20,7 +20,7 @@ std::optional<T> rise(const std::optional<T>& before, const std::optional<T>& af
   return *after - *before;
 }
 
-/// Keeps what is known.
+/// Gives `known` the other value, unless it has one already.
 template <class T>
 void fill(std::optional<T>& known, const std::optional<T>& other) {
   if (!known) known = other;
