@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-/// The files in output/page, and dygraphs with its licence. cmake/Page.cmake defines them.
+/// The files in output/html/page, and dygraphs with its licence. cmake/Page.cmake defines them.
 namespace gcmeter::output::assets {
 
 extern const std::string_view styles;

@@ -17,15 +17,16 @@ function accountAxis(heading, rows, titles, stopped, wall) {
     colour: name === "unknown" ? grey : (colours[i] ?? grey),
     ns,
   }));
-  return html(
-    "div",
-    { class: "card" },
+  return card(
     stackedBar(parts, stopped),
     table(
       [heading, "Time", "Of all stops", "Of the run"],
-      parts.map(({ name, colour, ns }) =>
-        row(swatch(name, colour), duration(ns), percent(ns, stopped), percent(ns, wall)),
-      ),
+      parts.map(({ name, colour, ns }) => [
+        swatch(name, colour),
+        duration(ns),
+        percent(ns, stopped),
+        percent(ns, wall),
+      ]),
     ),
   );
 }

@@ -16,7 +16,7 @@ function flameGraph(tree, total) {
     return { method, bytes, start, row: depth + 1 };
   });
   const readout = html("span", { class: "readout", "aria-live": "polite" });
-  const area = html("div", { class: "flames" });
+  const area = div("flames");
 
   /** @param {(typeof boxes)[0]} widest */
   const draw = (widest) => {
@@ -51,7 +51,7 @@ function flameGraph(tree, total) {
     { name: "Outside the JDK", colour: "#f3c568" },
     { name: "In the JDK", colour: "#c3d3e2" },
   ];
-  return chartFigure("Allocation by stack", { class: "card" }, key(colours), readout, area);
+  return chartFigure("Allocation by stack", key(colours), readout, area);
 }
 
 /** @param {Run} run */
@@ -75,16 +75,7 @@ function allocationSection(run) {
   ];
   const cards = tables
     .filter(([, rows]) => rows.length > 0)
-    .map(([headings, rows]) =>
-      html(
-        "div",
-        { class: "card" },
-        table(
-          headings,
-          rows.slice(0, 12).map((cells) => row(...cells)),
-        ),
-      ),
-    );
+    .map(([headings, rows]) => card(table(headings, rows.slice(0, 12))));
   const flames = run.allocation_tree && total > 0 && flameGraph(run.allocation_tree, total);
-  return cards.length > 0 && section("allocation", "Who allocates", html("div", { class: "stack" }, flames, ...cards));
+  return cards.length > 0 && section("allocation", "Who allocates", div("stack", flames, ...cards));
 }

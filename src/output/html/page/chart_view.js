@@ -16,7 +16,7 @@ class ChartView {
     this.station = -1;
     /** @type {{x: number, window: [number, number], pans: boolean} | null} */
     this.drag = null;
-    this.canvas = html("div", { class: "graph" });
+    this.canvas = div("graph");
     this.cursor = html("div", { class: "cursor", hidden: "" });
     this.readout = html("span", { class: "readout", "aria-live": "polite" });
     const label = `${chart.title}. The arrow keys read its values.`;
@@ -26,7 +26,9 @@ class ChartView {
       this.canvas,
       this.cursor,
     );
-    this.element = chartFigure(chart.title, {}, key(chart.series), this.readout, this.area);
+    this.element = chartFigure(chart.title, key(chart.series), this.readout, this.area);
+    // The timelines share one card.
+    this.element.removeAttribute("class");
 
     this.area.addEventListener("pointerdown", (event) => this.onDown(event));
     this.area.addEventListener("pointermove", (event) => this.onMove(event));

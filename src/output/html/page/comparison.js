@@ -55,9 +55,8 @@ function intervalPlot(entries, format) {
         svg("line", { x1: x(low ?? value), x2: x(high ?? value), y1: 9, y2: 9, stroke: colour, "stroke-width": 3 }),
         svg("circle", { cx: x(value), cy: 9, r: 4.5, fill: colour }),
       );
-      return html(
-        "div",
-        { class: "interval" },
+      return div(
+        "interval",
         html("span", {}, label),
         drawing,
         html("span", {}, format(value)),
@@ -81,33 +80,29 @@ function heapPlot(title, points, format) {
     linearAxis(most, format),
   );
   const names = [...new Set(points.map((point) => point.series))];
-  names.forEach((name, i) => {
+  const entries = names.map((name, i) => {
     const own = points.filter((point) => point.series === name).sort((a, b) => a.heap - b.heap);
     const { colour } = own[0];
     /** @param {number} heap Side by side, so that no interval hides another. */
     const at = (heap) => x(heap) + (i - (names.length - 1) / 2) * Math.min(4, 24 / names.length);
-    const path = own.map(({ heap, mark }) => `${at(heap)},${y(mark.value)}`).join(" ");
-    element.append(svg("polyline", { points: path, fill: "none", stroke: colour, "stroke-width": 1.5 }));
     for (const { heap, mark } of own) {
       const [y1, y2] = [y(mark.low ?? mark.value), y(mark.high ?? mark.value)];
-      element.append(
-        svg("line", { x1: at(heap), x2: at(heap), y1, y2, stroke: colour, "stroke-width": 1.5 }),
-        svg(
-          "circle",
-          { cx: at(heap), cy: y(mark.value), r: 3.5, fill: colour },
-          svg("title", {}, `${name} at ${size(heap, true)}: ${format(mark.value)}`),
-        ),
-      );
+      element.append(svg("line", { x1: at(heap), x2: at(heap), y1, y2, stroke: colour, "stroke-width": 1.5 }));
     }
+    const dots = own.map(({ heap, mark }) => ({
+      x: at(heap),
+      y: y(mark.value),
+      title: `${name} at ${size(heap, true)}: ${format(mark.value)}`,
+    }));
+    element.append(...curve(dots, colour));
+    return { name, colour };
   });
-  const entries = names.map((name) => ({ name, colour: points.find((point) => point.series === name)?.colour ?? "" }));
-  return chartFigure(title, { class: "card" }, key(entries), element);
+  return chartFigure(title, key(entries), element);
 }
 
 /** @param {ComparisonData} data */
 function drawComparison(data) {
-  const { blue, orange, green, red, purple, sky, yellow, grey } = COLOURS;
-  const palette = [blue, orange, green, red, purple, sky, yellow, grey];
+  const palette = Object.values(COLOURS);
   const names = [...new Set(data.configurations.map((each) => each.series))];
   /** @param {(each: Configuration, index: number) => Mark | null} markOf */
   const marks = (markOf) =>
@@ -133,54 +128,34 @@ function drawComparison(data) {
   }));
   /** @param {typeof metrics | typeof overheads} all */
   const cards = (all) =>
-    html(
-      "div",
-      { class: "pair wide" },
+    div(
+      "pair wide",
       ...all.map(({ title, words, entries, format }) =>
-        chartFigure(title, { class: "card" }, html("p", { class: "muted" }, words), ...intervalPlot(entries, format)),
+        chartFigure(title, muted(words), ...intervalPlot(entries, format)),
       ),
     );
   const byHeap = [...overheads, ...metrics.slice(2, 6)].flatMap(({ title, entries, format }) => {
     const sized = entries.filter((entry) => entry.heap > 0);
     return new Set(sized.map((entry) => entry.heap)).size > 1 ? [heapPlot(title, sized, format)] : [];
   });
-  const failures = data.configurations.flatMap(({ label, failure }) =>
-    failure
-      ? [
-          html(
-            "article",
-            { class: "card finding" },
-            html("h3", {}, `${label} failed: ${failure.reason}`),
-            failure.last_output ? html("pre", {}, failure.last_output) : "",
-          ),
-        ]
-      : [],
-  );
+  const failures = data.configurations.flatMap(({ label, failure }) => {
+    if (!failure) return [];
+    const output = failure.last_output && html("pre", {}, failure.last_output);
+    return html("article", { class: "card finding" }, html("h3", {}, `${label} failed: ${failure.reason}`), output);
+  });
   const commands = data.commands.map(({ label, text }) => (data.commands.length > 1 ? `${label}: ${text}` : text));
-  document.body.append(
-    html(
-      "main",
-      {},
-      pageHeader(commands.join(" \u00b7 ") || "Comparison", data.plan),
-      html("div", { id: "verdict", class: `card verdict ${data.recommendation ? "healthy" : ""}` }, data.verdict),
-      failures.length > 0 && section("failures", "Failures", ...failures),
-      overheads.length > 0 &&
-        section(
-          "overhead",
-          "Lower-bound overhead",
-          html("p", { class: "muted" }, data.overhead_text),
-          cards(overheads),
-        ),
-      section(
-        "heap",
-        "Cost against heap size",
-        byHeap.length > 0
-          ? html("div", { class: "pair wide" }, ...byHeap)
-          : absent("It needs two or more values of -Xmx."),
-      ),
-      section("metrics", "Means, their intervals, and single runs", cards(metrics)),
-      notesList(data.notes),
+  showPage(
+    pageHeader(commands.join(" \u00b7 ") || "Comparison", data.plan),
+    html("div", { id: "verdict", class: `card verdict ${data.recommendation ? "healthy" : ""}` }, data.verdict),
+    failures.length > 0 && section("failures", "Failures", ...failures),
+    overheads.length > 0 && section("overhead", "Lower-bound overhead", muted(data.overhead_text), cards(overheads)),
+    section(
+      "heap",
+      "Cost against heap size",
+      byHeap.length > 0 ? div("pair wide", ...byHeap) : absent("It needs two or more values of -Xmx."),
     ),
+    section("metrics", "Means, their intervals, and single runs", cards(metrics)),
+    notesList(data.notes),
   );
 }
 

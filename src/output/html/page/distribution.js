@@ -21,19 +21,10 @@ function histogram(run) {
   const { element, x, y } = plot("Number of pauses by length", across, up);
   for (const bin of bins) {
     const left = x(positive(bin.from_ns));
-    element.append(
-      svg(
-        "rect",
-        {
-          x: left,
-          width: Math.max(x(positive(bin.to_ns)) - left - 1, 1),
-          y: y(bin.count),
-          height: Math.max(y(up.from) - y(bin.count), 0),
-          fill: COLOURS.blue,
-        },
-        svg("title", {}, `${count(bin.count)} from ${duration(bin.from_ns)} to ${duration(bin.to_ns)}`),
-      ),
-    );
+    const width = Math.max(x(positive(bin.to_ns)) - left - 1, 1);
+    const height = Math.max(y(up.from) - y(bin.count), 0);
+    const title = svg("title", {}, `${count(bin.count)} from ${duration(bin.from_ns)} to ${duration(bin.to_ns)}`);
+    element.append(svg("rect", { x: left, width, y: y(bin.count), height, fill: COLOURS.blue }, title));
   }
   return element;
 }
@@ -52,23 +43,12 @@ function utilisationCurve(run) {
     ticks: [0, 0.25, 0.5, 0.75, 1],
     label: (value) => percent(value),
   });
-  element.append(
-    svg("polyline", {
-      points: points.map((point) => `${x(point.window_ns)},${y(point.minimum)}`).join(" "),
-      fill: "none",
-      stroke: COLOURS.green,
-      "stroke-width": 2,
-    }),
-  );
-  for (const point of points) {
-    element.append(
-      svg(
-        "circle",
-        { cx: x(point.window_ns), cy: y(point.minimum), r: 3.5, fill: COLOURS.green },
-        svg("title", {}, `${percent(point.minimum)} of the worst ${duration(point.window_ns, true)}`),
-      ),
-    );
-  }
+  const dots = points.map((point) => ({
+    x: x(point.window_ns),
+    y: y(point.minimum),
+    title: `${percent(point.minimum)} of the worst ${duration(point.window_ns, true)}`,
+  }));
+  element.append(...curve(dots, COLOURS.green, 2));
   return element;
 }
 
@@ -79,20 +59,19 @@ function quantiles({ pauses }) {
   const counts = [pauses.over_10ms_count, pauses.over_100ms_count, pauses.over_1s_count];
   const cells = [...times.map((ns) => duration(ns)), ...counts.map((number) => count(number ?? null))];
   const headings = ["", "p50", "p75", "p95", "p99", "p99.9", "Max", "Over 10 ms", "Over 100 ms", "Over 1 s"];
-  return html("div", { class: "card" }, table(headings, [row(`Pauses ${leaning(pauses.bound)}`, ...cells)]));
+  return card(table(headings, [[`Pauses ${leaning(pauses.bound)}`, ...cells]]));
 }
 
 /** @param {Run} run */
 function distributionSection(run) {
   /** @type {(title: string, words: string, drawing: Child) => HTMLElement} */
   const figure = (title, words, drawing) => {
-    const element = chartFigure(title, { class: "card" }, html("p", { class: "muted" }, words), drawing);
+    const element = chartFigure(title, muted(words), drawing);
     if (!element.querySelector("svg")) element.querySelector(".save")?.remove();
     return element;
   };
-  const pair = html(
-    "div",
-    { class: "pair" },
+  const pair = div(
+    "pair",
     figure("Distribution", "How many pauses had each length.", histogram(run)),
     figure(
       "Minimum mutator utilisation",
@@ -100,5 +79,5 @@ function distributionSection(run) {
       utilisationCurve(run),
     ),
   );
-  return section("distribution", "Pause lengths", html("div", { class: "stack" }, quantiles(run), pair));
+  return section("distribution", "Pause lengths", div("stack", quantiles(run), pair));
 }

@@ -64,6 +64,24 @@ function section(id, title, ...children) {
   return html("section", { id }, html("h2", {}, title), ...children);
 }
 
+/**
+ * @param {string} classes
+ * @param {Child[]} children
+ */
+function div(classes, ...children) {
+  return html("div", { class: classes }, ...children);
+}
+
+/** @param {Child[]} children */
+function card(...children) {
+  return div("card", ...children);
+}
+
+/** @param {string} text */
+function muted(text) {
+  return html("p", { class: "muted" }, text);
+}
+
 /** @param {string} text */
 function absent(text) {
   return html("p", { class: "absent" }, text);
@@ -71,15 +89,15 @@ function absent(text) {
 
 /**
  * @param {string[]} headings The first is of a column of names, and the others of figures.
- * @param {HTMLElement[]} rows
+ * @param {Child[][]} rows
  */
 function table(headings, rows) {
   const head = html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, text)));
-  return html("div", { class: "scroll" }, html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows)));
+  return div("scroll", html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows.map(row))));
 }
 
 /** @param {Child[]} cells */
-function row(...cells) {
+function row(cells) {
   return html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
 }
 
@@ -93,7 +111,7 @@ function swatch(name, colour) {
 
 /** @param {{name: string, colour: string}[]} entries */
 function key(entries) {
-  return html("div", { class: "key" }, ...entries.map((entry) => swatch(entry.name, entry.colour)));
+  return div("key", ...entries.map((entry) => swatch(entry.name, entry.colour)));
 }
 
 /**
@@ -158,15 +176,15 @@ function pageHeader(title, details, ...controls) {
   return html(
     "header",
     {},
-    html(
-      "div",
-      {},
-      html("p", { class: "brand" }, "gcmeter"),
-      html("h1", {}, title),
-      html("p", { class: "muted" }, details),
-    ),
-    html("div", { class: "controls" }, ...controls, button("Light or dark", toggleTheme, { id: "theme" })),
+    html("div", {}, html("p", { class: "brand" }, "gcmeter"), html("h1", {}, title), muted(details)),
+    div("controls", ...controls, button("Light or dark", toggleTheme, { id: "theme" })),
   );
+}
+
+/** @param {Child[]} children They take the place of what the page showed before. */
+function showPage(...children) {
+  document.querySelector("main")?.remove();
+  document.body.append(html("main", {}, ...children));
 }
 
 /** @param {string} options */

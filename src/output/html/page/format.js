@@ -10,43 +10,26 @@ function threeDigits(value) {
 
 /**
  * @param {Amount | undefined} value
- * @param {[number, string][]} units Largest first.
+ * @param {number} step From each unit to the next.
+ * @param {string[]} units Smallest first.
  * @param {boolean} brief Without trailing zeros, for an axis.
  */
-function scaled(value, units, brief) {
+function scaled(value, step, units, brief) {
   if (value === null || value === undefined) return DASH;
   if (value === 0) return "0";
-  const [size, unit] = units.find(([least]) => value >= least * 0.9995) ?? units[units.length - 1];
-  const digits = size === 1 ? value.toFixed(0) : threeDigits(value / size);
-  return `${brief ? Number(digits) : digits}\u00a0${unit}`;
+  const power = units.slice(1).filter((_, i) => value >= step ** (i + 1) * 0.9995).length;
+  const digits = power === 0 ? value.toFixed(0) : threeDigits(value / step ** power);
+  return `${brief ? Number(digits) : digits}\u00a0${units[power]}`;
 }
 
 /** @param {Amount | undefined} ns */
 function duration(ns, brief = false) {
-  return scaled(
-    ns,
-    [
-      [1e9, "s"],
-      [1e6, "ms"],
-      [1e3, "\u00b5s"],
-      [1, "ns"],
-    ],
-    brief,
-  );
+  return scaled(ns, 1000, ["ns", "\u00b5s", "ms", "s"], brief);
 }
 
 /** @param {Amount | undefined} bytes */
 function size(bytes, brief = false) {
-  return scaled(
-    bytes,
-    [
-      [2 ** 30, "GiB"],
-      [2 ** 20, "MiB"],
-      [2 ** 10, "KiB"],
-      [1, "B"],
-    ],
-    brief,
-  );
+  return scaled(bytes, 1024, ["B", "KiB", "MiB", "GiB"], brief);
 }
 
 /**

@@ -81,14 +81,13 @@ async function saveImage(figure, title) {
 /**
  * A chart with its title, and a button that saves it.
  * @param {string} title
- * @param {Record<string, string | number>} attributes
  * @param {Child[]} children
  */
-function chartFigure(title, attributes, ...children) {
+function chartFigure(title, ...children) {
   const save = button("Save", () => saveImage(figure, title), {
     class: "save",
     "aria-label": `Save ${title} as an image`,
   });
-  const figure = html("figure", attributes, html("figcaption", {}, html("h3", {}, title), save), ...children);
+  const figure = html("figure", { class: "card" }, html("figcaption", {}, html("h3", {}, title), save), ...children);
   return figure;
 }

@@ -15,46 +15,38 @@ function settingsText(run) {
   const parts = sizes.flatMap(([name, bytes]) => (bytes ? [`${name} ${size(bytes)}`] : []));
   if (settings.parallel_workers) parts.push(`parallel workers ${settings.parallel_workers}`);
   if (settings.concurrent_workers) parts.push(`concurrent workers ${settings.concurrent_workers}`);
-  return parts.length > 0 && html("p", { class: "muted" }, `In effect: ${parts.join(", ")}.`);
+  return parts.length > 0 && muted(`In effect: ${parts.join(", ")}.`);
 }
 
 /** @param {Run} run */
 function collectionsSection(run) {
-  const rows = (run.collections ?? []).map((kind) =>
-    row(
-      kind.name,
-      count(kind.count),
-      duration(kind.pause_total_ns),
-      duration(kind.pause_max_ns),
-      count(kind.objects_collected),
-    ),
-  );
+  const rows = (run.collections ?? []).map((kind) => [
+    kind.name,
+    count(kind.count),
+    duration(kind.pause_total_ns),
+    duration(kind.pause_max_ns),
+    count(kind.objects_collected),
+  ]);
   const headings = ["Kind", "Count", "Paused", "Longest", "Objects collected"];
-  return (
-    rows.length > 0 && section("collections", "Collections", html("div", { class: "card" }, table(headings, rows)))
-  );
+  return rows.length > 0 && section("collections", "Collections", card(table(headings, rows)));
 }
 
 /** @param {Run} run */
 function memorySection(run) {
   const heap = run.heap;
   if (!heap?.pools && !run.settings) return null;
-  const pools = (heap?.pools ?? []).map((pool) =>
-    row(
-      pool.name,
-      ...[pool.before_max_bytes, pool.after_max_bytes, pool.after_last_bytes, pool.capacity_bytes, pool.max_bytes].map(
-        (bytes) => size(bytes),
-      ),
+  const pools = (heap?.pools ?? []).map((pool) => [
+    pool.name,
+    ...[pool.before_max_bytes, pool.after_max_bytes, pool.after_last_bytes, pool.capacity_bytes, pool.max_bytes].map(
+      (bytes) => size(bytes),
     ),
-  );
+  ]);
   const most = Math.max(0, ...(heap?.ages ?? []).map((age) => age.mean_bytes));
-  const ages = (heap?.ages ?? []).map((age) =>
-    row(
-      String(age.age),
-      size(age.mean_bytes),
-      stackedBar([{ name: `Age ${age.age}`, colour: COLOURS.blue, ns: age.mean_bytes }], most),
-    ),
-  );
+  const ages = (heap?.ages ?? []).map((age) => [
+    String(age.age),
+    size(age.mean_bytes),
+    stackedBar([{ name: `Age ${age.age}`, colour: COLOURS.blue, ns: age.mean_bytes }], most),
+  ]);
   const promoted = heap?.promoted_bytes_per_second;
   const facts = [
     typeof heap?.live_bytes === "number" && `The live set is at most ${size(heap.live_bytes)}.`,
@@ -64,9 +56,7 @@ function memorySection(run) {
   return section(
     "memory",
     "Memory by pool",
-    html(
-      "div",
-      { class: "card" },
+    card(
       facts.length > 0 && html("p", {}, facts.join(" ")),
       pools.length > 0
         ? table(["Pool", "Max before GC", "Max after", "Last after", "Committed", "Limit"], pools)

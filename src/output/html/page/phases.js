@@ -63,11 +63,7 @@ function phaseTree(phases) {
 /** @param {Run} run */
 function phasesSection(run) {
   if (run.phases.length === 0)
-    return section(
-      "phases",
-      "Phases",
-      html("div", { class: "card" }, absent("Not measured. They need a log or a recording.")),
-    );
+    return section("phases", "Phases", card(absent("Not measured. They need a log or a recording.")));
   const { roots, all } = phaseTree(run.phases);
   const body = html("tbody");
   /** Column -1 is the name. Without a column, the order is the runtime's. @type {{column: Amount, sign: number}} */
@@ -102,7 +98,7 @@ function phasesSection(run) {
         depth === 0 && html("span", { class: "tag" }, phase.kind),
       );
       body.append(
-        row(name, ...PHASE_COLUMNS.map(({ value, format }) => (value(phase) === null ? "" : format(value(phase))))),
+        row([name, ...PHASE_COLUMNS.map(({ value, format }) => (value(phase) === null ? "" : format(value(phase))))]),
       );
       if (node.open) addRows(node.children, depth + 1);
     }
@@ -138,18 +134,15 @@ function phasesSection(run) {
   return section(
     "phases",
     "Phases",
-    html(
-      "div",
-      { class: "card" },
-      html(
-        "div",
-        { class: "controls" },
+    card(
+      div(
+        "controls",
         html("span"),
         button("Expand all", () => setAll(true), { id: "expand" }),
         button("Collapse all", () => setAll(false)),
         button("Runtime\u2019s order", unsort),
       ),
-      html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, ...headings)), body)),
+      div("scroll", html("table", {}, html("thead", {}, html("tr", {}, ...headings)), body)),
       html(
         "p",
         { class: "muted hint" },

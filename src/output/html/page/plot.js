@@ -44,9 +44,10 @@ function logAxis(from, to, label) {
  * @param {Axis} across
  * @param {Axis} up
  */
-function plot(description, across, up, left = 58, height = 220) {
+function plot(description, across, up, left = 58) {
   // On a narrow screen it is drawn narrow, so that its text keeps its size.
-  const [width, right, top, bottom] = [Math.min(480, Math.max(innerWidth - 62, 240)), 24, 10, 26];
+  const width = Math.min(480, Math.max(innerWidth - 62, 240));
+  const [height, right, top, bottom] = [220, 24, 10, 26];
   /** @type {(axis: Axis, value: number) => number} */
   const share = (axis, value) =>
     axis.log
@@ -76,4 +77,19 @@ function plot(description, across, up, left = 58, height = 220) {
     );
   }
   return { element, x, y };
+}
+
+/**
+ * A line through points, with a dot on each.
+ * @param {{x: number, y: number, title: string}[]} points In the coordinates of the plot.
+ * @param {string} colour
+ */
+function curve(points, colour, width = 1.5, radius = 3.5) {
+  const path = points.map(({ x, y }) => `${x},${y}`).join(" ");
+  return [
+    svg("polyline", { points: path, fill: "none", stroke: colour, "stroke-width": width }),
+    ...points.map(({ x, y, title }) =>
+      svg("circle", { cx: x, cy: y, r: radius, fill: colour }, svg("title", {}, title)),
+    ),
+  ];
 }

@@ -59,22 +59,17 @@ function drawReport(data, chosen, choose) {
   const run = chosen === 0 ? data.profile : runs[chosen - 1];
   const isSum = chosen === 0 && data.run_count > 1;
   // Each run has its own clock, so a sum shows the timelines of the run with the longest stop.
-  const timed = isSum
-    ? Math.max(
-        1,
-        data.words.findIndex((words) => words.number - 1 === run.worst_stops[0]?.run),
-      )
-    : Math.max(chosen, 1);
+  const withLongestStop = data.words.findIndex((words) => words.number - 1 === run.worst_stops[0]?.run);
+  const timed = Math.max(isSum ? withLongestStop : chosen, 1);
   const timedRun = runs[timed - 1] ?? run;
   /** @param {Stop} stop */
   const spanInTimeline = (stop) => {
     if (stop.run !== null && stop.run + 1 !== data.words[timed]?.number) return null;
-    return spanOf(
-      timedRun.worst_stops.includes(stop)
-        ? stop
-        : (timedRun.worst_stops.find((own) => own.stopped_ns === stop.stopped_ns && stopName(own) === stopName(stop)) ??
-            stop),
+    if (timedRun.worst_stops.includes(stop)) return spanOf(stop);
+    const own = timedRun.worst_stops.find(
+      (each) => each.stopped_ns === stop.stopped_ns && stopName(each) === stopName(stop),
     );
+    return spanOf(own ?? stop);
   };
 
   /** @param {number} index */
@@ -94,39 +89,29 @@ function drawReport(data, chosen, choose) {
   const stops = stopsSection(run.worst_stops, labels, (stop) => {
     const span = spanInTimeline(stop);
     timelines.mark(span);
-    return (
-      span &&
-      button(
-        "Zoom the timelines here",
-        () => {
-          timelines.centre((span[0] + span[1]) / 2, Math.max(10 * (span[1] - span[0]), 0.2));
-          timelines.element.focus();
-        },
-        { id: "zoom-here" },
-      )
-    );
+    if (!span) return null;
+    const zoom = () => {
+      timelines.centre((span[0] + span[1]) / 2, Math.max(10 * (span[1] - span[0]), 0.2));
+      timelines.element.focus();
+    };
+    return button("Zoom the timelines here", zoom, { id: "zoom-here" });
   });
   const left = data.run_count - runs.length;
   const which = `These are of run ${data.words[timed]?.number}. Choose another at the top.${left > 0 ? ` ${left} runs with shorter stops are in the sums alone.` : ""}`;
-  document.querySelector("main")?.remove();
-  document.body.append(
-    html(
-      "main",
-      {},
-      pageHeader(data.words[chosen].title, runDetails(run), runChooser(data, chosen, choose)),
-      findingsSection(run, showStop),
-      keyFigures(run, isSum ? null : run.wall_ns),
-      accountSection(run, labels, isSum ? null : run.wall_ns),
-      section("timelines", "Over time", isSum && html("p", { class: "muted" }, which), timelines.element),
-      stops.element,
-      distributionSection(run),
-      collectionsSection(run),
-      memorySection(run),
-      allocationSection(run),
-      cpuSection(run, labels),
-      phasesSection(run),
-      notesSection(run),
-    ),
+  showPage(
+    pageHeader(data.words[chosen].title, runDetails(run), runChooser(data, chosen, choose)),
+    findingsSection(run, showStop),
+    keyFigures(run, isSum ? null : run.wall_ns),
+    accountSection(run, labels, isSum ? null : run.wall_ns),
+    section("timelines", "Over time", isSum && muted(which), timelines.element),
+    stops.element,
+    distributionSection(run),
+    collectionsSection(run),
+    memorySection(run),
+    allocationSection(run),
+    cpuSection(run, labels),
+    phasesSection(run),
+    notesSection(run),
   );
   timelines.draw();
   if (run.worst_stops.length > 0) stops.select(0);

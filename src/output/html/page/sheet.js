@@ -31,22 +31,17 @@ function sheetChart(chart) {
   const { element, x, y } = plot(chart.title, across, linearAxis(Math.max(...all.map((point) => point.y)), yText), 70);
   const entries = chart.series.map(({ name, points }, i) => {
     const colour = palette[i % palette.length];
-    const path = points.map((point) => `${x(point.x)},${y(point.y)}`).join(" ");
-    element.append(svg("polyline", { points: path, fill: "none", stroke: colour, "stroke-width": 1.5 }));
-    for (const point of points) {
-      const place = { cx: x(point.x), cy: y(point.y) };
-      const words = `${name} at ${xText(point.x)}: ${yText(point.y)}${point.marked ? ", recommended" : ""}`;
-      if (point.marked)
-        element.append(
-          svg("circle", { ...place, r: 8, fill: "none", stroke: red, "stroke-width": 2, class: "marked" }),
-        );
-      element.append(
-        svg("circle", { ...place, r: points.length > 40 ? 1.5 : 3.5, fill: colour }, svg("title", {}, words)),
-      );
-    }
+    const dots = points.map((point) => ({
+      x: x(point.x),
+      y: y(point.y),
+      title: `${name} at ${xText(point.x)}: ${yText(point.y)}${point.marked ? ", recommended" : ""}`,
+    }));
+    element.append(...curve(dots, colour, 1.5, points.length > 40 ? 1.5 : 3.5));
+    for (const { x: cx, y: cy } of dots.filter((_, at) => points[at].marked))
+      element.append(svg("circle", { cx, cy, r: 8, fill: "none", stroke: red, "stroke-width": 2, class: "marked" }));
     return { name, colour };
   });
-  return chartFigure(chart.title, { class: "card" }, key(entries), element);
+  return chartFigure(chart.title, key(entries), element);
 }
 
 /** @param {SheetData} data */
@@ -56,33 +51,21 @@ function drawSheet(data) {
     section(
       `table-${i}`,
       headings[0],
-      html(
-        "div",
-        { class: "card" },
-        table(
-          ["", ...headings.slice(1)],
-          rows.map((cells) => row(...cells)),
-        ),
-        ...sentences.map((sentence) => html("p", { class: "muted" }, sentence)),
-      ),
+      card(table(["", ...headings.slice(1)], rows), ...sentences.map((sentence) => muted(sentence))),
     ),
   );
-  document.body.append(
+  showPage(
+    pageHeader(data.command, ""),
     html(
-      "main",
-      {},
-      pageHeader(data.command, ""),
-      html(
-        "div",
-        { id: "verdict", class: "card verdict" },
-        ...data.verdict.map((sentence) => html("p", {}, sentence)),
-        lineToPaste(data.paste),
-      ),
-      ...tables.slice(0, 1),
-      charts.length > 0 && section("charts", "Charts", html("div", { class: "pair wide" }, ...charts.map(sheetChart))),
-      ...tables.slice(1),
-      notesList(data.notes),
+      "div",
+      { id: "verdict", class: "card verdict" },
+      ...data.verdict.map((sentence) => html("p", {}, sentence)),
+      lineToPaste(data.paste),
     ),
+    ...tables.slice(0, 1),
+    charts.length > 0 && section("charts", "Charts", div("pair wide", ...charts.map(sheetChart))),
+    ...tables.slice(1),
+    notesList(data.notes),
   );
 }
 

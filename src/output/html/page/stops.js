@@ -77,13 +77,7 @@ function stepsTable(pause) {
       [{ name: step.name, colour: step.workers ? COLOURS.sky : COLOURS.blue, ns: stepTime(step) }],
       pause.duration_ns,
     );
-    return row(
-      name,
-      duration(stepTime(step)),
-      percent(stepTime(step), pause.duration_ns),
-      percent(step.usual_share),
-      bar,
-    );
+    return [name, duration(stepTime(step)), percent(stepTime(step), pause.duration_ns), percent(step.usual_share), bar];
   });
   return table(["Phase", "Time", "Share", "Usual", ""], rows);
 }
@@ -95,22 +89,15 @@ function workerLanes(pause) {
   );
   if (parts.length === 0) return [absent("The workers\u2019 times were not recorded.")];
   if (parts.every((part) => part.each.length === 0)) {
+    const rows = parts.map((part) => [
+      part.name,
+      count(part.count),
+      ...[part.min_ns, part.sum_ns / part.count, part.max_ns].map((ns) => duration(ns)),
+    ]);
+    const isG1 = pause.phases.some((step) => step.name === "Evacuate Collection Set");
     return [
-      table(
-        ["Part", "Workers", "Min", "Mean", "Max"],
-        parts.map((part) =>
-          row(
-            part.name,
-            count(part.count),
-            duration(part.min_ns),
-            duration(part.sum_ns / part.count),
-            duration(part.max_ns),
-          ),
-        ),
-      ),
-      absent(
-        `Each worker\u2019s own time was not recorded.${pause.phases.some((step) => step.name === "Evacuate Collection Set") ? " It needs -Xlog:gc+phases+task=trace" : ""}`,
-      ),
+      table(["Part", "Workers", "Min", "Mean", "Max"], rows),
+      absent(`Each worker\u2019s own time was not recorded.${isG1 ? " It needs -Xlog:gc+phases+task=trace" : ""}`),
     ];
   }
   const palette = [COLOURS.blue, COLOURS.green, COLOURS.sky, COLOURS.purple, COLOURS.yellow];
@@ -128,9 +115,8 @@ function workerLanes(pause) {
   const elements = [...lanes]
     .sort(([a], [b]) => a - b)
     .map(([worker, pieces]) =>
-      html(
-        "div",
-        { class: "lane" },
+      div(
+        "lane",
         html("span", {}, `Worker ${worker}`),
         stackedBar(pieces, pause.duration_ns),
         html("span", {}, duration(pieces.reduce((sum, piece) => sum + piece.ns, 0))),
@@ -163,8 +149,8 @@ function stopDetail(stop, labels, zoomButton) {
     return [html("h4", {}, `Phases${of}`), stepsTable(pause), html("h4", {}, `Workers${of}`), ...workerLanes(pause)];
   });
   return [
-    html("div", { class: "controls" }, html("h3", {}, stopName(stop), " ", causeTag(stop, labels)), zoomButton),
-    html("p", { class: "muted" }, facts.filter(Boolean).join(" \u00b7 ")),
+    div("controls", html("h3", {}, stopName(stop), " ", causeTag(stop, labels)), zoomButton),
+    muted(facts.filter(Boolean).join(" \u00b7 ")),
     ...stopTimeline(stop),
     html("h4", {}, "Evidence"),
     html("ul", {}, ...stop.evidence.map((sentence) => html("li", {}, ...prose(sentence)))),
@@ -186,23 +172,18 @@ function stopsSection(stops, labels, onSelect) {
     detail.replaceChildren();
     fill(detail, {}, stopDetail(stops[index], labels, onSelect(stops[index])));
   };
-  const buttons = stops.map((stop, i) =>
-    fill(
-      button(
-        html("b", {}, duration(stop.stopped_ns)),
-        () => {
-          select(i);
-          detail.scrollIntoView({ block: "nearest" });
-        },
-        { class: "stop" },
-      ),
-      {},
-      [html("span", { class: "name" }, stopName(stop)), causeTag(stop, labels)],
-    ),
-  );
+  const buttons = stops.map((stop, i) => {
+    const show = () => {
+      select(i);
+      detail.scrollIntoView({ block: "nearest" });
+    };
+    const element = button(html("b", {}, duration(stop.stopped_ns)), show, { class: "stop" });
+    element.append(html("span", { class: "name" }, stopName(stop)), causeTag(stop, labels));
+    return element;
+  });
   const body =
     stops.length > 0
-      ? html("div", { class: "stops" }, html("div", { class: "card list" }, ...buttons), detail)
-      : html("div", { class: "card" }, absent("No single stop was recorded. They need a log or a recording."));
+      ? div("stops", div("card list", ...buttons), detail)
+      : card(absent("No single stop was recorded. They need a log or a recording."));
   return { element: section("stops", "The longest stops", body), select, detail };
 }

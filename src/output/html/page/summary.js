@@ -68,9 +68,8 @@ function findingsSection(run, showStop) {
  */
 function tile(label, value, detail) {
   const known = value !== DASH;
-  return html(
-    "div",
-    { class: "card tile" },
+  return div(
+    "card tile",
     html("dt", {}, label),
     html("dd", { class: known ? "value" : "value muted" }, known ? value : DASH),
     html("dd", { class: "muted" }, known ? detail : "not measured"),
@@ -145,21 +144,17 @@ function cpuSection(run, labels) {
     cpu.groups.map((group) => group.name),
     labels,
   );
-  const rows = cpu.groups.map((group, i) =>
-    row(
-      html("span", {}, swatch(styles[i].name, styles[i].colour), group.gc && html("span", { class: "tag" }, "GC")),
-      count(group.threads),
-      duration(group.cpu_ns),
-      percent(group.cpu_ns, cpu.process_ns),
-      duration(group.run_queue_ns),
-    ),
-  );
+  const rows = cpu.groups.map((group, i) => [
+    html("span", {}, swatch(styles[i].name, styles[i].colour), group.gc && html("span", { class: "tag" }, "GC")),
+    count(group.threads),
+    duration(group.cpu_ns),
+    percent(group.cpu_ns, cpu.process_ns),
+    duration(group.run_queue_ns),
+  ]);
   return section(
     "cpu",
     "CPU by thread group",
-    html(
-      "div",
-      { class: "card" },
+    card(
       stackedBar(
         cpu.groups.map((group, i) => ({ ...styles[i], ns: group.cpu_ns })),
         cpu.process_ns,

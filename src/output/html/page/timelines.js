@@ -48,9 +48,8 @@ class Timelines {
   }
 
   controls() {
-    return html(
-      "div",
-      { class: "controls" },
+    return div(
+      "controls",
       this.range,
       this.stopButton,
       button("\u2190", () => this.move(1, -0.5), { "aria-label": "Earlier" }),
