@@ -100,6 +100,14 @@ def test_the_phase_tree_sorts_and_the_theme_changes(open_report):
     assert page.one("body").value_of_css_property("background-color") != background
 
 
+def test_the_bars_of_the_age_table_are_described_as_sizes(open_report):
+    profile = report("-", input=sample("jdk25-g1.log").decode())
+    for figures in (profile, *profile["runs"]):
+        figures["heap"]["ages"] = [{"age": 1, "mean_bytes": 2 << 20}]
+    page = open_report(json.dumps(profile).encode())
+    assert page.one("#memory .bar").get_attribute("aria-label") == "Age 1: 2.00\xa0MiB"
+
+
 def test_hostile_names_stay_text(open_report):
     text = json.dumps(report("-", input=sample("jdk25-g1-workers.log").decode()))
     for name in ("Object Copy", "G1 Evacuation Pause", "G1CollectForAllocation", "Pause Young (Normal)"):

@@ -118,9 +118,10 @@ function key(entries) {
  * Parts of a whole, side by side.
  * @param {{name: string, colour: string, ns: number}[]} parts
  * @param {number} whole
+ * @param {(amount: number) => string} format For amounts that are not times.
  */
-function stackedBar(parts, whole) {
-  const described = parts.map((part) => `${part.name}: ${duration(part.ns)}`);
+function stackedBar(parts, whole, format = duration) {
+  const described = parts.map((part) => `${part.name}: ${format(part.ns)}`);
   const pieces = parts.map((part, i) =>
     html("i", { style: `width:${(100 * part.ns) / (whole || 1)}%;background:${part.colour}`, title: described[i] }),
   );

@@ -45,7 +45,7 @@ function memorySection(run) {
   const ages = (heap?.ages ?? []).map((age) => [
     String(age.age),
     size(age.mean_bytes),
-    stackedBar([{ name: `Age ${age.age}`, colour: COLOURS.blue, ns: age.mean_bytes }], most),
+    stackedBar([{ name: `Age ${age.age}`, colour: COLOURS.blue, ns: age.mean_bytes }], most, size),
   ]);
   const promoted = heap?.promoted_bytes_per_second;
   const facts = [
