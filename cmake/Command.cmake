@@ -37,10 +37,10 @@ file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/hotspot_log/*.cpp src/source
 set_source_files_properties(${log_parsers} ${PROJECT_BINARY_DIR}/UnifiedSource/gcmeter_sources/sources_hotspot_log_all.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400;--param=early-inlining-insns=100>")
 gcmeter_layer(analysis PUBLIC gcmeter_model gcmeter_runtimes PRIVATE Boost::headers)
-gcmeter_layer(output PUBLIC gcmeter_model PRIVATE nlohmann_json::nlohmann_json ${terminal_libraries})
+gcmeter_layer(output PUBLIC gcmeter_model PRIVATE nlohmann_json::nlohmann_json Boost::headers ${terminal_libraries})
 include(cmake/Page.cmake)
 gcmeter_layer(app PUBLIC gcmeter_model PRIVATE gcmeter_sources gcmeter_analysis gcmeter_jfr_writer Boost::headers)
-gcmeter_layer(cli PUBLIC gcmeter_app gcmeter_output PRIVATE CLI11::CLI11)
+gcmeter_layer(cli PUBLIC gcmeter_app gcmeter_output PRIVATE CLI11::CLI11 Boost::headers)
 foreach(layer cli output)
   target_compile_definitions(gcmeter_${layer} PRIVATE GCMETER_VERSION="${PROJECT_VERSION}")
 endforeach()

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/text.hpp"
 #include "model/vocabulary.hpp"
 
 namespace gcmeter::output {
@@ -14,13 +15,7 @@ using model::Host;
 using model::LiveProcess;
 
 std::string label(std::string_view name, std::string_view value) {
-  std::string text{name};
-  text += "=\"";
-  for (const char c : value) {
-    if (c == '"' || c == '\\' || c == '\n') text += '\\';
-    text += c == '\n' ? 'n' : c;
-  }
-  return text += '"';
+  return fmt::format(R"({}="{}")", name, core::escaped(value, {{'"', "\\\""}, {'\\', "\\\\"}, {'\n', "\\n"}}));
 }
 
 template <class Enum>

@@ -35,7 +35,4 @@ class TraceWriter : public model::Tracer {
   std::map<int, std::string> names_;  ///< Of processes.
 };
 
-/// A time in the unit of a trace.
-std::string microseconds(WallTime time);
-
 }  // namespace gcmeter::output

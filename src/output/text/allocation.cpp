@@ -1,12 +1,10 @@
-#include "output/text/allocation.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
 
 #include "core/text.hpp"
-#include "output/text/words.hpp"
+#include "output/text/sections.hpp"
 
 namespace gcmeter::output {
 namespace {

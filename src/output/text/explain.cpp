@@ -8,7 +8,7 @@
 
 #include "core/text.hpp"
 #include "model/vocabulary.hpp"
-#include "output/text/account.hpp"
+#include "output/text/sections.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {

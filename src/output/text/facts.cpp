@@ -1,13 +1,10 @@
-#include "output/text/facts.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/phase_table.hpp"
 #include "core/text.hpp"
-#include "output/text/account.hpp"
-#include "output/text/pools.hpp"
+#include "output/text/sections.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -115,7 +112,7 @@ std::string quota_fact(const model::Quota& quota) {
   return fact("CPU limit", fmt::format("{:.3g} CPUs{}", quota.cpus, throttled));
 }
 
-/// The windows that the library prints too.
+/// Only the windows of up to 100 ms, which the library prints too.
 std::string utilisation_fact(std::vector<Utilisation> windows) {
   std::erase_if(windows,
                 [](const Utilisation& each) { return each.window > WallTime{std::chrono::milliseconds{100}}; });
@@ -153,7 +150,7 @@ std::string facts_text(const Run& run, const TextDetail& detail) {
   }
   if (run.quota) text += quota_fact(*run.quota);
   if (run.stolen) text += fact("Stolen", time(*run.stolen) + " from this machine by a hypervisor, summed over CPUs");
-  // Nothing but a recorder's files leaves the reader to wonder whether a process ended in order.
+  // An orderly exit is worth a line only for a recorder's files, whose reader did not see the process end.
   if (run.ending && (run.ending != model::Ending::exited || run.sources.empty() || run.sources.front().file))
     text += fact("End", fmt::format("It {}", ending_text(*run.ending)));
   if (!run.spread.utilisation.empty()) text += utilisation_fact(run.spread.utilisation);

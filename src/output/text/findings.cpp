@@ -1,12 +1,10 @@
-#include "output/text/findings.hpp"
-
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "output/text/sections.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
-
 namespace {
 
 std::string options_line(const model::Finding& finding) {

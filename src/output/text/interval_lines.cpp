@@ -7,6 +7,7 @@
 
 #include "core/groups.hpp"
 #include "core/text.hpp"
+#include "model/metric.hpp"
 
 namespace gcmeter::output {
 namespace {
@@ -63,7 +64,7 @@ std::string IntervalLines::next(const model::Run& interval) {
       {"time_s", core::fixed(elapsed_.seconds(), 2)},
       {"cpu_ms", milliseconds(interval.cpu ? std::optional{cpu.process} : std::nullopt, 0)},
       {"gc_ms", milliseconds(cpu.gc)},
-      {"gc_%", core::percent(cpu.gc ? core::ratio(*cpu.gc, cpu.process) : std::nullopt)},
+      {"gc_%", core::percent(model::metric_named("gc_share").of(interval))},
       {"jit_ms", group_text(cpu, core::groups::jit)},
       {"app_ms", group_text(cpu, core::groups::application)},
       {"pauses", count_text(pauses.count)},

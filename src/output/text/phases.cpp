@@ -1,11 +1,10 @@
-#include "output/text/phases.hpp"
-
 #include <algorithm>
 #include <numeric>
 #include <vector>
 
 #include "core/phase_table.hpp"
 #include "core/text.hpp"
+#include "output/text/sections.hpp"
 
 namespace gcmeter::output {
 namespace {

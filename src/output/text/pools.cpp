@@ -1,9 +1,8 @@
-#include "output/text/pools.hpp"
-
 #include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "model/vocabulary.hpp"
+#include "output/text/sections.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {

@@ -9,12 +9,7 @@
 #include "core/cpu_table.hpp"
 #include "core/groups.hpp"
 #include "core/text.hpp"
-#include "output/text/allocation.hpp"
-#include "output/text/cycle_kinds.hpp"
-#include "output/text/facts.hpp"
-#include "output/text/findings.hpp"
-#include "output/text/phases.hpp"
-#include "output/text/pools.hpp"
+#include "output/text/sections.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -142,6 +137,22 @@ std::string profile_text(const model::Profile& profile, bool all) {
   if (!profile.total.warnings.empty()) text += '\n';
   for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);
   return verdict_text(profile) + text + findings_text(total, all);
+}
+
+std::string cycle_kinds_text(std::span<const model::CycleKind> kinds) {
+  if (kinds.empty() || (kinds.size() == 1 && !kinds[0].objects)) return "";
+  const auto row = [](std::string_view name, const auto& count, const auto& paused, const auto& longest,
+                      const auto& objects) {
+    return fmt::format("{} {:>9} {:>9} {:>9} {:>17}\n", core::align_left(core::shorten(core::printable(name), 30), 30),
+                       count, paused, longest, objects);
+  };
+  std::string text = '\n' + row("Collections", "Count", "Paused", "Max", "Objects collected");
+  for (const model::CycleKind& kind : kinds) {
+    text += row(kind.name, kind.count, core::duration_text(kind.paused.ns()),
+                kind.longest ? core::duration_text(kind.longest->ns()) : "-",
+                kind.objects ? std::to_string(*kind.objects) : "-");
+  }
+  return text;
 }
 
 std::string note_text(const model::Warning& warning) {

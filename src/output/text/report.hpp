@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "model/counters.hpp"
@@ -9,6 +10,9 @@ namespace gcmeter::output {
 
 /// The profile for a terminal of 80 columns. With `all`, every run gets a table however many there are.
 std::string profile_text(const model::Profile& profile, bool all);
+
+/// A library host's kinds of cycle, after a blank line. Empty where the table would only repeat the pauses.
+std::string cycle_kinds_text(std::span<const model::CycleKind> kinds);
 
 /// A warning, wrapped to 80 columns.
 std::string note_text(const model::Warning& warning);

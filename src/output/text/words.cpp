@@ -20,6 +20,19 @@ std::size_t unit_after(std::string_view word, std::string_view rest) {
   return is_unit && word.back() >= '0' && word.back() <= '9' ? next.size() + 1 : 0;
 }
 
+std::string collector_text(const model::Subject& subject) {
+  if (!subject.collector) return "collector unknown";
+  const bool has_modes = model::traits_of(subject.collector).has_modes();
+  return fmt::format("{}{}", has_modes && subject.generational == true ? "generational " : "",
+                     model::title_of(*subject.collector));
+}
+
+/// The name and version of a host of the library.
+std::string host_text(const model::Subject& subject) {
+  const std::string name = subject.host_name == "cpython" ? "CPython" : subject.host_name.value_or("libgcmeter");
+  return subject.host_version ? name + ' ' + *subject.host_version : name;
+}
+
 }  // namespace
 
 std::string wrap(std::string_view lead, std::string_view text) {
@@ -44,18 +57,6 @@ std::string fact(std::string_view label, std::string_view text) {
 
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string collector_text(const model::Subject& subject) {
-  if (!subject.collector) return "collector unknown";
-  const bool has_modes = model::traits_of(subject.collector).has_modes();
-  return fmt::format("{}{}", has_modes && subject.generational == true ? "generational " : "",
-                     model::title_of(*subject.collector));
-}
-
-std::string host_text(const model::Subject& subject) {
-  const std::string name = subject.host_name == "cpython" ? "CPython" : subject.host_name.value_or("libgcmeter");
-  return subject.host_version ? name + ' ' + *subject.host_version : name;
 }
 
 std::string heading(const model::Run& run) {

@@ -21,18 +21,14 @@ std::string fact(std::string_view label, std::string_view text);
 /// "1 CPU", "2 CPUs".
 std::string counted(std::int64_t count, std::string_view noun);
 
-/// 2026-01-31T12:00:00.000Z
-/// "was killed, or crashed"
+/// "was killed or crashed"
 std::string_view ending_text(model::Ending ending);
 
+/// 2026-01-31T12:00:00.000Z
 std::string date_text(std::chrono::system_clock::time_point time);
 
 /// "at most", "at least" or nothing.
 std::string_view leaning(std::optional<model::Bound> bound);
-
-std::string collector_text(const model::Subject& subject);
-/// The name and version of a host of the library.
-std::string host_text(const model::Subject& subject);
 
 /// The name, pid, JDK and collector, as far as they are known.
 std::string heading(const model::Run& run);

@@ -1,5 +1,6 @@
 #include "output/top/table.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,10 +9,9 @@
 #include <ranges>
 
 #include "core/groups.hpp"
-#include "core/parse.hpp"
 #include "core/text.hpp"
 #include "model/vocabulary.hpp"
-#include "output/text/cycle_kinds.hpp"
+#include "output/text/report.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -49,11 +49,11 @@ std::string options_of(const model::Finding& finding) {
   return fmt::format("{}", fmt::join(finding.options, " "));
 }
 
-/// It has a text or a number, except for the history.
+/// Every column but GC_HISTORY has either a text or a number.
 struct Column {
   std::string_view heading;
   std::size_t width;
-  int rank;  ///< The highest is the first to go.
+  int rank;  ///< In a narrow terminal, the column with the highest is dropped first.
   std::string (*text)(const Load&) = nullptr;
   Number (*number)(const Load&) = nullptr;
   std::string (*format)(Number) = core::percent;
@@ -84,7 +84,7 @@ constexpr auto columns = std::to_array<Column>({
     {"NAME", 0, 0, [](const Load& load) { return load.process->subject.name.value_or(""); }},
 });
 
-/// Its top is the largest value, and at least a tenth of a core, so that an idle process lies flat.
+/// It is scaled to the largest value, or at least to a tenth of a core, so that an idle process lies flat.
 std::string sparkline(std::span<const double> values, std::size_t length, bool unicode) {
   constexpr std::array<std::string_view, 8> blocks{"\u2581", "\u2582", "\u2583", "\u2584",
                                                    "\u2585", "\u2586", "\u2587", "\u2588"};
@@ -131,12 +131,6 @@ std::vector<const Column*> columns_that_fit(std::span<const Load* const> rows, T
   return shown;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower{text};
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
 }  // namespace
 
 TopOrder TopOrder::by(std::string_view heading) {
@@ -158,7 +152,7 @@ std::vector<const Load*> top_rows(std::span<const Load> loads, TopOrder order, s
   for (const Load& load : loads) {
     std::string words = fmt::format("{} {}", load.process->pid, load.process->placement.container_id);
     for (const Column& column : columns) words += ' ' + (column.text ? column.text(load) : "");
-    if (lower_case(words).find(lower_case(filter)) != std::string::npos) rows.push_back(&load);
+    if (boost::algorithm::icontains(words, filter)) rows.push_back(&load);
   }
   const Column& column = columns.at(order.column);
   std::ranges::stable_sort(rows, [&](const Load* a, const Load* b) {

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/profile.hpp"
+
+/// The sections of a text report. Each is empty where it has nothing to show.
+namespace gcmeter::output {
+
+struct TextDetail {
+  bool all = false;
+  bool stops_may_overlap = false;  ///< As those of JVMs that ran at once, which have no share of wall time.
+};
+
+/// What a report opens with.
+std::string verdict_text(const model::Profile& profile);
+/// The few findings that matter.
+std::string findings_text(const model::Run& run, bool all);
+
+/// The labelled lines about a run: what was read, pauses, safepoints, stalls, causes and heap.
+std::string facts_text(const model::Run& run, const TextDetail& detail);
+
+/// Why the run was stopped and where that time went. Without `all`, small rows are folded into one.
+std::string account_text(const model::Costs& costs, bool all);
+/// The same for where the time of one stop went.
+std::string split_text(const std::vector<model::CostRow>& by_work, WallTime stopped);
+
+/// One line: the most in eden before a collection, and in the other pools after one.
+std::string pools_fact(const model::Heap& heap);
+/// A table of memory by pool, the age table and the settings, after a blank line.
+std::string pools_text(const model::Run& run);
+
+/// The phase tree, or about so many of the rows that matter most. A parent's "(other)" covers its rows that are left
+/// out.
+std::string phase_text(std::span<const model::Phase> phases, std::optional<std::size_t> most_rows);
+
+/// The tables of who allocates, whose objects stay and who calls System.gc(). They need a recording.
+std::string allocation_text(const model::Run& run, bool all);
+
+}  // namespace gcmeter::output
