@@ -1,7 +1,6 @@
 #include "analysis/live/running_totals.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "analysis/live/live_run.hpp"
@@ -59,7 +58,7 @@ std::optional<RunningTotals> RunningTotals::begin(const model::Observation& firs
     if (*text) *text = label_text(**text);
   }
   totals.figures_ = {.pid = first.identity.pid, .subject = subject, .start_time = first.start_time};
-  // Those of a library host are about a window.
+  // A library host's notes are about a window of time, and these figures have none.
   if (model::traits_of(subject.runtime).is_jvm) totals.figures_.warnings = std::move(run.warnings);
   if (first.wall < recent) {
     totals.safepoints_before_ = model::Safepoints{.stopped = WallTime{}};

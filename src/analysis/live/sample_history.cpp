@@ -19,7 +19,7 @@ std::int64_t activity_of(const ActivitySample& sample) {
   return (sample.vm.cpu + sample.pool.cpu).ns() + (sample.vm.run_queue + sample.pool.run_queue).ns();
 }
 
-/// The counts only rise, so any sample may go. Those next to the busiest intervals stay, for the stops in them.
+/// Samples are running totals, so dropping one loses no time. Those around the busiest intervals stay, for their stops.
 void drop_quieter_half(std::vector<ActivitySample>& samples) {
   std::vector<std::pair<std::int64_t, std::size_t>> by_activity;
   for (std::size_t i = 1; i + 1 < samples.size(); ++i) {

@@ -115,7 +115,7 @@ class Search {
     if (is_below(trial.stage == Stage::smallest_heap ? 1 / thrashing : needed)) trial.failure = "did less work";
   }
 
-  /// One very slow run among a contender's confirming runs would decide their mean. A second is no accident.
+  /// One very slow confirming run would decide their mean, so the first is left out. A second one counts.
   bool leave_out_as_noise(Contender& contender, const model::TuneTrial& trial) {
     if (trial.stage != Stage::confirmation || contender.had_slow_run || judge_.breaks_a_goal(trial.sample) ||
         trial.sample.at(model::metric_index("wall")) <= longest_usual_run())

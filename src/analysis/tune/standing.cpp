@@ -13,9 +13,9 @@ namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 constexpr double most_slowdown = 1.10;
-/// The search keeps further from that, so that fresh runs bear it out.
+/// The search allows less slowdown than that, so that fresh runs bear it out.
 constexpr double slowdown_to_search_within = 1.07;
-/// Of one more run keeping a goal.
+/// How sure it must be that one more run would keep a goal.
 constexpr double confidence = 0.985;
 constexpr double least_gain = 0.97;
 /// At the knee, twice the memory buys 5%. For time alone, memory only breaks ties.

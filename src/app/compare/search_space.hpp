@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/tune/laboratory.hpp"
+#include "analysis/tune/search.hpp"
 
 namespace gcmeter::app {
 

@@ -16,7 +16,6 @@
 #include "app/launch/measure_command.hpp"
 #include "app/launch/signals.hpp"
 #include "core/parse.hpp"
-#include "core/text.hpp"
 #include "sources/file.hpp"
 #include "sources/profile/reader.hpp"
 
@@ -111,19 +110,19 @@ int measure_in_child(std::span<const std::string> command, Logging logging, pid_
   }
 }
 
-struct Watch {
+struct ChildEnd {
   LastOutput output{};
   int status = 0;
   bool timed_out = false;
   std::optional<int> interrupted_by{};
 };
 
-Watch watch_child(pid_t child, const File& output, const File& signals, Instant deadline, const TrialHooks& hooks) {
-  Watch watch;
+ChildEnd watch_child(pid_t child, const File& output, const File& signals, Instant deadline, const TrialHooks& hooks) {
+  ChildEnd end;
   std::array<pollfd, 2> waits{{{output.descriptor(), POLLIN, 0}, {signals.descriptor(), POLLIN, 0}}};
   Instant next_tick;
   int requests_to_end = 0;
-  while (::waitpid(child, &watch.status, WNOHANG) == 0) {
+  while (::waitpid(child, &end.status, WNOHANG) == 0) {
     const Instant now = Clock::now();
     if (now >= next_tick) {
       hooks.tick();
@@ -131,37 +130,37 @@ Watch watch_child(pid_t child, const File& output, const File& signals, Instant 
     }
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(std::min(next_tick, deadline) - now);
     ::poll(waits.data(), waits.size(), static_cast<int>(std::max<std::int64_t>(wait.count(), 0)));
-    if (waits[0].revents != 0 && !watch.output.read(output)) waits[0].fd = -1;
+    if (waits[0].revents != 0 && !end.output.read(output)) waits[0].fd = -1;
     signalfd_siginfo signal{};
     const bool interrupted = ::read(signals.descriptor(), &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD;
     if (!interrupted && Clock::now() < deadline) continue;
-    // The last is for a trial that has been stopped.
+    // First SIGTERM, then the trial kills its command, and at last SIGKILL, for a trial that is itself stopped.
     if (++requests_to_end == 2) {
       ::kill(child, abort_signal());
     } else {
       ::kill(-child, requests_to_end == 1 ? SIGTERM : SIGKILL);
     }
-    if (interrupted) watch.interrupted_by = static_cast<int>(signal.ssi_signo);
-    watch.timed_out |= !interrupted;
+    if (interrupted) end.interrupted_by = static_cast<int>(signal.ssi_signo);
+    end.timed_out |= !interrupted;
     deadline =
         Clock::now() + (requests_to_end == 1 ? hooks.grace : std::max<Span>(hooks.grace, std::chrono::seconds{3}));
   }
-  watch.output.read(output);
-  return watch;
+  end.output.read(output);
+  return end;
 }
 
-std::optional<std::string> reason_of_failure(const Watch& watch, const std::optional<model::Profile>& profile) {
-  const int status = WIFEXITED(watch.status) ? WEXITSTATUS(watch.status) : 128 + WTERMSIG(watch.status);
-  if (watch.output.out_of_memory() ||
+std::optional<std::string> reason_of_failure(const ChildEnd& end, const std::optional<model::Profile>& profile) {
+  const int status = WIFEXITED(end.status) ? WEXITSTATUS(end.status) : 128 + WTERMSIG(end.status);
+  if (end.output.out_of_memory() ||
       (profile && profile->total.out_of_memory && profile->total.out_of_memory->is_sure()))
     return "out of memory";
-  if (watch.timed_out) return "timed out";
+  if (end.timed_out) return "timed out";
   if (status == 128 + SIGKILL) return "killed, perhaps for lack of memory";
   if (status != 0) return fmt::format("exit status {}", status);
   // A pipe hides a JVM's status. A script may also try options out, and then start a JVM that works.
   const bool has_run =
       profile && std::ranges::any_of(profile->runs, [](const model::Run& run) { return run.safepoints.has_value(); });
-  return watch.output.failed_start() && !has_run ? std::optional{"its JVM did not start"} : std::nullopt;
+  return end.output.failed_start() && !has_run ? std::optional{"its JVM did not start"} : std::nullopt;
 }
 
 }  // namespace
@@ -201,10 +200,10 @@ Result<Trial> run_trial(std::span<const std::string> command, Logging logging, s
   output_writer = {};
   ::fcntl(output.descriptor(), F_SETFL, O_NONBLOCK);
 
-  const Watch watch = watch_child(child, output, signals, timeout ? Clock::now() + *timeout : Instant::max(), hooks);
+  const ChildEnd end = watch_child(child, output, signals, timeout ? Clock::now() + *timeout : Instant::max(), hooks);
   if (input_start) ::lseek(STDIN_FILENO, *input_start, SEEK_SET);
-  if (watch.interrupted_by) return Trial{.interrupted_by = watch.interrupted_by};
-  // The writer of a pipe may be slow to begin.
+  if (end.interrupted_by) return Trial{.interrupted_by = end.interrupted_by};
+  // Standard input is checked again, since the writer of a pipe may have been slow to begin.
   if (const auto input = check_input(); !input) return tl::unexpected{input.error()};
   ::lseek(result.descriptor(), 0, SEEK_SET);
   Trial trial;
@@ -212,7 +211,7 @@ Result<Trial> run_trial(std::span<const std::string> command, Logging logging, s
     auto stream = sources::input::Stream::of_bytes(document);
     trial.profile = std::move(sources::profile::read(stream).front());
   }
-  if (auto reason = reason_of_failure(watch, trial.profile)) trial.failure = {std::move(*reason), watch.output.lines()};
+  if (auto reason = reason_of_failure(end, trial.profile)) trial.failure = {std::move(*reason), end.output.lines()};
   return trial;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 using Wait = runtimes::hotspot::StopFinder::Wait;
 
-/// The sizes of the spaces move between stops too.
+/// The counters are read this often even without a stop, since the sizes of the heap's spaces keep moving.
 constexpr std::int64_t longest_without_a_reading_ns = 200'000'000;
 constexpr std::int64_t long_open_stop_ns = 250'000'000;
 constexpr std::size_t widest_peek = 1024;
@@ -70,7 +70,7 @@ StopPoller::Reading StopPoller::reading_in(std::string_view image) const {
   return reading;
 }
 
-/// No thread enters Java during a wait. So once a single one is left, it is the last.
+/// No thread enters Java during the wait for a safepoint. So once a single one still runs, that is the late one.
 void StopPoller::look_for_late_thread(const Sampler& sampler) {
   // A wait that is only possible may last for as long as the JVM is idle. Looking gets rarer in any case.
   const int poll = ++polls_in_this_wait_;
@@ -82,7 +82,7 @@ void StopPoller::look_for_late_thread(const Sampler& sampler) {
   if (!thread || !process) return;
   constexpr std::size_t longest_name = 200;
   const std::string name = sampler.memory()->name_of(*thread, process->name_of_own_thread(thread->id).value_or(""));
-  // What was read after the wait says nothing.
+  // If the wait ended while the JVM's memory was read, the thread may be any other.
   if (!name.empty() && peek(sampler) == finder_.safepoints())
     late_ = {*thread, core::shorten(core::printable(name), longest_name)};
 }
@@ -109,7 +109,7 @@ void StopPoller::settle_late_thread(const Sampler& sampler, const Reading::Safep
   finder_.name_late_thread({late->name, method});
 }
 
-/// The JVM may be killed in it, or someone may ask before it ends.
+/// Reports a long stop while it lasts, since the JVM may be killed in it, or someone may ask before it ends.
 void StopPoller::tell_of_open_stop(const Sampler& sampler, const Reading& reading,
                                    std::vector<model::polled::Event>& events) {
   if (!finder_.is_in_a_stop() || read_at_ - std::max(finder_.open_since(), told_at_) < long_open_stop_ns) return;

@@ -5,7 +5,7 @@
 
 namespace gcmeter::app {
 
-WindowStops::Open::Open(const model::Query& query, std::int64_t start) : runs{{query, {.uptime = start}}} {
+WindowStops::OpenWindow::OpenWindow(const model::Query& query, std::int64_t start) : runs{{query, {.uptime = start}}} {
   replay.on_time(start);
 }
 
@@ -25,7 +25,7 @@ void WindowStops::start(Sampler& sampler, const sources::proc::Process& process,
   const bool from_birth =
       runtimes::hotspot::started_after(counters, std::chrono::system_clock::now() - (Clock::now() - window_start));
   poller_ = StopPoller::start(sampler, counters, clock, from_birth);
-  if (poller_) open_ = std::make_unique<Open>(query_, clock.uptime(window_start));
+  if (poller_) open_ = std::make_unique<OpenWindow>(query_, clock.uptime(window_start));
   sampler.read_flags(process);
 }
 
@@ -44,7 +44,7 @@ bool WindowStops::poll(const Sampler& sampler) {
       }
     }
   } catch (const InputError&) {
-    // No JVM has that many causes. The sums remain.
+    // The counters named more causes than any JVM has, so polling ends. Their sums are still reported.
     poller_.reset();
   }
   has_long_stops_ |= was_long;
@@ -62,7 +62,7 @@ std::optional<model::Ending> WindowStops::finish(const Sampler& sampler) {
 void WindowStops::add_to(model::MeasuredRun& live, Instant end, bool is_running) {
   if (!poller_ || !clock_) return;
   const std::int64_t uptime = clock_->uptime(end);
-  const auto closed = std::exchange(open_, std::make_unique<Open>(query_, uptime));
+  const auto closed = std::exchange(open_, std::make_unique<OpenWindow>(query_, uptime));
   closed->replay.close_open_stop();
   closed->replay.on_time(uptime);
   closed->sink->on_run_end(closed->replay.facts(live, is_running));

@@ -35,9 +35,9 @@ class WindowStops {
   void add_to(model::MeasuredRun& live, Instant end, bool is_running);
 
  private:
-  /// It refers to itself.
-  struct Open {
-    Open(const model::Query& query, std::int64_t start);
+  /// Its members refer to each other, so it cannot be moved.
+  struct OpenWindow {
+    OpenWindow(const model::Query& query, std::int64_t start);
 
     model::Names names;
     analysis::RunCollector runs;
@@ -53,7 +53,7 @@ class WindowStops {
   std::optional<EndWatch> end_watch_;
   std::optional<JvmClock> clock_;
   std::unique_ptr<StopPoller> poller_;
-  std::unique_ptr<Open> open_;
+  std::unique_ptr<OpenWindow> open_;
 };
 
 }  // namespace gcmeter::app

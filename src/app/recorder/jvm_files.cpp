@@ -71,7 +71,7 @@ Result<void> JvmFiles::write_some(std::int64_t now, std::int64_t origin_epoch_ns
                        written_until_ - current_->start >= folder_.file_age().count() ||
                        ::access(current_->path.c_str(), F_OK) != 0;
   if (auto begun = is_over ? begin_file(origin_epoch_ns) : Result<void>{}; !begun) return begun;
-  // The words that a failed write defined are not in the file.
+  // The encoder remembers which strings the file has, so it is copied in case the write fails.
   sources::polled::FileEncoder encoder = current_->encoder;
   std::string bytes;
   std::int64_t until = written_until_;
@@ -98,7 +98,7 @@ Result<void> JvmFiles::write_some(std::int64_t now, std::int64_t origin_epoch_ns
 }
 
 void JvmFiles::flush(std::int64_t now, std::int64_t origin_epoch_ns) {
-  // The files of this JVM must not suggest that all were recorded. A new JVM has its first seconds to write at once.
+  // Another JVM's failure is noted here too, or the record would seem complete. It may have cost some seconds.
   constexpr std::int64_t in_doubt_ns = 6'000'000'000;
   const auto before = std::exchange(flushed_at_, std::chrono::steady_clock::now());
   if (folder_.has_failed_since(before)) {

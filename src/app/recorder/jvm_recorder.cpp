@@ -12,7 +12,7 @@ constexpr WallTime worth_its_waits{std::chrono::milliseconds{5}};
 constexpr WallTime worth_stolen_time{std::chrono::milliseconds{50}};
 constexpr WallTime least_between_readings{std::chrono::milliseconds{20}};
 
-/// It is the same for all JVMs, and costly to read on a large machine.
+/// The reading is shared by all JVMs for a moment, since it is costly on a large machine.
 WorkerTime recent_stolen_time() {
   static std::pair<Instant, WorkerTime> last;
   if (const Instant now = Clock::now(); now - last.first > std::chrono::milliseconds{20})
