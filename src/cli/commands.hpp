@@ -2,11 +2,12 @@
 
 #include <string_view>
 
+#include "app/or_throw.hpp"
 #include "cli/options.hpp"
 
 namespace gcmeter::cli {
 
-/// The whole program. Like each `execute`, it returns the exit status.
+/// The whole program. Like each `execute`, it returns the exit status. What a command throws, it prints as a complaint.
 int main(int argc, const char* const* argv);
 
 int execute(const RunOptions& options);

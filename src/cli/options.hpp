@@ -6,6 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include "app/fleet/discovery.hpp"
+#include "app/watch/measure_process.hpp"
 #include "model/gate.hpp"
 #include "model/group_rule.hpp"
 #include "model/query.hpp"
@@ -15,8 +17,10 @@ namespace gcmeter::cli {
 
 enum ExitStatus : unsigned char { done = 0, gate_failed = 1, unusable = 2, inconclusive = 3 };
 
+/// Each command offers some of them.
 struct OutputOptions {
   std::optional<std::string> json{};
+  std::optional<std::string> markdown{};
   std::optional<std::string> html{};
   std::optional<std::string> trace{};
   std::optional<std::string> csv{};
@@ -24,7 +28,9 @@ struct OutputOptions {
   bool with_arguments = false;
 
   /// Whether one of the files takes the place of the text.
-  bool use_standard_output() const { return json == "-" || html == "-" || trace == "-" || csv == "-"; }
+  bool use_standard_output() const {
+    return json == "-" || markdown == "-" || html == "-" || trace == "-" || csv == "-";
+  }
 };
 
 struct RunOptions {
@@ -41,9 +47,7 @@ struct StatOptions {
   int pid = 0;
   OutputOptions outputs{};
   std::vector<model::GroupRule> groups{};
-  std::optional<std::chrono::nanoseconds> duration{};
-  std::optional<std::chrono::nanoseconds> interval{};
-  std::optional<std::string> log{};
+  app::Windows windows{};
 };
 
 struct ReportOptions {
@@ -64,29 +68,17 @@ struct CountersOptions {
 };
 
 struct TopOptions {
-  std::vector<std::string> names{};
-  std::optional<std::chrono::nanoseconds> interval{};
+  app::DiscoveryOptions discovery{.reads_memory = true};
+  std::chrono::nanoseconds interval = std::chrono::seconds{1};
 };
 
 struct RecordOptions {
-  std::optional<std::string> folder{};
-  std::optional<std::chrono::nanoseconds> keep{};
-  std::optional<std::int64_t> max_bytes{};
-  std::vector<std::string> names{};
-  std::vector<int> pids{};
+  app::DiscoveryOptions discovery{.reads_memory = true, .diagnoses = false};
 };
 
 struct ServeOptions {
-  RecordOptions record{};  ///< Its names hold without a folder too.
+  app::DiscoveryOptions discovery{};
   std::string listen = "127.0.0.1:9746";
-  bool reads_memory = false;
-};
-
-/// The files of a command that reaches a verdict.
-struct SheetFiles {
-  std::optional<std::string> json{};
-  std::optional<std::string> markdown{};
-  std::optional<std::string> html{};
 };
 
 struct CompareOptions {
@@ -97,24 +89,23 @@ struct CompareOptions {
   std::int64_t warmup = 1;
   std::optional<std::chrono::nanoseconds> timeout{};
   std::optional<std::string> save{};
-  SheetFiles files{};
+  OutputOptions outputs{};
   bool log_children = false;
-  bool with_arguments = false;
 };
 
 struct TuneOptions {
   std::vector<std::string> command{};
   model::TuneRequest request{};
-  SheetFiles files{};
+  OutputOptions outputs{};
 };
 
 struct DiffOptions {
   std::vector<std::string> before{};
   std::vector<std::string> after{};
-  std::optional<std::chrono::nanoseconds> warm_up{};
+  std::optional<WallTime> warm_up{};
   std::optional<model::Window::Edge> split{};
   model::Query query{};
-  SheetFiles files{};
+  OutputOptions outputs{};
 };
 
 struct CheckOptions {
@@ -122,7 +113,7 @@ struct CheckOptions {
   std::vector<std::string> baseline{};
   model::GateRules rules{};
   model::Query query{};
-  SheetFiles files{};
+  OutputOptions outputs{};
 };
 
 /// Help, the version or a usage error has been printed.

@@ -20,53 +20,42 @@ struct NamedOutput {
   bool is_profile = false;
 };
 
-/// Opens each file. It refuses to overwrite one of the inputs, or to give two options the same file.
-Result<void> claim_files(std::initializer_list<NamedOutput> outputs, const std::vector<std::string>& inputs) {
-  const auto is_same_file = [](const std::string& a, const std::string& b) {
-    std::error_code ignored;
-    if (!std::filesystem::exists(a, ignored))
-      return std::filesystem::weakly_canonical(std::filesystem::absolute(a, ignored), ignored) ==
-             std::filesystem::weakly_canonical(std::filesystem::absolute(b, ignored), ignored);
-    return std::filesystem::equivalent(a, b, ignored) && std::filesystem::is_regular_file(a, ignored);
-  };
+bool is_same_file(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (fs::exists(a, ignored)) return fs::equivalent(a, b, ignored) && fs::is_regular_file(a, ignored);
+  return fs::weakly_canonical(fs::absolute(a, ignored), ignored) ==
+         fs::weakly_canonical(fs::absolute(b, ignored), ignored);
+}
+
+}  // namespace
+
+Outputs::Outputs(For content, OutputOptions options, const std::vector<std::string>& inputs)
+    : options_{std::move(options)} {
+  const std::initializer_list<NamedOutput> outputs{{"--json", options_.json, json_, content == For::profile},
+                                                   {"--markdown", options_.markdown, markdown_},
+                                                   {"--html", options_.html, html_},
+                                                   {"--trace", options_.trace, trace_},
+                                                   {"--csv", options_.csv, csv_}};
   for (const NamedOutput& output : outputs) {
     if (!output.path) continue;
     const std::string& path = *output.path;
     for (const std::string& input : inputs) {
       if (path != "-" && !input.empty() && is_same_file(input == "-" ? "/dev/stdin" : input, path))
-        return failure("{} would overwrite the input {}", output.option, input);
+        throw InputError{"{} would overwrite the input {}", output.option, input};
     }
     for (const NamedOutput& other : outputs) {
       if (other.file && other.path && (is_same_file(*other.path, path) || (path == "-" && other.path == path)))
-        return failure("{} and {} cannot both write to {}", other.option, output.option, path);
+        throw InputError{"{} and {} cannot both write to {}", other.option, output.option, path};
     }
-    auto file = app::OutputFile::claim(path, output.is_profile);
-    if (!file) return tl::unexpected{file.error()};
-    output.file.emplace(std::move(*file));
+    output.file = or_throw(app::OutputFile::claim(path, output.is_profile));
   }
-  return {};
-}
-
-}  // namespace
-
-Result<std::unique_ptr<Outputs>> Outputs::claim(const OutputOptions& options, const std::vector<std::string>& inputs) {
-  auto outputs = std::make_unique<Outputs>(options);
-  return claim_files({{"--json", options.json, outputs->json_, true},
-                      {"--html", options.html, outputs->html_},
-                      {"--trace", options.trace, outputs->trace_},
-                      {"--csv", options.csv, outputs->csv_}},
-                     inputs)
-      .map([&] { return std::move(outputs); });
 }
 
 model::Query Outputs::query(model::Query query) {
   query.each_worker = json_ || html_ || trace_;
   if (html_) query.timeline_points = model::points_in_a_page;
-  if (trace_) {
-    query.tracer = &tracer_.emplace([this, &file = *trace_](std::string_view text) {
-      if (traced_) traced_ = file.append(text);
-    });
-  }
+  if (trace_) query.tracer = &tracer_.emplace([&file = *trace_](std::string_view text) { file.append(text); });
   if (csv_) query.rows = &rows_.emplace(output::csv_line);
   return query;
 }
@@ -74,67 +63,43 @@ model::Query Outputs::query(model::Query query) {
 Result<void> Outputs::write_csv(const model::Profile& profile, app::OutputFile& file) const {
   constexpr std::size_t part_size = 65536;
   std::string text = output::csv_heading();
-  Result<void> written;
   try {
     for (std::size_t i = 0; i < profile.runs.size(); ++i) {
       const model::Run& run = profile.runs[i];
       if (!rows_ || !run.rows || run.may_repeat) continue;
       rows_->read(*run.rows, [&, number = std::to_string(i + 1)](std::string_view line) {
-        if (text.append(number).append(line).size() < part_size) return;
-        if (written) written = file.append(text);
-        text.clear();
+        if (text.append(number).append(line).size() >= part_size) file.append(std::exchange(text, {}));
       });
     }
   } catch (const InputError& error) {
     return tl::unexpected<std::string>{error.what()};
   }
-  return written ? file.write(text) : written;
+  return file.publish(text);
+}
+
+void Outputs::keep_failure(const Result<void>& written) {
+  if (written_) written_ = written;
 }
 
 Result<void> Outputs::write(const model::Profile& profile, bool one_of_many) {
-  // A file that fails does not cost the others.
   if (tracer_) tracer_->finish(profile);
-  Result<void> result = traced_ && trace_ ? trace_->publish() : traced_;
-  const auto keep = [&result](const Result<void>& written) {
-    if (result) result = written;
-  };
+  if (trace_) keep_failure(trace_->publish());
   if (json_) {
-    Result<void> written;
     output::write_profile(profile, {.one_line = one_of_many, .with_arguments = options_.with_arguments},
-                          [&](std::string_view part) {
-                            if (written) written = json_->append(part);
-                          });
-    keep(written ? json_->publish() : written);
+                          [&file = *json_](std::string_view part) { file.append(part); });
+    keep_failure(json_->publish());
   }
-  if (html_) keep(html_->write(output::profile_html(profile, options_.with_arguments)));
-  if (csv_) keep(write_csv(profile, *csv_));
-  return result;
+  if (html_) keep_failure(html_->publish(output::profile_html(profile, options_.with_arguments)));
+  if (csv_) keep_failure(write_csv(profile, *csv_));
+  return written_;
 }
 
-Result<SheetOutputs> SheetOutputs::claim(const SheetFiles& files, const std::vector<std::string>& inputs) {
-  SheetOutputs outputs;
-  outputs.prints_text_ = files.json != "-" && files.markdown != "-" && files.html != "-";
-  return claim_files({{"--json", files.json, outputs.json_},
-                      {"--markdown", files.markdown, outputs.markdown_},
-                      {"--html", files.html, outputs.html_}},
-                     inputs)
-      .map([&] { return std::move(outputs); });
-}
-
-Result<void> SheetOutputs::write(const Documents& documents) {
-  Result<void> result;
-  const auto keep = [&result](const Result<void>& written) {
-    if (result) result = written;
-  };
-  if (json_) keep(json_->write(documents.json));
-  if (markdown_) keep(markdown_->write(documents.markdown));
-  if (html_) keep(html_->write(documents.html));
-  if (prints_text_) keep(print(documents.text));
-  return result;
-}
-
-Documents documents_of(const output::Sheet& sheet, std::string json) {
-  return {output::sheet_text(sheet), std::move(json), output::sheet_markdown(sheet), output::sheet_html(sheet)};
+Result<void> Outputs::write(const output::Documents& documents) {
+  if (json_) keep_failure(json_->publish(documents.json));
+  if (markdown_) keep_failure(markdown_->publish(documents.markdown));
+  if (html_) keep_failure(html_->publish(documents.html));
+  if (!options_.use_standard_output()) keep_failure(print(documents.text));
+  return written_;
 }
 
 Result<void> print(std::string_view text) {

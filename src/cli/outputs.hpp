@@ -1,68 +1,46 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "app/files/output_file.hpp"
 #include "app/files/sorted_rows.hpp"
 #include "cli/options.hpp"
 #include "model/query.hpp"
-#include "output/compare/sheet.hpp"
+#include "output/compare/documents.hpp"
 #include "output/export/trace.hpp"
 
 namespace gcmeter::cli {
 
-/// The files that the user asked for.
+/// The files that the user asked for. One that cannot be written does not cost the others.
 class Outputs {
  public:
-  /// Call it before measuring.
-  static Result<std::unique_ptr<Outputs>> claim(const OutputOptions& options,
-                                                const std::vector<std::string>& inputs = {});
+  enum class For : std::uint8_t { profile, documents };
 
-  explicit Outputs(OutputOptions options) : options_{std::move(options)} {}
+  /// Opens each file, so make it before measuring. It throws `InputError` for a file that is one of the inputs, or
+  /// that two options name.
+  Outputs(For content, OutputOptions options, const std::vector<std::string>& inputs = {});
 
   /// What they need from logs and recordings. The trace is written as those are read.
   model::Query query(model::Query query = {});
 
   /// With `one_of_many`, profiles follow each other one a line.
   Result<void> write(const model::Profile& profile, bool one_of_many = false);
+  /// It also prints the text, unless a file takes its place.
+  Result<void> write(const output::Documents& documents);
 
  private:
   Result<void> write_csv(const model::Profile& profile, app::OutputFile& file) const;
+  void keep_failure(const Result<void>& written);
 
   OutputOptions options_;
   std::optional<app::OutputFile> json_;
-  std::optional<app::OutputFile> html_;
-  std::optional<app::OutputFile> trace_;
-  std::optional<output::TraceWriter> tracer_;
-  Result<void> traced_;
-  std::optional<app::OutputFile> csv_;
-  std::optional<app::SortedRows> rows_;
-};
-
-/// A verdict in each of its forms.
-struct Documents {
-  std::string text;
-  std::string json;
-  std::string markdown;
-  std::string html;
-};
-
-Documents documents_of(const output::Sheet& sheet, std::string json);
-
-/// The files of a command that reaches a verdict.
-class SheetOutputs {
- public:
-  static Result<SheetOutputs> claim(const SheetFiles& files, const std::vector<std::string>& inputs = {});
-  /// It prints the text, unless a file takes its place. A file that fails does not cost the others.
-  Result<void> write(const Documents& documents);
-  bool prints_text() const { return prints_text_; }
-
- private:
-  std::optional<app::OutputFile> json_;
   std::optional<app::OutputFile> markdown_;
   std::optional<app::OutputFile> html_;
-  bool prints_text_ = true;
+  std::optional<app::OutputFile> trace_;
+  std::optional<app::OutputFile> csv_;
+  std::optional<output::TraceWriter> tracer_;
+  std::optional<app::SortedRows> rows_;
+  Result<void> written_;  ///< The first failure, if there was one.
 };
 
 /// Writes to standard output.

@@ -5,31 +5,41 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "app/files/output_file.hpp"
 #include "core/text.hpp"
 
 namespace gcmeter::cli {
 
-/// Progress on standard error. On a terminal each line takes the place of the last.
+/// Progress on standard error. On a terminal each line takes the place of the last, and elsewhere each step gets one.
 class StatusLine {
  public:
+  StatusLine() = default;
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  /// So that a complaint does not follow the last line.
+  ~StatusLine() { clear(); }
+
   bool is_terminal() const { return is_terminal_; }
 
-  void show(std::string_view text) const {
+  void show(std::int64_t step, std::string_view text) {
+    if (std::exchange(shown_, step) == step && !is_terminal_) return;
     winsize size{};
     const std::size_t width = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 4 ? size.ws_col : 80;
     say(is_terminal_ ? '\r' + core::shorten(core::printable(text), width - 1) + "\x1b[K"
                      : core::printable(text) + '\n');
   }
-  void clear() const { say(is_terminal_ ? "\r\x1b[K" : ""); }
+  void clear() { say(std::exchange(shown_, std::nullopt) && is_terminal_ ? "\r\x1b[K" : ""); }
 
  private:
   static void say(std::string_view text) { std::ignore = app::write_text(STDERR_FILENO, text); }
 
   bool is_terminal_ = ::isatty(STDERR_FILENO) == 1;
+  std::optional<std::int64_t> shown_;  ///< The step of the last line.
 };
 
 inline std::string time_left(std::chrono::nanoseconds left) {

@@ -1,10 +1,12 @@
 #include "cli/times.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <ctime>
+#include <tuple>
 
-#include "cli/dates.hpp"
 #include "cli/values.hpp"
 #include "core/date.hpp"
 #include "core/parse.hpp"
@@ -14,8 +16,10 @@ namespace {
 
 constexpr std::int64_t second_ns = 1'000'000'000;
 constexpr std::int64_t day_ns = 86'400 * second_ns;
+constexpr int first_year = 1970;
+constexpr int year_zero = 1900;  ///< Of `std::tm`.
 
-/// Of the last digit of a number whose unit is given.
+/// What the last digit of a number is worth, in nanoseconds. `unit` is what 1 is worth.
 std::int64_t resolution(std::string_view number, std::int64_t unit) {
   const std::size_t point = number.find_first_of(".,");
   for (std::size_t i = point; point != std::string_view::npos && i + 1 < number.size(); ++i) unit /= 10;
@@ -29,7 +33,7 @@ model::Focus focus_on(model::Window::Edge moment, std::int64_t before, std::int6
           .moment_ns = length <= second_ns ? std::optional{moment.ns} : std::nullopt};
 }
 
-/// It removes the word, wherever it stands.
+/// Removes the word, wherever it stands. Returns whether it was there.
 bool take(std::string& text, std::string_view word) {
   const std::size_t at = text.find(word);
   if (at != std::string::npos) text.erase(at, word.size());
@@ -47,22 +51,56 @@ std::string on_24_hour_clock(std::string time) {
   return fmt::format("{:02}{}", has_half ? (*hour % 12) + (is_pm ? 12 : 0) : *hour, time.substr(colon));
 }
 
-std::string in_lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(),
-                         [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | ' ') : c; });
-  return text;
-}
-
 /// Removes the name that the local zone has in summer or in winter, and returns its offset. Other names of zones are
 /// ambiguous. `around` is a time in the year that is meant.
 std::optional<std::int64_t> take_local_zone(std::string& text, std::int64_t around) {
   for (const std::int64_t days : {0, -91, 91, 182}) {
     const std::int64_t then = around + (days * day_ns);
     const std::string name = fmt::format(" {:%Z}", fmt::localtime(static_cast<std::time_t>(then / second_ns)));
-    if (name != " UTC" && name != " GMT" && name.back() > '9' && take(text, in_lower_case(name)))
+    if (name != " UTC" && name != " GMT" && name.back() > '9' && take(text, boost::algorithm::to_lower_copy(name)))
       return model::local_offset_ns(then);
   }
   return std::nullopt;
+}
+
+/// Removes the year that `date` prints last.
+std::optional<int> take_last_year(std::string& text) {
+  const std::size_t space = text.rfind(' ');
+  const std::string_view word = std::string_view{text}.substr(space + 1);
+  const auto year = word.size() == 4 ? core::to_integer<int>(word) : std::nullopt;
+  if (space == std::string::npos || year < first_year) return std::nullopt;
+  text.erase(space);
+  return year;
+}
+
+int latest_year_with(const std::tm& day, std::int64_t now) {
+  // It may be tomorrow already in the zone that the text names.
+  const std::tm tomorrow = fmt::localtime(static_cast<std::time_t>((now + day_ns) / second_ns));
+  const bool is_ahead = std::tie(day.tm_mon, day.tm_mday) > std::tie(tomorrow.tm_mon, tomorrow.tm_mday);
+  return year_zero + tomorrow.tm_year - (is_ahead ? 1 : 0);
+}
+
+/// Rewrites a date as logs and `date` print it, such as "30/dec/2026:03:12" or "wed dec 30 03:12", so that the text
+/// starts as "2026-12-30 ". With no year it is the latest such day. Any other text is returned as it is.
+std::string with_iso_date(std::string text, std::int64_t now) {
+  std::tm ignored{};
+  const char* start = ::strptime(text.c_str(), "%a", &ignored);
+  if (!start) start = text.c_str();
+  if (*start == ',') ++start;
+  // Days and months that are both numbers are left out, since countries order them differently.
+  for (const std::string_view format :
+       {" %b %d, %Y", " %b %d %Y", " %d %b %Y", " %d-%b-%Y", " %d/%b/%Y", " %Y/%m/%d", " %b %d", " %d %b"}) {
+    std::tm day{};
+    const char* end = ::strptime(start, std::string{format}.c_str(), &day);
+    const bool has_year = format.find('Y') != std::string_view::npos;
+    if (!end || (has_year ? year_zero + day.tm_year < first_year : *end == ':')) continue;
+    std::string time{end};
+    time.erase(0, time.find_first_not_of(" ,:@"));
+    if (time.starts_with("at ")) time.erase(0, 3);
+    const int year = has_year ? year_zero + day.tm_year : take_last_year(time).value_or(latest_year_with(day, now));
+    return fmt::format("{}-{:02}-{:02} {}", year, day.tm_mon + 1, day.tm_mday, time);
+  }
+  return text;
 }
 
 /// [DATE | today | yesterday] HH:MM[:SS[.FFF]] [am | pm] [ZONE], in lower case.
@@ -125,7 +163,7 @@ std::string in_local_zone(std::int64_t epoch_ns) {
 }
 
 Result<model::Focus> parse_moment(std::string_view text, std::int64_t now) {
-  std::string words = in_lower_case(std::string{text});
+  std::string words = boost::algorithm::to_lower_copy(std::string{text});
   if (words == "now") words = "0s ago";
   if (const auto focus = parse_epoch(words)) return *focus;
   if (const auto focus = parse_clock_time(with_iso_date(words, now), now)) return *focus;

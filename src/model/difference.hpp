@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -11,7 +12,7 @@
 namespace gcmeter::model {
 
 struct Change {
-  /// The load is only lower or higher.
+  /// A change in the load is neither better nor worse, but only lower or higher.
   enum class Verdict : std::uint8_t { unclear, better, worse, lower, higher };
   std::string_view metric{};
   std::string_view title{};
@@ -21,12 +22,7 @@ struct Change {
   Estimate ratio{};
   double least = 0;  ///< The smallest change that gets a verdict, as a share.
   Verdict verdict = Verdict::unclear;
-
-  /// -1 or 1 if the figure is shown to have fallen or risen, and otherwise 0.
-  int direction() const {
-    if (verdict == Verdict::unclear) return 0;
-    return after < before ? -1 : 1;
-  }
+  bool follows_the_load = false;  ///< It only went along with the load, and is left out of the overall verdict.
 };
 
 struct Difference {
@@ -35,13 +31,7 @@ struct Difference {
     std::string before{};
     std::string after{};
   };
-  /// Time in a phase of pauses, as a share of wall time.
-  struct Phase {
-    std::string name{};
-    double before = 0;
-    double after = 0;
-  };
-  /// A row of the account of stopped time, as a share of wall time.
+  /// A row of the account of stopped time, or a phase of pauses, as a share of wall time.
   struct Cost {
     std::string name{};
     std::string title{};
@@ -59,10 +49,16 @@ struct Difference {
   Side after{};
   std::vector<Setting> setup{};  ///< Only what changed.
   std::vector<Change> changes{};
-  std::vector<Phase> phases{};    ///< Those that account for a change in pauses.
+  std::vector<Cost> phases{};     ///< Those that account for a change in pauses.
   std::vector<Cost> by_reason{};  ///< The largest change first. It is empty if the sides cannot be compared.
   std::vector<Cost> by_work{};
   std::vector<std::string> notes{};
+
+  /// Null unless both sides have the metric.
+  const Change* change_in(std::string_view metric) const {
+    const auto found = std::ranges::find(changes, metric, &Change::metric);
+    return found == changes.end() ? nullptr : &*found;
+  }
 };
 
 }  // namespace gcmeter::model

@@ -22,7 +22,7 @@ using model::Change;
 using DiffSide = model::Difference::Side;
 
 constexpr std::size_t fewest_blocks = 4;
-/// Where several runs a side show how runs vary.
+/// These two apply where several runs a side show how runs vary.
 constexpr double least_change_over_runs = 0.05;
 constexpr double significance_over_runs = 0.05;
 
@@ -68,7 +68,7 @@ double widening_for(const std::vector<double>& blocks) {
   return std::sqrt((1 + correlation) / (1 - correlation));
 }
 
-/// The blocks give the width, and the whole runs the centre.
+/// An interval as wide as the blocks of time make it, around the ratio of the whole runs.
 std::optional<model::Interval> interval_from_blocks(const Figures& before, const Figures& after) {
   if (std::min(before.of_blocks.size(), after.of_blocks.size()) < fewest_blocks) return std::nullopt;
   const model::Estimate blocks = statistics::ratio(after.of_blocks, before.of_blocks);
@@ -185,9 +185,25 @@ std::map<std::string, double> phase_shares(const DiffSide& side) {
   return shares;
 }
 
+/// Null unless the metric is shown to have changed.
 const Change* decided(const model::Difference& difference, std::string_view metric) {
-  const auto found = std::ranges::find(difference.changes, metric, &Change::metric);
-  return found != difference.changes.end() && found->verdict != Change::Verdict::unclear ? &*found : nullptr;
+  const Change* change = difference.change_in(metric);
+  return change && change->verdict != Change::Verdict::unclear ? change : nullptr;
+}
+
+/// Whether a cost moved with the allocation rate, while its cost for each byte did not.
+bool follows_the_load(const model::Difference& difference, const Change& change) {
+  const auto goes_the_same_way = [&](std::string_view metric) {
+    const Change* other = decided(difference, metric);
+    return other != nullptr && (other->after < other->before) == (change.after < change.before);
+  };
+  const Change* load = decided(difference, "allocation_rate");
+  if (!load || !goes_the_same_way(load->metric)) return false;
+  if (change.metric == "pause_share" || change.metric == "stop_share")
+    return goes_the_same_way("pause_share") && !goes_the_same_way("pause_per_gib");
+  if (change.metric == "gc_cpu_rate") return !goes_the_same_way("gc_cpu_per_gib");
+  const double for_each_byte = change.ratio.value / load->ratio.value;
+  return change.metric == "promotion_rate" && std::max(for_each_byte, 1 / for_each_byte) < 1 + change.least;
 }
 
 void add_phases(model::Difference& difference) {
@@ -200,7 +216,7 @@ void add_phases(model::Difference& difference) {
   for (const auto& [name, share] : before) after.try_emplace(name, 0);
   for (const auto& [name, share] : after) {
     if ((share - before[name]) / (paused->after - paused->before) >= least_part)
-      difference.phases.push_back({name, before[name], share});
+      difference.phases.push_back({name, name, before[name], share, true});
   }
   std::ranges::sort(difference.phases, std::greater{},
                     [](const auto& phase) { return std::abs(phase.after - phase.before); });
@@ -269,6 +285,7 @@ WallTime usual_warm_up(std::span<const model::Run> runs) {
 void find_differences(model::Difference& difference) {
   add_setup(difference);
   add_changes(difference);
+  for (Change& change : difference.changes) change.follows_the_load = follows_the_load(difference, change);
   add_phases(difference);
   difference.by_reason = compare_costs<model::Reason>(difference, &model::Costs::by_reason);
   difference.by_work = compare_costs<model::Work>(difference, &model::Costs::by_work);

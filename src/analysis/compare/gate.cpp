@@ -6,131 +6,13 @@
 #include "analysis/compare/statistics.hpp"
 #include "analysis/diagnose/diagnose.hpp"
 #include "analysis/diagnose/verdict.hpp"
-#include "model/vocabulary.hpp"
+#include "model/result.hpp"
 
 namespace gcmeter::analysis {
 namespace {
 
 using model::Verdict;
 using Side = std::span<const GateSample>;
-
-const GateSample::Figure& figure_of(const GateSample& sample, const model::Metric& metric) {
-  return sample.figures.at(model::metric_index(metric.name));
-}
-
-std::vector<std::string> doubts_of(Side side, const model::Metric& metric) {
-  std::vector<std::string> doubts;
-  for (const GateSample& sample : side) {
-    if (const std::string& doubt = figure_of(sample, metric).doubt; !doubt.empty())
-      doubts.push_back(fmt::format("In {} it is a lower bound: {}.", sample.file, doubt));
-  }
-  return doubts;
-}
-
-/// A candidate that is a lower bound cannot pass, and against such a baseline none can fail.
-void weigh_doubts(Side candidate, Side baseline, model::IncreaseResult& increase) {
-  const auto is_like_for_like = [&](const GateSample& sample) {
-    return figure_of(sample, *increase.metric).is_like_for_like;
-  };
-  if (std::ranges::all_of(candidate, is_like_for_like) && std::ranges::all_of(baseline, is_like_for_like)) return;
-  increase.doubts = doubts_of(increase.verdict == Verdict::fail ? baseline : candidate, *increase.metric);
-  if (!increase.doubts.empty()) increase.verdict = Verdict::inconclusive;
-}
-
-Result<std::vector<double>> values_of(Side side, const model::Metric& metric) {
-  std::vector<double> values;
-  for (const GateSample& sample : side) {
-    const auto value = figure_of(sample, metric).value;
-    if (!value) return failure("{} has no {}, which needs {}", sample.file, metric.name, metric.needs);
-    values.push_back(*value);
-  }
-  return values;
-}
-
-model::BudgetResult judge_budget(Side side, std::span<const double> values, model::Budget budget) {
-  const auto worst = static_cast<std::size_t>(std::ranges::max_element(values) - values.begin());
-  const auto over = std::ranges::count_if(values, [&](double value) { return value > budget.most; });
-  model::BudgetResult result{budget,
-                             over > 0 ? Verdict::fail : Verdict::pass,
-                             values[worst],
-                             side[worst].file,
-                             values.size(),
-                             static_cast<std::size_t>(over),
-                             !figure_of(side[worst], *budget.metric).doubt.empty()};
-  if (over == 0) result.doubts = doubts_of(side, *budget.metric);
-  if (!result.doubts.empty()) result.verdict = Verdict::inconclusive;
-  const std::string_view name = budget.metric->name;
-  if (over > 0 || (name != "pause_max" && name != "stop_max")) return result;
-  for (const GateSample& sample : side) {
-    const auto stall = figure_of(sample, model::metric_named("stall_max")).value;
-    if (sample.longest_stop > budget.most) result.hidden_stop = std::max(result.hidden_stop, sample.longest_stop);
-    if (stall > budget.most) result.hidden_stall = std::max(result.hidden_stall, stall);
-  }
-  return result;
-}
-
-model::ForbiddenResult judge_finding(Side side, const std::string& code) {
-  for (const GateSample& sample : side) {
-    const auto found = std::ranges::find(sample.findings, code, &model::Finding::code);
-    if (found != sample.findings.end())
-      return {code, Verdict::fail, sample.file, found->title + ". " + found->evidence};
-  }
-  for (const GateSample& sample : side) {
-    if (!sample.why_findings_are_unseen.empty())
-      return {code, Verdict::inconclusive, sample.file, sample.why_findings_are_unseen};
-    if (const auto reason = sample.out_of_sight.find(code); reason != sample.out_of_sight.end())
-      return {code, Verdict::inconclusive, sample.file, std::string{reason->second}};
-  }
-  return {code, Verdict::pass};
-}
-
-void warn_of_differences(Side candidate, Side baseline, std::vector<std::string>& warnings) {
-  for (const auto& [what, member] :
-       {std::pair{"CPUs", &GateSample::cpus}, {"JDK", &GateSample::jdk}, {"logging", &GateSample::logging}}) {
-    std::set<std::string_view> before;
-    std::set<std::string_view> after;
-    for (const GateSample& sample : baseline) before.insert(sample.*member);
-    for (const GateSample& sample : candidate) after.insert(sample.*member);
-    if (baseline.empty() || (before == after && before.size() == 1)) continue;
-    warnings.push_back(fmt::format("the runs differ in {}: the baseline has {}, and the candidate {}", what,
-                                   fmt::join(before, " and "), fmt::join(after, " and ")));
-  }
-}
-
-void warn_of_spread(std::span<const double> values, std::string_view side, const model::Metric& metric,
-                    std::vector<std::string>& warnings) {
-  const auto [least, most] = std::ranges::minmax(values);
-  if (least > 0 && most > 10 * least) {
-    warnings.push_back(fmt::format("the {}'s {} varies {:.0f}-fold, as if its files were not all of the same job", side,
-                                   metric.name, most / least));
-  }
-}
-
-Result<void> check_side(Side side, std::string_view name, bool is_compared, std::vector<std::string>& warnings) {
-  for (const GateSample& sample : side) {
-    if (sample.failure) return failure("{} is of {}", sample.file, *sample.failure);
-    const bool is_other_job =
-        sample.parameters != side.front().parameters ||
-        (sample.configuration && side.front().configuration && sample.configuration != side.front().configuration);
-    if (is_compared && is_other_job) {
-      return failure(
-          "the {} mixes configurations of compare, such as {} and {}. Give the files of one, which start with its "
-          "number",
-          name, side.front().file, sample.file);
-    }
-    if (sample.may_lack_a_jvm) warnings.push_back(fmt::format("{} may lack a JVM of its command", sample.file));
-  }
-  return {};
-}
-
-std::optional<std::string> failure_of(const model::Profile& profile) {
-  const model::Command command = profile.command.value_or(model::Command{});
-  if (command.failure) return "a command that failed: " + *command.failure;
-  if (command.failed()) return fmt::format("a command that failed, with status {}", command.exit_status);
-  if (profile.total.out_of_memory && profile.total.out_of_memory->is_sure())
-    return "a run that failed: it ran out of memory. `gcmeter report` has the evidence";
-  return std::nullopt;
-}
 
 /// Names the runs that make a figure of the profile a lower bound.
 std::string why_lower(const model::Profile& profile, const model::Metric& metric) {
@@ -146,53 +28,175 @@ std::string why_lower(const model::Profile& profile, const model::Metric& metric
   return fmt::format("there is no log of {}. `--log-children` adds one behind a launcher", fmt::join(unlogged, ", "));
 }
 
-GateSample::Figure figure_in(const model::Profile& profile, const model::Metric& metric) {
-  GateSample::Figure figure{metric.of(profile.total)};
-  if (model::may_lack_a_jvm(profile.total) && metric.name != "wall") {
-    figure.doubt = "a JVM of its command may have been missed";
-  } else if (model::any_note(profile.total.warnings, &model::NoteTraits::file_is_cut)) {
-    figure.doubt = "the end of a file is missing";
-  } else if (profile.runs.size() == 1 && !why_nothing_passes(profile.runs.front()).empty()) {
-    figure.doubt = "the end of the run is missing";
-  } else if (metric.is_lower_bound(profile.total)) {
-    figure.doubt = why_lower(profile, metric);
-    figure.is_like_for_like = metric.is_gc_cpu();
-  }
-  return figure;
+/// Why the truth may be more than a sample's value of a metric.
+struct Doubt {
+  std::string reason{};           ///< Empty if it cannot be.
+  bool is_like_for_like = false;  ///< The doubt is the same for every run that is measured in this way.
+};
+
+Doubt doubt_on(const GateSample& sample, const model::Metric& metric) {
+  const model::Profile& profile = sample.profile;
+  if (model::may_lack_a_jvm(profile.total) && metric.name != "wall")
+    return {"a JVM of its command may have been missed"};
+  if (model::any_note(profile.total.warnings, &model::NoteTraits::file_is_cut)) return {"the end of a file is missing"};
+  if (profile.runs.size() == 1 && !why_nothing_passes(profile.runs.front()).empty())
+    return {"the end of the run is missing"};
+  if (metric.is_lower_bound(profile.total)) return {why_lower(profile, metric), metric.is_gc_cpu()};
+  return {};
 }
 
-}  // namespace
-
-GateSample::GateSample(std::string name, const model::Profile& profile)
-    : file{std::move(name)},
-      failure{failure_of(profile)},
-      may_have_failed{profile.total.out_of_memory.has_value()},
-      may_lack_a_jvm{model::may_lack_a_jvm(profile.total)},
-      cpus{profile.total.cpus ? std::to_string(*profile.total.cpus) : "unknown"},
-      jdk{profile.total.subject.version.value_or("unknown")},
-      parameters{profile.parameters.value_or(model::Parameters{})} {
-  std::ranges::transform(model::metrics, figures.begin(),
-                         [&](const model::Metric& metric) { return figure_in(profile, metric); });
-  findings = profile.total.diagnosis.findings;
-  why_findings_are_unseen = why_stops_may_be_unseen(profile.total);
-  if (why_findings_are_unseen.empty() && may_lack_a_jvm)
-    why_findings_are_unseen = "A JVM of its command may have been missed.";
-  if (const auto& stops = profile.total.worst_stops; !stops.empty()) longest_stop = stops.front().stopped.ns();
+/// As the verdict on one of its runs has it. Empty if its figures can pass.
+std::string why_it_cannot_pass(const model::Profile& profile) {
   for (const model::Run& run : profile.runs) {
-    out_of_sight.merge(findings_out_of_sight(run));
     // One brief JVM among those of a build leaves the figures of the others as they are.
-    if (why_nothing_passes.empty() && (profile.runs.size() == 1 || run.ending))
-      why_nothing_passes = analysis::why_nothing_passes(run);
+    if (profile.runs.size() > 1 && !run.ending) continue;
+    if (std::string why = why_nothing_passes(run); !why.empty()) return why;
   }
-  if (!why_nothing_passes.empty()) why_findings_are_unseen = why_nothing_passes;
-  if (profile.saved_by && profile.saved_by->configuration > 0) configuration = profile.saved_by->configuration;
+  return "";
+}
+
+/// Empty if the profile would show the finding.
+std::string why_finding_is_unseen(const model::Profile& profile, const std::string& code) {
+  if (std::string why = why_it_cannot_pass(profile); !why.empty()) return why;
+  if (std::string why = why_stops_may_be_unseen(profile.total); !why.empty()) return why;
+  if (model::may_lack_a_jvm(profile.total)) return "A JVM of its command may have been missed.";
+  for (const model::Run& run : profile.runs) {
+    if (const auto reasons = findings_out_of_sight(run); reasons.contains(code)) return std::string{reasons.at(code)};
+  }
+  return "";
+}
+
+std::vector<std::string> doubts_of(Side side, const model::Metric& metric) {
+  std::vector<std::string> doubts;
+  for (const GateSample& sample : side) {
+    if (const std::string doubt = doubt_on(sample, metric).reason; !doubt.empty())
+      doubts.push_back(fmt::format("In {} it is a lower bound: {}.", sample.file, doubt));
+  }
+  return doubts;
+}
+
+/// A candidate that is a lower bound cannot pass, and against such a baseline none can fail.
+void weigh_doubts(Side candidate, Side baseline, model::IncreaseResult& increase) {
+  const auto is_like_for_like = [&](const GateSample& sample) {
+    return doubt_on(sample, *increase.metric).is_like_for_like;
+  };
+  if (std::ranges::all_of(candidate, is_like_for_like) && std::ranges::all_of(baseline, is_like_for_like)) return;
+  increase.doubts = doubts_of(increase.verdict == Verdict::fail ? baseline : candidate, *increase.metric);
+  if (!increase.doubts.empty()) increase.verdict = Verdict::inconclusive;
+}
+
+std::vector<double> values_of(Side side, const model::Metric& metric) {
+  std::vector<double> values;
+  for (const GateSample& sample : side) {
+    const auto value = metric.of(sample.profile.total);
+    if (!value) throw InputError{"{} has no {}, which needs {}", sample.file, metric.name, metric.needs};
+    values.push_back(*value);
+  }
+  return values;
+}
+
+model::BudgetResult judge_budget(Side side, model::Budget budget) {
+  const std::vector<double> values = values_of(side, *budget.metric);
+  const auto worst = static_cast<std::size_t>(std::ranges::max_element(values) - values.begin());
+  const auto over = std::ranges::count_if(values, [&](double value) { return value > budget.most; });
+  model::BudgetResult result{budget,
+                             over > 0 ? Verdict::fail : Verdict::pass,
+                             values[worst],
+                             side[worst].file,
+                             values.size(),
+                             static_cast<std::size_t>(over),
+                             !doubt_on(side[worst], *budget.metric).reason.empty()};
+  if (over == 0) result.doubts = doubts_of(side, *budget.metric);
+  if (!result.doubts.empty()) result.verdict = Verdict::inconclusive;
+  const std::string_view name = budget.metric->name;
+  if (over > 0 || (name != "pause_max" && name != "stop_max")) return result;
+  for (const GateSample& sample : side) {
+    const model::Run& run = sample.profile.total;
+    // The worst stops are known even where the input has no safepoints, and so no stop_max.
+    const auto stop = run.worst_stops.empty() ? std::nullopt : model::Metric::Value{run.worst_stops[0].stopped.ns()};
+    const auto stall = model::metric_named("stall_max").of(run);
+    if (stop > budget.most) result.hidden_stop = std::max(result.hidden_stop, stop);
+    if (stall > budget.most) result.hidden_stall = std::max(result.hidden_stall, stall);
+  }
+  return result;
+}
+
+model::ForbiddenResult judge_finding(Side side, const std::string& code) {
+  for (const auto& [file, profile] : side) {
+    for (const model::Finding& finding : profile.total.diagnosis.findings) {
+      if (finding.code == code) return {code, Verdict::fail, file, finding.title + ". " + finding.evidence};
+    }
+  }
+  for (const auto& [file, profile] : side) {
+    if (const std::string why = why_finding_is_unseen(profile, code); !why.empty())
+      return {code, Verdict::inconclusive, file, why};
+  }
+  return {code, Verdict::pass};
+}
+
+std::string logging_of(const model::Run& run) {
   std::set<std::string> kinds;
-  for (const model::Source& source : profile.total.sources) {
+  for (const model::Source& source : run.sources) {
     if (source.kind == model::SourceKind::gclog) kinds.insert(source.injected.value_or("its own log"));
     if (source.kind == model::SourceKind::jfr) kinds.insert("a recording");
   }
-  logging = kinds.empty() ? "no log" : fmt::format("{}", fmt::join(kinds, " with "));
+  return kinds.empty() ? "no log" : fmt::format("{}", fmt::join(kinds, " with "));
 }
+
+void warn_of_differences(Side candidate, Side baseline, std::vector<std::string>& warnings) {
+  const auto compare = [&](std::string_view what, const auto& of) {
+    std::set<std::string> before;
+    std::set<std::string> after;
+    for (const GateSample& sample : baseline) before.insert(of(sample.profile.total));
+    for (const GateSample& sample : candidate) after.insert(of(sample.profile.total));
+    if (baseline.empty() || (before == after && before.size() == 1)) return;
+    warnings.push_back(fmt::format("the runs differ in {}: the baseline has {}, and the candidate {}", what,
+                                   fmt::join(before, " and "), fmt::join(after, " and ")));
+  };
+  compare("CPUs", [](const model::Run& run) { return run.cpus ? std::to_string(*run.cpus) : "unknown"; });
+  compare("JDK", [](const model::Run& run) { return run.subject.version.value_or("unknown"); });
+  compare("logging", logging_of);
+}
+
+void warn_of_spread(std::span<const double> values, std::string_view side, const model::Metric& metric,
+                    std::vector<std::string>& warnings) {
+  const auto [least, most] = std::ranges::minmax(values);
+  if (least > 0 && most > 10 * least) {
+    warnings.push_back(fmt::format("the {}'s {} varies {:.0f}-fold, as if its files were not all of the same job", side,
+                                   metric.name, most / least));
+  }
+}
+
+void refuse_failed_run(const std::string& file, const model::Profile& profile) {
+  const model::Command command = profile.command.value_or(model::Command{});
+  if (command.failure) throw InputError{"{} is of a command that failed: {}", file, *command.failure};
+  if (command.failed()) throw InputError{"{} is of a command that failed, with status {}", file, command.exit_status};
+  if (profile.total.out_of_memory && profile.total.out_of_memory->is_sure())
+    throw InputError{"{} is of a run that failed: it ran out of memory. `gcmeter report` has the evidence", file};
+}
+
+/// Whether `compare` saved them for different configurations.
+bool are_of_other_jobs(const model::Profile& a, const model::Profile& b) {
+  const std::int64_t first = a.saved_by.value_or(model::SavedBy{}).configuration;
+  const std::int64_t second = b.saved_by.value_or(model::SavedBy{}).configuration;
+  return a.parameters.value_or(model::Parameters{}) != b.parameters.value_or(model::Parameters{}) ||
+         (first > 0 && second > 0 && first != second);
+}
+
+void check_side(Side side, std::string_view name, bool is_compared, std::vector<std::string>& warnings) {
+  for (const auto& [file, profile] : side) {
+    refuse_failed_run(file, profile);
+    if (is_compared && are_of_other_jobs(profile, side.front().profile)) {
+      throw InputError{
+          "the {} mixes configurations of compare, such as {} and {}. Give the files of one, which start with its "
+          "number",
+          name, side.front().file, file};
+    }
+    if (model::may_lack_a_jvm(profile.total)) warnings.push_back(fmt::format("{} may lack a JVM of its command", file));
+  }
+}
+
+}  // namespace
 
 model::IncreaseResult judge_increase(std::span<const double> candidate, std::span<const double> baseline,
                                      double max_increase) {
@@ -214,40 +218,33 @@ model::IncreaseResult judge_increase(std::span<const double> candidate, std::spa
   return result;
 }
 
-Result<model::GateResult> judge(Side candidate, Side baseline, const model::GateRules& rules) {
+model::GateResult judge(Side candidate, Side baseline, const model::GateRules& rules) {
   model::GateResult result;
-  const auto usable = check_side(candidate, "candidate", !baseline.empty(), result.warnings).and_then([&] {
-    return check_side(baseline, "baseline", true, result.warnings);
-  });
-  if (!usable) return tl::unexpected{usable.error()};
+  check_side(candidate, "candidate", !baseline.empty(), result.warnings);
+  check_side(baseline, "baseline", true, result.warnings);
   warn_of_differences(candidate, baseline, result.warnings);
   for (const auto& [metric, most] : rules.metrics) {
     const auto after = values_of(candidate, *metric);
     const auto before = values_of(baseline, *metric);
-    if (!after || !before) return tl::unexpected{after ? before.error() : after.error()};
-    warn_of_spread(*before, "baseline", *metric, result.warnings);
-    warn_of_spread(*after, "candidate", *metric, result.warnings);
+    warn_of_spread(before, "baseline", *metric, result.warnings);
+    warn_of_spread(after, "candidate", *metric, result.warnings);
     auto& increase =
-        result.increases.emplace_back(judge_increase(*after, *before, most.value_or(rules.max_increase.value_or(0))));
+        result.increases.emplace_back(judge_increase(after, before, most.value_or(rules.max_increase.value_or(0))));
     increase.metric = metric;
     weigh_doubts(candidate, baseline, increase);
     result.verdict = std::max(result.verdict, increase.verdict);
   }
-  for (const model::Budget& budget : rules.budgets) {
-    const auto values = values_of(candidate, *budget.metric);
-    if (!values) return tl::unexpected{values.error()};
-    result.verdict =
-        std::max(result.verdict, result.budgets.emplace_back(judge_budget(candidate, *values, budget)).verdict);
-  }
+  for (const model::Budget& budget : rules.budgets)
+    result.verdict = std::max(result.verdict, result.budgets.emplace_back(judge_budget(candidate, budget)).verdict);
   for (const std::string& code : rules.forbidden)
     result.verdict = std::max(result.verdict, result.forbidden.emplace_back(judge_finding(candidate, code)).verdict);
   for (const Side side : {candidate, baseline}) {
     for (const GateSample& sample : side) {
-      if (sample.may_have_failed) {
+      if (sample.profile.total.out_of_memory) {
         result.doubts.push_back(
             fmt::format("The run in {} may have run out of memory. `gcmeter report` has the evidence.", sample.file));
-      } else if (!sample.why_nothing_passes.empty()) {
-        result.doubts.push_back(fmt::format("{} cannot pass. {}", sample.file, sample.why_nothing_passes));
+      } else if (const std::string why = why_it_cannot_pass(sample.profile); !why.empty()) {
+        result.doubts.push_back(fmt::format("{} cannot pass. {}", sample.file, why));
       }
     }
   }

@@ -1,26 +1,55 @@
 #include "app/compare/sweep.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cctype>
+#include <filesystem>
 #include <numeric>
 #include <random>
 
 #include "analysis/compare/ranking.hpp"
-#include "app/compare/saved_runs.hpp"
 #include "app/compare/trial.hpp"
+#include "app/files/output_file.hpp"
+#include "app/or_throw.hpp"
 #include "runtimes/hotspot/options.hpp"
+#include "sources/file.hpp"
 
 namespace gcmeter::app {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr int most_repeats = 2;
+
+/// Makes the folder of --save if need be. Returns whether it has files already.
+bool claim_folder(const std::string& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error || ::access(folder.c_str(), W_OK) != 0)
+    throw InputError{"cannot save in {}: {}", folder, error ? error.message() : sources::last_error()};
+  return !fs::is_empty(folder, error);
+}
+
+/// Saves a run under a name that no file has yet. `number` counts configurations from 1.
+Result<void> save_run(const fs::path& folder, std::size_t number, const model::Configuration& configuration,
+                      std::string_view document) {
+  std::string stem = fmt::format("{:02}", number);
+  if (!configuration.name.empty()) stem += '-' + configuration.name;
+  for (const auto& [name, value] : configuration.parameters) stem += '-' + value;
+  stem.resize(std::min<std::size_t>(stem.size(), 120));
+  std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-' && c != '.'; }, '_');
+  fs::path path;
+  std::error_code error;
+  for (std::size_t run = configuration.samples.size() + 1; path.empty() || fs::exists(path, error); ++run)
+    path = folder / fmt::format("{}-run{:02}{}.json", stem, run, configuration.failure ? ".failed" : "");
+  return OutputFile::claim(path).and_then([&](OutputFile file) { return file.publish(document); });
+}
 
 class Sweep {
  public:
-  Sweep(model::Comparison& comparison, const SweepOptions& options, std::optional<SavedRuns> saved)
-      : comparison_{comparison},
-        options_{options},
-        saved_{std::move(saved)},
-        spent_(comparison.configurations.size()) {}
+  Sweep(model::Comparison& comparison, const SweepOptions& options)
+      : comparison_{comparison}, options_{options}, spent_(comparison.configurations.size()) {}
 
   SweepEnd run() {
     std::vector<std::size_t> order(spent_.size());
@@ -86,7 +115,8 @@ class Sweep {
     profile.parameters = configuration.parameters;
     profile.saved_by = {start_time_, static_cast<std::int64_t>(index) + 1};
     if (configuration.failure && profile.command) profile.command->failure = configuration.failure->reason;
-    const auto saved = saved_ ? saved_->add(index + 1, configuration, options_.to_json(profile)) : Result<void>{};
+    const auto& folder = options_.save_folder;
+    const auto saved = folder ? save_run(*folder, index + 1, configuration, options_.to_json(profile)) : Result<void>{};
     if (!trial->failure) add_sample(configuration, profile.total);
     return saved ? SweepEnd{} : SweepEnd{.error = saved.error()};
   }
@@ -103,26 +133,19 @@ class Sweep {
 
   model::Comparison& comparison_;
   const SweepOptions& options_;
-  std::optional<SavedRuns> saved_;
   std::vector<Spent> spent_;
   std::chrono::system_clock::time_point start_time_ = std::chrono::system_clock::now();
 };
 
 }  // namespace
 
-Result<SweepEnd> sweep(model::Comparison& comparison, const SweepOptions& options) {
-  if (const auto input = check_input(); !input) return tl::unexpected{input.error()};
-  std::optional<SavedRuns> saved;
-  if (options.save_folder) {
-    auto claimed = SavedRuns::claim(*options.save_folder);
-    if (!claimed) return tl::unexpected{claimed.error()};
-    if (claimed->had_files())
-      comparison.notes.emplace_back(
-          "The folder of --save had files already. They are kept, and `gcmeter check` counts only the new ones.");
-    saved = std::move(*claimed);
-  }
+SweepEnd sweep(model::Comparison& comparison, const SweepOptions& options) {
+  or_throw(check_input());
+  if (options.save_folder && claim_folder(*options.save_folder))
+    comparison.notes.emplace_back(
+        "The folder of --save had files already. They are kept, and `gcmeter check` counts only the new ones.");
   catch_interrupts();
-  SweepEnd end = Sweep{comparison, options, std::move(saved)}.run();
+  SweepEnd end = Sweep{comparison, options}.run();
   comparison.interrupted = end.signal || end.error;
   analysis::conclude(comparison);
   return end;

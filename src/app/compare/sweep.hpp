@@ -6,7 +6,6 @@
 
 #include "app/watch/schedule.hpp"
 #include "model/comparison.hpp"
-#include "model/result.hpp"
 
 namespace gcmeter::app {
 
@@ -31,8 +30,8 @@ struct SweepEnd {
   std::optional<std::string> error{};
 };
 
-/// Runs the configurations in shuffled rounds, and concludes from the runs that finished, however it ends. It fails
-/// only before the first.
-Result<SweepEnd> sweep(model::Comparison& comparison, const SweepOptions& options);
+/// Runs the configurations in shuffled rounds, and concludes from the runs that finished, however it ends. It throws
+/// `InputError` only before the first.
+SweepEnd sweep(model::Comparison& comparison, const SweepOptions& options);
 
 }  // namespace gcmeter::app

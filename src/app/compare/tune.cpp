@@ -12,6 +12,7 @@
 #include "app/compare/search_space.hpp"
 #include "app/compare/trial.hpp"
 #include "app/launch/marked_command.hpp"
+#include "app/or_throw.hpp"
 #include "core/text.hpp"
 #include "model/sizes.hpp"
 #include "model/vocabulary.hpp"
@@ -72,7 +73,7 @@ class CommandLaboratory : public analysis::Laboratory {
 
   WallTime elapsed() const override { return WallTime{Clock::now() - began_}; }
 
-  /// The command as given, with all the logging that findings need. Nothing if the search cannot go on.
+  /// The command as given, with all the logging that findings need. Nothing if a signal interrupted it.
   std::optional<model::Run> survey() {
     const sources::LogSyntax syntax = core::base_name(command_[0]).starts_with("java")
                                           ? sources::log_syntax_of(command_[0])
@@ -94,26 +95,25 @@ class CommandLaboratory : public analysis::Laboratory {
     if (may_starve) options.insert(options.end(), quiet_exit_options.begin(), quiet_exit_options.end());
     options.emplace_back(hotspot::trial_marker);
     const auto tick = [&] { hooks_.on_progress(trial, tuning_.trials.size() + 1, tuning_.request.budget - elapsed()); };
-    const auto result =
-        run_trial(with_options(command_, options, logging_.reach == Logging::Reach::marks), logging_,
-                  std::chrono::nanoseconds{timeout.ns()}, {hooks_.to_json, tick, std::chrono::milliseconds{200}});
-    if (!result) refusal = result.error();
-    if (result) tuning_.signal = result->interrupted_by;
-    if (refusal || tuning_.signal) return false;
+    const Trial result = or_throw(run_trial(with_options(command_, options, logging_.reach == Logging::Reach::marks),
+                                            logging_, std::chrono::nanoseconds{timeout.ns()},
+                                            {hooks_.to_json, tick, std::chrono::milliseconds{200}}));
+    tuning_.signal = result.interrupted_by;
+    if (tuning_.signal) return false;
 
-    const model::Profile profile = result->profile.value_or(model::Profile{});
+    const model::Profile profile = result.profile.value_or(model::Profile{});
     jvms_.clear();
     std::ranges::copy_if(profile.runs, std::back_inserter(jvms_), [](const model::Run& run) {
       return run.subject.options && std::ranges::count(*run.subject.options, hotspot::trial_marker) > 0;
     });
     for (const model::Run& jvm : jvms_) {
       if (const std::string what = what_overrode(trial.candidate, jvm); !what.empty())
-        refusal = fmt::format(
+        throw InputError{
             "our options did not take effect: gcmeter {}. An option that comes later overrides them, such as one in a "
             "script, an argument file or _JAVA_OPTIONS",
-            what);
+            what};
     }
-    if (const auto& failed = result->failure) {
+    if (const auto& failed = result.failure) {
       trial.failure = failed->reason == "exit status 3" && may_starve ? "out of memory" : failed->reason;
       last_output_ = failed->last_output;
     } else if (jvms_.empty()) {
@@ -128,29 +128,27 @@ class CommandLaboratory : public analysis::Laboratory {
       split_pacing(counted);
       trial.sample = analysis::sample_with_all_delays(counted);
     }
-    return !refusal;
+    return true;
   }
 
-  std::optional<std::string> refusal;
   WallTime first_wall;
 
  private:
   std::optional<model::Run> run_as_given() {
     model::TuneTrial trial;
     if (!run(trial, tuning_.request.budget - elapsed())) return std::nullopt;
-    if (trial.failure == "timed out") {
-      refusal =
+    if (trial.failure == "timed out")
+      throw InputError{
           "the command did not end within the budget. It has to end by itself, and --budget has to allow for some 40 "
-          "runs";
-    } else if (trial.failure == "no JVM got the options") {
-      refusal =
-          "the command started a JVM, but not with the options that stand for {options}. Check that it passes them on";
-    } else if (trial.failure) {
-      refusal = fmt::format(
+          "runs"};
+    if (trial.failure == "no JVM got the options")
+      throw InputError{
+          "the command started a JVM, but not with the options that stand for {}. Check that it passes them on",
+          options_mark};
+    if (trial.failure)
+      throw InputError{
           "the command fails as given: {}{}{}", *trial.failure,
-          last_output_.empty() ? "" : ". It last printed: ", last_output_.substr(last_output_.rfind('\n') + 1));
-    }
-    if (refusal) return std::nullopt;
+          last_output_.empty() ? "" : ". It last printed: ", last_output_.substr(last_output_.rfind('\n') + 1)};
     first_wall = WallTime::from_ns(std::llround(trial.sample.at(model::metric_index("wall")).value_or(0)));
     tuning_.trials.push_back(trial);
     return *std::ranges::max_element(jvms_, {}, &model::Run::peak_rss_bytes);
@@ -168,11 +166,11 @@ class CommandLaboratory : public analysis::Laboratory {
 
 }  // namespace
 
-Result<model::Tuning> tune(std::vector<std::string> typed, const model::TuneRequest& request, const TuneHooks& hooks) {
+model::Tuning tune(std::vector<std::string> typed, const model::TuneRequest& request, const TuneHooks& hooks) {
   std::vector<std::string> command = marked(std::move(typed));
   if (!has_mark(command))
-    return failure("{} is not java, so it is not known where a JVM's options go. {}", command.front(), how_to_mark);
-  if (const auto input = check_input(); !input) return tl::unexpected{input.error()};
+    throw InputError{"{} is not java, so it is not known where a JVM's options go. {}", command.front(), how_to_mark};
+  or_throw(check_input());
   hooks.on_start();
   catch_interrupts();
   model::Tuning tuning{.request = request};
@@ -180,11 +178,10 @@ Result<model::Tuning> tune(std::vector<std::string> typed, const model::TuneRequ
   if (const auto jvm = laboratory.survey()) {
     for (const model::Budget& goal : request.goals) {
       if (!tuning.trials.back().sample.at(model::metric_index(goal.metric->name)))
-        return failure("the command has no {}, which needs {}", goal.metric->name, goal.metric->needs);
+        throw InputError{"the command has no {}, which needs {}", goal.metric->name, goal.metric->needs};
     }
     analysis::search(space_for(*jvm, request, sources::proc::free_memory()), laboratory.first_wall, laboratory, tuning);
   }
-  if (laboratory.refusal) return tl::unexpected{*laboratory.refusal};
   return tuning;
 }
 

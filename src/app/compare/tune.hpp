@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "model/result.hpp"
 #include "model/tuning.hpp"
 
 namespace gcmeter::app {
@@ -16,7 +15,7 @@ struct TuneHooks {
   std::function<void(const model::TuneTrial& running, std::size_t number, WallTime left)> on_progress{};
 };
 
-/// It fails for a command that fails as given, starts no JVM, or does not take options.
-Result<model::Tuning> tune(std::vector<std::string> typed, const model::TuneRequest& request, const TuneHooks& hooks);
+/// It throws `InputError` for a command that fails as given, starts no JVM, or does not take options.
+model::Tuning tune(std::vector<std::string> typed, const model::TuneRequest& request, const TuneHooks& hooks);
 
 }  // namespace gcmeter::app

@@ -1,5 +1,3 @@
-#include "app/files/check_files.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -10,6 +8,7 @@
 #include "analysis/diagnose/conclude.hpp"
 #include "analysis/diagnose/diagnose.hpp"
 #include "analysis/merge/run_identity.hpp"
+#include "app/files/read_files.hpp"
 #include "app/files/report_inputs.hpp"
 #include "model/sums.hpp"
 
@@ -115,10 +114,9 @@ analysis::GateSample sample_of(Group group, std::span<const model::Warning> file
     if (model::NoteKind::traits_of(warning).concerns_a_gate)
       warnings.push_back(fmt::format("{}: {}", name, warning.message));
   }
-  return {name, profile};
+  return {name, std::move(profile)};
 }
 
-/// It throws `InputError`.
 std::vector<analysis::GateSample> read_side(std::span<const std::string> paths, const model::Query& query,
                                             std::vector<std::string>& warnings) {
   if (paths.empty()) return {};
@@ -146,22 +144,18 @@ std::vector<analysis::GateSample> read_side(std::span<const std::string> paths, 
 
 }  // namespace
 
-Result<model::GateResult> check_files(std::span<const std::string> candidate, std::span<const std::string> baseline,
-                                      const model::GateRules& rules, const model::Query& query) {
+model::GateResult check_files(std::span<const std::string> candidate, std::span<const std::string> baseline,
+                              const model::GateRules& rules, const model::Query& query) {
   const std::vector<std::string_view> codes = analysis::finding_codes();
   for (const std::string& code : rules.forbidden) {
     if (std::ranges::count(codes, code) == 0)
-      return failure("\"{}\" is not the code of a finding. They are {}", code, fmt::join(codes, ", "));
+      throw InputError{"\"{}\" is not the code of a finding. They are {}", code, fmt::join(codes, ", ")};
   }
-  try {
-    std::vector<std::string> warnings;
-    const std::vector<analysis::GateSample> after = read_side(candidate, query, warnings);
-    auto result = analysis::judge(after, read_side(baseline, query, warnings), rules);
-    if (result) result->warnings.insert(result->warnings.end(), warnings.begin(), warnings.end());
-    return result;
-  } catch (const InputError& error) {
-    return tl::unexpected<std::string>{error.what()};
-  }
+  std::vector<std::string> warnings;
+  const std::vector<analysis::GateSample> after = read_side(candidate, query, warnings);
+  model::GateResult result = analysis::judge(after, read_side(baseline, query, warnings), rules);
+  result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
+  return result;
 }
 
 }  // namespace gcmeter::app

@@ -1,10 +1,9 @@
-#include "app/files/diff_files.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "analysis/compare/difference.hpp"
+#include "app/files/read_files.hpp"
 #include "app/files/recorded_files.hpp"
 #include "app/files/report_inputs.hpp"
 #include "model/sums.hpp"
@@ -14,7 +13,6 @@ namespace {
 
 constexpr std::size_t points_in_a_diff = 1000;
 
-/// It throws `InputError`.
 model::Difference::Side read_side(const DiffSide& given, std::string_view name, std::optional<WallTime> warm_up,
                                   std::vector<std::string>& notes) {
   std::vector<model::Warning> warnings;
@@ -56,7 +54,7 @@ model::Difference::Side read_side(const DiffSide& given, std::string_view name, 
         "{}: a profile's quantiles, account and phases are those of its whole run, warm-up included.", name));
     return side;
   }
-  // A date has to move past the start of the longest run, which may be later.
+  // The warm-up counts from --from, or from the start of the longest run if that is later than the date.
   model::Window::Edge from = query.window.from.value_or(model::Window::Edge{});
   if (const auto start = std::ranges::max(whole.runs, {}, &model::Run::wall).start_time; start && from.is_time_of_day)
     from.ns = std::max(from.ns, std::chrono::nanoseconds{start->time_since_epoch()}.count());
@@ -72,16 +70,12 @@ model::Difference::Side read_side(const DiffSide& given, std::string_view name, 
 
 }  // namespace
 
-Result<model::Difference> diff_files(const DiffSide& before, const DiffSide& after, std::optional<WallTime> warm_up) {
-  try {
-    model::Difference difference;
-    difference.before = read_side(before, "Before", warm_up, difference.notes);
-    difference.after = read_side(after, "After", warm_up, difference.notes);
-    analysis::find_differences(difference);
-    return difference;
-  } catch (const InputError& error) {
-    return tl::unexpected<std::string>{error.what()};
-  }
+model::Difference diff_files(const DiffSide& before, const DiffSide& after, std::optional<WallTime> warm_up) {
+  model::Difference difference;
+  difference.before = read_side(before, "Before", warm_up, difference.notes);
+  difference.after = read_side(after, "After", warm_up, difference.notes);
+  analysis::find_differences(difference);
+  return difference;
 }
 
 }  // namespace gcmeter::app

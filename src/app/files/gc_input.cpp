@@ -15,7 +15,7 @@ namespace {
 
 namespace input = sources::input;
 
-/// They quote logs, and would pass for one.
+/// gcmeter's own reports quote lines of logs, and would otherwise be taken for a log.
 bool is_own_report(std::string_view head) {
   constexpr auto openings = std::to_array<std::string_view>(
       {"<!DOCTYPE html>\n<html lang=\"en\">", R"({"displayTimeUnit":"ms","traceEvents")", "{\n  \"comparison_schema\"",

@@ -125,17 +125,19 @@ Result<OutputFile> OutputFile::claim(const std::string& path, bool is_profile) {
   return output;
 }
 
-Result<void> OutputFile::append(std::string_view text) {
+void OutputFile::append(std::string_view text) {
+  if (!appended_ || text.empty()) return;
   const off_t end = target_.empty() ? 0 : ::lseek(file_->descriptor(), 0, SEEK_END);
   const BlockedSignals blocked{!target_.empty()};
-  return write_text(file_->descriptor(), text).map_error([&](const std::string& why) {
+  appended_ = write_text(file_->descriptor(), text).map_error([&](const std::string& why) {
     if (!target_.empty()) std::ignore = ::ftruncate(file_->descriptor(), end);
     return fmt::format("cannot write {}: {}", name_, why);
   });
 }
 
-Result<void> OutputFile::publish() {
-  if (is_published_) return {};
+Result<void> OutputFile::publish(std::string_view rest) {
+  append(rest);
+  if (is_published_ || !appended_) return appended_;
   // The command may have made the file meanwhile, or removed its folder, as `mvn clean` does.
   if (auto allowed = check_content(); !allowed) return allowed;
   std::error_code ignored;

@@ -19,12 +19,11 @@ class OutputFile {
   /// "-" is standard output. Only a profile may replace a profile.
   static Result<OutputFile> claim(const std::string& path, bool is_profile = false);
 
-  Result<void> append(std::string_view text);
-  /// Puts what was appended in the file's place. From then on each `append` adds all its text to that file, or none.
-  Result<void> publish();
-  Result<void> write(std::string_view text) {
-    return append(text).and_then([this] { return publish(); });
-  }
+  /// After a failure it adds nothing more, and `publish` reports that failure.
+  void append(std::string_view text);
+  /// Appends `rest`, and puts all that was appended in the file's place. From then on each `append` adds all its text
+  /// to that file, or none.
+  Result<void> publish(std::string_view rest = "");
 
  private:
   OutputFile() = default;
@@ -34,6 +33,7 @@ class OutputFile {
   std::string target_;  ///< With links resolved. Empty for a stream, which is written directly.
   bool is_profile_ = false;
   bool is_published_ = false;
+  Result<void> appended_;
   std::shared_ptr<sources::File> file_;  ///< A draft with no name, until it is published.
 };
 

@@ -1,25 +1,27 @@
-#include "app/files/report_files.hpp"
-
 #include "analysis/diagnose/conclude.hpp"
+#include "analysis/moment/answer.hpp"
+#include "app/files/read_files.hpp"
 #include "app/files/recorded_files.hpp"
 #include "app/files/report_inputs.hpp"
 #include "model/sums.hpp"
 
 namespace gcmeter::app {
 
-Result<model::Profile> report_files(std::span<const std::string> paths, model::Query query) {
-  try {
-    std::vector<model::Warning> warnings;
-    std::vector<sources::input::Input> inputs = sources::input::find_inputs(files_at(paths), warnings);
-    const bool focus_was_recorded = choose_recorded_files(inputs, query, warnings);
-    model::Profile profile = combine(read_inputs(inputs, query), query.goals);
-    if (focus_was_recorded) profile.recorded_focus = query.focus;
-    append_new(profile.total.warnings, warnings);
-    analysis::conclude(profile);
-    return profile;
-  } catch (const InputError& error) {
-    return tl::unexpected<std::string>{error.what()};
-  }
+model::Profile report_files(std::span<const std::string> paths, model::Query query) {
+  std::vector<model::Warning> warnings;
+  std::vector<sources::input::Input> inputs = sources::input::find_inputs(files_at(paths), warnings);
+  const bool focus_was_recorded = choose_recorded_files(inputs, query, warnings);
+  model::Profile profile = combine(read_inputs(inputs, query), query.goals);
+  if (focus_was_recorded) profile.recorded_focus = query.focus;
+  append_new(profile.total.warnings, warnings);
+  analysis::conclude(profile);
+  return profile;
+}
+
+std::pair<model::Profile, model::Answer> explain_files(std::span<const std::string> paths, const model::Query& query) {
+  model::Profile profile = report_files(paths, query);
+  model::Answer answer = analysis::answer_for(profile, query.focus);
+  return {std::move(profile), std::move(answer)};
 }
 
 }  // namespace gcmeter::app

@@ -10,6 +10,7 @@
 #include "analysis/live/live_run.hpp"
 #include "analysis/merge/add_up.hpp"
 #include "analysis/merge/same_run.hpp"
+#include "app/or_throw.hpp"
 #include "core/parse.hpp"
 #include "model/sums.hpp"
 #include "sources/formats.hpp"
@@ -29,17 +30,16 @@ const model::NoteKind files_skipped_note{"files_skipped", "Some of the files hol
 model::Run read_counters(const input::Input& file, input::Stream& stream) {
   const std::string_view bytes = stream.peek(sources::hsperf::size_limit + 1);
   if (bytes.size() > sources::hsperf::size_limit) throw InputError{"larger than the limit for hsperfdata"};
-  const auto counters = sources::hsperf::decode(bytes);
-  if (!counters) throw InputError{"{}", counters.error()};
-  if (const auto& damage = counters->damage) throw InputError{"{}", *damage};
-  model::Run run = analysis::counters_run(*counters);
+  const model::Counters counters = or_throw(sources::hsperf::decode(bytes));
+  if (const auto& damage = counters.damage) throw InputError{"{}", *damage};
+  model::Run run = analysis::counters_run(counters);
   if (!run.pauses && !run.safepoints) throw InputError{"its counters have no GC data"};
   run.sources = {{model::SourceKind::hsperfdata, std::string{core::base_name(file.name)}, std::nullopt, file.name}};
   return run;
 }
 
 /// The inputs, sorted by what they are. Those that are small are read at once.
-struct Sorted {
+struct SortedInputs {
   /// By format, from the last in the table.
   std::map<const sources::Format*, std::vector<input::Input>, std::greater<>> with_events;
   FileContents contents;
@@ -111,7 +111,8 @@ void keep_named_runs(FileContents& contents, std::span<const std::string> globs)
   contents.profiles.clear();
 }
 
-/// That of a command which failed comes first. The CPU time of a command is kept only if the runs are all its own.
+/// The command of one of the profiles, and a failed one if there is any. Its CPU time is kept only if the runs are all
+/// its own.
 std::optional<model::Command> command_of(std::span<const FileContents::Saved> saved, std::size_t runs) {
   std::optional<model::Command> chosen;
   for (const auto& [file, profile] : saved) {
@@ -164,7 +165,7 @@ std::vector<std::string> files_at(std::span<const std::string> paths) {
 }
 
 FileContents read_inputs(std::span<const input::Input> inputs, const model::Query& query) {
-  Sorted sorted;
+  SortedInputs sorted;
   FileContents& contents = sorted.contents;
   for (const input::Input& file : inputs) {
     try {

@@ -8,6 +8,7 @@
 
 #include "analysis/live/rates.hpp"
 #include "app/fleet/tracked_process.hpp"
+#include "app/or_throw.hpp"
 #include "model/query.hpp"
 
 namespace gcmeter::app {
@@ -40,11 +41,11 @@ Span rest_after_look(std::size_t mappings_and_threads) {
 
 class ProcDiscovery : public Discovery {
  public:
-  ProcDiscovery(proc::Process self, Wishes wishes, std::unique_ptr<RecordFolder> folder)
+  ProcDiscovery(proc::Process self, DiscoveryOptions options, std::unique_ptr<RecordFolder> folder)
       : self_{std::move(self)},
         own_start_time_{std::chrono::system_clock::now() - (Clock::now() - self_.started())},
-        wishes_{std::move(wishes)},
-        awaited_{wishes_.pids},
+        options_{std::move(options)},
+        awaited_{options_.pids},
         folder_{std::move(folder)} {}
 
   void finish() override {
@@ -65,7 +66,7 @@ class ProcDiscovery : public Discovery {
     return next_tick(Clock::now(), any_polled ? stop_poll_interval : search_interval);
   }
 
-  bool is_done() const override { return !wishes_.pids.empty() && awaited_.empty(); }
+  bool is_done() const override { return !options_.pids.empty() && awaited_.empty(); }
 
   model::Host refresh() override {
     const Instant began = Clock::now();
@@ -101,7 +102,7 @@ class ProcDiscovery : public Discovery {
   void search(bool with_readings) {
     const Instant now = Clock::now();
     std::vector<int> pids = proc::process_ids();
-    if (!wishes_.pids.empty()) {
+    if (!options_.pids.empty()) {
       std::erase_if(pids, [this](int pid) { return std::ranges::count(awaited_, pid) == 0; });
       std::erase_if(pids, [](int pid) { return proc::stat_of(pid).value_or(proc::Stat{}).mapped_bytes == 0; });
       awaited_ = pids;
@@ -160,22 +161,22 @@ class ProcDiscovery : public Discovery {
     entry.denied = !files && process->thread_count() > 0;
     entry.next_look = Clock::now() + rest_after_look(files ? files->mappings : process->thread_count());
     if (!is_jvm(*process, files) && !(files && files->counters)) return;
-    entry.tracked = TrackedProcess::adopt(*process, files, ++serial_, wishes_.reads_memory);
+    entry.tracked = TrackedProcess::adopt(*process, files, ++serial_, options_.reads_memory);
     if (!entry.tracked) {
-      // It is starting, and need not change its size again.
+      // It is still starting, so it gets another look even if its size stays the same.
       entry.mapped_bytes = -1;
-    } else if (!model::matches_any_glob(wishes_.names, entry.tracked->figures().subject.name.value_or(""))) {
+    } else if (!model::matches_any_glob(options_.names, entry.tracked->figures().subject.name.value_or(""))) {
       entry.tracked.reset();
       entry.excluded = true;
     } else {
-      entry.tracked->follow(*process, wishes_.diagnoses, folder_.get());
+      entry.tracked->follow(*process, options_.diagnoses, folder_.get());
     }
   }
 
   proc::Process self_;
   proc::AddressSpace own_memory_;
   std::chrono::system_clock::time_point own_start_time_;
-  Wishes wishes_;
+  DiscoveryOptions options_;
   std::vector<int> awaited_;
   std::unique_ptr<RecordFolder> folder_;
   std::deque<std::unique_ptr<JvmRecorder>> unwritten_;
@@ -190,22 +191,16 @@ class ProcDiscovery : public Discovery {
 
 }  // namespace
 
-Result<std::unique_ptr<Discovery>> Discovery::open(Wishes wishes) {
+std::unique_ptr<Discovery> Discovery::open(const DiscoveryOptions& options,
+                                           const std::function<void(const std::string&)>& on_failure) {
   sources::allow_more_descriptors();
-  auto self = proc::check_mount().and_then([] { return proc::Process::open(::getpid()); });
-  if (!self) return tl::unexpected{self.error()};
-  for (const int pid : wishes.pids) {
-    if (const auto process = proc::Process::open(pid); !process) return tl::unexpected{process.error()};
-  }
-  Result<std::unique_ptr<RecordFolder>> folder = nullptr;
-  if (const auto& recording = wishes.recording) {
-    const RecordFolder::Limits usual;
-    folder = RecordFolder::open(recording->folder,
-                                {recording->keep.value_or(usual.keep), recording->max_bytes.value_or(usual.max_bytes)},
-                                recording->on_failure);
-  }
-  if (!folder) return tl::unexpected{folder.error()};
-  return std::make_unique<ProcDiscovery>(std::move(*self), std::move(wishes), std::move(*folder));
+  or_throw(proc::check_mount());
+  proc::Process self = or_throw(proc::Process::open(::getpid()));
+  for (const int pid : options.pids) or_throw(proc::Process::open(pid));
+  const RecordFolder::Limits usual;
+  const RecordFolder::Limits limits{options.keep.value_or(usual.keep), options.max_bytes.value_or(usual.max_bytes)};
+  auto folder = options.folder ? or_throw(RecordFolder::open(*options.folder, limits, on_failure)) : nullptr;
+  return std::make_unique<ProcDiscovery>(std::move(self), options, std::move(folder));
 }
 
 }  // namespace gcmeter::app

@@ -8,28 +8,25 @@
 
 #include "app/watch/schedule.hpp"
 #include "model/host.hpp"
-#include "model/result.hpp"
 
 namespace gcmeter::app {
+
+struct DiscoveryOptions {
+  std::vector<std::string> names{};  ///< Globs. With any, only processes so named are measured.
+  std::vector<int> pids{};           ///< The same.
+  bool reads_memory = false;
+  bool diagnoses = true;
+  std::optional<std::string> folder{};  ///< To record in, within the next two limits.
+  std::optional<std::chrono::nanoseconds> keep{};
+  std::optional<std::int64_t> max_bytes{};
+};
 
 /// Finds and reads every JVM and library host that this user may see. It works only when it is called.
 class Discovery {
  public:
-  struct Recording {
-    std::string folder{};
-    std::optional<std::chrono::nanoseconds> keep{};
-    std::optional<std::int64_t> max_bytes{};
-    std::function<void(const std::string&)> on_failure{};
-  };
-  struct Wishes {
-    std::vector<std::string> names{};  ///< Globs. With any, only processes so named are measured.
-    std::vector<int> pids{};           ///< The same.
-    bool reads_memory = false;
-    bool diagnoses = true;
-    std::optional<Recording> recording{};
-  };
-
-  static Result<std::unique_ptr<Discovery>> open(Wishes wishes);
+  /// It throws `InputError`. `on_failure` is told when recording begins to fail.
+  static std::unique_ptr<Discovery> open(const DiscoveryOptions& options,
+                                         const std::function<void(const std::string&)>& on_failure);
   virtual ~Discovery() = default;
 
   /// Looks for stops, and does what the recording needs. Returns when to call again.

@@ -7,7 +7,6 @@
 #include "analysis/live/live_run.hpp"
 #include "core/host_counters.hpp"
 #include "runtimes/runtime.hpp"
-#include "runtimes/thread_groups.hpp"
 #include "sources/hsperf/live_counters.hpp"
 #include "sources/proc/containers.hpp"
 #include "sources/proc/process_root.hpp"

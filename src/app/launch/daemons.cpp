@@ -4,7 +4,6 @@
 
 #include "analysis/live/live_run.hpp"
 #include "app/watch/process_watch.hpp"
-#include "core/text.hpp"
 
 namespace gcmeter::app {
 namespace {

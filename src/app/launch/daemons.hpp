@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <vector>
 
 #include "model/profile.hpp"
 #include "sources/proc/process.hpp"

@@ -4,7 +4,6 @@
 #include <csignal>
 
 #include "analysis/live/live_run.hpp"
-#include "core/text.hpp"
 #include "runtimes/runtime.hpp"
 #include "runtimes/thread_groups.hpp"
 

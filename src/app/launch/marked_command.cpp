@@ -6,7 +6,6 @@
 #include <array>
 
 #include "core/parse.hpp"
-#include "core/text.hpp"
 #include "runtimes/hotspot/java_command.hpp"
 
 namespace gcmeter::app {

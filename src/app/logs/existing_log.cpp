@@ -31,7 +31,7 @@ struct stat status_of(const File& file) {
   return info;
 }
 
-/// How much its first part says: nothing if it is no GC log.
+/// A score for the detail in a file's first mebibyte, to choose among a JVM's logs. Nothing if it is no GC log.
 std::optional<std::size_t> detail_of(const std::shared_ptr<const File>& file) {
   model::Names names;
   analysis::RunCollector builder;
@@ -50,19 +50,18 @@ std::optional<std::size_t> detail_of(const std::shared_ptr<const File>& file) {
 
 }  // namespace
 
-Result<ExistingLog> ExistingLog::find(const proc::Process& process, const std::string& path) {
-  ExistingLog log;
-  log.where_.since = std::chrono::system_clock::now() - (std::chrono::steady_clock::now() - process.started());
+ExistingLog::ExistingLog(const proc::Process& process, const std::string& path) {
+  where_.since = std::chrono::system_clock::now() - (std::chrono::steady_clock::now() - process.started());
   if (!path.empty()) {
-    log.where_.current = File::open(path, O_RDONLY | O_NONBLOCK);
-    if (!log.where_.current) return failure("{}: {}", path, sources::last_error());
-    log.where_.folder = File::open(std::filesystem::absolute(path).parent_path(), O_PATH);
-    log.where_.name = core::base_name(path);
-    return log;
+    where_.current = File::open(path, O_RDONLY | O_NONBLOCK);
+    if (!where_.current) throw InputError{"{}: {}", path, sources::last_error()};
+    where_.folder = File::open(std::filesystem::absolute(path).parent_path(), O_PATH);
+    where_.name = core::base_name(path);
+    return;
   }
   const auto written = proc::files_written(process);
   if (!written)
-    return failure("this user may not see the files of process {}; name its log with --log FILE", process.pid());
+    throw InputError{"this user may not see the files of process {}; name its log with --log FILE", process.pid()};
   std::optional<std::size_t> best;
   for (const auto& [name, file] : *written) {
     // A log that has just been rotated is empty, and its last file shows what it is.
@@ -71,18 +70,17 @@ Result<ExistingLog> ExistingLog::find(const proc::Process& process, const std::s
       detail = detail_of(std::make_shared<const File>(proc::open_in_root(process, name + ".0")));
     if (detail <= best) continue;
     best = detail;
-    log.where_.name = core::base_name(name);
-    log.where_.current = file->duplicate();
-    log.where_.folder =
+    where_.name = core::base_name(name);
+    where_.current = file->duplicate();
+    where_.folder =
         proc::locate_below(process.directory().open_inside("root", O_PATH), name.substr(0, name.rfind('/')));
   }
   if (!best) {
-    return failure(
+    throw InputError{
         "process {0} writes no GC log to a file. `jcmd {0} VM.log output=gc.log what=gc*,safepoint` starts one, "
         "and --log FILE names one that is written elsewhere",
-        process.pid());
+        process.pid()};
   }
-  return log;
 }
 
 void ExistingLog::begin(const model::Observation& seen, const model::Query& query, bool for_a_later_window) {

@@ -12,8 +12,8 @@ namespace gcmeter::app {
 /// The GC log that a running JVM writes by its own options.
 class ExistingLog {
  public:
-  /// With no path, it is looked for among the files that the process has open.
-  static Result<ExistingLog> find(const sources::proc::Process& process, const std::string& path);
+  /// With no path, it is looked for among the files that the process has open. It throws `InputError`.
+  ExistingLog(const sources::proc::Process& process, const std::string& path);
 
   /// Reads what it and its rotated files hold so far. `seen` is the life of the process up to now.
   void begin(const model::Observation& seen, const model::Query& query, bool for_a_later_window);
@@ -23,8 +23,6 @@ class ExistingLog {
   void add_to(model::MeasuredRun& live, const model::Observation& seen);
 
  private:
-  ExistingLog() = default;
-
   sources::RotatingFile::Where where_;
   std::unique_ptr<FollowedLog> log_;
 };

@@ -7,7 +7,6 @@
 #include "app/launch/marked_command.hpp"
 #include "app/logs/option_check.hpp"
 #include "core/parse.hpp"
-#include "core/text.hpp"
 #include "model/common_notes.hpp"
 #include "runtimes/hotspot/advice.hpp"
 #include "sources/jdk_home.hpp"

@@ -6,8 +6,8 @@
 #include "app/launch/daemons.hpp"
 #include "app/launch/signals.hpp"
 #include "app/logs/existing_log.hpp"
+#include "app/or_throw.hpp"
 #include "app/watch/process_watch.hpp"
-#include "core/text.hpp"
 #include "model/common_notes.hpp"
 #include "runtimes/hotspot/heap_counters.hpp"
 #include "runtimes/thread_groups.hpp"
@@ -56,26 +56,21 @@ model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRul
 
 }  // namespace
 
-Result<void> measure_process(int pid, const Windows& windows, std::span<const model::GroupRule> rules,
-                             const model::Query& query,
-                             const std::function<Result<void>(const model::Profile&)>& on_profile) {
-  auto process = proc::check_mount().and_then([pid] { return proc::Process::open(pid); });
-  if (!process) return tl::unexpected{process.error()};
+void measure_process(int pid, const Windows& windows, std::span<const model::GroupRule> rules,
+                     const model::Query& query, const std::function<void(const model::Profile&)>& on_profile) {
+  or_throw(proc::check_mount());
+  proc::Process process = or_throw(proc::Process::open(pid));
   std::optional<ExistingLog> log;
-  if (windows.log) {
-    auto found = ExistingLog::find(*process, *windows.log);
-    if (!found) return tl::unexpected{found.error()};
-    log = std::move(*found);
-  }
-  const Instant started = process->started();
-  ProcessWatch watch{std::move(*process), started, rules};
+  if (windows.log) log.emplace(process, *windows.log);
+  const Instant started = process.started();
+  ProcessWatch watch{std::move(process), started, rules};
   watch.allow_reading_memory();
-  if (!watch.sample_fully()) return failure("process {} has exited, or is a kernel thread", pid);
+  if (!watch.sample_fully()) throw InputError{"process {} has exited, or is a kernel thread", pid};
   const bool is_whole_life = !windows.duration && !windows.interval;
   if (log) log->begin(watch.observe(), query, !is_whole_life);
   if (is_whole_life) return on_profile(close_window(watch, rules, log, WindowEnd::reached));
 
-  // Reading a long log takes time.
+  // Reading a long log takes time, which must not count towards the first window.
   if (log) watch.sample_fully();
   const Instant begin = Clock::now();
   watch.next_window();
@@ -91,8 +86,8 @@ Result<void> measure_process(int pid, const Windows& windows, std::span<const mo
         windows.interval ? std::min(finish, begin + (elapsed / *windows.interval + 1) * *windows.interval) : finish;
     const WindowEnd how = watch_until(watch, log, end, interrupts);
     if (how == WindowEnd::process_ended) watch.read_final_cpu();
-    if (auto handed = on_profile(close_window(watch, rules, log, how)); !handed) return handed;
-    if (how != WindowEnd::reached || end == finish) return {};
+    on_profile(close_window(watch, rules, log, how));
+    if (how != WindowEnd::reached || end == finish) return;
   }
 }
 

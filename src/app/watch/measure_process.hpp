@@ -8,7 +8,6 @@
 
 #include "model/group_rule.hpp"
 #include "model/query.hpp"
-#include "model/result.hpp"
 
 namespace gcmeter::app {
 
@@ -20,9 +19,8 @@ struct Windows {
 };
 
 /// Measures a running process, and hands over a profile for each window. It ends early, with the part of the window
-/// that was measured, when the process ends or on SIGINT, SIGTERM or SIGHUP.
-Result<void> measure_process(int pid, const Windows& windows, std::span<const model::GroupRule> rules,
-                             const model::Query& query,
-                             const std::function<Result<void>(const model::Profile&)>& on_profile);
+/// that was measured, when the process ends or on SIGINT, SIGTERM or SIGHUP. It throws `InputError`.
+void measure_process(int pid, const Windows& windows, std::span<const model::GroupRule> rules,
+                     const model::Query& query, const std::function<void(const model::Profile&)>& on_profile);
 
 }  // namespace gcmeter::app

@@ -140,11 +140,11 @@ CLI::App* define_stat(CLI::App& program, StatOptions& options) {
   CLI::App* command = program.add_subcommand("stat", "Report what GC costs a running JVM");
   const auto on_pid = [&options](const std::string& text) { options.pid = pid_in(text); };
   add_text(*command, "PID", "", on_pid, "The process, as this host numbers it")->required();
-  add_value(*command, "--duration", "TIME", options.duration, parse_period,
+  add_value(*command, "--duration", "TIME", options.windows.duration, parse_period,
             "Measure the next TIME, not its life so far");
-  add_value(*command, "--interval", "TIME", options.interval, parse_period, "Print a line for each TIME");
+  add_value(*command, "--interval", "TIME", options.windows.interval, parse_period, "Print a line for each TIME");
   const auto on_log = [&options](const CLI::results_t& values) {
-    options.log = values.empty() ? "" : values.front();
+    options.windows.log = values.empty() ? "" : values.front();
     return true;
   };
   command->add_option("--log", on_log, "Add phases from the JVM's own GC log")
@@ -227,7 +227,7 @@ Times are in ticks, of which sun.os.hrt.frequency make a second.)");
 CLI::App* define_top(CLI::App& program, TopOptions& options) {
   CLI::App* command = program.add_subcommand("top", "Watch every JVM on this host");
   add_value(*command, "--interval", "TIME", options.interval, parse_period, "Between refreshes; 1s unless given");
-  add_names(*command, options.names);
+  add_names(*command, options.discovery.names);
   command->footer(R"(Examples:
   gcmeter top
   sudo gcmeter top --name 'org.apache.*'
@@ -237,8 +237,8 @@ The key ? explains the columns and keys. Without a terminal it prints one table.
   return command;
 }
 
-/// `folder` is the option that names it.
-void add_recording(CLI::App& command, RecordOptions& options, CLI::Option* folder) {
+/// The limits need the option `folder`, unless that is null.
+void add_recording(CLI::App& command, app::DiscoveryOptions& options, CLI::Option* folder) {
   add_value(command, "--keep", "TIME", options.keep, parse_period, "Remove older files; 7d unless given");
   const auto size = [](std::string_view text) {
     const auto bytes = parse_size(text);
@@ -253,12 +253,12 @@ void add_recording(CLI::App& command, RecordOptions& options, CLI::Option* folde
 
 CLI::App* define_record(CLI::App& program, RecordOptions& options) {
   CLI::App* command = program.add_subcommand("record", "Keep the stops of every JVM on this host");
-  command->add_option("DIR", options.folder, "The folder for its files")->type_name("")->required();
+  command->add_option("DIR", options.discovery.folder, "The folder for its files")->type_name("")->required();
   const auto on_pids = [&options](const std::vector<std::string>& texts) {
-    std::ranges::transform(texts, std::back_inserter(options.pids), pid_in);
+    std::ranges::transform(texts, std::back_inserter(options.discovery.pids), pid_in);
   };
   command->add_option_function<std::vector<std::string>>("PID", on_pids, "Only these, until they end")->type_name("");
-  add_recording(*command, options, nullptr);
+  add_recording(*command, options.discovery, nullptr);
   command->footer(R"(Examples:
   gcmeter record /var/lib/gcmeter --keep 7d --max-size 1g
   gcmeter record stops 4711
@@ -270,9 +270,10 @@ It runs until it is stopped. report, explain and diff read the folder.)");
 CLI::App* define_serve(CLI::App& program, ServeOptions& options) {
   CLI::App* command = program.add_subcommand("serve", "Export every JVM on this host to Prometheus");
   command->add_option("--listen", options.listen, "127.0.0.1:9746 unless given")->type_name("HOST:PORT");
-  command->add_flag("--read-memory", options.reads_memory, "Also read flags and counters from JVMs' memory");
-  add_recording(*command, options.record,
-                command->add_option("--record", options.record.folder, "Do the job of record too")->type_name("DIR"));
+  command->add_flag("--read-memory", options.discovery.reads_memory, "Also read flags and counters from JVMs' memory");
+  add_recording(
+      *command, options.discovery,
+      command->add_option("--record", options.discovery.folder, "Do the job of record too")->type_name("DIR"));
   command->footer(R"(Examples:
   gcmeter serve
   gcmeter serve --listen :9746 --name 'kafka.*'
@@ -282,7 +283,7 @@ It serves /metrics and /healthz. With no HOST it listens on every interface.)");
   return command;
 }
 
-void add_sheet_files(CLI::App& command, SheetFiles& files, bool has_page = true) {
+void add_documents(CLI::App& command, OutputOptions& files, bool has_page = true) {
   command.add_option("--json", files.json, "Write the result to FILE, or - for stdout")->type_name("FILE");
   command.add_option("--markdown", files.markdown, "The same, for a pull request")->type_name("FILE");
   if (has_page) command.add_option("--html", files.html, "The same, with plots")->type_name("FILE");
@@ -305,8 +306,9 @@ CLI::App* define_compare(CLI::App& program, CompareOptions& options) {
   add_value(*command, "--timeout", "TIME", options.timeout, parse_period, "A longer run fails");
   command->add_flag("--log-children", options.log_children, "Add a GC log to JVMs behind a launcher too");
   command->add_option("--save", options.save, "Write each run's profile as it ends")->type_name("DIR");
-  add_sheet_files(*command, options.files);
-  command->add_flag("--with-arguments", options.with_arguments, "Keep command lines and last output in those files");
+  add_documents(*command, options.outputs);
+  command->add_flag("--with-arguments", options.outputs.with_arguments,
+                    "Keep command lines and last output in those files");
   command->footer(R"(Examples:
   gcmeter compare -L gc Serial,G1,Z -L heap 256m,1g \
     'java -XX:+Use{gc}GC -Xmx{heap} -jar app.jar'
@@ -323,7 +325,7 @@ CLI::App* define_tune(CLI::App& program, TuneOptions& options) {
   add_value(*command, "--minimize", "WHAT", request.aim, parse_aim, "memory, cpu or wall; otherwise the knee");
   add_value(*command, "--max-heap", "SIZE", request.max_heap, parse_size, "Try no larger heap");
   add_value(*command, "--budget", "TIME", request.budget, parse_duration, "Stop by then; 10m unless given");
-  add_sheet_files(*command, options.files);
+  add_documents(*command, options.outputs);
   command->add_option("COMMAND", options.command, "The program and its arguments, after --")->type_name("");
   command->footer(R"(Examples:
   gcmeter tune -- java -jar app.jar
@@ -348,7 +350,7 @@ CLI::App* define_diff(CLI::App& program, DiffOptions& options) {
   add_window(*command, [&options]() -> model::Window& { return options.query.window; });
   add_names(*command, options.query.names);
   add_stream_fields(*command, options.query);
-  add_sheet_files(*command, options.files);
+  add_documents(*command, options.outputs);
   command->footer(R"(Examples:
   gcmeter diff --before monday/ --after tuesday/
   gcmeter diff --before old.log --after new.jfr --html diff.html
@@ -374,7 +376,7 @@ CLI::App* define_check(CLI::App& program, CheckOptions& options) {
       ->allow_extra_args(false);
   add_window(*command, [&options]() -> model::Window& { return options.query.window; });
   add_stream_fields(*command, options.query);
-  add_sheet_files(*command, options.files, false);
+  add_documents(*command, options.outputs, false);
   command->footer(R"(Examples:
   gcmeter check --candidate run.json --max pause_max=200ms --max gc_share=10%
   gcmeter check --baseline main/*.json --candidate branch/*.json \
@@ -413,7 +415,7 @@ Invocation validated(TuneOptions options) {
 }
 
 Invocation validated(StatOptions options) {
-  if ((options.outputs.trace || options.outputs.csv) && !options.duration && !options.log)
+  if ((options.outputs.trace || options.outputs.csv) && !options.windows.duration && !options.windows.log)
     return misuse("stat", fmt::format("--{} needs --duration or --log", options.outputs.trace ? "trace" : "csv"));
   return options;
 }

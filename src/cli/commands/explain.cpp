@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/files/explain_files.hpp"
+#include "app/files/read_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/times.hpp"
@@ -51,14 +51,14 @@ std::string no_stop_text(const model::Profile& profile, const model::Answer& ans
 }
 
 /// What has to be said before a stop that lies outside the focus.
-Result<std::string> nearest_text(const model::Answer& answer, const model::Focus& focus, bool was_saved) {
+std::string nearest_text(const model::Answer& answer, const model::Focus& focus, bool was_saved) {
   const std::string_view among = was_saved ? " among the longest, which are all that a profile keeps" : "";
   const std::string away = core::duration_text(answer.distance.ns());
-  if (!focus.takes_the_nearest) return failure("no stop lies in that time{}. The nearest is {} away", among, away);
+  if (!focus.takes_the_nearest) throw InputError{"no stop lies in that time{}. The nearest is {} away", among, away};
   return output::wrap("", fmt::format("No stop covers that time{}. This is the nearest, {} away.", among, away)) + '\n';
 }
 
-/// A JVM that was killed explains more than any stop.
+/// Notes each JVM that did not exit in order, since that may explain more than any stop.
 std::string endings_text(const model::Profile& profile) {
   std::string text;
   for (const model::Run& run : profile.runs) {
@@ -70,31 +70,30 @@ std::string endings_text(const model::Profile& profile) {
   return text;
 }
 
-/// They may hurt far more than any stop.
+/// Allocation stalls are named beside a stop, since they may hurt far more.
 std::string stalls_note(const model::Run& run) {
   const auto found = std::ranges::find(run.diagnosis.findings, "allocation_stalls", &model::Finding::code);
   return found == run.diagnosis.findings.end() ? ""
                                                : '\n' + output::note_text({"", found->title + ". " + found->evidence});
 }
 
-Result<std::string> explain_stop(const model::Profile& profile, const model::Answer& answer, std::size_t rank,
-                                 const std::optional<model::Focus>& focus) {
+std::string explain_stop(const model::Profile& profile, const model::Answer& answer, std::size_t rank,
+                         const std::optional<model::Focus>& focus) {
   using State = model::Answer::State;
   const std::vector<model::Stop>& stops = answer.stops;
   const std::string zone = focus ? zone_text(*focus) : "";
   if (answer.state == State::not_gc || answer.state == State::unknown)
     return zone + no_stop_text(profile, answer) + endings_text(profile);
   if (profile.total.worst_stops.empty())
-    return failure(
-        "there is no single stop in this input. Stops need a GC log, a recording, or a profile made from one");
+    throw InputError{
+        "there is no single stop in this input. Stops need a GC log, a recording, or a profile made from one"};
   if (stops.empty())
-    return failure(
-        "this input lacks that clock. A date needs the time decorator, and a time such as 90s the uptime decorator");
-  Result<std::string> preface =
+    throw InputError{
+        "this input lacks that clock. A date needs the time decorator, and a time such as 90s the uptime decorator"};
+  const std::string preface =
       focus && answer.state == State::nearest_only ? nearest_text(answer, *focus, profile.was_saved) : "";
-  if (!preface) return preface;
-  if (rank > 1 && stops.size() == 1) return failure("--stop {}: only one stop is known", rank);
-  if (rank > stops.size()) return failure("--stop {}: only the {} longest stops are known", rank, stops.size());
+  if (rank > 1 && stops.size() == 1) throw InputError{"--stop {}: only one stop is known", rank};
+  if (rank > stops.size()) throw InputError{"--stop {}: only the {} longest stops are known", rank, stops.size()};
   const model::Stop& stop = stops[rank - 1];
   const auto index = static_cast<std::size_t>(stop.run.value_or(0));
   const model::Run& run = profile.runs.size() < 2 ? profile.total : profile.runs[index];
@@ -103,7 +102,7 @@ Result<std::string> explain_stop(const model::Profile& profile, const model::Ans
     if (profile.recorded_focus && (warning.code == "no_phases" || warning.code == "stop_unfinished"))
       notes += output::note_text(warning);
   }
-  return zone + title(profile, index) + *preface + output::stop_text(stop) +
+  return zone + title(profile, index) + preface + output::stop_text(stop) +
          output::stops_list(focus ? "The stops then" : "The longest stops", stops) + stalls_note(run) +
          (notes.empty() ? "" : '\n' + notes);
 }
@@ -120,7 +119,7 @@ model::Cycle cycle_of(const model::Run& run, std::int64_t gc_id) {
   return cycle;
 }
 
-Result<std::string> explain_cycle(const model::Profile& profile, std::int64_t gc_id) {
+std::string explain_cycle(const model::Profile& profile, std::int64_t gc_id) {
   std::vector<std::string> texts;
   for (std::size_t i = 0; i < profile.runs.size(); ++i) {
     const model::Cycle cycle = cycle_of(profile.runs[i], gc_id);
@@ -133,26 +132,23 @@ Result<std::string> explain_cycle(const model::Profile& profile, std::int64_t gc
   }
   if (!texts.empty()) return fmt::format("{}", fmt::join(texts, "\n\n"));
   if (profile.was_saved)
-    return failure(
+    throw InputError{
         "GC({}) is not among the longest stops, which are all that a profile keeps. Give the original log or recording",
-        gc_id);
+        gc_id};
   const bool has_ids = std::ranges::any_of(profile.total.worst_stops, [](const model::Stop& stop) {
     return !stop.pauses.empty() && stop.pauses.front().gc_id;
   });
-  if (has_ids || !profile.total.subject.has_legacy_log) return failure("there is no GC({}) in this input", gc_id);
-  return failure("this log does not number its collections, which needs -XX:+PrintGCID. Choose a stop with --stop N");
+  if (has_ids || !profile.total.subject.has_legacy_log) throw InputError{"there is no GC({}) in this input", gc_id};
+  throw InputError{"this log does not number its collections, which needs -XX:+PrintGCID. Choose a stop with --stop N"};
 }
 
 }  // namespace
 
 int execute(const ExplainOptions& options) {
-  const auto explain = [&](const app::Explanation& found) {
-    const auto& [profile, answer] = found;
-    if (options.query.gc_id) return explain_cycle(profile, *options.query.gc_id);
-    return explain_stop(profile, answer, options.rank,
-                        profile.recorded_focus ? profile.recorded_focus : options.query.focus);
-  };
-  return status_of(app::explain_files(options.files, options.query).and_then(explain).and_then(print));
+  const auto [profile, answer] = app::explain_files(options.files, options.query);
+  if (options.query.gc_id) return status_of(print(explain_cycle(profile, *options.query.gc_id)));
+  const auto& focus = profile.recorded_focus ? profile.recorded_focus : options.query.focus;
+  return status_of(print(explain_stop(profile, answer, options.rank, focus)));
 }
 
 }  // namespace gcmeter::cli

@@ -2,9 +2,8 @@
 
 #include <tuple>
 
-#include "app/launch/boehm.hpp"
+#include "app/launch/adapters.hpp"
 #include "app/launch/measure_command.hpp"
-#include "app/launch/python.hpp"
 #include "app/launch/signals.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
@@ -13,33 +12,24 @@
 namespace gcmeter::cli {
 
 int execute(const RunOptions& options) {
-  auto outputs = Outputs::claim(options.outputs);
-  const auto ready =
-      outputs.and_then([&](const auto&) { return options.boehm ? app::preload_boehm_adapter() : Result<void>{}; })
-          .and_then([&] { return options.python ? app::preload_python_module() : Result<void>{}; });
-  if (!ready) {
-    complain(ready.error());
-    return app::own_failure;
-  }
+  Outputs outputs{Outputs::For::profile, options.outputs};
+  if (options.boehm) app::preload_boehm_adapter();
+  if (options.python) app::preload_python_module();
   using Reach = app::Logging::Reach;
   app::Logging logging{options.log_children ? Reach::children : Reach::command};
   if (options.no_log) logging.reach = Reach::none;
   auto profile = app::measure_command(
-      options.command,
-      {.rules = options.groups, .logging = logging, .query = (*outputs)->query(), .polls_stops = true});
+      options.command, {.rules = options.groups, .logging = logging, .query = outputs.query(), .polls_stops = true});
   if (!profile) {
     complain(profile.error().message);
     return profile.error().status;
   }
   if (options.boehm) app::warn_if_boehm_unseen(*profile);
   if (options.python) app::warn_if_python_unseen(*profile);
-  const auto written = (*outputs)->write(*profile);
+  const auto written = outputs.write(*profile);
   // A closed standard error is the user's choice, and does not change the command's status.
   std::ignore = app::write_text(STDERR_FILENO, '\n' + output::profile_text(*profile, options.outputs.all));
-  if (!written) {
-    complain(written.error());
-    return app::own_failure;
-  }
+  or_throw(written);
   const model::Command command = profile->command.value_or(model::Command{});
   if (command.interrupted_by_terminal) app::die_of_ctrl_c();
   return command.exit_status;

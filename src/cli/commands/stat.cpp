@@ -13,8 +13,8 @@
 namespace gcmeter::cli {
 
 int execute(const StatOptions& options) {
-  auto outputs = Outputs::claim(options.outputs, {options.log.value_or("")});
-  if (!outputs) return status_of(tl::unexpected{outputs.error()});
+  const app::Windows& windows = options.windows;
+  Outputs outputs{Outputs::For::profile, options.outputs, {windows.log.value_or("")}};
 
   output::IntervalLines lines{options.groups};
   std::set<std::string> noted{model::notes::interrupted().code};  // Ctrl-C is how a series of lines normally ends.
@@ -25,14 +25,14 @@ int execute(const StatOptions& options) {
     return print(lines.next(interval));
   };
   const auto on_profile = [&](const model::Profile& profile) {
-    auto written = (*outputs)->write(profile, options.interval.has_value());
-    if (options.outputs.use_standard_output()) return written;
-    auto printed =
-        options.interval ? print_line(profile.total) : print(output::profile_text(profile, options.outputs.all));
-    return written ? printed : written;
+    const auto written = outputs.write(profile, windows.interval.has_value());
+    if (options.outputs.use_standard_output()) return or_throw(written);
+    const auto printed =
+        windows.interval ? print_line(profile.total) : print(output::profile_text(profile, options.outputs.all));
+    or_throw(written ? printed : written);
   };
-  return status_of(app::measure_process(options.pid, {options.duration, options.interval, options.log}, options.groups,
-                                        (*outputs)->query(), on_profile));
+  app::measure_process(options.pid, windows, options.groups, outputs.query(), on_profile);
+  return done;
 }
 
 }  // namespace gcmeter::cli

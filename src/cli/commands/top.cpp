@@ -58,12 +58,10 @@ bool has_terminal() {
 }  // namespace
 
 int execute(const TopOptions& options) {
-  const app::Span interval = options.interval.value_or(std::chrono::seconds{1});
-  return status_of(
-      app::Discovery::open({.names = options.names, .reads_memory = true}).and_then([&](const auto& discovery) {
-        if (!has_terminal()) return print_table(*discovery, interval);
-        return output::Terminal::open().map([&](const auto& terminal) { watch(*discovery, interval, *terminal); });
-      }));
+  const auto discovery = app::Discovery::open(options.discovery, complain);
+  if (!has_terminal()) return status_of(print_table(*discovery, options.interval));
+  watch(*discovery, options.interval, *or_throw(output::Terminal::open()));
+  return done;
 }
 
 }  // namespace gcmeter::cli

@@ -2,23 +2,18 @@
 
 #include <array>
 #include <csignal>
-#include <utility>
 
 #include "app/launch/signals.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/status_line.hpp"
-#include "output/compare/tuning.hpp"
 #include "output/export/json.hpp"
 
 namespace gcmeter::cli {
 
 int execute(const TuneOptions& options) {
-  auto outputs = SheetOutputs::claim(options.files);
-  if (!outputs) return status_of(tl::unexpected{outputs.error()});
-
-  const StatusLine line;
-  std::size_t shown = 0;
+  Outputs outputs{Outputs::For::documents, options.outputs};
+  StatusLine line;
   const auto on_start = [&options] {
     complain(fmt::format(
         "the command will run many times, for up to {}, and some runs will be killed. Ctrl-C prints what is known",
@@ -26,22 +21,20 @@ int execute(const TuneOptions& options) {
   };
   const auto on_progress = [&](const model::TuneTrial& trial, std::size_t number, WallTime left) {
     constexpr std::array stages{"Measuring", "Finding the smallest heap", "Searching", "Confirming"};
-    if (std::exchange(shown, number) == number && !line.is_terminal()) return;
-    line.show(fmt::format("Run {}, at most {}. {}: {}", number, time_left(std::chrono::nanoseconds{left.ns()}),
+    line.show(static_cast<std::int64_t>(number),
+              fmt::format("Run {}, at most {}. {}: {}", number, time_left(std::chrono::nanoseconds{left.ns()}),
                           stages.at(static_cast<std::size_t>(trial.stage)), output::name_of(trial.candidate)));
   };
   const auto to_json = [](const model::Profile& profile) { return output::profile_json(profile, {}); };
-  const auto tuning = app::tune(options.command, options.request, {to_json, on_start, on_progress});
+  const model::Tuning tuning = app::tune(options.command, options.request, {to_json, on_start, on_progress});
   line.clear();
-  if (!tuning) return status_of(tl::unexpected{tuning.error()});
 
-  const int status =
-      status_of(outputs->write(documents_of(output::tuning_sheet(*tuning), output::tuning_json(*tuning))));
-  if (tuning->signal == SIGINT) app::die_of_ctrl_c();
-  if (tuning->signal) return 128 + *tuning->signal;
+  const int status = status_of(outputs.write(output::documents_of(tuning)));
+  if (tuning.signal == SIGINT) app::die_of_ctrl_c();
+  if (tuning.signal) return 128 + *tuning.signal;
   if (status != done) return status;
-  if (tuning->outcome == model::Tuning::Outcome::unfinished) return inconclusive;
-  return tuning->outcome == model::Tuning::Outcome::unmet ? gate_failed : done;
+  if (tuning.outcome == model::Tuning::Outcome::unfinished) return inconclusive;
+  return tuning.outcome == model::Tuning::Outcome::unmet ? gate_failed : done;
 }
 
 }  // namespace gcmeter::cli

@@ -1,11 +1,9 @@
-#include "output/compare/difference.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "output/compare/documents.hpp"
-#include "output/compare/estimate_text.hpp"
+#include "output/compare/sheet.hpp"
+#include "output/compare/values.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -29,39 +27,18 @@ std::vector<std::string> codes_of(const Difference::Side& side, const Difference
   return codes;
 }
 
-const Change* change_in(const Difference& difference, std::string_view metric) {
-  const auto found = std::ranges::find(difference.changes, metric, &Change::metric);
-  return found == difference.changes.end() ? nullptr : &*found;
-}
-
 /// Empty unless the load is shown to differ.
 std::string load_text(const Difference& difference) {
-  const Change* load = change_in(difference, "allocation_rate");
+  const Change* load = difference.change_in("allocation_rate");
   if (!load || load->verdict == Change::Verdict::unclear) return "";
   std::string text =
       fmt::format("The load differs, or the program does: it allocated {} a second.", change_text(load->ratio.value));
-  const Change* cost = change_in(difference, "gc_cpu_per_gib");
-  if (!cost) cost = change_in(difference, "pause_per_gib");
+  const Change* cost = difference.change_in("gc_cpu_per_gib");
+  if (!cost) cost = difference.change_in("pause_per_gib");
   if (!cost) return text;
   if (cost->verdict == Change::Verdict::unclear)
     return text + " For each GiB, the collector is not shown to cost more or less.";
   return text + fmt::format(" For each GiB, the collector's cost changed by {}.", change_text(cost->ratio.value));
-}
-
-/// A cost that only went along with the load is left out of the verdict.
-bool follows_the_load(const Difference& difference, const Change& change) {
-  const auto goes_the_same_way = [&](std::string_view metric) {
-    const Change* other = change_in(difference, metric);
-    return other != nullptr && other->direction() == change.direction();
-  };
-  if (!goes_the_same_way("allocation_rate")) return false;
-  if (change.metric == "pause_share" || change.metric == "stop_share")
-    return goes_the_same_way("pause_share") && !goes_the_same_way("pause_per_gib");
-  if (change.metric == "gc_cpu_rate") return !goes_the_same_way("gc_cpu_per_gib");
-  const Change* load = change_in(difference, "allocation_rate");
-  if (change.metric != "promotion_rate" || load == nullptr) return false;
-  const double for_each_byte = change.ratio.value / load->ratio.value;
-  return std::max(for_each_byte, 1 / for_each_byte) < 1 + change.least;
 }
 
 /// A percentage says little of a figure that grew many times over.
@@ -77,7 +54,7 @@ std::vector<std::string> verdict_of(const Difference& difference) {
   for (const Change::Verdict which : {Change::Verdict::worse, Change::Verdict::better}) {
     std::vector<std::string> names;
     for (const Change& change : difference.changes) {
-      if (change.verdict == which && !follows_the_load(difference, change)) names.push_back(summary_of(change));
+      if (change.verdict == which && !change.follows_the_load) names.push_back(summary_of(change));
     }
     if (!names.empty())
       verdict.push_back(
@@ -125,8 +102,15 @@ Table changes_table(const Difference& difference) {
   return table;
 }
 
-Row row_of_shares(std::string_view title, double before, double after) {
-  return {core::shorten(title, 58), value_text(Metric::Unit::share, before), value_text(Metric::Unit::share, after)};
+/// Adds a table of the rows that changed, if any did.
+void add_costs_table(Sheet& sheet, std::string heading, const std::vector<Difference::Cost>& costs) {
+  Table table{{{std::move(heading), "Before", "After"}}, {"These are shares of wall time."}};
+  for (const Difference::Cost& cost : costs) {
+    if (!cost.has_changed) continue;
+    table.rows.push_back({core::shorten(cost.title, 58), value_text(Metric::Unit::share, cost.before),
+                          value_text(Metric::Unit::share, cost.after)});
+  }
+  if (table.rows.size() > 1) sheet.tables.push_back(std::move(table));
 }
 
 Json costs_json(const std::vector<Difference::Cost>& costs) {
@@ -151,8 +135,6 @@ Chart overlay(const Difference& difference, std::string title, Metric::Unit unit
   return chart;
 }
 
-}  // namespace
-
 Sheet difference_sheet(const Difference& difference) {
   Sheet sheet{.command = "diff", .verdict = verdict_of(difference), .notes = difference.notes};
   Table setup{{{"Set-up", "Before", "After"}}};
@@ -173,21 +155,9 @@ Sheet difference_sheet(const Difference& difference) {
   add("came", codes_of(difference.after, difference.before, false));
   if (setup.rows.size() == 1) setup.rows[0].resize(1);
   sheet.tables = {std::move(setup), changes_table(difference)};
-
-  Table reasons{{{"Stops that changed", "Before", "After"}}};
-  Table work{{{"Work that changed", "Before", "After"}}};
-  Table phases{{{"Phases behind it", "Before", "After"}}};
-  for (const Difference::Cost& cost : difference.by_reason) {
-    if (cost.has_changed) reasons.rows.push_back(row_of_shares(cost.title, cost.before, cost.after));
-  }
-  for (const Difference::Cost& cost : difference.by_work) {
-    if (cost.has_changed) work.rows.push_back(row_of_shares(cost.title, cost.before, cost.after));
-  }
-  for (const auto& [name, before, after] : difference.phases) phases.rows.push_back(row_of_shares(name, before, after));
-  for (Table* table : {&reasons, &work, &phases}) {
-    table->sentences = {"These are shares of wall time."};
-    if (table->rows.size() > 1) sheet.tables.push_back(std::move(*table));
-  }
+  add_costs_table(sheet, "Stops that changed", difference.by_reason);
+  add_costs_table(sheet, "Work that changed", difference.by_work);
+  add_costs_table(sheet, "Phases behind it", difference.phases);
   sheet.charts = {
       overlay<model::Spike>(difference, "Pauses", Metric::Unit::ns, &model::Timeline::pauses,
                             [](const model::Spike& spike) { return static_cast<double>(spike.max.ns()); }),
@@ -226,14 +196,20 @@ std::string difference_json(const Difference& difference) {
                                    {"least_change", change.least},
                                    {"verdict", verdict_word(change.verdict)}});
     if (change.metric != "gc_cpu_rate") continue;
-    // Scripts know this row by its first name.
+    // This row was released as gc_cpu, so it is repeated under that name for scripts.
     Json copy = document["changes"].back();
     copy.update({{"metric", "gc_cpu"}, {"same_as", change.metric}});
     document["changes"].push_back(std::move(copy));
   }
-  for (const auto& [name, before, after] : difference.phases)
-    document["phases"].push_back({{"name", name}, {"before_share", before}, {"after_share", after}});
+  for (const Difference::Cost& phase : difference.phases)
+    document["phases"].push_back({{"name", phase.name}, {"before_share", phase.before}, {"after_share", phase.after}});
   return text_of(document);
+}
+
+}  // namespace
+
+Documents documents_of(const Difference& difference) {
+  return documents_of(difference_sheet(difference), difference_json(difference));
 }
 
 }  // namespace gcmeter::output

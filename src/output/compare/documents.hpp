@@ -1,38 +1,31 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include <array>
-#include <optional>
 #include <string>
 
-#include "model/comparison.hpp"
+#include "model/difference.hpp"
+#include "model/tuning.hpp"
 
-/// What the JSON documents of compare, check, tune and diff share.
 namespace gcmeter::output {
 
-using Json = nlohmann::ordered_json;
+/// The result of compare, check, tune or diff in each of its forms. compare.md and tune.md in docs/reference describe
+/// the JSON.
+struct Documents {
+  std::string text;
+  std::string json;
+  std::string markdown;
+  std::string html;
+};
 
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json{};
-}
+/// Without `with_arguments`, only the text has command lines and last output, which may hold secrets.
+Documents documents_of(const model::Comparison& comparison, bool with_arguments);
+Documents documents_of(const model::GateResult& result);
+Documents documents_of(const model::Tuning& tuning);
+Documents documents_of(const model::Difference& difference);
 
-inline Json json(const std::optional<model::Estimate>& estimate, const char* key) {
-  if (!estimate) return {};
-  Json object;
-  object[key] = estimate->value;
-  object["low"] = estimate->interval ? Json(estimate->interval->low) : Json{};
-  object["high"] = estimate->interval ? Json(estimate->interval->high) : Json{};
-  return object;
-}
+/// The part of a comparison's text that says which configurations failed, with the last output of each.
+std::string failures_text(const model::Comparison& comparison);
 
-inline const char* word_for(model::Metric::Unit unit) {
-  return std::array{"ns", "bytes", "share", "count", "bytes_per_second"}.at(static_cast<std::size_t>(unit));
-}
-
-inline std::string text_of(const Json& document, int indent = 2) {
-  return document.dump(indent, ' ', true, Json::error_handler_t::replace) + '\n';
-}
+/// "G1, 256 MiB", or "as given".
+std::string name_of(const model::Candidate& candidate);
 
 }  // namespace gcmeter::output

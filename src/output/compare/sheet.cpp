@@ -5,50 +5,13 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "output/compare/documents.hpp"
+#include "output/compare/values.hpp"
 #include "output/html/html.hpp"
 #include "output/html/page_assets.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
-
-std::string plain_text(Table table, std::size_t label_width) {
-  std::vector<std::size_t> widths(table.rows[0].size());
-  for (Row& row : table.rows) {
-    row[0] = (&row == table.rows.data() ? "" : "  ") + core::printable(row[0]);
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], core::columns(row[i]));
-  }
-  std::string text = "\n";
-  for (const Row& row : table.rows) {
-    text += core::align_left(row[0], std::max(widths[0], label_width));
-    for (std::size_t i = 1; i < row.size(); ++i) text += "  " + core::align_right(row[i], widths[i]);
-    text.erase(text.find_last_not_of(' ') + 1) += '\n';
-  }
-  for (const std::string& sentence : table.sentences) text += wrap("  ", sentence);
-  return text;
-}
-
-std::string markdown(std::string_view words) {
-  std::string text;
-  for (const char c : core::printable(words)) {
-    const bool is_markup = std::string_view{"\\`*_[]<>|&~$#@!"}.find(c) != std::string_view::npos;
-    text += is_markup ? fmt::format("&#{};", int{c}) : std::string{c};
-  }
-  return text;
-}
-
-std::string markdown(const Table& table) {
-  std::string text;
-  for (const Row& row : table.rows) {
-    for (const std::string& cell : row) text += "| " + markdown(cell) + ' ';
-    text += "|\n";
-    if (&row != table.rows.data()) continue;
-    text += "|---|";
-    for (std::size_t i = 1; i < row.size(); ++i) text += "--:|";
-    text += '\n';
-  }
-  return fmt::format("\n{}\n{}\n", text, markdown(fmt::format("{}", fmt::join(table.sentences, " "))));
-}
+namespace {
 
 std::string sheet_text(const Sheet& sheet) {
   std::string verdict;
@@ -95,6 +58,50 @@ std::string sheet_html(const Sheet& sheet) {
                                   {"series", all}});
   }
   return page(sheet.command, text_of(document, -1), {assets::common_script, assets::sheet_script});
+}
+
+}  // namespace
+
+std::string plain_text(Table table, std::size_t label_width) {
+  std::vector<std::size_t> widths(table.rows[0].size());
+  for (Row& row : table.rows) {
+    row[0] = (&row == table.rows.data() ? "" : "  ") + core::printable(row[0]);
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], core::columns(row[i]));
+  }
+  std::string text = "\n";
+  for (const Row& row : table.rows) {
+    text += core::align_left(row[0], std::max(widths[0], label_width));
+    for (std::size_t i = 1; i < row.size(); ++i) text += "  " + core::align_right(row[i], widths[i]);
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
+  }
+  for (const std::string& sentence : table.sentences) text += wrap("  ", sentence);
+  return text;
+}
+
+std::string markdown(std::string_view words) {
+  std::string text;
+  for (const char c : core::printable(words)) {
+    const bool is_markup = std::string_view{"\\`*_[]<>|&~$#@!"}.find(c) != std::string_view::npos;
+    text += is_markup ? fmt::format("&#{};", int{c}) : std::string{c};
+  }
+  return text;
+}
+
+std::string markdown(const Table& table) {
+  std::string text;
+  for (const Row& row : table.rows) {
+    for (const std::string& cell : row) text += "| " + markdown(cell) + ' ';
+    text += "|\n";
+    if (&row != table.rows.data()) continue;
+    text += "|---|";
+    for (std::size_t i = 1; i < row.size(); ++i) text += "--:|";
+    text += '\n';
+  }
+  return fmt::format("\n{}\n{}\n", text, markdown(fmt::format("{}", fmt::join(table.sentences, " "))));
+}
+
+Documents documents_of(const Sheet& sheet, std::string json) {
+  return {sheet_text(sheet), std::move(json), sheet_markdown(sheet), sheet_html(sheet)};
 }
 
 }  // namespace gcmeter::output

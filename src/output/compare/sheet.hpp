@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/metric.hpp"
+#include "output/compare/documents.hpp"
 
 namespace gcmeter::output {
 
@@ -50,8 +50,6 @@ std::string plain_text(Table table, std::size_t label_width);
 std::string markdown(std::string_view words);
 std::string markdown(const Table& table);
 
-std::string sheet_text(const Sheet& sheet);
-std::string sheet_markdown(const Sheet& sheet);
-std::string sheet_html(const Sheet& sheet);
+Documents documents_of(const Sheet& sheet, std::string json);
 
 }  // namespace gcmeter::output

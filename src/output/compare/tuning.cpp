@@ -1,12 +1,10 @@
-#include "output/compare/tuning.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "output/compare/documents.hpp"
-#include "output/compare/estimate_text.hpp"
+#include "output/compare/sheet.hpp"
+#include "output/compare/values.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -158,12 +156,6 @@ Json choice_json(const model::Measured& choice) {
   return object;
 }
 
-}  // namespace
-
-std::string name_of(const model::Candidate& candidate) {
-  return candidate.heap == 0 ? "as given" : fmt::format("{}, {}", candidate.family, core::size_text(candidate.heap));
-}
-
 Sheet tuning_sheet(const model::Tuning& tuning) {
   Sheet sheet{.command = "tune", .verdict = verdict_of(tuning), .notes = tuning.notes, .ends_with_verdict = true};
   sheet.tables.push_back(trials_table(tuning));
@@ -202,6 +194,16 @@ std::string tuning_json(const model::Tuning& tuning) {
                                   {"metrics", metrics}});
   }
   return text_of(document);
+}
+
+}  // namespace
+
+std::string name_of(const model::Candidate& candidate) {
+  return candidate.heap == 0 ? "as given" : fmt::format("{}, {}", candidate.family, core::size_text(candidate.heap));
+}
+
+Documents documents_of(const model::Tuning& tuning) {
+  return documents_of(tuning_sheet(tuning), tuning_json(tuning));
 }
 
 }  // namespace gcmeter::output

@@ -1,10 +1,8 @@
-#include "output/compare/gate_text.hpp"
-
 #include <algorithm>
 
 #include "model/sums.hpp"
-#include "output/compare/documents.hpp"
-#include "output/compare/estimate_text.hpp"
+#include "output/compare/sheet.hpp"
+#include "output/compare/values.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -87,8 +85,6 @@ std::string forbidden_text(const model::ForbiddenResult& result) {
                      result.file, result.words);
 }
 
-}  // namespace
-
 std::string gate_text(const model::GateResult& result) {
   std::string text;
   for (const model::IncreaseResult& increase : result.increases) text += increase_text(increase);
@@ -156,6 +152,14 @@ std::string gate_json(const model::GateResult& result) {
   for (const model::ForbiddenResult& each : result.forbidden)
     document["findings"].push_back({{"code", each.code}, {"verdict", word(each.verdict)}, {"file", each.file}});
   return text_of(document);
+}
+
+}  // namespace
+
+Documents documents_of(const model::GateResult& result) {
+  Documents documents = documents_of(gate_sheet(result), gate_json(result));
+  documents.text = gate_text(result);
+  return documents;
 }
 
 }  // namespace gcmeter::output

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
+#include <array>
 #include <cmath>
+#include <optional>
 #include <string>
 
 #include "core/text.hpp"
 #include "model/comparison.hpp"
 
+/// How compare, check, tune and diff write a value or an estimate, in text and in JSON.
 namespace gcmeter::output {
 
 inline std::string value_text(model::Metric::Unit unit, double value) {
@@ -33,6 +37,30 @@ inline std::string change_text(double factor) {
 template <class Format>
 std::string interval_text(const model::Estimate& estimate, Format format) {
   return estimate.interval ? format(estimate.interval->low) + " to " + format(estimate.interval->high) : "-";
+}
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json{};
+}
+
+inline Json json(const std::optional<model::Estimate>& estimate, const char* key) {
+  if (!estimate) return {};
+  Json object;
+  object[key] = estimate->value;
+  object["low"] = estimate->interval ? Json(estimate->interval->low) : Json{};
+  object["high"] = estimate->interval ? Json(estimate->interval->high) : Json{};
+  return object;
+}
+
+inline const char* word_for(model::Metric::Unit unit) {
+  return std::array{"ns", "bytes", "share", "count", "bytes_per_second"}.at(static_cast<std::size_t>(unit));
+}
+
+inline std::string text_of(const Json& document, int indent = 2) {
+  return document.dump(indent, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace gcmeter::output
