@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <filesystem>
 #include <system_error>
 #include <thread>
@@ -24,6 +26,18 @@ File File::open(const std::string& path, int flags) {
 File File::open_inside(const std::string& path, int flags) const {
   if (!*this) return {};
   return File{::openat(descriptor_, path.c_str(), flags | O_CLOEXEC | O_NOCTTY)};
+}
+
+struct stat File::status() const {
+  struct stat info{};
+  ::fstat(descriptor_, &info);
+  return info;
+}
+
+std::string File::link_target(const std::string& name) const {
+  std::array<char, PATH_MAX> buffer;
+  const ssize_t size = ::readlinkat(descriptor_, name.c_str(), buffer.data(), buffer.size());
+  return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
 }
 
 std::optional<std::string_view> File::read_start(std::span<char> buffer) const {

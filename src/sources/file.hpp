@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include <cstddef>
 #include <optional>
@@ -36,6 +37,11 @@ class File {
   int descriptor() const { return descriptor_; }
   /// Descriptors are handed out lowest first, so a high one means that few are left.
   bool can_be_kept() const;
+
+  /// All zeros if it cannot be read.
+  struct stat status() const;
+  /// Where a link in this directory leads. Empty if it cannot be read.
+  std::string link_target(const std::string& name) const;
 
   /// One read from offset 0, which makes a file in /proc produce its current text.
   std::optional<std::string_view> read_start(std::span<char> buffer) const;

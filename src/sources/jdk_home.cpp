@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 
 #include "core/parse.hpp"
 #include "sources/file.hpp"
@@ -15,14 +16,12 @@ namespace fs = std::filesystem;
 
 fs::path find_program(const std::string& name) {
   const char* variable = std::getenv("PATH");
-  std::string_view folders = name.find('/') == std::string::npos && variable ? variable : "";
+  std::istringstream folders{name.find('/') == std::string::npos && variable ? variable : ""};
   std::error_code ignored;
-  while (!folders.empty()) {
-    const fs::path candidate = fs::path{folders.substr(0, folders.find(':'))} / name;
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const fs::path candidate = fs::path{folder} / name;
     if (fs::is_regular_file(candidate, ignored) && ::access(candidate.c_str(), X_OK) == 0)
       return fs::canonical(candidate, ignored);
-    folders.remove_prefix(
-        std::min(folders.size(), folders.find(':') == std::string_view::npos ? folders.size() : folders.find(':') + 1));
   }
   return fs::canonical(name, ignored);
 }
@@ -32,10 +31,7 @@ fs::path find_program(const std::string& name) {
 LogSyntax log_syntax_of(const std::string& java) {
   const fs::path program = find_program(java);
   // A script may pass its arguments to any JVM.
-  if (File::open(program).read_rest(4) !=
-      "\x7f"
-      "ELF")
-    return LogSyntax::unknown;
+  if (File::open(program).read_rest(4) != "\177ELF") return LogSyntax::unknown;
   const fs::path home = program.parent_path().parent_path();
   const auto has = [&](const char* name) { return ::access((home / name).c_str(), F_OK) == 0; };
 

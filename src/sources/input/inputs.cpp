@@ -39,12 +39,6 @@ Stream as_utf8(Stream stream) {
   return converted;
 }
 
-/// Such as /dev/zero. What is typed or pasted in a terminal is read like a pipe.
-bool is_device(const File& file) {
-  struct stat info{};
-  return ::fstat(file.descriptor(), &info) == 0 && S_ISCHR(info.st_mode) && ::isatty(file.descriptor()) == 0;
-}
-
 class Finder {
  public:
   explicit Finder(std::vector<model::Warning>& warnings) : warnings_{warnings} {}
@@ -53,7 +47,8 @@ class Finder {
     std::function<Stream()> open = [path] {
       auto file = std::make_shared<const File>(path == "-" ? File{::dup(STDIN_FILENO)} : File::open(path));
       if (!*file) throw InputError{"{}", last_error()};
-      const bool may_never_end = is_device(*file);
+      // Such as /dev/zero. What is typed or pasted in a terminal is read like a pipe.
+      const bool may_never_end = S_ISCHR(file->status().st_mode) && ::isatty(file->descriptor()) == 0;
       Stream stream = Stream::of_file(std::move(file));
       if (may_never_end && !stream.peek(1).empty()) throw InputError{"it is a device, and not a file or a pipe"};
       return stream;

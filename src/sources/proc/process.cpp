@@ -2,13 +2,11 @@
 
 #include <dirent.h>
 #include <sched.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <climits>
 #include <cstring>
 #include <ctime>
 #include <filesystem>
@@ -131,13 +129,9 @@ Status Process::status() const {
 }
 
 std::string Process::foreign_pid_namespace() const {
-  const auto target = [](int directory, const char* link) {
-    std::array<char, 64> buffer;
-    const ssize_t size = ::readlinkat(directory, link, buffer.data(), buffer.size());
-    return std::string{buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
-  };
-  static const std::string ours = target(AT_FDCWD, "/proc/self/ns/pid");
-  const std::string its = target(directory_.descriptor(), "ns/pid");
+  std::error_code unreadable;
+  static const std::string ours = std::filesystem::read_symlink("/proc/self/ns/pid", unreadable);
+  const std::string its = directory_.link_target("ns/pid");
   return its == ours ? "" : its;
 }
 
@@ -151,9 +145,7 @@ std::optional<core::CpuTime> Process::cpu() const {
 }
 
 std::string Process::executable_name() const {
-  std::array<char, PATH_MAX> buffer;
-  const ssize_t size = ::readlinkat(directory_.descriptor(), "exe", buffer.data(), buffer.size());
-  if (size > 0) return std::string{core::base_name({buffer.data(), static_cast<std::size_t>(size)})};
+  if (const std::string path = directory_.link_target("exe"); !path.empty()) return std::string{core::base_name(path)};
   // Of another user's process only the names can be read, and a title replaces those too.
   const std::string name = thread_name(pid_).value_or("");
   return name.substr(0, name.find_first_of(" :=@"));
@@ -173,9 +165,7 @@ model::Identity Process::identity() const {
 }
 
 std::size_t Process::thread_count() const {
-  struct stat info{};
-  if (::fstat(tasks_.descriptor(), &info) != 0 || info.st_nlink < dot_entries) return 0;
-  return info.st_nlink - dot_entries;
+  return std::max<std::size_t>(tasks_.status().st_nlink, dot_entries) - dot_entries;
 }
 
 std::vector<int> Process::thread_ids(std::size_t skipped) const {

@@ -1,11 +1,6 @@
 #include "sources/proc/process_root.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <array>
 #include <cerrno>
-#include <climits>
 
 #include "core/parse.hpp"
 
@@ -14,9 +9,8 @@ namespace {
 
 /// Turns an O_PATH handle, which opens nothing, into a readable file.
 File reopen_regular(const File& handle) {
-  struct stat info{};
-  if (!handle || ::fstat(handle.descriptor(), &info) != 0) return {};
-  if (!S_ISREG(info.st_mode)) {
+  if (!handle) return {};
+  if (!S_ISREG(handle.status().st_mode)) {
     errno = EINVAL;
     return {};
   }
@@ -26,10 +20,7 @@ File reopen_regular(const File& handle) {
 
 /// The path of a mapping starts at our root where that is above the process's, as after chroot.
 std::string_view below_root(const Process& process, std::string_view path) {
-  std::array<char, PATH_MAX> buffer;
-  const ssize_t size = ::readlinkat(process.directory().descriptor(), "root", buffer.data(), buffer.size());
-  if (size <= 1) return path;
-  const std::string root = std::string{buffer.data(), static_cast<std::size_t>(size)} + '/';
+  const std::string root = process.directory().link_target("root") + '/';
   return path.starts_with(root) ? path.substr(root.size() - 1) : path;
 }
 
@@ -63,11 +54,9 @@ std::optional<std::map<std::string, std::shared_ptr<const File>>> files_written(
     if (::fstatat(folder.descriptor(), link.c_str(), &mode, AT_SYMLINK_NOFOLLOW) != 0 || (mode.st_mode & S_IWUSR) == 0)
       continue;
     File file = reopen_regular(folder.open_inside(link, O_PATH));
-    std::array<char, PATH_MAX> path;
-    const ssize_t size = ::readlinkat(folder.descriptor(), link.c_str(), path.data(), path.size());
-    if (!file || size <= 0) continue;
-    files.try_emplace(std::string{below_root(process, {path.data(), static_cast<std::size_t>(size)})},
-                      std::make_shared<const File>(std::move(file)));
+    const std::string path = folder.link_target(link);
+    if (file && !path.empty())
+      files.try_emplace(std::string{below_root(process, path)}, std::make_shared<const File>(std::move(file)));
   }
   return files;
 }
@@ -76,8 +65,7 @@ File open_mapped(const Process& process, const Mapping& mapping) {
   if (!mapping.deleted) {
     File file = open_in_root(process, below_root(process, mapping.path));
     // Devices are not compared: on overlayfs and btrfs `maps` and `stat` disagree about them.
-    struct stat info{};
-    if (file && ::fstat(file.descriptor(), &info) == 0 && info.st_ino == mapping.inode) return file;
+    if (file && file.status().st_ino == mapping.inode) return file;
   }
   const std::string link = fmt::format("map_files/{:x}-{:x}", mapping.begin, mapping.end);
   return reopen_regular(process.directory().open_inside(link, O_PATH));

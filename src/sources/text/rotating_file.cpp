@@ -17,12 +17,6 @@ constexpr int largest_ring = 1000;
 /// JDK 8 writes to gc.log.1.current, and then calls it gc.log.1. Later ones write to gc.log itself.
 constexpr std::string_view current_suffix = ".current";
 
-struct stat status_of(const File& file) {
-  struct stat info{};
-  ::fstat(file.descriptor(), &info);
-  return info;
-}
-
 }  // namespace
 
 RotatingFile::RotatingFile(Where where)
@@ -31,7 +25,7 @@ RotatingFile::RotatingFile(Where where)
       newest_read_{std::chrono::floor<std::chrono::seconds>(where_.since.time_since_epoch())} {
   if (stem_.ends_with(current_suffix)) stem_.erase(stem_.rfind('.', stem_.size() - current_suffix.size() - 1));
   const auto named = member_named(where_.name);
-  const bool is_in_folder = named && where_.current && named->info.st_ino == status_of(where_.current).st_ino &&
+  const bool is_in_folder = named && where_.current && named->info.st_ino == where_.current.status().st_ino &&
                             std::get<Time>(version_of(named->info)) >= newest_read_;
   // A file that was deleted, or is behind a link or older than the JVM, is read by itself.
   if (where_.current && !is_in_folder) {
@@ -62,13 +56,13 @@ bool RotatingFile::is_current() const {
   if (!where_.folder) return true;
   if (!file_ || (name_ != stem_ && !name_.ends_with(current_suffix))) return false;
   const auto member = member_named(name_);
-  return member && member->info.st_ino == status_of(file_).st_ino;
+  return member && member->info.st_ino == file_.status().st_ino;
 }
 
 std::optional<RotatingFile::Member> RotatingFile::oldest_unread() {
   // Looked at first, so that a rotation during the listing cannot make it stand for a later file.
   const std::optional<Member> current = member_named(stem_);
-  const struct stat open = status_of(file_);
+  const struct stat open = file_.status();
   std::vector<Member> members;
   if (current) members.push_back(*current);
   for (const std::string& name : where_.folder.entries()) {
@@ -97,8 +91,8 @@ bool RotatingFile::go_to_next_file() {
   if (!next) return false;
   File opened = proc::open_below(where_.folder, next->name);
   // The JVM has rotated it since, or wrote more to the last one first.
-  if (opened && status_of(opened).st_ino != next->info.st_ino) return true;
-  const struct stat last = status_of(file_);
+  if (opened && opened.status().st_ino != next->info.st_ino) return true;
+  const struct stat last = file_.status();
   if (!opened || last.st_size > offset_) return last.st_size > offset_;
 
   if (file_) {
@@ -116,7 +110,7 @@ bool RotatingFile::go_to_next_file() {
 }
 
 std::string RotatingFile::read_more(std::size_t most) {
-  const off_t size = file_ ? status_of(file_).st_size : 0;
+  const off_t size = file_.status().st_size;
   if (size < offset_) {
     was_truncated_ = true;
     offset_ = 0;
