@@ -8,7 +8,7 @@
 #include "core/host_counters.hpp"
 #include "runtimes/runtime.hpp"
 #include "sources/hsperf/live_counters.hpp"
-#include "sources/proc/containers.hpp"
+#include "sources/proc/cgroup.hpp"
 #include "sources/proc/process_root.hpp"
 
 namespace gcmeter::app {

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/parse.hpp"
+#include "sources/text/scan.hpp"
 
 namespace gcmeter::sources::proc {
 namespace {
@@ -15,6 +16,11 @@ using core::take_word;
 std::string read_small(const std::string& path) {
   std::array<char, 1024> buffer;
   return std::string{File::open(path).read_start(buffer).value_or("")};
+}
+
+/// Nothing for the ways to say that there is no limit: "max", -1, or a number near the largest.
+std::optional<std::int64_t> first_number_in(const std::string& path) {
+  return number_after(read_small(path), "");
 }
 
 bool lists(std::string_view names, std::string_view controller) {
@@ -42,28 +48,33 @@ std::optional<Membership> membership(std::string_view cgroups, std::string_view 
   return unified;
 }
 
-struct Place {
-  std::string mount_point;
-  std::string_view below;
+/// Where the files of a process's cgroup are, for one controller.
+struct Cgroup {
+  /// Its own folder, and then each one above it. Empty if it is not among our mounts.
+  std::vector<std::string> folders{};
+  bool version_1 = false;
 };
 
 // 35 25 0:30 /docker/0123 /sys/fs/cgroup/cpu rw,relatime shared:9 - cgroup cgroup rw,cpu,cpuacct
-std::optional<Place> place_of(Membership member, std::string_view mounts, std::string_view controller) {
-  std::optional<Place> best;
+Cgroup cgroup_for(std::string_view controller, std::string_view cgroups, std::string_view mounts) {
+  const auto member = membership(cgroups, controller);
+  if (!member) return {};
+  Cgroup best{.version_1 = member->version_1};
   for (auto line = take_word(mounts, "\n"); !line.empty(); line = take_word(mounts, "\n")) {
-    const bool fits = member.version_1 ? line.find(" - cgroup ") != std::string_view::npos &&
-                                             lists(line.substr(line.rfind(' ') + 1), controller)
-                                       : line.find(" - cgroup2 ") != std::string_view::npos;
+    const bool fits = member->version_1
+                          ? contains(line, " - cgroup ") && lists(line.substr(line.rfind(' ') + 1), controller)
+                          : contains(line, " - cgroup2 ");
     if (!fits) continue;
     for (int field = 0; field < 3; ++field) take_word(line);
-    std::string_view root = take_word(line);
-    if (root == "/") root = "";
-    if (!member.path.starts_with(root)) continue;
-    std::string_view below = member.path.substr(root.size());
-    if (below == "/") below = "";
+    const std::string_view root = take_word(line);
+    std::string_view below = member->path;
+    if (root != "/" && !take(below, root)) continue;
     if ((!below.empty() && below.front() != '/') || below.starts_with("/..")) continue;
+    std::vector folders{std::string{take_word(line)}};
+    for (auto name = take_word(below, "/"); !name.empty(); name = take_word(below, "/"))
+      folders.push_back(fmt::format("{}/{}", folders.back(), name));
     // The mount that shows the most ancestors.
-    if (!best || below.size() >= best->below.size()) best = {std::string{take_word(line)}, below};
+    if (folders.size() >= best.folders.size()) best.folders.assign(folders.rbegin(), folders.rend());
   }
   return best;
 }
@@ -74,7 +85,7 @@ std::string cgroup_mounts() {
   std::string kept;
   std::string_view rest = all;
   for (auto line = take_word(rest, "\n"); !line.empty(); line = take_word(rest, "\n")) {
-    if (line.find(" - cgroup") != std::string_view::npos) kept.append(line) += '\n';
+    if (contains(line, " - cgroup")) kept.append(line) += '\n';
   }
   return kept;
 }
@@ -86,94 +97,63 @@ const std::string& own_mounts() {
 
 }  // namespace
 
-void CpuLimits::add_level(const std::string& folder, bool version_1) {
-  const std::string text = read_small(folder + (version_1 ? "/cpu.cfs_quota_us" : "/cpu.max"));
-  std::string_view words = text;
-  const auto allowed = core::to_integer(take_word(words));
-  if (allowed <= 0) return;
-  const std::string period_text = version_1 ? read_small(folder + "/cpu.cfs_period_us") : std::string{words};
-  words = period_text;
-  const auto period = core::to_integer(take_word(words));
-  if (!allowed || !period || *period <= 0) return;
-  const double cpus = static_cast<double>(*allowed) / static_cast<double>(*period);
-  quota_ = std::min(quota_.value_or(cpus), cpus);
-  stat_files_.push_back(folder + "/cpu.stat");
-}
-
 std::optional<CpuLimits> CpuLimits::find(std::string_view cgroups, std::string_view mounts) {
-  const auto member = membership(cgroups, "cpu");
-  const auto place = member ? place_of(*member, mounts, "cpu") : std::nullopt;
-  if (!member || !place || ::access((place->mount_point + std::string{place->below}).c_str(), X_OK) != 0)
-    return std::nullopt;
+  const auto [folders, version_1] = cgroup_for("cpu", cgroups, mounts);
+  if (folders.empty() || ::access(folders.front().c_str(), X_OK) != 0) return std::nullopt;
   CpuLimits limits;
-  // A cgroup counts only the throttling by its own limit.
-  for (std::string_view below = place->below;; below = below.substr(0, below.rfind('/'))) {
-    limits.add_level(place->mount_point + std::string{below}, member->version_1);
-    if (below.empty()) return limits;
+  for (const std::string& folder : folders) {
+    const auto allowed = first_number_in(folder + (version_1 ? "/cpu.cfs_quota_us" : "/cpu.max"));
+    if (!allowed || *allowed == 0) continue;
+    const auto period =
+        version_1 ? first_number_in(folder + "/cpu.cfs_period_us") : number_after(read_small(folder + "/cpu.max"), " ");
+    if (!period || *period == 0) continue;
+    const double cpus = static_cast<double>(*allowed) / static_cast<double>(*period);
+    limits.quota_ = std::min(limits.quota_.value_or(cpus), cpus);
+    // A cgroup counts only the throttling by its own limit.
+    limits.stat_files_.push_back(folder + "/cpu.stat");
   }
+  return limits;
 }
 
 std::optional<CpuLimits> CpuLimits::of(std::string_view cgroups) {
   return find(cgroups, own_mounts());
 }
 
-std::optional<std::int64_t> find_memory_limit(std::string_view cgroups, std::string_view mounts) {
-  // Version 1 has a huge number for no limit.
-  constexpr std::int64_t unlimited = std::int64_t{1} << 60;
-  const auto member = membership(cgroups, "memory");
-  const auto place = member ? place_of(*member, mounts, "memory") : std::nullopt;
-  if (!member || !place) return std::nullopt;
-  std::int64_t tightest = unlimited;
-  for (std::string_view below = place->below;; below = below.substr(0, below.rfind('/'))) {
-    const std::string text = read_small(place->mount_point + std::string{below} +
-                                        (member->version_1 ? "/memory.limit_in_bytes" : "/memory.max"));
-    std::string_view words = text;
-    tightest = std::min(tightest, core::to_integer(take_word(words)).value_or(unlimited));
-    if (below.empty()) return tightest > 0 && tightest < unlimited ? std::optional{tightest} : std::nullopt;
-  }
-}
-
-std::optional<std::int64_t> memory_limit_of(std::string_view cgroups) {
-  return find_memory_limit(cgroups, own_mounts());
-}
-
 std::optional<WorkerTime> CpuLimits::throttled() const {
   WorkerTime total;
   for (const std::string& path : stat_files_) {
     const std::string text = read_small(path);
-    std::optional<std::int64_t> ns;
-    std::string_view words = text;
-    for (auto key = take_word(words); !key.empty(); key = take_word(words)) {
-      const auto value = core::to_integer(take_word(words));
-      if (key == "throttled_time") ns = value;
-      if (key == "throttled_usec" && value && *value < INT64_MAX / 1000) ns = *value * 1000;
-    }
+    auto ns = number_after(text, "\nthrottled_usec ", microsecond);
+    if (!ns) ns = number_after(text, "\nthrottled_time ");
     if (!ns) return std::nullopt;
     total += WorkerTime::from_ns(*ns);
   }
   return total;
 }
 
+std::optional<std::int64_t> memory_limit_of(std::string_view cgroups) {
+  const auto [folders, version_1] = cgroup_for("memory", cgroups, own_mounts());
+  std::optional<std::int64_t> tightest;
+  for (const std::string& folder : folders) {
+    const auto limit = first_number_in(folder + (version_1 ? "/memory.limit_in_bytes" : "/memory.max"));
+    if (limit && (!tightest || limit < tightest)) tightest = limit;
+  }
+  return tightest > 0 ? tightest : std::nullopt;
+}
+
 MemoryKills::MemoryKills(std::string_view cgroups) {
-  const auto member = membership(cgroups, "memory");
-  if (const auto place = member ? place_of(*member, own_mounts(), "memory") : std::nullopt; member && place)
-    file_ =
-        place->mount_point + std::string{place->below} + (member->version_1 ? "/memory.oom_control" : "/memory.events");
+  const auto [folders, version_1] = cgroup_for("memory", cgroups, own_mounts());
+  if (!folders.empty()) file_ = folders.front() + (version_1 ? "/memory.oom_control" : "/memory.events");
   marks_.fill(read());
 }
 
 MemoryKills::Counts MemoryKills::read() const {
-  const auto kills_in = [](std::string_view text) {
-    constexpr std::string_view key = "\noom_kill ";
-    const std::size_t at = text.find(key);
-    text.remove_prefix(at == std::string_view::npos ? text.size() : at + key.size());
-    return core::to_integer(take_word(text));
-  };
+  constexpr std::string_view kills = "\noom_kill ";
   // The host's count is costly to read, and the same for all.
   static std::pair<std::chrono::steady_clock::time_point, std::optional<std::int64_t>> of_host;
   if (const auto now = std::chrono::steady_clock::now(); now - of_host.first > std::chrono::milliseconds{100})
-    of_host = {now, kills_in(File::open("/proc/vmstat").read_rest(65536).value_or(""))};
-  return {kills_in(read_small(file_)), of_host.second};
+    of_host = {now, number_after(File::open("/proc/vmstat").read_rest(65536).value_or(""), kills)};
+  return {number_after(read_small(file_), kills), of_host.second};
 }
 
 void MemoryKills::mark() {
@@ -195,10 +175,7 @@ std::optional<WorkerTime> stolen_time() {
 }
 
 std::int64_t free_memory() {
-  const std::string text = read_small("/proc/meminfo");
-  std::string_view words = std::string_view{text}.substr(std::min(text.size(), text.find("MemAvailable:")));
-  take_word(words);
-  const std::int64_t available = core::to_integer(take_word(words)).value_or(0) * 1024;
+  const std::int64_t available = number_after(read_small("/proc/meminfo"), "MemAvailable:", 1024).value_or(0);
   return std::min(available,
                   memory_limit_of(File::open("/proc/self/cgroup").read_rest(65536).value_or("")).value_or(available));
 }
@@ -209,6 +186,32 @@ std::string_view cpu_cgroup_path(std::string_view cgroups) {
 
 std::string cgroups_of(const Process& process) {
   return process.directory().open_inside("cgroup").read_rest(65536).value_or("");
+}
+
+// /kubepods.slice/kubepods-burstable.slice/kubepods-burstable-pod<UID>.slice/cri-containerd-<ID>.scope
+// /system.slice/containerd.service/kubepods-burstable-pod<UID>.slice:cri-containerd:<ID>
+// /kubepods/burstable/pod<UID>/<ID>, /docker/<ID>, /lxc.payload.<NAME>, /machine.slice/machine-<NAME>.scope
+model::Placement placement_of(std::string_view cgroup_path) {
+  constexpr std::size_t id_size = 64;
+  constexpr std::size_t uid_size = 36;
+  constexpr std::size_t static_uid_size = 32;
+  model::Placement placement{.cgroup = std::string{cgroup_path}};
+  for (auto part = take_word(cgroup_path, "/:"); !part.empty(); part = take_word(cgroup_path, "/:")) {
+    if (part.ends_with(".scope") || part.ends_with(".slice")) part = part.substr(0, part.rfind('.'));
+    const std::size_t digits = part.size() - (part.find_last_not_of("0123456789abcdef") + 1);
+    const std::size_t pod = part.rfind("pod");
+    if (digits == id_size && part.find("conmon") == std::string_view::npos) {
+      placement.container_id = part.substr(part.size() - id_size);
+    } else if (pod != std::string_view::npos &&
+               (part.size() == pod + 3 + uid_size || part.size() == pod + 3 + static_uid_size)) {
+      placement.pod_uid = part.substr(pod + 3);
+      std::ranges::replace(placement.pod_uid, '_', '-');
+    }
+    for (const std::string_view prefix : {"lxc.payload.", "machine-"}) {
+      if (part.starts_with(prefix)) placement.container_id = part.substr(prefix.size());
+    }
+  }
+  return placement;
 }
 
 }  // namespace gcmeter::sources::proc

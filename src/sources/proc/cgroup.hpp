@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/time.hpp"
+#include "model/host.hpp"
 #include "sources/proc/process.hpp"
 
 namespace gcmeter::sources::proc {
@@ -26,14 +27,11 @@ class CpuLimits {
   bool operator==(const CpuLimits&) const = default;
 
  private:
-  void add_level(const std::string& folder, bool version_1);
-
   std::vector<std::string> stat_files_;
   std::optional<double> quota_;
 };
 
-/// The tightest memory limit of a process's cgroup and of those above it, from the same texts.
-std::optional<std::int64_t> find_memory_limit(std::string_view cgroups, std::string_view mounts);
+/// The tightest memory limit of a process's cgroup and of those above it, from the text of /proc/PID/cgroup.
 std::optional<std::int64_t> memory_limit_of(std::string_view cgroups);
 
 /// Counts the processes that the kernel has killed for memory in a cgroup.
@@ -66,5 +64,8 @@ std::string cgroups_of(const Process& process);
 
 /// From that text, the path of the cgroup that limits its CPU.
 std::string_view cpu_cgroup_path(std::string_view cgroups);
+
+/// What the path of a cgroup says, as Docker, Podman, containerd, CRI-O, Kubernetes, LXC and systemd name them.
+model::Placement placement_of(std::string_view cgroup_path);
 
 }  // namespace gcmeter::sources::proc

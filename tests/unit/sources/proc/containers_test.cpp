@@ -1,6 +1,6 @@
-#include "sources/proc/containers.hpp"
-
 #include <gmock/gmock.h>
+
+#include "sources/proc/cgroup.hpp"
 
 namespace gcmeter::sources::proc {
 namespace {
