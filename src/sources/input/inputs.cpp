@@ -8,7 +8,7 @@
 #include "model/common_notes.hpp"
 #include "model/result.hpp"
 #include "sources/input/archives.hpp"
-#include "sources/input/pipe_copy.hpp"
+#include "sources/input/spool.hpp"
 
 namespace gcmeter::sources::input {
 namespace {
@@ -39,6 +39,43 @@ Stream as_utf8(Stream stream) {
   return converted;
 }
 
+/// Lets a pipe be read from its start again, by copying what passes. A copy that outgrows the disk is given up, which
+/// matters only if the pipe has to be read again.
+class PipeCopy {
+ public:
+  explicit PipeCopy(Stream pipe) : pipe_{std::move(pipe)} {}
+
+  static Stream stream_of(std::shared_ptr<PipeCopy> copy) {
+    return Stream{[copy = std::move(copy), offset = std::uint64_t{0}](std::span<char> buffer) mutable {
+      const std::size_t got = copy->read(offset, buffer);
+      offset += got;
+      return got;
+    }};
+  }
+
+ private:
+  std::size_t read(std::uint64_t offset, std::span<char> buffer) {
+    if (offset < passed_ && spool_) return spool_->read(offset, buffer);
+    if (offset < passed_)
+      throw InputError{"it has to be read twice, and there is no room for a copy. Give it as a file, or set TMPDIR"};
+    const std::string_view bytes = pipe_.peek(1).substr(0, buffer.size());
+    try {
+      if (spool_ && !spool_->has_room_for(bytes.size())) spool_.reset();
+      if (spool_) spool_->append(bytes);
+    } catch (const InputError&) {
+      spool_.reset();
+    }
+    passed_ += bytes.size();
+    pipe_.skip(bytes.size());
+    return bytes.copy(buffer.data(), bytes.size());
+  }
+
+  Stream pipe_;
+  std::optional<Spool> spool_ = Spool{};
+  std::uint64_t passed_ = 0;
+};
+
+/// Makes an input of each file, and of each member of an archive.
 class Finder {
  public:
   explicit Finder(std::vector<model::Warning>& warnings) : warnings_{warnings} {}
@@ -76,8 +113,7 @@ class Finder {
   }
 
   void unpack(const std::string& name, Stream archive, int depth) {
-    Stream status = Stream::of_bytes("");
-    status.damage = archive.damage;
+    const auto damage = archive.damage;
     for_each_member(std::move(archive), [&](const std::string& member, Stream& content) {
       // macOS adds a file of attributes for each real one.
       if (core::base_name(member).starts_with("._")) return;
@@ -92,7 +128,7 @@ class Finder {
       };
       add(name + '/' + member, open, depth);
     });
-    warn_of_damage(name, status, warnings_);
+    warn_of_damage(name, *damage, warnings_);
   }
 
   std::vector<model::Warning>& warnings_;
@@ -110,12 +146,12 @@ void naming_errors(const std::string& name, const std::function<void()>& action)
   }
 }
 
-void warn_of_damage(const std::string& name, const Stream& stream, std::vector<model::Warning>& warnings) {
-  if (const auto& damage = *stream.damage) {
-    warnings.push_back(
-        model::notes::file_damaged.worded("{file} is cut or damaged ({damage}). The figures cover what precedes that.",
-                                          {{"file", std::string{core::base_name(name)}}, {"damage", *damage}}));
-  }
+void warn_of_damage(const std::string& name, const std::optional<std::string>& damage,
+                    std::vector<model::Warning>& warnings) {
+  if (!damage) return;
+  warnings.push_back(
+      model::notes::file_damaged.worded("{file} is cut or damaged ({damage}). The figures cover what precedes that.",
+                                        {{"file", std::string{core::base_name(name)}}, {"damage", *damage}}));
 }
 
 std::vector<Input> find_inputs(std::span<const std::string> paths, std::vector<model::Warning>& warnings) {

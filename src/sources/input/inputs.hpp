@@ -29,7 +29,8 @@ std::vector<Input> find_inputs(std::span<const std::string> paths, std::vector<m
 /// Runs an action, and puts the input's name before the message of an `InputError`.
 void naming_errors(const std::string& name, const std::function<void()>& action);
 
-/// For a stream that has been read to its end.
-void warn_of_damage(const std::string& name, const Stream& stream, std::vector<model::Warning>& warnings);
+/// `damage` is that of a stream that has been read to its end.
+void warn_of_damage(const std::string& name, const std::optional<std::string>& damage,
+                    std::vector<model::Warning>& warnings);
 
 }  // namespace gcmeter::sources::input

@@ -68,7 +68,7 @@ class Reader {
           model::notes::file_damaged.worded("{file} is damaged ({damage}). The figures cover what could be read.",
                                             {{"file", file}, {"damage", *damage}}));
     }
-    input::warn_of_damage(input.name, *stream, warnings);
+    input::warn_of_damage(input.name, *stream->damage, warnings);
   }
 
   /// For a file of which nothing can be read. It must not keep the others from being read.

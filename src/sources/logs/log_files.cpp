@@ -74,7 +74,7 @@ bool LogFiles::add_in_place(std::size_t file) {
     out_of_place += !stream[i].is_announced || stream[i].first.epoch < stream[i - 1].last.epoch ? 1 : 0;
   if (!direction.is_as_written() || disorder_of(stream).overlaps > 0 || out_of_place > most_out_of_place) return false;
   keep(std::move(stream), file, labels ? with_space((*labels)[0], (*labels)[1]) : "");
-  input::warn_of_damage(inputs[file].name, *open.bytes, damage[file]);
+  input::warn_of_damage(inputs[file].name, *open.bytes->damage, damage[file]);
   return true;
 }
 
@@ -95,7 +95,7 @@ void LogFiles::add_stored(std::size_t file, std::span<const std::string> stream_
       throw InputError{"more than {} streams of pods, hosts or files, the limit", most_segments};
     stream == 0 ? store_.append(line, line.text) : later_streams.add({stream}, line, line.text);
   });
-  input::warn_of_damage(inputs[file].name, *bytes, damage[file]);
+  input::warn_of_damage(inputs[file].name, *bytes->damage, damage[file]);
   first_stream.to = store_.end();
   SortedParts parts = later_streams.append_to(store_);
   if (!streams.names.empty()) parts[0] = first_stream;
