@@ -5,7 +5,6 @@
 
 #include "formats/jfr.hpp"
 #include "sources/input/stream.hpp"
-#include "sources/jfr/each_event.hpp"
 
 namespace gcmeter::sources::jfr {
 namespace {

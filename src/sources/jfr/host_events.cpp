@@ -107,8 +107,8 @@ void HostEvents::add_pool(const Record& record) {
   const auto words = words_for(model::Pool{});
   const auto* const word = std::ranges::find(words, record.name ? *record.name : "");
   if (word == words.end() || record.first < 0 || record.second < 0) return;
-  cycle(record.id).detail[static_cast<model::Pool>(word - words.begin())] = {
-      record.first, record.second, record.third > 0 ? std::optional{record.third} : std::nullopt};
+  cycle(record.id).detail[static_cast<model::Pool>(word - words.begin())] = {record.first, record.second,
+                                                                             if_positive(record.third)};
 }
 
 void HostEvents::emit_heap(const Cycle& ended, const Record& collection, model::Stamp end) {
@@ -119,7 +119,7 @@ void HostEvents::emit_heap(const Cycle& ended, const Record& collection, model::
   sink_.on_heap({.end = end,
                  .before = ended.heap_before,
                  .after = ended.heap_after,
-                 .capacity = memory.first > 0 ? std::optional{memory.first} : std::nullopt,
+                 .capacity = if_positive(memory.first),
                  .gc_id = collection.id,
                  .whole = memory.flag,
                  .is_full = memory.flag,

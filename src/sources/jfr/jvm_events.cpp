@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "model/common_notes.hpp"
+#include "model/sums.hpp"
 #include "runtimes/hotspot/advice.hpp"
+#include "runtimes/hotspot/flags.hpp"
 #include "runtimes/hotspot/triggers.hpp"
 #include "sources/jfr/phase_nesting.hpp"
 
@@ -30,6 +32,31 @@ bool needs_order(What what) {
 }
 
 }  // namespace
+
+void JvmEvents::add_flag(const Record& record) {
+  if (!record.name || !record.note) return;
+  const bool is_switch = record.what == What::switch_flag;
+  const model::Flag flag{*record.name, is_switch ? std::int64_t{record.flag} : record.first, is_switch,
+                         *record.note != "Default" && *record.note != "Ergonomic"};
+  runtimes::hotspot::add_setting(flag, settings_);
+  if (flag.name == "ActiveProcessorCount" && flag.value > 0) allowed_cpus_ = flag.value;
+
+  constexpr std::size_t most_options = 200;
+  std::vector<std::string>& options = subject_.options ? *subject_.options : subject_.options.emplace();
+  if (const auto option = runtimes::hotspot::option_for(flag); option && options.size() < most_options)
+    append_new(options, {*option});
+}
+
+void JvmEvents::note_setting(const Record& record) {
+  if (record.what == What::jvm && record.name) subject_.version = version_in(*record.name);
+  if (record.what == What::switch_flag || record.what == What::number_flag) add_flag(record);
+  if (record.what == What::memory) settings_.memory = if_positive(record.first);
+  if (record.what == What::cpus) machine_cpus_ = if_positive(record.first);
+  if (record.what == What::code_cache_full) code_cache_filled_ = true;
+  if (record.what != What::container) return;
+  settings_.memory_limit = if_positive(record.first);
+  fill(allowed_cpus_, if_positive(record.second));
+}
 
 void JvmEvents::add_collectors(const Record& record) {
   has_gc_data_ = true;
@@ -72,7 +99,7 @@ void JvmEvents::add_heap(const Record& record, model::Stamp end) {
     sink_.on_heap({.end = end,
                    .before = before.mapped(),
                    .after = record.first,
-                   .capacity = record.second > 0 ? std::optional{record.second} : std::nullopt,
+                   .capacity = if_positive(record.second),
                    .gc_id = record.id,
                    .whole = (known.whole && !known.is_of_one_generation) || known.is_mixed,
                    .is_full = known.is_full,
@@ -161,7 +188,7 @@ model::Name JvmEvents::failure_of(const Collection& known) {
   if (known.failure.empty()) return nullptr;
   // The event does not say why objects stayed where they were. With this much room left it was not for want of it.
   constexpr int first_release_that_pins = 22;
-  const std::int64_t most = settings_.max_heap().value_or(known.heap.capacity.value_or(0));
+  const std::int64_t most = settings_.max_heap.value_or(known.heap.capacity.value_or(0));
   const std::int64_t survivors = known.detail[model::Pool::survivor].value_or(model::Sizes{}).after;
   const bool had_room = known.heap.before + survivors < most - (most / 5) && known.heap.after < most / 2;
   const bool pins = runtimes::hotspot::release_of(subject_.version) >= first_release_that_pins;
@@ -188,7 +215,7 @@ void JvmEvents::add_pause(std::span<const Record* const> records, model::Stamp e
   sink_.on_pause(pause);
 }
 
-void JvmEvents::add_first(std::span<const Record* const> records, const Header& header) {
+void JvmEvents::add_next(std::span<const Record* const> records, const Header& header) {
   const Record& record = *records.front();
   const model::Stamp end = header.stamp(record.end());
   const WallTime duration = WallTime::from_ns(record.duration);
@@ -232,8 +259,7 @@ void JvmEvents::add(Records& records, const Header& header) {
   collections_.clear();
   for (const Record& record : records.others) {
     note_collection(record);
-    if (record.what >= What::jvm) settings_.add(record);
-    if (record.what == What::jvm && record.name) subject_.version = version_in(*record.name);
+    note_setting(record);
   }
   std::vector<PhaseRecord>& phases = records.workers;
   std::vector<const Record*> in_order;
@@ -254,7 +280,7 @@ void JvmEvents::add(Records& records, const Header& header) {
 
   // Each thread's events reach the file in batches.
   std::ranges::stable_sort(in_order, {}, [](const Record* record) { return std::pair{record->end(), record->what}; });
-  for (std::size_t i = 0; i < in_order.size(); ++i) add_first(std::span{in_order}.subspan(i), header);
+  for (std::size_t i = 0; i < in_order.size(); ++i) add_next(std::span{in_order}.subspan(i), header);
 
   const auto visit = [&](const PhaseRecord& root, std::span<const model::PhaseRow> rows) {
     sink_.on_phases(
@@ -266,7 +292,10 @@ void JvmEvents::add(Records& records, const Header& header) {
 void JvmEvents::finish(model::RunFacts& facts) const {
   facts.subject = subject_;
   facts.subject.collector = collector_.get();
-  settings_.finish(facts);
+  facts.settings = settings_;
+  facts.code_cache_filled = code_cache_filled_;
+  if (const auto cpus = allowed_cpus_ ? allowed_cpus_ : machine_cpus_; cpus && *cpus < 100'000)
+    facts.cpus = static_cast<int>(*cpus);
   samples_.finish(facts);
   facts.has_gc_data = has_gc_data_ || !facts.samples.sites.empty();
   facts.lost_events |= lost_events_;

@@ -9,7 +9,6 @@
 #include "model/events.hpp"
 #include "sources/collector_guess.hpp"
 #include "sources/jfr/header.hpp"
-#include "sources/jfr/jvm_settings.hpp"
 #include "sources/jfr/record.hpp"
 #include "sources/jfr/samples.hpp"
 
@@ -48,8 +47,11 @@ class JvmEvents {
   model::Name name_of_pause(const Record& pause);
   model::Name failure_of(const Collection& known);
   void note_collection(const Record& record);
-  /// These two add the first of the records, which are in order of their ends.
-  void add_first(std::span<const Record* const> records, const Header& header);
+  /// For the events that hold for the whole run, such as its flags and its machine.
+  void note_setting(const Record& record);
+  void add_flag(const Record& record);
+  /// These two add only the first of the records. The later ones are there because the CPU time of a pause follows it.
+  void add_next(std::span<const Record* const> records, const Header& header);
   void add_pause(std::span<const Record* const> records, model::Stamp end);
   void add_safepoint_step(const Record& record, model::Stamp end);
   void add_heap(const Record& record, model::Stamp end);
@@ -58,7 +60,9 @@ class JvmEvents {
   model::EventSink& sink_;
   model::Names& names_;
   CollectorGuess collector_;
-  JvmSettings settings_;
+  model::Settings settings_;
+  std::optional<std::int64_t> machine_cpus_;
+  std::optional<std::int64_t> allowed_cpus_;
   Samples samples_;
   model::Subject subject_{.runtime = model::Runtime::hotspot};
   std::vector<PhaseRecord> orphans_;                          ///< Their parents may be in the next chunk.
@@ -67,6 +71,7 @@ class JvmEvents {
   std::int64_t last_heap_id_ = -1;
   Safepoint safepoint_;
   bool has_gc_data_ = false;
+  bool code_cache_filled_ = false;
   bool lost_events_ = false;
 };
 

@@ -104,6 +104,11 @@ inline bool is_phase(What what) {
   return what >= What::pause && what <= What::worker;
 }
 
+/// For a size or a count, which an event gives as 0 or less where it is unknown.
+inline std::optional<std::int64_t> if_positive(std::int64_t number) {
+  return number > 0 ? std::optional{number} : std::nullopt;
+}
+
 std::optional<std::int64_t> gc_id_of(const auto& record) {
   return record.id >= 0 ? std::optional<std::int64_t>{record.id} : std::nullopt;
 }

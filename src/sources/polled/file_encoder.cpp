@@ -1,29 +1,21 @@
 #include "sources/polled/file_encoder.hpp"
 
+#include <boost/mp11/algorithm.hpp>
+
 #include "jfr_writer/description.hpp"
 #include "jfr_writer/encoder.hpp"
 
 namespace gcmeter::sources::polled {
 namespace {
 
+constexpr std::uint64_t first_type_id = 20;
 template <class Event>
-std::uint64_t id_of_type() {
-  static const std::uint64_t id = [] {
-    std::uint64_t next = 20;
-    std::uint64_t own = 0;
-    each_type([&](const auto& each) {
-      if (each.type == Event::type) own = next;
-      ++next;
-    });
-    return own;
-  }();
-  return id;
-}
+constexpr std::uint64_t id_of_type = first_type_id + boost::mp11::mp_find<EventTypes, Event>::value;
 
 std::string describe_types() {
   using jfr_writer::Holds;
   std::vector<jfr_writer::Element> types;
-  each_type([&types]<class Event>(const Event&) {
+  boost::mp11::mp_for_each<EventTypes>([&types]<class Event>(const Event&) {
     std::vector<jfr_writer::Element> fields;
     const auto describe = [&fields](auto /*member*/, const char* name, As as) {
       constexpr std::array holds{Holds::number, Holds::time, Holds::flag, Holds::number, Holds::text};
@@ -32,7 +24,7 @@ std::string describe_types() {
     Event::fields(describe);
     const std::string name{Event::type};
     types.push_back(
-        jfr_writer::event_type(id_of_type<Event>(), name, name.substr(name.find('.') + 1), std::move(fields)));
+        jfr_writer::event_type(id_of_type<Event>, name, name.substr(name.find('.') + 1), std::move(fields)));
   });
   return jfr_writer::metadata_event(types);
 }
@@ -47,7 +39,7 @@ const std::string& FileEncoder::metadata() {
 template <class Event>
 void FileEncoder::put(const Event& event, std::string& bytes) {
   std::string own;
-  jfr_writer::put(own, id_of_type<Event>());
+  jfr_writer::put(own, id_of_type<Event>);
   jfr_writer::put(own, std::max<std::int64_t>(event.start, 0));
   const auto encode = [&]<class Value>(Value Event::* member, const char* /*name*/, As as) {
     if constexpr (!std::is_same_v<Value, std::string>) {

@@ -69,11 +69,9 @@ struct Jvm {
   }
 };
 
-/// Calls `visit` with an event of each type.
-void each_type(const auto& visit) {
-  using namespace model::polled;
-  std::apply([&visit](const auto&... each) { (visit(each), ...); },
-             std::tuple<Jvm, Word, Pause, Waits, Stop, OpenStop, Group, Sample, End, WriteFailure>{});
-}
+/// The place of a type in this list gives it its id in the files.
+using EventTypes =
+    std::tuple<Jvm, Word, model::polled::Pause, model::polled::Waits, model::polled::Stop, model::polled::OpenStop,
+               model::polled::Group, model::polled::Sample, model::polled::End, model::polled::WriteFailure>;
 
 }  // namespace gcmeter::sources::polled

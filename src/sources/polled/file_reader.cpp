@@ -1,12 +1,13 @@
 #include "sources/polled/file_reader.hpp"
 
+#include <boost/mp11/algorithm.hpp>
+
 #include <algorithm>
 #include <functional>
 #include <map>
 
 #include "core/parse.hpp"
 #include "model/common_notes.hpp"
-#include "sources/jfr/each_event.hpp"
 #include "sources/jfr/header.hpp"
 #include "sources/jfr/types.hpp"
 #include "sources/polled/replay.hpp"
@@ -91,7 +92,7 @@ class FileDecoder {
     for (int field = 0; field < 3; ++field) event.integer();  // Its start, duration and id.
     types_ = jfr::Types{event};
     for (const auto& entry : types_.all()) {
-      each_type([&]<class Event>(const Event&) {
+      boost::mp11::mp_for_each<EventTypes>([&]<class Event>(const Event&) {
         const bool is_wanted = on_event_ || std::is_same_v<Event, Jvm>;
         if (is_wanted && entry.second.name == Event::type) plan<Event>(entry.second);
       });
@@ -227,21 +228,17 @@ std::vector<Lapse> lapses_in(input::Stream& stream) {
 }
 
 std::vector<std::string> read_files(std::span<const input::Input> inputs, model::RunSinks& sinks, model::Names& names) {
-  std::vector<SummarisedFile> files;
+  std::map<std::pair<std::int64_t, std::int64_t>, std::vector<SummarisedFile>> by_run;
   for (const input::Input& file : inputs) {
-    auto summary = summary_of(file);
+    const auto summary = summary_of(file);
     if (!summary || summary->is_cut)
       throw InputError{"{}: it is a cut or damaged recording: it does not say which JVM it is of", file.name};
-    files.emplace_back(std::move(*summary), &file);
+    by_run[{summary->origin_ns, summary->jvm.pid}].emplace_back(*summary, &file);
   }
-  const auto run_of = [](const SummarisedFile& file) { return std::pair{file.first.origin_ns, file.first.jvm.pid}; };
-  // Of two copies, the longer comes first.
-  std::ranges::sort(files, {}, [&](const SummarisedFile& file) {
-    return std::tuple{run_of(file), file.first.from_ns, -file.first.to_ns};
-  });
-  for (auto first = files.begin(), last = first; first != files.end(); first = last) {
-    last = std::find_if(first, files.end(), [&](const SummarisedFile& file) { return run_of(file) != run_of(*first); });
-    read_run({first, last}, sinks, names);
+  for (auto& [origin_and_pid, files] : by_run) {
+    // Of two copies, the longer comes first.
+    std::ranges::sort(files, {}, [](const auto& file) { return std::pair{file.first.from_ns, -file.first.to_ns}; });
+    read_run(files, sinks, names);
   }
   return {};
 }
