@@ -1,10 +1,10 @@
 #include "sources/hsperf/decode.hpp"
 
+#include <boost/endian/conversion.hpp>
 #include <unistd.h>
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <functional>
 
 #include "formats/hsperf.hpp"
@@ -61,9 +61,7 @@ class Decoder {
  private:
   template <class Integer>
   Integer native(Integer value) const {
-    auto bytes = std::bit_cast<std::array<char, sizeof value>>(value);
-    if (swapped_) std::ranges::reverse(bytes);
-    return std::bit_cast<Integer>(bytes);
+    return swapped_ ? boost::endian::endian_reverse(value) : value;
   }
 
   Result<model::Counters::Value> decode_value(const format::Entry& header, std::string_view data) const {

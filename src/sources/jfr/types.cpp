@@ -1,10 +1,11 @@
 #include "sources/jfr/types.hpp"
 
+#include <boost/locale/encoding_utf.hpp>
+
 #include <algorithm>
 #include <array>
 
 #include "core/parse.hpp"
-#include "core/text.hpp"
 #include "formats/jfr.hpp"
 
 namespace gcmeter::sources::jfr {
@@ -100,9 +101,10 @@ Text read_text(Cursor& cursor) {
   if (encoding == Encoding::pooled) result.key = cursor.integer();
   if (encoding == Encoding::utf8) result.text = cursor.take(cursor.count());
   if (encoding == Encoding::utf16 || encoding == Encoding::latin1) {
-    for (std::size_t count = cursor.count(); count > 0; --count) {
-      core::append_utf8(result.text, encoding == Encoding::utf16 ? cursor.integer(2) : cursor.big_endian(1));
-    }
+    std::u16string characters(cursor.count(), u'\0');
+    for (char16_t& each : characters)
+      each = static_cast<char16_t>(encoding == Encoding::utf16 ? cursor.integer(2) : cursor.big_endian(1));
+    result.text = boost::locale::conv::utf_to_utf<char>(characters);
   }
   if (encoding > Encoding::latin1) throw Damage{"a string has an unknown encoding"};
   return result;

@@ -1,10 +1,10 @@
 #include "sources/memory/java_names.hpp"
 
+#include <boost/locale/encoding_utf.hpp>
+
 #include <algorithm>
 #include <optional>
 #include <vector>
-
-#include "core/text.hpp"
 
 namespace gcmeter::sources::memory {
 namespace {
@@ -179,12 +179,12 @@ std::string name_of_thread(const Memory& memory, const VmTables& vm, ObjectLayou
     data_at = (memory.at<std::uint32_t>(type + vm("Klass::_layout_helper")) >> 16U) & 0xFFU;
   }
   const std::string bytes = memory.bytes(array + data_at, coder ? length : 2 * std::size_t{length});
-  std::string text;
+  std::u16string characters;
   for (std::size_t i = 0; i + width <= bytes.size(); i += width) {
     const auto byte = [&](std::size_t at) -> std::uint64_t { return static_cast<unsigned char>(bytes[at]); };
-    core::append_utf8(text, width == 1 ? byte(i) : byte(i) | (byte(i + 1) << 8U));
+    characters += static_cast<char16_t>(width == 1 ? byte(i) : byte(i) | (byte(i + 1) << 8U));
   }
-  return checked(text);
+  return checked(boost::locale::conv::utf_to_utf<char>(characters));
 }
 
 }  // namespace gcmeter::sources::memory
