@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -37,5 +38,13 @@ struct RecordedRun {
   std::size_t number = 0;                ///< By which `Landmarks` knows it.
   std::optional<std::size_t> profile{};  ///< Runs of one saved profile share this.
 };
+
+inline bool has_source(const model::Run& run, model::SourceKind kind) {
+  return std::ranges::count(run.sources, kind, &model::Source::kind) > 0;
+}
+
+inline std::optional<std::int64_t> pause_count(const model::Run& run) {
+  return run.pauses ? run.pauses->count : std::nullopt;
+}
 
 }  // namespace gcmeter::analysis

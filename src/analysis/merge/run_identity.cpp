@@ -24,10 +24,6 @@ bool differ(const auto& a, const auto& b) {
   return a && b && a != b;
 }
 
-bool has_source(const Run& run, SourceKind kind) {
-  return std::ranges::count(run.sources, kind, &model::Source::kind) > 0;
-}
-
 bool is_summary(const RecordedRun& recorded) {
   return recorded.from == From::summary;
 }
@@ -36,10 +32,6 @@ bool is_summary(const RecordedRun& recorded) {
 bool have_one_timer(const Run& a, const Run& b) {
   return has_source(a, SourceKind::gclog) == has_source(b, SourceKind::gclog) &&
          has_source(a, SourceKind::jfr) == has_source(b, SourceKind::jfr);
-}
-
-std::optional<std::int64_t> pause_count(const Run& run) {
-  return run.pauses ? run.pauses->count : std::nullopt;
 }
 
 Answer by_subject(const RecordedRun& first, const RecordedRun& second) {
@@ -87,11 +79,15 @@ Answer by_separate_times(const RecordedRun& first, const RecordedRun& second) {
   return apart && (first.profile || second.profile) ? Answer{false} : std::nullopt;
 }
 
+/// Which landmarks of a profile or of counters were met in a log or recording. It is empty for any other pair.
+LandmarkMatch landmarks_met(const RecordedRun& summary, const RecordedRun& stream) {
+  const auto entry = stream.landmark_matches.find(summary.number);
+  return is_summary(summary) && entry != stream.landmark_matches.end() ? entry->second : LandmarkMatch{};
+}
+
 /// Whether a log or recording has the longest pauses of a profile.
 Answer by_landmarks(const RecordedRun& summary, const RecordedRun& stream) {
-  const auto entry = stream.landmark_matches.find(summary.number);
-  if (!is_summary(summary) || entry == stream.landmark_matches.end()) return std::nullopt;
-  const LandmarkMatch& seen = entry->second;
+  const LandmarkMatch seen = landmarks_met(summary, stream);
   std::size_t sought = seen.passed.size();
   for (const model::Stop& stop : summary.run.worst_stops)
     sought +=
@@ -104,12 +100,10 @@ Answer by_landmarks(const RecordedRun& summary, const RecordedRun& stream) {
 /// Whether a log or recording has the last pause that the counters know. Two runs of one job may agree on that by
 /// chance, so this rule comes after the one that compares dates.
 Answer by_last_pause(const RecordedRun& summary, const RecordedRun& stream) {
-  const auto entry = stream.landmark_matches.find(summary.number);
   const auto last = summary.run.fingerprint.last_pause;
   if (!last) return std::nullopt;
   const auto number = last->number;
-  if (!is_summary(summary) || entry == stream.landmark_matches.end()) return std::nullopt;
-  const std::set<std::int64_t>& counts = entry->second.last_pause_at;
+  const std::set<std::int64_t> counts = landmarks_met(summary, stream).last_pause_at;
   const bool counts_from_start = number && stream.has_its_start && stream.run.pauses && !stream.lost_events;
   const bool is_found = counts_from_start ? counts.contains(number.value_or(0)) : !counts.empty();
   return is_found ? Answer{true} : std::nullopt;

@@ -1,7 +1,6 @@
 #include "analysis/merge/same_run.hpp"
 
 #include <algorithm>
-#include <set>
 #include <tuple>
 
 #include "analysis/merge/add_log.hpp"
@@ -22,22 +21,11 @@ const model::NoteKind maybe_same_run_note{
     "Nothing tells whether {left_out} shows the same run as {used}, so it is left out of the sums. A log with dates "
     "can be matched."};
 
-const model::NoteKind run_repeated_note{
-    "run_repeated",
-    "A log holds the same run more than once.",
-    "Two of these runs have the very same pauses, and both are in the sums. The log may have been joined to a copy of "
-    "itself.",
-    {.concerns_a_gate = true}};
-
-std::optional<std::int64_t> count_of_pauses(const Run& run) {
-  return run.pauses ? run.pauses->count : std::nullopt;
-}
-
-/// A run with single pauses comes before one with sums, and then the one that shows more.
-auto worth(const RecordedRun& recorded) {
+/// Of two files of one run, the figures come from the greater: single pauses beat sums, and then more beats fewer.
+auto detail_of(const RecordedRun& recorded) {
   const Run& run = recorded.run;
   return std::tuple{run.pauses && run.pauses->max && run.pauses->count,
-                    count_of_pauses(run),
+                    pause_count(run),
                     run.safepoints.has_value(),
                     run.cpu.has_value(),
                     run.phases.size(),
@@ -54,8 +42,7 @@ void take_better_fingerprint(RecordedRun& main, const RecordedRun& other) {
   model::Fingerprint& print = main.run.fingerprint;
   fill(print.last_pause, other.run.fingerprint.last_pause);
   // Counters give every reader the very same start.
-  const bool is_counted =
-      std::ranges::count(other.run.sources, model::SourceKind::hsperfdata, &model::Source::kind) > 0;
+  const bool is_counted = has_source(other.run, model::SourceKind::hsperfdata);
   if (!other.run.fingerprint.jvm_start || (print.jvm_start && !main.start_is_rough && !is_counted)) return;
   print.jvm_start = other.run.fingerprint.jvm_start;
   main.start_is_rough = other.start_is_rough;
@@ -78,7 +65,7 @@ bool sums_up_more(const RecordedRun& other, const RecordedRun& main) {
 }
 
 void merge(model::MeasuredRun& main, model::MeasuredRun other) {
-  const bool same_pauses = !other.pauses || !main.pauses || count_of_pauses(main) == count_of_pauses(other);
+  const bool same_pauses = !other.pauses || !main.pauses || pause_count(main) == pause_count(other);
   const auto wall_ratio = main.wall && other.wall ? core::ratio(*main.wall, *other.wall) : std::nullopt;
   const bool same_time = wall_ratio ? *wall_ratio > 0.95 && *wall_ratio < 1.05 : same_pauses;
 
@@ -111,24 +98,13 @@ void merge(RecordedRun& main, RecordedRun other) {
   main.run = std::move(other.run);
 }
 
-void note_repeats(const std::vector<RecordedRun*>& runs) {
-  constexpr std::int64_t too_many_for_chance = 3;
-  std::set<std::tuple<std::int64_t, std::optional<WallTime>, std::optional<WallTime>, std::optional<std::string>>> seen;
-  for (RecordedRun* each : runs) {
-    const model::Pauses pauses = each->run.pauses.value_or(model::Pauses{});
-    if (each->from != RecordedRun::From::log || pauses.count < too_many_for_chance) continue;
-    if (!seen.emplace(pauses.count.value_or(0), pauses.total, each->run.wall, each->run.subject.origin).second)
-      return each->run.warnings.push_back(run_repeated_note());
-  }
-}
-
 }  // namespace
 
 std::vector<model::MeasuredRun> distinct_runs(std::vector<RecordedRun> recorded) {
   std::vector<RecordedRun*> best_first;
   best_first.reserve(recorded.size());
   for (RecordedRun& each : recorded) best_first.push_back(&each);
-  std::ranges::stable_sort(best_first, std::greater{}, [](const RecordedRun* each) { return worth(*each); });
+  std::ranges::stable_sort(best_first, std::greater{}, [](const RecordedRun* each) { return detail_of(*each); });
 
   std::vector<RecordedRun*> kept;
   for (RecordedRun* each : best_first) {
@@ -149,7 +125,6 @@ std::vector<model::MeasuredRun> distinct_runs(std::vector<RecordedRun> recorded)
     }
   }
   std::ranges::sort(kept, {}, [](const RecordedRun* each) { return std::pair{each->run.start_time, each}; });
-  note_repeats(kept);
   std::vector<model::MeasuredRun> runs;
   runs.reserve(kept.size());
   for (RecordedRun* each : kept) runs.push_back(std::move(each->run));

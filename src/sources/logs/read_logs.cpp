@@ -12,6 +12,13 @@
 namespace gcmeter::sources::logs {
 namespace {
 
+const model::NoteKind run_repeated_note{
+    "run_repeated",
+    "A log holds the same run more than once.",
+    "Two of these runs have the very same pauses, and both are in the sums. The log may have been joined to a copy of "
+    "itself.",
+    {.concerns_a_gate = true}};
+
 /// For each origin, the words that the others do not all share. So a JVM that is alone gets no name.
 std::map<std::string, std::string> short_names(const std::vector<Segment>& segments) {
   constexpr std::size_t longest_name = 200;
@@ -184,13 +191,14 @@ std::vector<std::string> read_logs(const Syntax& syntax, std::span<const input::
     const auto parser = syntax.make_parser(sinks, names);
     model::RunFacts& facts = parser->facts;
     RunFeeder feeder{files, *parser};
-    for (const Stretch& stretch : log) {
-      feeder.add(stretch, &stretch == &log.back());
+    if (log.may_repeat_another) facts.warnings.push_back(run_repeated_note());
+    for (const Stretch& stretch : log.stretches) {
+      feeder.add(stretch, &stretch == &log.stretches.back());
       for (const Segment* segment : stretch) {
         if (const std::string& name = origins[segment->origin]; !name.empty()) facts.subject.origin = name;
       }
     }
-    input::naming_errors(inputs[log.back().back()->file].name, [&] {
+    input::naming_errors(inputs[log.stretches.back().back()->file].name, [&] {
       feeder.add_cut_line();
       for (const std::size_t file : feeder.files_with_data) {
         files_with_data.insert(file);

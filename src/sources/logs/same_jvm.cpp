@@ -134,7 +134,7 @@ std::optional<std::pair<std::int64_t, std::int64_t>> gap_between(const Segment& 
 
 /// A JVM's log, while segments are added to it in order of time.
 struct OpenLog {
-  JvmLog log{};
+  std::vector<Stretch> stretches{};
   const Segment* main_end = nullptr;
   const Segment* side_end = nullptr;  ///< Of the segments that are not main ones.
 
@@ -155,8 +155,9 @@ struct OpenLog {
 
   void add(const Segment& next, bool has_a_partner) {
     const auto begins_before = [&](const Segment* end) { return end && next.first.since(end->last).value_or(0) < 0; };
-    if (!has_a_partner && !begins_before(side_end) && (next.is_main() || !begins_before(main_end))) log.emplace_back();
-    log.back().push_back(&next);
+    if (!has_a_partner && !begins_before(side_end) && (next.is_main() || !begins_before(main_end)))
+      stretches.emplace_back();
+    stretches.back().push_back(&next);
     const Segment*& end = next.is_main() ? main_end : side_end;
     const bool has_later_ids = end && end->has_ids() && next.last_id > end->last_id;
     if (!end || has_later_ids || next.last.since(end->last).value_or(has_a_partner ? -1 : 0) >= 0) end = &next;
@@ -178,6 +179,18 @@ std::vector<const Segment*> in_order_of_start(const LogFiles& files) {
     return std::tuple{!each->is_announced, !each->first, start, time(each->last), each->last_id, name.size(), name};
   });
   return segments;
+}
+
+void mark_repeats(std::vector<JvmLog>& logs) {
+  constexpr std::int64_t too_many_for_chance = 3;
+  std::set<std::tuple<std::size_t, std::int64_t, std::int64_t, std::size_t, std::string_view>> seen;
+  for (JvmLog& log : logs) {
+    const Segment& start = *std::ranges::max(log.stretches.front(), {}, &Segment::collections);
+    if (start.collections < too_many_for_chance || start.first.epoch != none) continue;
+    log.may_repeat_another =
+        !seen.emplace(start.stream, start.collections, start.last.uptime, start.samples.back().hash, start.origin)
+             .second;
+  }
 }
 
 }  // namespace
@@ -204,8 +217,9 @@ std::vector<JvmLog> group_by_jvm(LogFiles& files) {
   }
   std::vector<JvmLog> all;
   all.reserve(logs.size());
-  for (OpenLog& each : logs) all.push_back(std::move(each.log));
-  std::ranges::sort(all, {}, [](const JvmLog& log) { return log.front().front(); });
+  for (OpenLog& each : logs) all.push_back({std::move(each.stretches)});
+  std::ranges::sort(all, {}, [](const JvmLog& log) { return log.stretches.front().front(); });
+  mark_repeats(all);
   return all;
 }
 
