@@ -28,7 +28,7 @@ bool has_fewer_pauses(const Run& counted, const RecordedRun& log) {
   return log.run.pauses->count && counted.pauses->count > *log.run.pauses->count + log.near_edge.pauses;
 }
 
-/// A log that reaches an upper bound can lack none either.
+/// Where the counters give only an upper bound on the count, a log that reaches that bound has every pause too.
 bool has_every_pause(const Run& counted, const RecordedRun& log) {
   if (!counted.pauses || !log.run.pauses) return false;
   const Bound bound = counted.pauses->bound_of_totals();
@@ -75,7 +75,7 @@ bool add_stops(Run& counted, RecordedRun& log, WallTime shift) {
   const bool lacks_pauses = has_fewer_pauses(counted, log);
   const bool lacks_safepoints = has_fewer_safepoints(counted, log);
   const bool looks_cut = !log.has_its_start || log.lost_events || ends_early(counted, log, shift);
-  // An equal count outweighs any such sign.
+  // A log that has as many pauses as the counters is whole, even if it looks cut.
   const bool pauses_agree = has_every_pause(counted, log);
   const bool is_whole = !lacks_pauses && !lacks_safepoints && (pauses_agree || !looks_cut);
 

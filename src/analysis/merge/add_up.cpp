@@ -7,7 +7,7 @@
 namespace gcmeter::analysis {
 namespace {
 
-/// If the run is another after all, the sums lack it.
+/// For a run that may repeat another. If it does not, the sums lack it, so they become lower bounds.
 void leave_out(model::Run& total, const model::Run& part) {
   using model::Bound;
   append_new(total.sources, part.sources);

@@ -10,10 +10,10 @@
 
 namespace gcmeter::analysis {
 
-/// Which landmarks of one summary a log or recording has.
+/// Which landmarks a log or recording has of one summary, which is a saved profile or a file of counters.
 struct LandmarkMatch {
-  std::set<const model::Stop::Pause*> passed{};  ///< Pauses whose collection it has.
-  std::set<const model::Stop::Pause*> found{};   ///< Pauses that it has with the very same length.
+  std::set<const model::Stop::Pause*> passed{};  ///< The worst pauses whose GC id it has.
+  std::set<const model::Stop::Pause*> found{};   ///< The worst pauses that it has with the very same length.
   std::set<std::int64_t> last_pause_at{};        ///< How many pauses it had at each event that fits the last pause.
 };
 /// By the number of the summary.

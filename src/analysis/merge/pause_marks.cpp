@@ -27,7 +27,8 @@ double median(std::vector<double> values) {
   return *middle;
 }
 
-double rate_of(const std::vector<Offset>& offsets) {
+/// How fast the clocks drift apart. It is the median of many slopes, so that a few late stamps do not move it.
+double drift_rate_of(const std::vector<Offset>& offsets) {
   const std::size_t half = (offsets.size() + 1) / 2;
   std::vector<double> slopes;
   for (std::size_t i = half; i < offsets.size(); ++i) {
@@ -37,18 +38,18 @@ double rate_of(const std::vector<Offset>& offsets) {
   return std::clamp(median(std::move(slopes)), -tick_clock::largest_rate_error, tick_clock::largest_rate_error);
 }
 
-/// Two clocks of one JVM part at a steady rate, but any one stamp is late if its thread had to wait for a CPU.
-std::size_t count_in_line(const std::vector<Offset>& offsets) {
+/// How many offsets fit a steady drift, as those of one JVM do, except where a stamp was late for want of a CPU.
+std::size_t count_on_steady_drift(const std::vector<Offset>& offsets) {
   if (offsets.empty()) return 0;
-  const double rate = rate_of(offsets);
-  std::vector<double> rests;
-  rests.reserve(offsets.size());
-  for (const Offset& offset : offsets) rests.push_back(offset.ahead - (rate * offset.at));
-  const double usual = median(rests);
+  const double rate = drift_rate_of(offsets);
+  std::vector<double> residuals;
+  residuals.reserve(offsets.size());
+  for (const Offset& offset : offsets) residuals.push_back(offset.ahead - (rate * offset.at));
+  const double usual = median(residuals);
   constexpr double time_service_slew = 50e-6;
   const double tolerance = (3 * millisecond) + (time_service_slew * std::abs(offsets.back().at));
   return static_cast<std::size_t>(
-      std::ranges::count_if(rests, [&](double rest) { return std::abs(rest - usual) < tolerance; }));
+      std::ranges::count_if(residuals, [&](double each) { return std::abs(each - usual) < tolerance; }));
 }
 
 /// Takes, in order of time, the pairs of pauses that would be one pause if their files were of one run.
@@ -74,7 +75,7 @@ class Agreement {
 
   std::optional<bool> verdict() const {
     if (pairs_ == 0) return std::nullopt;
-    if (3 * count_in_line(offsets_) > 2 * pairs_) return true;
+    if (3 * count_on_steady_drift(offsets_) > 2 * pairs_) return true;
     // A recording that begins inside a cycle starts it with another pause than the log does.
     constexpr std::size_t fewest_to_part_runs = 4;
     return same_timer_ || pairs_ >= fewest_to_part_runs ? std::optional{false} : std::nullopt;

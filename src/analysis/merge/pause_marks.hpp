@@ -18,7 +18,7 @@ class PauseMarks {
   };
 
   void add(const model::PauseEvent& pause);
-  /// Nothing if their pauses cannot tell. Two logs read the same timer, and a recording another.
+  /// Whether both are of one run, if the pauses can tell. With `same_timer`, as for two logs, lengths must be equal.
   std::optional<bool> agree_with(const PauseMarks& other, bool same_timer) const;
   std::size_t size() const { return marks_.size(); }
 

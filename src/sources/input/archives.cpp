@@ -86,7 +86,7 @@ class Unpacker {
   std::exception_ptr thrown_;
   bool is_outermost_;
   std::uint64_t unpacked_ = 0;
-  // What came at too high a ratio.
+  // What was unpacked while the ratio was above `highest_ratio`.
   std::uint64_t zeros_ = 0;
   std::uint64_t text_ = 0;
   std::uint64_t lines_ = 0;

@@ -8,7 +8,7 @@
 
 namespace gcmeter::sources::input {
 
-/// Of compression within compression, and of archives within archives.
+/// The limit on compression within compression, and on archives within archives.
 inline constexpr int deepest_nesting = 4;
 inline constexpr std::uint64_t most_unpacked_bytes = std::uint64_t{256} << 30U;
 /// Logs are about 20 times their packed size. Past this ratio, the next three limits hold.

@@ -27,7 +27,7 @@ constexpr std::int64_t millisecond = 1'000'000;
 
 using model::tick_clock::largest_drift_ns;
 
-/// The two clocks in a header drift apart.
+/// Whether two chunks count their ticks from the same moment, allowing for the drift of ticks from the date.
 bool have_one_origin(const Header& a, const Header& b) {
   if (a.is_ours || b.is_ours) return a.origin_epoch_ns == b.origin_epoch_ns;
   return std::abs(a.origin_epoch_ns - b.origin_epoch_ns) <
@@ -90,13 +90,13 @@ class Reader {
   void end_run() {
     if (!run_) return;
     run_->is_host ? run_->host.finish(run_->facts) : run_->jvm.finish(run_->facts);
-    // Which run those files are of is not known.
+    // The files that were left out may be of any run, so each run gets their notes.
     append_new(run_->facts.warnings, left_out_);
     run_->sink->on_run_end(std::move(run_->facts));
     run_.reset();
   }
 
-  struct Given {
+  struct RecordCounts {
     std::size_t workers = 0;
     std::size_t others = 0;
   };
@@ -113,7 +113,7 @@ class Reader {
     bool knows_its_runtime = false;
     std::int64_t end_ns = 0;
     /// How many records each chunk has given, by its start. A later copy may have more.
-    std::map<std::pair<std::int64_t, std::int64_t>, Given> chunks{};
+    std::map<std::pair<std::int64_t, std::int64_t>, RecordCounts> chunks{};
   };
 
   void enter_run_of(const Header& header, const std::string& file) {
@@ -150,7 +150,7 @@ class Reader {
       given = std::max(given, records.size());
       records.erase(records.begin(), records.begin() + static_cast<std::ptrdiff_t>(repeated));
     };
-    Given& given = run_->chunks[{header.start_ns, header.origin_epoch_ns}];
+    RecordCounts& given = run_->chunks[{header.start_ns, header.origin_epoch_ns}];
     drop_repeats(records_.workers, given.workers);
     drop_repeats(records_.others, given.others);
     run_->end_ns = std::max(run_->end_ns, header.start_ns + header.duration_ns);
@@ -172,7 +172,7 @@ class Reader {
   std::unique_ptr<Run> run_;
   std::set<std::string> files_with_data_;
   std::vector<model::Warning> left_out_;
-  std::string refusal_;  ///< For the first of those, if no file can be read.
+  std::string refusal_;  ///< The error for the first file that was left out, in case none can be read.
 };
 
 }  // namespace

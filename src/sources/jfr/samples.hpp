@@ -27,7 +27,7 @@ class Samples {
   /// A method and a class.
   using Site = std::pair<std::string, std::string>;
 
-  /// Of one kind of event.
+  /// The bytes that one kind of event attributes to each site, and to each frame of a call tree.
   class Weights {
    public:
     void add(std::string_view stack, const std::string& type, std::int64_t bytes);

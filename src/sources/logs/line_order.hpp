@@ -24,10 +24,11 @@ class Direction {
 
  private:
   LineFacts last_;
-  std::int64_t forward_steps_ = 0;  ///< From line to line, less those that go back.
-  std::int64_t ties_in_order_ = 0;
+  std::int64_t forward_steps_ = 0;  ///< Steps forward in time, minus steps back.
+  std::int64_t ties_in_order_ = 0;  ///< A tie is two lines in a row that have the same time.
   std::int64_t ties_reversed_ = 0;
-  std::int64_t pauses_before_safepoints_ = 0;  ///< Less those after. It is weaker evidence, for logs of brief pauses.
+  /// Ties with a pause before a safepoint, minus those with it after. It is weaker evidence, for logs of brief pauses.
+  std::int64_t pauses_before_safepoints_ = 0;
 };
 
 /// A line with no key stays behind the line before it, and a file's header stays before the line after it.

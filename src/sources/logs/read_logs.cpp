@@ -19,7 +19,7 @@ const model::NoteKind run_repeated_note{
     "itself.",
     {.concerns_a_gate = true}};
 
-/// For each origin, the words that the others do not all share. So a JVM that is alone gets no name.
+/// Shortens each origin to the words that tell it from the others. So a JVM that is alone gets no name.
 std::map<std::string, std::string> short_names(const std::vector<Segment>& segments) {
   constexpr std::size_t longest_name = 200;
   std::map<std::string, std::vector<std::string_view>> words;
@@ -100,22 +100,22 @@ class RunFeeder {
   /// A segment that is being read.
   struct Source {
     Source(RunFeeder& feeder, const Stretch& all, const Segment& own, bool is_last)
-        : stretch{all}, segment{own}, reader{feeder.files_, own}, has_a_sequel{!is_last} {}
+        : stretch{all}, segment{own}, reader{feeder.files_, own}, more_follows{!is_last} {}
 
     bool next() {
-      is_checked = may_be_copy() || (has_a_sequel && reader.is_near_the_end());
+      is_checked = may_be_copy() || (more_follows && reader.is_near_the_end());
       return reader.next(is_checked);
     }
-    bool may_be_copy() const { return is_at_the_seam || copies > 1 || stretch.size() > 1; }
+    bool may_be_copy() const { return has_only_repeated || copies > 1 || stretch.size() > 1; }
 
     const Stretch& stretch;
     const Segment& segment;
     LogFiles::Reader reader;
-    bool has_a_sequel;
+    bool more_follows;
     std::int64_t copies = segment.has_several_writers ? 1 : segment.copies();
     LineTime now{};
     /// It has given no new line yet, so it may still be repeating the end of the segment before it.
-    bool is_at_the_seam = true;
+    bool has_only_repeated = true;
     /// Only lines that may be a copy, or may be copied, are worth the cost of `SeenLines`.
     bool is_checked = true;
   };
@@ -148,7 +148,7 @@ class RunFeeder {
       if (line.time) source.now = line.time;
       if (seen_.is_copy(line, source.now, &segment, source.copies) && source.may_be_copy())
         return note_data(segment.file);
-      source.is_at_the_seam &= line.kind <= LineKind::announcement;
+      source.has_only_repeated &= line.kind <= LineKind::announcement;
     }
     if (!cut_line_ && !line.is_cut) return parse(line, segment.file);
 

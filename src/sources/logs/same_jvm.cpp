@@ -19,7 +19,7 @@ constexpr std::size_t most_candidates = 16;
 
 using Partners = std::map<const Segment*, std::set<const Segment*>>;
 
-/// How far apart the starts of their JVMs are, less what clocks drift in between.
+/// How far apart the JVMs of two lines started, allowing for the drift of the clocks between the lines.
 std::optional<std::int64_t> start_difference(LineTime a, LineTime b) {
   const auto one = a.jvm_start();
   const auto other = b.jvm_start();
@@ -135,8 +135,8 @@ std::optional<std::pair<std::int64_t, std::int64_t>> gap_between(const Segment& 
 /// A JVM's log, while segments are added to it in order of time.
 struct OpenLog {
   std::vector<Stretch> stretches{};
-  const Segment* main_end = nullptr;
-  const Segment* side_end = nullptr;  ///< Of the segments that are not main ones.
+  const Segment* main_end = nullptr;  ///< The latest segment that has pauses.
+  const Segment* side_end = nullptr;  ///< The latest that has only safepoints or phases.
 
   /// The segment that this one would have to continue.
   const Segment& end_for(const Segment& next) const {
@@ -144,7 +144,7 @@ struct OpenLog {
     return next.is_main() || next.first.since(main_end->last) >= 0 ? *main_end : *side_end;
   }
 
-  /// A log of phases or safepoints may have no event by which to match it.
+  /// Matches a main log and a side log by the start of their JVM, since they may have no event in common.
   bool has_the_start_of(const Segment& next) const {
     const Segment* other = next.is_main() ? side_end : main_end;
     if (!other || (next.is_main() && main_end) || !may_be_of_one_jvm(*other, next)) return false;

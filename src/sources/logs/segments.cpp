@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t most_samples = 32;
 /// The lines of a concurrent cycle may have an id this far below the highest.
 constexpr std::int64_t ids_open_at_once = 8;
-/// JVMs that take turns in a stream write no more collections at a time.
+/// JVMs that take turns in a stream write at most this many collections in one turn.
 constexpr std::int64_t longest_turn = 20;
 
 bool looks_like_a_restart(const Segment& before, const Segment& next) {
@@ -99,9 +99,9 @@ bool Cutter::goes_back(const Line& line) const {
   if (line.time.since(current_.last).value_or(0) < -longest_delay) return true;
   if (line.kind != LineKind::pause && line.kind != LineKind::safepoint) return false;
   const LineFacts& before = line.kind == LineKind::pause ? last_pause_ : last_safepoint_;
-  const auto since_its_like = line.time.since(before.time);
-  // One with the stamp of the last is a copy that was sent again, if time has moved on since.
-  return (since_its_like == 0 ? line.time.since(current_.last) : since_its_like).value_or(0) < -2 * millisecond;
+  const auto since_same_kind = line.time.since(before.time);
+  // An event with the very stamp of the last of its kind was sent again, if other lines have moved the time on since.
+  return (since_same_kind == 0 ? line.time.since(current_.last) : since_same_kind).value_or(0) < -2 * millisecond;
 }
 
 /// Whether a line is a file's header, or is a little out of order, as when its thread was slow to write it.

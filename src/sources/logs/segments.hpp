@@ -16,7 +16,7 @@ struct HashedEvent : LineFacts {
 /// Lines that one JVM wrote one after the other.
 struct Segment {
   std::size_t file = 0;
-  std::size_t stream = 0;  ///< The lines of one file that have the same labels share this.
+  std::size_t stream = 0;  ///< Segments share this if they have one file and the same labels.
   std::string origin{};    ///< The pod, host or process, if the labels name it.
   bool is_stored = false;  ///< `from` and `to` then count bytes of the temporary file, and otherwise lines of its own.
   std::uint64_t from = 0;
@@ -31,15 +31,15 @@ struct Segment {
   std::int64_t last_opened = none;
   std::size_t build = 0;  ///< The hash of the line that names it, if there is one.
 
-  std::int64_t lines = 0;  ///< That are a JVM's.
+  std::int64_t lines = 0;  ///< Only those that are known to be a JVM's.
   std::int64_t collections = 0;
   std::int64_t safepoints = 0;
-  std::int64_t repeats = 0;  ///< Events that are just like one before them. They are not among those above.
+  std::int64_t repeats = 0;  ///< Copies of events, which the two counts above leave out.
   /// A few of its collections, evenly spread. Failing those it has safepoints, or else its first line with an id.
   std::vector<HashedEvent> samples{};
   std::int64_t sample_step = 1;
 
-  bool is_announced = false;
+  bool is_announced = false;  ///< It has the lines with which a JVM starts.
   bool has_file_header = false;
   bool skips_ids = false;
   bool repeats_a_unique_event = false;
@@ -49,9 +49,9 @@ struct Segment {
   void add(const Line& line);
   bool has_ids() const { return first_id != none; }
   bool has_events() const { return has_ids() || collections > 0 || safepoints > 0; }
-  /// A JVM may write its safepoints or phases to a log of their own, which is not a main one.
+  /// False for a side log: a file to which a JVM writes only its safepoints or its phases.
   bool is_main() const { return collections > 0 || is_announced; }
-  /// How many times it has each line.
+  /// How many times it has each line: more than once if two outputs of the JVM end in one stream.
   std::int64_t copies() const;
 };
 

@@ -58,9 +58,9 @@ struct LineFacts {
   std::uint32_t number = 0;   ///< In its file, from 1. In an export it counts records.
   std::uint32_t message = 0;  ///< Where the text after its decorators begins.
   LineKind kind = LineKind::other;
-  bool opens_a_collection = false;  ///< The next such line has a higher id.
+  bool opens_a_collection = false;  ///< It is a collection's first pause, so the next has a higher id.
   bool is_unique = false;           ///< A JVM cannot write it twice in one millisecond.
-  bool names_the_build = false;     ///< Of the JVM. Each file of its log has the very same line.
+  bool names_the_build = false;     ///< It gives the JVM's build, and is the same in each file of a log.
   bool is_cut = false;              ///< Its file ends inside it.
 
   bool is_placed() const { return time || id != none; }

@@ -69,7 +69,7 @@ void Replay::add_heap(const model::polled::Pause& pause, const model::PauseEvent
   detail[eden] = young;
   detail[survivor] = survived;
   detail[old] = tenured;
-  // Its counter moves only in collections.
+  // Metaspace's counter is updated only in collections, so its last reading stands in for the size before this one.
   if (const std::int64_t before = std::exchange(last_metaspace_, pause.metaspace); pause.metaspace > 0)
     detail[metaspace] = sizes_in(std::max(before, pause.metaspace), pause.metaspace, pause.metaspace_capacity);
   if (pause.tenuring_threshold > 0 && pause.tenuring_threshold <= 16)
@@ -139,7 +139,7 @@ void Replay::take(const model::polled::Stop& stop) {
   sink_.on_time(event.end);
   sink_.on_stop(event);
   last_resort_.add(stop);
-  // Pauses have their own times, and what lies around them is slight.
+  // Where pauses are timed, merged ones were counted with those, and the rest of their stops is too short to matter.
   if (stop.is_mean && longest_ == WallTime{} && stop.duration >= worth_a_note_ns && sink_.covers(event.end)) ++merged_;
 }
 

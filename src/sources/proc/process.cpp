@@ -88,7 +88,7 @@ std::optional<Stat> stat_of(int pid) {
   return parse_stat(File::open(fmt::format("/proc/{}/stat", pid)).read_start(buffer).value_or(""));
 }
 
-/// It takes the id of a thread too.
+/// Unlike `open`, it does not refuse the id of a thread.
 std::optional<Process> Process::open_any(int pid) {
   Process process{pid, File::open(fmt::format("/proc/{}", pid), O_DIRECTORY)};
   process.tasks_ = process.directory_.open_inside("task", O_DIRECTORY);

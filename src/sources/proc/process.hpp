@@ -31,7 +31,7 @@ std::optional<Stat> stat_of(int pid);
 class Process {
  public:
   static Result<Process> open(int pid);
-  /// The same process once more, for less. Nothing if it is gone.
+  /// Opens a known process again, more cheaply than `open`. Nothing if it is gone.
   static std::optional<Process> reopen(int pid, std::chrono::nanoseconds birth);
 
   int pid() const { return pid_; }
