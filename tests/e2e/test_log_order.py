@@ -114,6 +114,16 @@ def test_the_fields_that_services_document_name_the_jvm(file, expected):
     assert counts(report(ROOT / "tests/data/exports" / file)) == expected
 
 
+def test_a_table_with_the_log_first_and_a_space_after_each_comma():
+    rows = [f"{young(jvm, i)}, 12:00, web-{jvm}, main, gc" for jvm, i in TURNS]
+    assert counts(report("-", input=shipping.plain(["_raw, _time, host, index, sourcetype", *rows], None))) == [12, 12]
+
+
+def test_records_whose_spaces_are_all_no_break_ones():
+    records = [json.dumps({"message": young(1, i).replace(" ", "\u00a0")}, ensure_ascii=False) for i in range(5)]
+    assert counts(report("-", input=shipping.plain(records, None))) == [5]
+
+
 def test_the_yaml_of_gcloud_is_refused_with_the_remedy():
     result = gcmeter("report", ROOT / "tests/data/exports/gcloud-default.yaml")
     assert result.returncode == 2 and "--format=json" in result.stderr

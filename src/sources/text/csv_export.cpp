@@ -1,5 +1,6 @@
 #include "sources/text/csv_export.hpp"
 
+#include <boost/algorithm/string/trim.hpp>
 #include <csv.h>
 
 #include <algorithm>
@@ -125,7 +126,11 @@ std::optional<CsvLayout> layout_with(char separator, std::string_view head) {
   };
   const auto header = std::ranges::max_element(rows.begin(), first, {}, names_in);
   const bool has_header = header != first && names_in(*header) > 0 && (header->size() > 1 || has_quotes);
-  if (has_header && (is_whole || (header == rows.begin() && column > 0))) return CsvLayout{separator, *header, column};
+  // A sentence at the top of a plain log may pass for a header, but not for one of so many columns.
+  constexpr std::size_t many_columns = 5;
+  const bool is_surely_a_header =
+      has_header && header == rows.begin() && (column > 0 || header->size() >= many_columns);
+  if (is_surely_a_header || (has_header && is_whole)) return CsvLayout{separator, *header, column};
   if (count < 2 || !is_whole || column >= count) return std::nullopt;
   return CsvLayout{separator, default_names(*first, count), column};
 }
@@ -157,6 +162,8 @@ std::optional<CsvLayout> csv_layout_of(input::Stream& stream) {
     const auto layout = layout_with(separator, head);
     if (layout && (!best || (best->names.size() == 1 && layout->names.size() > 1))) best = layout;
   }
+  if (!best) return std::nullopt;
+  for (std::string& name : best->names) boost::trim(name);
   return best;
 }
 

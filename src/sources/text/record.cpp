@@ -73,6 +73,10 @@ bool has_any_name(std::string_view path, const auto& names) {
   });
 }
 
+bool has_several_words(std::string_view value) {
+  return contains(value, " ") || contains(value, "\u00a0");
+}
+
 }  // namespace
 
 Record::Role Record::role_of(const std::string& name) {
@@ -89,11 +93,12 @@ std::string_view Record::name_of_the_log(std::span<const Field> own) {
   if (known != own.end() && has_gc_text(known->value)) return log_field_;
   // A service may keep the whole line beside a copy without its decorators, so the longest is taken.
   const auto best = std::ranges::max_element(own, {}, [](const Field& field) {
-    return contains(field.value, " ") ? std::pair{has_gc_text(field.value), field.value.size()} : std::pair{false, 0UL};
+    return has_several_words(field.value) ? std::pair{has_gc_text(field.value), field.value.size()}
+                                          : std::pair{false, 0UL};
   });
   if (best == own.end()) return {};
   if (has_gc_text(best->value)) log_field_ = best->name;
-  return has_found_a_log() || !contains(best->value, " ") ? log_field_ : best->name;
+  return has_found_a_log() || !has_several_words(best->value) ? log_field_ : best->name;
 }
 
 void Record::emit(std::size_t first, const OnRecord& on_record) {
