@@ -112,6 +112,11 @@ void LogFiles::add_stream(std::size_t file, ByteRange lines, const std::string& 
   std::vector<Segment> parted;
   if (disorder.overlaps > 0) parted = cut_by_possible_writer(ordered.range);
   if (disorder.overlaps > 0 && parted.empty()) parted = cut_by_start_and_time(ordered.range);
+  // Sorting folds a part that was appended again into a segment that has only some lines twice, and there a row that
+  // the JVM wrote twice would pass for a copy. Left apart, the two are merged as overlapping files are.
+  const auto has_copies = [](const Segment& segment) { return segment.copies() > 1; };
+  if (!disorder.is_mixed && parted.size() == 1 && has_copies(parted[0]) && std::ranges::none_of(stream, has_copies))
+    parted.clear();
   if (!parted.empty()) {
     stream = std::move(parted);
   } else if (disorder.is_mixed) {
