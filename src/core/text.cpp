@@ -130,18 +130,4 @@ std::string size_text(std::int64_t bytes) {
   return three_digits(value, " TiB");
 }
 
-void append_utf8(std::string& result, std::uint64_t code) {
-  const auto byte = [&](std::uint64_t lead, unsigned shift) {
-    result += static_cast<char>(lead | ((code >> shift) & 0x3FU));
-  };
-  code &= 0xFFFFU;
-  if (code < 0x80) {
-    result += static_cast<char>(code);
-    return;
-  }
-  if (code >= 0x800) byte(0xE0, 12);
-  byte(code >= 0x800 ? 0x80 : 0xC0, 6);
-  byte(0x80, 0);
-}
-
 }  // namespace gcmeter::core

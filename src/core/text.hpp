@@ -30,9 +30,6 @@ std::string shorten(std::string_view text, std::size_t width);
 /// The same, with its start replaced, for a name whose end tells the most.
 std::string shorten_start(std::string_view text, std::size_t width);
 
-/// Appends one of Java's characters, which have 16 bits.
-void append_utf8(std::string& result, std::uint64_t code);
-
 /// A number with a decimal point whatever the locale, or a dash for none.
 std::string fixed(std::optional<double> value, int decimals);
 

@@ -52,6 +52,10 @@ double Case::share_of_run(WallTime time) const {
   return core::ratio(time, run.wall.value_or(WallTime{})).value_or(1);
 }
 
+double Case::share_when_settled(WallTime time) const {
+  return core::ratio(time, std::max(run.wall.value_or(WallTime{}), model::settled_run)).value_or(0);
+}
+
 bool Case::is_costly(WallTime total) const {
   return total >= least_cost && share_of_run(total) >= notable_fault_share;
 }

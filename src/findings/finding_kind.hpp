@@ -30,6 +30,7 @@ struct Found {
   std::vector<std::string> options{};
   StopTest is_shown_by{};  ///< Which of the worst stops are evidence for it.
   const FindingKind* kind = nullptr;
+  WallTime beyond_cure{};  ///< Stopped time that it explains as well, and that its cure would leave.
 
   /// Appends a sentence to the evidence, with its facts.
   void add(std::string_view sentence, const model::Facts& more = {}) {
@@ -54,6 +55,7 @@ struct Case {
   const model::Trends& trends;
   const model::Account& account;
   std::span<const model::Budget> goals{};
+  bool is_job = false;  ///< The program is known to do one job and end.
   /// What has been found so far. Only symptoms and remedies may depend on it.
   std::vector<Found> found{};
 
@@ -65,6 +67,8 @@ struct Case {
   WallTime stop_goal() const;
   /// 1 if the run has no wall time.
   double share_of_run(WallTime time) const;
+  /// The same, had a short run gone on with no more stops until it was settled.
+  double share_when_settled(WallTime time) const;
   WallTime stopped() const { return run.costs ? run.costs->stopped : WallTime{}; }
 
   /// Whether a fault takes enough of the run for its owner to care.
@@ -94,9 +98,11 @@ struct FindingKind {
   std::string_view remedy{};
   Role role = Role::fault;
   /// Findings that are left out beside this one, because it is the reason for what they see.
-  std::array<const FindingKind*, 3> replaces{};
+  std::array<const FindingKind*, 4> replaces{};
   Culprit culprit = Culprit::none;
   Needs needs = Needs::nothing;
+  /// Its cost falls as collections grow rarer, so it does not explain away a heap that makes them frequent.
+  bool comes_with_each_pause = false;
 };
 
 using Kinds = std::span<const FindingKind* const>;

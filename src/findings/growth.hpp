@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "model/timeline.hpp"
@@ -28,7 +29,8 @@ struct Growth {
   /// Up to `last`, when the pool held `last_bytes` with little garbage in it. Nothing if there are too few points.
   static std::optional<Growth> of(const std::vector<model::HeapPoint>& points, WallTime last, std::int64_t last_bytes) {
     if (points.size() < fifths) return std::nullopt;
-    Growth growth{.fifth = WallTime::from_ns((last - points.front().at).ns() / std::int64_t{fifths})};
+    Growth growth{.start = points.front().at,
+                  .fifth = WallTime::from_ns((last - points.front().at).ns() / std::int64_t{fifths})};
     if (growth.fifth <= WallTime{}) return std::nullopt;
     growth.floors.back() = floor_from(points, last - WallTime::from_ns(growth.fifth.ns() / 2), last_bytes);
     WallTime at = points.front().at;
@@ -62,6 +64,25 @@ struct Growth {
     return goes_on ? fifths : halts[0];
   }
 
+  /// The growth in the later half against that in the earlier one, for each byte that was allocated, or else for each
+  /// second. A leak follows the work that is done, so it keeps this near 1 even as the load changes. A start slows.
+  double pace(const std::optional<model::Timeline>& timeline) const {
+    const auto at = [this](std::int64_t tenths) { return start + WallTime::from_ns(fifth.ns() / 2 * tenths); };
+    std::array<double, 2> work{};
+    for (const model::HeapPoint& point : timeline ? std::span{timeline->heap} : std::span<const model::HeapPoint>{}) {
+      if (point.at > at(2) && point.at <= at(9))
+        work.at(point.at > at(6) ? 1 : 0) += static_cast<double>(point.allocated.value_or(0));
+    }
+    if (work[0] == 0 || work[1] == 0) work = {4, 3};
+    const double early = static_cast<double>(floors[2] - floors[0]) / work[0];
+    return early > 0 ? static_cast<double>(floors[4] - floors[2]) / work[1] / early : 1;
+  }
+  std::int64_t bytes_per_hour() const {
+    // The last floor is the least from the middle of the last fifth on.
+    return static_cast<std::int64_t>(std::min(static_cast<double>(bytes()) * 3600 / (3.5 * fifth.seconds()), 1e18));
+  }
+
+  WallTime start{};
   WallTime fifth{};
   std::array<std::int64_t, fifths> floors{};
   /// The last floor that garbage hid, so that it is only a later one over again.

@@ -19,6 +19,17 @@ struct Budget {
   double most = 0;
 };
 
+/// A finding's options, in the form that the program which starts the JVM takes them.
+struct LauncherLine {
+  std::string where{};
+  std::string line{};
+
+  static void fields(auto& field) {
+    field(&LauncherLine::where, {"where", "The end of the sentence \"Add this ...\"."});
+    field(&LauncherLine::line, {"line"});
+  }
+};
+
 /// Something about a run that its owner should act on.
 struct Finding {
   std::string code{};
@@ -28,6 +39,7 @@ struct Finding {
   WallTime cost{};
   Facts facts{};
   std::vector<std::string> options{};
+  std::optional<LauncherLine> launcher{};
   std::optional<std::int64_t> run{};
   std::vector<std::size_t> stops{};  ///< Which of the run's worst stops show it. This is not saved.
 
@@ -40,6 +52,7 @@ struct Finding {
     field(&Finding::facts, {"facts", Presence::if_set, "The figures behind its evidence."});
     field(&Finding::options, {"options", Presence::since_added,
                               "JVM options to put after the user's own, which they override. Empty where none helps."});
+    field(&Finding::launcher, {"launcher", Presence::if_set, "The same options as a known launcher takes them."});
     field(&Finding::run, {"run", Presence::if_set, "Its index in runs, at the top level of a profile of several."});
   }
 };

@@ -62,6 +62,7 @@ struct PauseEvent {
   std::optional<std::int64_t> failed_request{};  ///< The bytes that an allocation is waiting for.
   std::optional<WallTime> logging{};             ///< Between lines of its log that no work lies between.
   bool ends_marking = false;
+  std::int64_t references = 0;  ///< Those that it found, where the input counts them and does not time them.
   WallTime overrun{};  ///< By how much its own record says that it held the application for longer than `duration`.
 };
 

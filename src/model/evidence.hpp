@@ -50,6 +50,8 @@ struct Charge {
 struct Account {
   Each<Reason> by_reason{};
   Each<Part, Charge> by_part{};
+  /// The waiting in stops, by their reason. Its excess is the lost time of the stops in which hardly any work was done.
+  Each<Reason, Charge> waiting{};
   /// The stops that were not for GC, by their operation. The name is empty where the input has none.
   std::map<std::string, Trends::Count, std::less<>> operations{};
   Trends::Count long_stops{};  ///< Those that are long enough to be a finding, whatever their reason.

@@ -58,6 +58,9 @@ struct Settings {
   std::optional<std::int64_t> memory_limit{};
   std::optional<std::int64_t> soft_max_heap{};
   std::optional<std::int64_t> fixed_young{};
+  std::optional<bool> compressed_pointers{};
+  std::optional<std::int64_t> swap{};
+  std::optional<std::int64_t> swap_used{};
 
   bool operator==(const Settings&) const = default;
   explicit operator bool() const { return *this != Settings{}; }
@@ -80,6 +83,20 @@ struct Settings {
     add(&Settings::pre_touch, "pre_touch");
     add(&Settings::memory, "memory_bytes", "What the JVM saw: the machine's memory, or its container's.");
     add(&Settings::memory_limit, "memory_limit_bytes", "The tightest limit of its cgroup.");
+    add(&Settings::compressed_pointers, "compressed_pointers");
+    add(&Settings::swap, "swap_bytes", "The machine's, where a log's header gives it.");
+    add(&Settings::swap_used, "swap_used_bytes", "When that header was written.");
+  }
+};
+
+/// What a watched process has had to do with the disk for its memory, since it started.
+struct Paging {
+  std::int64_t major_faults = 0;
+  std::int64_t swapped = 0;
+
+  static void fields(auto& field) {
+    field(&Paging::major_faults, {"major_faults", Sum::add, "Page faults that waited for a disk."});
+    field(&Paging::swapped, {"swapped_bytes", Sum::largest, "The most of it that was seen in swap."});
   }
 };
 

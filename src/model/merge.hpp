@@ -84,21 +84,25 @@ void add_known(T& total, const T& part, Sum rule) {
   }
 }
 
+template <class Value>
+void add_optional(std::optional<Value>& total, const std::optional<Value>& part, Sum rule) {
+  if ((rule == Sum::largest_known || rule == Sum::by_field_known) && !(total && part)) return fill(total, part);
+  if constexpr (requires { Value::unseen(); }) {
+    if (total || part)
+      return add_record(total ? *total : total.emplace(Value::unseen()), part.value_or(Value::unseen()));
+  }
+  if constexpr (!Record<Value>) {
+    if (rule == Sum::same && total != part) total.reset();
+  }
+  if (rule == Sum::none || !total || !part) return total.reset();
+  add_known(*total, *part, rule);
+}
+
 template <class T>
 void add_field(T& total, const T& part, Sum rule) {
   if (rule == Sum::by_hand || rule == Sum::key) return;
   if constexpr (is_optional<T>) {
-    using Value = T::value_type;
-    if ((rule == Sum::largest_known || rule == Sum::by_field_known) && !(total && part)) return fill(total, part);
-    if constexpr (requires { Value::unseen(); }) {
-      if (total || part)
-        return add_record(total ? *total : total.emplace(Value::unseen()), part.value_or(Value::unseen()));
-    }
-    if constexpr (!Record<Value>) {
-      if (rule == Sum::same && total != part) total.reset();
-    }
-    if (rule == Sum::none || !total || !part) return total.reset();
-    add_known(*total, *part, rule);
+    add_optional(total, part, rule);
   } else if (rule == Sum::none) {
     total = T{};
   } else {

@@ -87,6 +87,7 @@ struct Observation {
   /// The peaks of its two parts: shared memory, which counts once for each mapping, and the rest.
   std::int64_t peak_shared_bytes = 0;
   std::int64_t peak_unshared_bytes = 0;
+  std::optional<Paging> paging{};
   std::optional<std::int64_t> memory_limit_bytes{};
   std::optional<std::int64_t> machine_bytes{};
   std::optional<Quota> quota{};

@@ -52,6 +52,7 @@ struct Run {
   std::optional<WallTime> wall{};
   std::optional<int> cpus{};
   std::optional<std::int64_t> peak_rss_bytes{};
+  std::optional<Paging> paging{};
   std::optional<Cpu> cpu{};
   std::optional<Pauses> pauses{};
   std::optional<Safepoints> safepoints{};
@@ -99,6 +100,7 @@ struct Run {
     field(&Run::cpus, {"cpus", Sum::same, Join::always, "CPUs that the process may run on."});
     field(&Run::peak_rss_bytes,
           {"peak_rss_bytes", Sum::largest, "Since the process started. At the top level, that of the largest run."});
+    field(&Run::paging, {"paging", Sum::by_field_known, Presence::if_set, "Since the process started."});
     field(&Run::cpu, {"cpu", Sum::by_field});
     field(&Run::pauses, {"pauses", Sum::at_least, Join::by_hand, "Completed, outermost stop-the-world GC operations."});
     field(&Run::safepoints, {"safepoints", Sum::by_field, "Stops of every kind, not only those for GC."});

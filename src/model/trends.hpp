@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/costs.hpp"
 #include "model/detail.hpp"
 #include "model/stop.hpp"
 #include "model/timeline.hpp"
@@ -39,8 +40,39 @@ struct Trends {
   /// Sums of bytes are floating-point, so that no input can overflow them.
   struct YoungFlow {
     std::int64_t collections = 0;
+    std::int64_t with_small_eden = 0;  ///< Those that came after a sixth or less of the heap's free room.
     double allocated = 0;
+    double allocated_squares = 0;  ///< To tell whether eden kept one size.
     double promoted = 0;
+    double survived = 0;  ///< What stayed in the young generation.
+    double left = 0;      ///< In the whole heap.
+    double capacity = 0;
+
+    double mean(double sum) const { return collections > 0 ? sum / static_cast<double>(collections) : 0; }
+  };
+  /// Why a collector that marks beside the application ran out of room.
+  enum class Shortage : std::uint8_t {
+    fragmented,    ///< More was free than was asked for.
+    garbage_left,  ///< The last cycle left garbage that a full collection then freed.
+    late_start,    ///< The cycle began far above the live set, or had not begun.
+    outrun,        ///< The cycle began as early as it could.
+    burst,         ///< No cycle was due, so the young generation's survivors filled the heap at once.
+    unknown,
+  };
+  /// The times that it ran out for one reason. The levels are shares of the old generation, summed over those times.
+  struct Shortages {
+    std::int64_t times = 0;
+    Count pauses{};
+    double in_use = 0;  ///< When it ran out.
+    double at_start = 0;
+    double after_cycle = 0;
+    double live = 0;
+  };
+  /// Concurrent cycles between which the old generation neither grew nor shrank.
+  struct FutileCycles {
+    std::int64_t count = 0;
+    WallTime time{};
+    double in_use = 0;  ///< As a share of the old generation, summed over them.
   };
   /// Full collections for want of room.
   struct Fulls {
@@ -59,6 +91,10 @@ struct Trends {
   Count failures{};  ///< For want of room.
   Count pinned{};
   std::int64_t markings = 0;
+  Each<Shortage, Shortages> shortages{};
+  FutileCycles futile{};
+  Count many_references{};      ///< The pauses that found so many references that those must have filled them.
+  double references_found = 0;  ///< In those.
   YoungFlow young{};
   Fulls fulls{};
 

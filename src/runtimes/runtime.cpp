@@ -93,7 +93,7 @@ Meaning Runtime::meaning_of(std::string_view name) const {
           name == "Concurrent Sweep"};
 }
 
-std::string Runtime::remedy_for_work(const model::Run& /*run*/, const model::Stop::Pause& pause,
+std::string Runtime::remedy_for_work(const findings::Case& /*c*/, const model::Stop::Pause& pause,
                                      model::Work /*most*/) const {
   if (pause.failure) return std::string{findings::heap_exhausted.remedy};
   return "Shorten the longest phase, share it among more workers, or do it concurrently.";

@@ -21,6 +21,7 @@ struct Meaning {
   std::optional<model::Work> work{};              ///< Of a phase in a pause. Unset if it is that of its parent.
   bool sweeps_old = false;                        ///< Of a concurrent phase, after which little garbage is left.
   bool is_other_operation = false;                ///< Of a safepoint: it is not for GC.
+  bool starts_cycle = false;  ///< Of a pause: a concurrent marking of the old generation begins in it.
 };
 
 /// A row of a table of meanings. The first row whose words are in a name decides, whatever their case is.
@@ -83,8 +84,15 @@ class Runtime {
   virtual findings::Kinds own_findings() const { return {}; }
   /// Gives a finding that suits any runtime the remedy and the options of this one. `found` has its kind.
   virtual void advise(const findings::Case& /*c*/, findings::Found& /*found*/) const {}
+  /// Whether the program is known to do one job and end, so that it loads data as it goes and nobody waits in a pause.
+  virtual bool is_job(const model::Run& /*run*/) const { return false; }
+  /// The options in the form that the run's launcher takes, if it has a known one.
+  virtual std::optional<model::LauncherLine> for_launcher(const model::Run& /*run*/,
+                                                          std::span<const std::string> /*options*/) const {
+    return std::nullopt;
+  }
   /// For a pause that did ordinary work. `most` is the row that took most of it, or `unknown`.
-  virtual std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const;
+  virtual std::string remedy_for_work(const findings::Case& c, const model::Stop::Pause& pause, model::Work most) const;
   /// So that the next such stop can be explained.
   virtual std::string what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const;
 };

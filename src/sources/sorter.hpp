@@ -28,7 +28,7 @@ class Sorter {
   SortedParts append_to(RecordFile<Head>& sorted) {
     write_batch();
     struct Batch {
-      typename RecordFile<Keyed>::Reader reader;
+      RecordFile<Keyed>::Reader reader;
       Keyed next{};
       std::string_view text{};
     };

@@ -145,6 +145,12 @@ def report(*arguments, **options):
     return parse_profile(result.stdout)
 
 
+def as_released_first(profile):
+    """Without the fields by which a reader knows that a profile needs no migration."""
+    old = {key: value for key, value in profile.items() if key not in ("verdict", "costs")}
+    return old | ({"runs": list(map(as_released_first, old["runs"]))} if "runs" in old else {})
+
+
 def codes(profile):
     return [finding["code"] for finding in profile["findings"]]
 

@@ -115,14 +115,14 @@ def test_a_leak_is_found_after_it_has_filled_the_heap():
         ("Pause Full (System.gc())", 30, ["explicit_gc"], "System.gc()"),
         ("Pause Full (System.gc())", 10, ["explicit_gc"], "System.gc()"),
         ("Pause Young (Concurrent Start) (G1 Humongous Allocation)", 10, ["humongous"], "regions of 32.0 MiB"),
-        (None, 10, [], None),
+        (None, 10, ["young_too_small"], "MaxGCPauseMillis"),
     ],
 )
 def test_many_short_collections_that_need_not_happen_are_a_finding(title, ms, expected, remedy):
     profile = read(*(pause(i, 0.06 * (i + 1), ms=ms, user=ms / 250, title=title) for i in range(80)))
     assert codes(profile) == expected
     for finding in profile["findings"]:
-        assert remedy in finding["remedy"] and "80 of 80 collections" in finding["evidence"]
+        assert remedy in finding["remedy"] and finding["facts"]["count"] == 80
 
 
 def test_a_stop_whose_pause_may_be_cut_off_is_not_blamed_on_another_operation():

@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from harness import MS, ROOT, gcmeter, report, run, sample, warnings
+from harness import MS, ROOT, as_released_first, gcmeter, report, run, sample, warnings
 
 PROFILE = ROOT / "tests/data/formats/profile-1.json"
 STEADY = [98, 100, 102, 99, 101]
@@ -188,7 +188,7 @@ def test_a_jvm_without_a_log_makes_the_longest_pause_a_bound(java, tmp_path):
     longest = logged["pauses"]["max_ns"]
     assert (profile["pauses"]["max_ns"], profile["pauses"]["bound"]) == (longest, "lower")
     for pauses in (profile["pauses"], profile["pauses"] | {"max_ns": None}):
-        (tmp_path / "build.json").write_text(json.dumps(profile | {"pauses": pauses}))
+        (tmp_path / "build.json").write_text(json.dumps(as_released_first(profile | {"pauses": pauses})))
         assert within(f"pause_max={longest - 1}ns", tmp_path / "build.json").returncode == 1
         result = within("pause_max=1h", tmp_path / "build.json")
         assert result.returncode == 3

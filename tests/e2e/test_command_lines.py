@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from harness import THREADS, Child, gcmeter, report, run, stat
+from harness import THREADS, Child, as_released_first, gcmeter, report, run, stat
 
 VALUE = "-Dchild.opts=-Xmx4g -XX:+UseZGC -XX:MaxGCPauseMillis=5"
 OPTIONS = ["-Xmx128m", "-XX:+UseG1GC"]
@@ -44,4 +44,5 @@ def test_explicit_collections_are_never_advised_away(java, tmp_path, collector):
     profile = run(java("Scripted", collector=collector), input="gc\n" * 3).profile
     assert "DisableExplicitGC" not in json.dumps(profile)
     profile["worst_stops"][0]["remedy"] = "Remove the call of System.gc(), or add -XX:+DisableExplicitGC."
-    assert "Remove the call of System.gc().\n" in gcmeter("explain", "-", input=json.dumps(profile)).stdout
+    explained = gcmeter("explain", "-", input=json.dumps(as_released_first(profile))).stdout
+    assert "Remove the call of System.gc().\n" in explained

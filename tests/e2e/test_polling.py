@@ -109,7 +109,10 @@ def test_run_tells_how_each_jvm_of_a_script_ended(java, tmp_path, release, optio
                 ),
             )
         )
-        script = f"ulimit -c 0; mkfifo in; {command} <in >out & exec 3>in; rm in; until grep -q ready out; do sleep 0.05; done; sleep 0.3; echo {line} >&3; {end}; exec 3>&-; wait; rm out"
+        script = f"ulimit -c 0; mkfifo in; {command} <in >out & exec 3>in; rm in; "
+        script += (
+            f"until grep -q ready out; do sleep 0.05; done; sleep 0.3; echo {line} >&3; {end}; exec 3>&-; wait; rm out"
+        )
         return run(["sh", "-c", script], *options, cwd=tmp_path).profile["runs"][0]["ending"]
 
     assert ending("gc", "true") == ending("exit 1") == "exited"

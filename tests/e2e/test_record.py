@@ -351,7 +351,7 @@ def test_at_tells_a_stop_from_no_stop_and_from_no_record(tmp_path, strays):
 
     began = datetime.fromisoformat(longest["time"])
     status, text = at(began, "%F %I:%M:%S %p")
-    assert status == 0 and re.search(r"JST \(\+0900\).*Cause time_to_safepoint Late thread spinner", text)
+    assert status == 0 and re.search(r"JST \(\+0900\).*Cause time_to_safepoint .* Late thread spinner", text)
     status, text = at(began + timedelta(microseconds=longest["stopped_ns"] // 1000 + 100), "%F %T.%f")
     assert status == 0 and "time_to_safepoint" in text
     status, text = at(datetime.fromisoformat(profile["start_time"]) + timedelta(milliseconds=590), "%F %T.%f")

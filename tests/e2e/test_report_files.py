@@ -123,7 +123,11 @@ def test_decorators_change_nothing(figures, name):
                 f"[{text}]" for text in [*(each(float(uptime)) for each in stamps), *(rest[i] for i in words)]
             )
             log += f"{before} {rest[2]}\n" if before else rest[2] + "\n"
-        assert figures(log.encode(), fields=TIMELESS) == figures(sample(name), fields=TIMELESS), log[:200]
+        found, expected = (figures(each, fields=TIMELESS) for each in (log.encode(), sample(name)))
+        if expected["stalls"]:
+            # How stalls overlap depends on the clocks.
+            found["stalls"]["covered_ns"] = expected["stalls"].setdefault("covered_ns", None)
+        assert found == expected, log[:200]
 
 
 def pieces(log, chance, overlap=False):
@@ -282,8 +286,14 @@ def test_a_profile_cannot_be_windowed():
     assert result.returncode == 2 and "original" in result.stderr
 
 
+def without_additions(new, old):
+    if isinstance(old, dict):
+        return {key: without_additions(new[key], value) for key, value in old.items()}
+    return [without_additions(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new
+
+
 def test_each_version_of_our_own_formats_opens():
     saved = ROOT / "tests/data/formats/profile-1.json"
-    assert json.loads(saved.read_text()).items() <= report(saved).items()
+    assert without_additions(report(saved), json.loads(saved.read_text())) == json.loads(saved.read_text())
     recorded = report(ROOT / "tests/data/formats/library-1.jfr")
     assert (recorded["pauses"]["count"], recorded["stalls"]["count"], len(recorded["phases"])) == (3, 3, 5)

@@ -237,7 +237,7 @@ def test_cycles_are_not_pauses_and_the_option_is_named():
         "[2.1s][info][gc] Allocation Stall (pool (main)) 12.500ms\n"
     )
     assert profile["pauses"] is None and "-Xlog:gc,gc+phases" in warnings(profile)["no_pauses"]
-    assert profile["stalls"] == {"count": 1, "total_ns": 12.5 * MS, "max_ns": 12.5 * MS}
+    assert profile["stalls"] == {"count": 1, "total_ns": 12.5 * MS, "max_ns": 12.5 * MS, "covered_ns": 12.5 * MS}
 
 
 def test_the_cpu_table_of_jdk_26():

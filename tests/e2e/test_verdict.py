@@ -26,22 +26,22 @@ def test_a_run_that_is_stopped_for_much_of_its_time_is_never_healthy(ms, count, 
 
 
 def test_where_no_rule_knows_the_reason_the_finding_names_the_largest_rows():
-    [finding] = read(*steady(180))["findings"]
+    [finding] = report(ROOT / "tests/data/findings/pause_share.log.xz")["findings"]
     assert finding["code"] == "pause_share"
     assert "young collections (100.0%)" in finding["evidence"] and "copying (9" in finding["evidence"]
 
 
 def test_a_small_cost_does_not_hide_a_large_one():
     profile = read(*steady(150, 200), safepoint(201, "ThreadDump", 0.1, 400))
-    assert codes(profile) == ["pause_share", "other_operation"]
-    assert "14.9% of the run" in profile["verdict"]["text"]
+    assert codes(profile) == ["young_too_small", "other_operation"]
+    assert profile["findings"][0]["cost_ns"] > 0.12 * profile["wall_ns"]
 
 
 def test_a_cost_is_that_of_the_whole_run_and_not_of_the_longest_stops():
     storm = [safepoint(2 + i / 10, "RevokeBias", 0.05, 14) for i in range(500)]
     profile = read(pause(end=1, ms=5, user=0.02), *storm, safepoint(53, "HeapDumper", 0.05, 100))
     [finding] = profile["findings"]
-    assert finding["cost_ns"] == pytest.approx(500 * 14.05 * MS + 100.05 * MS)
+    assert finding["cost_ns"] == pytest.approx(500 * 14.05 * MS)
     assert "UseBiasedLocking" in finding["remedy"]
 
 

@@ -29,6 +29,18 @@ WallTime total_of(const model::Account& account) {
   return std::reduce(account.by_reason.values.begin(), account.by_reason.values.end());
 }
 
+void charge_waiting(model::Account& account, const model::StopTimes& times, const model::Each<Part>& parts) {
+  const WallTime waiting = parts[Part::starved] + parts[Part::page_faults];
+  if (waiting == WallTime{}) return;
+  const auto& reasons = times.by_reason.values;
+  model::Charge& charge = account.waiting[static_cast<Reason>(std::ranges::max_element(reasons) - reasons.begin())];
+  // Other work that competes for the CPUs seldom leaves a thread less than a quarter of one. From a fast disk, a page
+  // costs as much in the kernel as in waiting.
+  const WallTime lost = waiting + std::min(parts[Part::kernel], waiting + waiting);
+  const bool stood_still = 4 * real_ns(lost) >= 3 * real_ns(times.counted);
+  charge = charge + (stood_still ? model::Charge{waiting, lost, 1, times.stopped} : model::Charge{waiting});
+}
+
 /// Counters have sums and no single stops, and a log may lack some of those that they counted.
 void charge_the_rest(model::Account& account, const model::Run& run) {
   const model::Safepoints sums = run.safepoints.value_or(model::Safepoints{});
@@ -63,6 +75,7 @@ void charge(model::Account& account, const model::StopTimes& times, const Split&
     const bool is_most = 2 * split[part] >= real_ns(times.stopped);
     total = total + model::Charge{{}, excess, 1, is_most ? times.stopped : excess};
   }
+  charge_waiting(account, times, counted);
   if (times.stopped > long_stop) account.long_stops.add(times.counted);
   if (const WallTime other = times.by_reason[Reason::not_gc]; other > WallTime{}) {
     auto known = account.operations.find(operation);

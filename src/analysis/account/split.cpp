@@ -27,6 +27,8 @@ struct PartRow {
 /// In the order of `Part`. Waking the workers, scanning the stacks of a few hundred threads or losing one time slice
 /// takes a few milliseconds. A thread that loses its CPU on its way to a safepoint, or as it writes a line, is a time
 /// slice or two late. Stealing work never ends evenly, and a new heap faults its pages in as it is used.
+/// Old objects that point to young ones take about as long to scan as those take to copy. Unloading walks all classes
+/// and compiled code, which takes tens of milliseconds in a large application even if none is unloaded.
 constexpr auto part_rows = std::to_array<PartRow>({
     {Work::reaching, 10 * ms},
     {Work::waiting, 5 * ms, 0.15},  // starved
@@ -36,13 +38,13 @@ constexpr auto part_rows = std::to_array<PartRow>({
     {Work::kernel, 5 * ms, 0.3},
     {Work::idle_workers, 5 * ms, 0.25},
     {Work::roots, 5 * ms, 0.15},
-    {Work::remembered_sets},
+    {Work::remembered_sets, 10 * ms, 0.5},
     {Work::copying},
     {Work::marking},
     {Work::compacting},
     {Work::references, 2 * ms, 0.1},
-    {Work::class_unloading},
-    {Work::strings},
+    {Work::class_unloading, 30 * ms},
+    {Work::strings, 5 * ms, 0.25},
     {Work::unknown},  // other_work
     {Work::unknown},  // operation
     {Work::unknown},

@@ -67,7 +67,7 @@ std::string remedy_for(Cause cause, const model::Stop& stop, const findings::Cas
   if (cause == Cause::unknown)
     return runtime.what_to_record(c.run, stop.scheduling.has_value(), stop.reach.has_value());
   if (cause == Cause::gc_work) {
-    return runtime.remedy_for_work(c.run, *std::ranges::max_element(stop.pauses, {}, &model::Stop::Pause::duration),
+    return runtime.remedy_for_work(c, *std::ranges::max_element(stop.pauses, {}, &model::Stop::Pause::duration),
                                    main_work(stop.times.value_or(model::StopTimes{})));
   }
   // Each other cause has a finding of its name.

@@ -34,7 +34,8 @@ void find_all(Case& c, const runtimes::Runtime& runtime) {
   std::erase_if(c.found, [&](const Found& found) { return std::ranges::count(replaced, found.kind) > 0; });
   // Each of these speaks only of what those before it leave.
   using namespace findings;
-  for (const FindingKind* symptom : {&pause_share, &long_stop, &gc_cpu_share, &goal_missed}) try_rule(*symptom, c);
+  for (const FindingKind* symptom : {&young_too_small, &pause_share, &long_stop, &gc_cpu_share, &goal_missed})
+    try_rule(*symptom, c);
 }
 
 void name_the_culprit(const model::Run& run, Found& found) {
@@ -97,13 +98,14 @@ std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run
 model::Diagnosis diagnose(const model::Run& run, const model::Evidence& evidence,
                           std::span<const model::Budget> goals) {
   const runtimes::Runtime& runtime = runtimes::runtime_of(run.subject.runtime);
-  Case c{run, evidence.trends, evidence.account, goals};
+  Case c{run, evidence.trends, evidence.account, goals, runtime.is_job(run)};
   if (!any_note(run.warnings, &model::NoteTraits::forbids_findings)) find_all(c, runtime);
   std::vector<model::Finding> all = run.diagnosis.findings;
   for (Found found : c.found) {
     runtime.advise(c, found);
     name_the_culprit(run, found);
     all.push_back(written_out(found, run));
+    all.back().launcher = runtime.for_launcher(run, found.options);
   }
   rank_findings(all, run);
   return {verdict_on(run, all, evidence.has_its_start, goals), std::move(all)};

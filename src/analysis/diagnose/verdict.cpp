@@ -152,7 +152,7 @@ model::RunVerdict verdict_on(const model::Profile& profile) {
     return for_finding(found.front(), profile.runs.size() == 1 ? profile.runs.front() : total, "");
   }
   if (profile.runs.empty()) return verdict_on(total, {}, false, {});
-  if (std::string why = why_whole_is_unjudged(profile); !why.empty()) return {unjudged, why};
+  if (const std::string why = why_whole_is_unjudged(profile); !why.empty()) return {unjudged, why};
   if (profile.runs.size() == 1) return profile.runs.front().diagnosis.verdict.value_or(model::RunVerdict{});
   for (std::size_t i = 0; i < profile.runs.size(); ++i) {
     const Run& run = profile.runs[i];

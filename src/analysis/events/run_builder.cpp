@@ -77,6 +77,14 @@ void drop_rates_if_pauses_overlap(model::Run& run) {
   if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
 }
 
+/// The strongest sign of a lack of memory, with its position moved by `shift`.
+std::optional<model::OutOfMemory> first_sign(std::optional<model::OutOfMemory> sign, const model::RunFacts& facts,
+                                             WallTime shift) {
+  if (facts.polled) sign = stronger(sign, facts.polled->out_of_memory);
+  if (sign && sign->at) sign->at = std::max(*sign->at + shift, WallTime{});
+  return sign;
+}
+
 std::optional<WallTime> place_in_trace(const RunClock& clock, model::Stamp stamp) {
   if (!clock.has_origin()) throw InputError{"it has no time stamps, so --trace cannot be used"};
   const auto at = clock.position(stamp);
@@ -222,7 +230,7 @@ void RunBuilder::on_pause(const model::PauseEvent& pause) {
   open_->paused_outside += pause.duration - *place.in_window;
   open_->pause_times.add(pause.duration.ns());
   open_->timeline.add_pause(end, pause.duration);
-  open_->trends.add(pause, open_->motive_of(pause.trigger), end);
+  open_->trends.add(pause, open_->motive_of(pause.trigger), open_->stops.meanings.of(pause.name).starts_cycle, end);
   memory_watch_->add(pause, end);
   if (rows_) rows_->add(pause, when(pause.end));
 }
@@ -273,7 +281,7 @@ void RunBuilder::on_phases(const model::PhasesEvent& phases) {
   if (phases.source == sums) return;
   if (rows_) rows_->add(phases, when(phases.end));
   if (!tree.empty() && tree[0].kind == Kind::concurrent && open_->stops.meanings.of(tree[0].name).sweeps_old)
-    open_->trends.add_sweep();
+    open_->trends.add_sweep(open_->clock.position(phases.end));
   open_->stops.add_phases(phases, open_->clock.position(phases.end));
   if (const auto at = trace_position(phases.end)) tracer().on_phases(*at, phases);
 }
@@ -362,9 +370,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
     open->pools.finish(*run.heap);
     run.heap->live = std::min(open->trends.live_set(), std::optional{run.heap->after_max});
   }
-  run.out_of_memory = stronger(open->logged_failure, memory_watch_->first_sign(run));
-  if (facts.polled) run.out_of_memory = stronger(run.out_of_memory, facts.polled->out_of_memory);
-  if (auto& sign = run.out_of_memory; sign && sign->at) sign->at = std::max(*sign->at + shift, WallTime{});
+  run.out_of_memory = first_sign(stronger(open->logged_failure, memory_watch_->first_sign(run)), facts, shift);
   run.fingerprint = open->clock.fingerprint();
   // A log with dates alone has its first line soon after the start.
   const bool start_is_guessed = !run.fingerprint.jvm_start && facts.has_its_start && query_.window.is_all();

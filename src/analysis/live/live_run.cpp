@@ -35,6 +35,7 @@ model::MeasuredRun live_run(const model::Observation& observation, std::span<con
       .wall = observation.wall,
       .cpus = observation.identity.cpus,
       .peak_rss_bytes = observation.peak_rss_bytes,
+      .paging = observation.paging,
       .quota = observation.quota,
   }};
   run.evidence.has_its_start = !observation.counters_before;

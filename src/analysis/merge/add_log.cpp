@@ -118,6 +118,7 @@ void add_timeline(Run& counted, model::Timeline logged, WallTime shift) {
 }
 
 void add_events(MeasuredRun& counted, MeasuredRun& logged, WallTime shift) {
+  counted.out_of_memory = lack_of_memory(logged, counted.out_of_memory);
   if (logged.heap && counted.heap) {
     add_counted_pools(*logged.heap, *counted.heap);
     counted.heap.reset();
@@ -130,7 +131,6 @@ void add_events(MeasuredRun& counted, MeasuredRun& logged, WallTime shift) {
   // What a saved profile concluded from its sums alone no longer holds.
   counted.costs.reset();
   counted.diagnosis.verdict.reset();
-  counted.out_of_memory = stronger(counted.out_of_memory, logged.out_of_memory);
   counted.cycle = std::move(logged.cycle);
   counted.trace = logged.trace;
   counted.rows = logged.rows;
@@ -188,6 +188,11 @@ void add_late_threads(Run& logged, const Run& polled) {
     });
     if (same != logged.worst_stops.end()) same->late_thread = seen.late_thread;
   }
+}
+
+std::optional<model::OutOfMemory> lack_of_memory(const Run& logged, std::optional<model::OutOfMemory> polled) {
+  const bool has_every_stop = logged.safepoints && logged.safepoints->max_stopped && !logged.safepoints->bound;
+  return has_every_stop && polled && !polled->is_sure() ? logged.out_of_memory : stronger(logged.out_of_memory, polled);
 }
 
 }  // namespace gcmeter::analysis

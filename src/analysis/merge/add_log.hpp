@@ -20,4 +20,8 @@ void add_polled(model::MeasuredRun& counted, model::MeasuredRun polled);
 /// For a run whose stops are those of its log: only polling knows which thread they waited for.
 void add_late_threads(model::Run& logged, const model::Run& polled);
 
+/// The stronger of the two signs. Polling has to guess which pauses shared a safepoint, so a log that has every
+/// safepoint settles a sign that polling is not sure of.
+std::optional<model::OutOfMemory> lack_of_memory(const model::Run& logged, std::optional<model::OutOfMemory> polled);
+
 }  // namespace gcmeter::analysis

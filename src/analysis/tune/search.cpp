@@ -275,18 +275,22 @@ class Search {
     });
   }
 
+  bool needs_another_pair(const Contender& fresh, const Contender& given, bool had_hope) {
+    const std::size_t counted = std::min(fresh.samples.size(), given.samples.size());
+    const model::Measured so_far = judge_.measured(fresh, given, true);
+    if (is_undecided(so_far)) return true;
+    const bool is_hopeless = counted >= fewest_pairs && !had_hope && !so_far.missed.empty();
+    return !is_hopeless && (counted < usual_pairs ||
+                            (is_undecided(judge_.measured(given, given, true)) && !judge_.is_better(fresh, given)));
+  }
+
   /// Runs it and the command as given in turns. Returns whether that settles the search.
   bool confirm(Contender& best) {
     Contender fresh{best.candidate};
     Contender given;
     const bool had_hope = judge_.standing(best).is_feasible();
     for (std::size_t pair = 0; pair < most_pairs && fits(2) && !fresh.has_failed; ++pair) {
-      const std::size_t counted = std::min(fresh.samples.size(), given.samples.size());
-      const model::Measured so_far = judge_.measured(fresh, given, true);
-      const bool is_hopeless = counted >= fewest_pairs && !had_hope && !so_far.missed.empty();
-      const bool needs_more = counted < usual_pairs || is_undecided(so_far) ||
-                              (is_undecided(judge_.measured(given, given, true)) && !judge_.is_better(fresh, given));
-      if ((is_hopeless && !is_undecided(so_far)) || !needs_more) break;
+      if (!needs_another_pair(fresh, given, had_hope)) break;
       // A slow run may be noise, so only a candidate that seems to hang is killed.
       const WallTime patience = std::max(from_ns(longest_usual_run()), WallTime::from_ns(left().ns() / 4));
       for (Contender* each : pair % 2 == 0 ? std::array{&fresh, &given} : std::array{&given, &fresh})

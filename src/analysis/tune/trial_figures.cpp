@@ -35,7 +35,7 @@ std::optional<model::TuneTrial::Work> work_of(std::span<const model::Run> runs) 
     for (const model::HeapPoint& point : collections) seen += point.allocated.value_or(0);
     work.least_bytes += seen;
     // No log shows what came after the last collection, but that had to fit in memory.
-    work.most_bytes += seen + std::min(*run.peak_rss_bytes, run.settings.max_heap.value_or(INT64_MAX));
+    work.most_bytes += seen + std::min(run.peak_rss_bytes.value_or(0), run.settings.max_heap.value_or(INT64_MAX));
   }
   return work;
 }

@@ -124,7 +124,10 @@ void PrivateLogs::add_to(model::MeasuredRun& live, FollowedLog& log, bool is_sti
   std::vector<std::string> arguments = live.subject.arguments.value_or(std::vector<std::string>{});
   const bool was_asked = std::ranges::count(arguments, options_.back()) > 0 || log.was_found();
   if (was_asked) {
-    std::erase_if(arguments, given_ours);
+    // Ours come first, and the user may have given one of the same.
+    for (const std::string& option : options_) {
+      if (const auto ours = std::ranges::find(arguments, option); ours != arguments.end()) arguments.erase(ours);
+    }
     live.subject.arguments = std::move(arguments);
     if (live.subject.options) std::erase_if(*live.subject.options, given_ours);
   }

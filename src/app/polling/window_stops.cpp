@@ -68,7 +68,7 @@ void WindowStops::add_to(model::MeasuredRun& live, Instant end, bool is_running)
   closed->sink->on_run_end(closed->replay.facts(live, is_running));
   model::MeasuredRun polled = std::move(closed->runs.take_runs().at(0).run);
   const bool has_log = std::ranges::count(live.sources, model::SourceKind::gclog, &model::Source::kind) > 0;
-  live.out_of_memory = stronger(live.out_of_memory, polled.out_of_memory);
+  live.out_of_memory = analysis::lack_of_memory(live, polled.out_of_memory);
   if (has_log) return analysis::add_late_threads(live, polled);
   live.evidence.activity.join_error = WallTime{std::chrono::milliseconds{1}};
   analysis::add_polled(live, std::move(polled));

@@ -116,6 +116,7 @@ bool ProcessWatch::take_sample(Instant now) {
     const proc::Status status = process_.status();
     peak_rss_bytes_ = std::max(peak_rss_bytes_, status.peak_rss_bytes);
     peak_file_bytes_ = std::max(peak_file_bytes_, status.file_bytes);
+    read_paging(status.swapped_bytes);
     next_survey_ = now + survey_interval(now - aging_since_, thread_count_);
   }
   if (threads != Sampler::Threads::none) sampler_.throttle.read();
@@ -131,6 +132,11 @@ bool ProcessWatch::take_sample(Instant now) {
   peak_shared_bytes_ = std::max(peak_shared_bytes_, memory_.shared_bytes);
   if (follows_threads()) keep_history(now);
   return true;
+}
+
+void ProcessWatch::read_paging(std::int64_t swapped_bytes) {
+  if (const auto stat = process_.stat())
+    paging_ = {stat->major_faults, std::max(paging_.value_or(model::Paging{}).swapped, swapped_bytes)};
 }
 
 void ProcessWatch::keep_history(Instant from) {
@@ -162,6 +168,7 @@ std::vector<int> ProcessWatch::children() const {
 
 void ProcessWatch::read_final_cpu() {
   if (stops_) stops_->read_status();
+  read_paging(0);
   const auto cpu = process_.cpu();
   if (!cpu) return;
   cpu_ = std::max(cpu_, *cpu);
@@ -177,6 +184,7 @@ model::Observation ProcessWatch::observe() const {
   seen.peak_shared_bytes = std::max<std::int64_t>(peak_shared_bytes_ - peak_file_bytes_, 0);
   seen.peak_unshared_bytes = peak_anonymous_bytes_ + peak_file_bytes_;
   seen.machine_bytes = ::sysconf(_SC_PHYS_PAGES) * ::getpagesize();
+  seen.paging = paging_;
   seen.memory_limit_bytes = memory_limit_bytes_;
   seen.history = history_.history();
   seen.counters_before = counters_before_;

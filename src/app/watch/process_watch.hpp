@@ -60,6 +60,7 @@ class ProcessWatch {
   void identify(Instant now);
   void leave_out_launcher();
   void keep_history(Instant from);
+  void read_paging(std::int64_t swapped_bytes);
   Sampler::Threads threads_to_list(Instant now, bool count_changed);
 
   sources::proc::Process process_;
@@ -80,6 +81,7 @@ class ProcessWatch {
   std::int64_t peak_anonymous_bytes_ = 0;
   std::int64_t peak_shared_bytes_ = 0;  ///< With the pages of files.
   std::int64_t peak_file_bytes_ = 0;
+  std::optional<model::Paging> paging_;
   std::string cgroups_;
   std::optional<std::int64_t> memory_limit_bytes_;
   struct {

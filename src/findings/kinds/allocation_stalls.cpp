@@ -13,6 +13,8 @@ std::optional<Found> find_stalls(const Case& c) {
   Found found{.cost = stalls.covered.value_or(std::min(total, c.run.wall.value_or(total)))};
   if (!stalls.count) {
     if (total < least_paced || c.share_of_run(total) < least_paced_share) return std::nullopt;
+    // A log has only the sum over threads. As many of them as there are CPUs could have run at once.
+    found.cost = std::min(WallTime::from_ns(total.ns() / c.run.cpus.value_or(1)), found.cost);
     found.add("Pacing delayed threads for {total_ns} in all. No pause shows this time.", {{"total_ns", total.ns()}});
     return found;
   }

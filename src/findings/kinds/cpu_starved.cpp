@@ -26,6 +26,7 @@ constinit const FindingKind cpu_starved{
     .find = find_starvation,
     .remedy = "Move other work off the process's CPUs or give it more.",
     .needs = FindingKind::Needs::cpu_of_pauses,
+    .comes_with_each_pause = true,
 };
 
 }  // namespace gcmeter::findings

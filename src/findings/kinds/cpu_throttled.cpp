@@ -20,6 +20,7 @@ constinit const FindingKind cpu_throttled{
     .find = find_throttling,
     .remedy = "Raise or remove the cgroup's CPU limit.",
     .needs = FindingKind::Needs::a_watched_process,
+    .comes_with_each_pause = true,
 };
 
 }  // namespace gcmeter::findings

@@ -6,8 +6,7 @@ namespace {
 std::optional<Found> find_explicit_gc(const Case& c) {
   const model::Trends::ByMotive& these = c.trends.of(Motive::program);
   // The brief pauses of a concurrent cycle are the usual cure, so a short run must not make them look costly.
-  const bool is_costly_anyhow =
-      c.is_costly(these.pauses.paused) && core::ratio(these.pauses.paused, model::settled_run) >= notable_fault_share;
+  const bool is_costly_anyhow = c.share_when_settled(these.pauses.paused) >= notable_fault_share;
   if (!c.matters(these.fulls) && !is_costly_anyhow && these.pauses.longest <= c.stop_goal()) return std::nullopt;
   Found found = collections_for(c, Motive::program, "for System.gc()");
   if (const auto& callers = c.run.samples.explicit_callers; !callers.empty())

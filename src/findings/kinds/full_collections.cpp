@@ -7,19 +7,10 @@ namespace {
 
 constexpr std::int64_t fewest_in_a_streak = 3;
 
-/// Whether full collections left the heap, or its old generation, at least half full. Nothing if sizes are unknown.
-std::optional<bool> is_crowded(const Case& c) {
-  const model::Trends::Fulls& fulls = c.trends.fulls;
-  if (fulls.measured == 0 || heap_size(c) == 0) return std::nullopt;
-  const double half = 0.5 * static_cast<double>(fulls.measured);
-  const bool is_grown = 10 * heap_capacity(c) >= 8 * heap_size(c);
-  return fulls.left >= half * static_cast<double>(heap_size(c)) || (is_grown && fulls.old_left >= half);
-}
-
 std::optional<Found> find_full_collections(const Case& c) {
   const model::Trends::Streak& streak = c.trends.longest_streak;
   const Count fulls = fulls_for_room(c);
-  const std::optional<bool> crowded = is_crowded(c);
+  const std::optional<bool> crowded = c.trends.fulls.measured > 0 ? is_crowded(c) : std::nullopt;
   const bool in_a_row = streak.count >= fewest_in_a_streak;
   // A larger heap makes full collections rarer and not shorter, so it is no cure for one that is merely long.
   const bool would_gain = in_a_row || (fulls.count > 1 && c.is_costly(fulls.paused));
@@ -28,10 +19,7 @@ std::optional<Found> find_full_collections(const Case& c) {
   Found found{"{count} full collections paused the application for {paused_ns}.",
               {{"count", fulls.count}, {"paused_ns", fulls.paused.ns()}},
               fulls.paused};
-  found.is_shown_by = [](const model::Stop& stop) {
-    return std::ranges::any_of(stop.pauses,
-                               [](const auto& pause) { return pause.is_full && is_for_room(pause.motive); });
-  };
+  found.is_shown_by = ran_out_of_room;
   if (in_a_row && streak.start) {
     found.add("{in_a_row} ran back to back, from {at_ns} on.",
               {{"in_a_row", streak.count}, {"at_ns", std::max(time_in_run(c.run, *streak.start), WallTime{}).ns()}});
@@ -40,6 +28,7 @@ std::optional<Found> find_full_collections(const Case& c) {
     found.title = "Full collections ran back to back";
     return found;
   }
+  add_cost_of_partial_pauses(c, found);
   const double left = std::min(c.trends.fulls.left / static_cast<double>(c.trends.fulls.measured), 1e18);
   found.add("On average they left {left_bytes} of {heap_bytes} in use.",
             {{"left_bytes", std::llround(left)}, {"heap_bytes", heap_size(c)}});

@@ -12,6 +12,7 @@ constinit const FindingKind kernel_time{
         },
     .remedy = "Check for swapping, and set transparent huge pages to madvise.",
     .needs = FindingKind::Needs::cpu_of_pauses,
+    .comes_with_each_pause = true,
 };
 
 }  // namespace gcmeter::findings

@@ -1,5 +1,6 @@
 #include "core/text.hpp"
 #include "findings/stops.hpp"
+#include "model/vocabulary.hpp"
 
 namespace gcmeter::findings {
 namespace {
@@ -27,7 +28,10 @@ std::optional<Found> find_long_stop(const Case& c) {
       .cost = WallTime::from_ns(static_cast<std::int64_t>(std::min(all_ns * share, 9e18))),
       .title = "Stops took longer than " + core::duration_text(limit.ns()),
       .is_shown_by = [unexplained](const model::Stop& stop) { return std::ranges::count(unexplained, &stop) > 0; }};
-  found.remedy = add_example(c, found)->remedy.value_or("");
+  const model::Stop& longest = *add_example(c, found);
+  found.remedy = longest.remedy.value_or("");
+  if (const auto& rows = longest.by_work; !rows.empty() && rows.front().name != model::word_for(model::Work::unknown))
+    found.title += ", the longest of them mostly in " + std::string{model::title_of<model::Work>(rows.front())};
   add_largest_rows(c, found);
   return found;
 }

@@ -10,16 +10,26 @@ std::optional<Found> find_other_operation(const Case& c) {
   for (const auto& [name, stops] : c.account.operations) all = all + stops;
   if (!c.matters(all)) return std::nullopt;
   // Where only one long stop matters, it is that stop which needs a remedy.
-  const auto weight = [by_cost = c.is_costly(all.paused)](const auto& each) {
+  std::vector<std::pair<std::string, Count>> worst{c.account.operations.begin(), c.account.operations.end()};
+  std::ranges::stable_sort(worst, std::greater{}, [by_cost = c.is_costly(all.paused)](const auto& each) {
     return by_cost ? each.second.paused : each.second.longest;
-  };
-  const auto& [name, worst] = *std::ranges::max_element(c.account.operations, {}, weight);
-  Found found{.cost = all.paused, .is_shown_by = caused_by(model::Cause::other_operation)};
+  });
+  Found found{.is_shown_by = caused_by(model::Cause::other_operation)};
   found.add("{stops} stops that were not for GC took {stopped_ns}.",
             {{"stops", all.count}, {"stopped_ns", all.paused.ns()}});
+  const auto& [name, first] = worst.front();
   found.add(name.empty() ? "The input does not name {operation_stops} of them, which took {operation_ns}."
-                         : "{operation_stops} of them were for {operation}, and took {operation_ns}.",
-            {{"operation", name}, {"operation_stops", worst.count}, {"operation_ns", worst.paused.ns()}});
+                         : "{operation} had {operation_stops} of them, which took {operation_ns}.",
+            {{"operation", name}, {"operation_stops", first.count}, {"operation_ns", first.paused.ns()}});
+  // The cure of one operation leaves the others.
+  found.cost = first.paused;
+  if (worst.size() > 1 && !worst[1].first.empty() && (c.matters(worst[1].second) || !c.matters(first))) {
+    const auto& [other_name, second] = worst[1];
+    found.add("{second_operation} had {second_stops}, which took {second_ns}.",
+              {{"second_operation", other_name}, {"second_stops", second.count}, {"second_ns", second.paused.ns()}});
+    found.cost += second.paused;
+  }
+  found.beyond_cure = all.paused - found.cost;
   add_example(c, found);
   return found;
 }

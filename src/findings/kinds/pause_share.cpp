@@ -13,16 +13,14 @@ std::optional<Found> find_pause_share(const Case& c) {
   if (!c.run.wall || c.stopped() - longest < least_stopped) return std::nullopt;
   const double limit = c.run.wall < model::settled_run ? share_if_starting : notable_stopped_share;
   WallTime unexplained = c.stopped();
-  WallTime costliest;
-  const auto take_out = [&](std::string_view code, WallTime cost) {
+  const auto take_out = [&](std::string_view code, WallTime time) {
     // Stalls are no part of the stopped time.
-    if (code != allocation_stalls.code) unexplained = unexplained - cost;
-    costliest = std::max(costliest, cost);
+    if (code != allocation_stalls.code) unexplained = unexplained - time;
   };
-  for (const Found& other : c.found) take_out(other.kind->code, other.cost);
+  for (const Found& other : c.found) take_out(other.kind->code, other.cost + other.beyond_cure);
   for (const model::Finding& saved : c.run.diagnosis.findings) take_out(saved.code, saved.cost);
-  if (c.share_of_run(c.stopped()) < limit || (c.share_of_run(unexplained) < limit && unexplained <= costliest))
-    return std::nullopt;
+  const bool is_explained = c.share_of_run(unexplained) < limit && unexplained.ns() <= c.stopped().ns() / 3 * 2;
+  if (c.share_of_run(c.stopped()) < limit || is_explained) return std::nullopt;
 
   Found found{"The application was stopped for {paused_share} of {wall_ns}.",
               {{"paused_share", c.share_of_run(c.stopped())}, {"wall_ns", c.run.wall->ns()}},
@@ -40,7 +38,7 @@ constinit const FindingKind pause_share{
     .title = "Pauses take much of the time",
     .found_when =
         "A run of 30 s was stopped for 5% of its time, or a shorter one for 80% and a second. It is left out where the "
-        "other findings explain most of that, and leave less than this share.",
+        "other findings explain a third of that, and leave less than this share.",
     .find = find_pause_share,
     .remedy = "A larger heap means fewer collections, and so does allocating less.",
     .role = FindingKind::Role::symptom,

@@ -75,7 +75,7 @@ Table figures_table(const model::Measured& choice) {
   const bool is_as_given = choice.candidate.heap == 0;
   if (is_as_given) table.rows[0] = {table.rows[0][0], "As given", "95% interval"};
   for (const auto& [metric, value, as_given, ratio, worst] : choice.figures) {
-    const auto text = [metric = metric](double number) { return value_text(*metric, number); };
+    const auto text = [unit = metric](double number) { return value_text(*unit, number); };
     table.rows.push_back(is_as_given ? Row{std::string{metric->title}, text(value.value), interval_text(value, text)}
                                      : Row{std::string{metric->title}, text(as_given.value), text(value.value),
                                            change_text(ratio.value), interval_text(ratio, change_text)});

@@ -8,7 +8,8 @@ namespace gcmeter::output {
 namespace {
 
 std::string options_line(const model::Finding& finding) {
-  return core::printable(fmt::format("{}", fmt::join(finding.options, " ")));
+  return core::printable(finding.launcher ? finding.launcher->line
+                                          : fmt::format("{}", fmt::join(finding.options, " ")));
 }
 
 }  // namespace
@@ -25,7 +26,9 @@ std::string verdict_text(const model::Profile& profile) {
   if (options.empty())
     return wrap("Verdict: ", words + (diagnosis.findings.empty() ? "" : " The findings say what to do.")) + '\n';
   // A line to paste is never wrapped.
-  return wrap("Verdict: ", words + " Add this after its own options:") + "         " + options + "\n\n";
+  const std::optional<model::LauncherLine>& launcher = diagnosis.findings.front().launcher;
+  const std::string where = launcher ? launcher->where : "after its own options";
+  return wrap("Verdict: ", words + " Add this " + where + ':') + "         " + options + "\n\n";
 }
 
 std::string findings_text(const model::Run& run, bool all) {

@@ -131,8 +131,9 @@ std::string profile_text(const model::Profile& profile, bool all) {
   std::string text = runs.size() <= 1 ? section(heading(total), total, {.all = all}) : several_runs_text(profile, all);
   if (profile.command) text += command_text(*profile.command, total);
   if (all) text += pools_text(total);
-  text += phases_paragraph(
-      total, all ? std::nullopt : std::optional<std::size_t>{total.cpu || !total.diagnosis.findings.empty() ? 7 : 13});
+  // So many rows of phases still fit on one screen.
+  const std::size_t rows = 13 - (total.cpu ? 6 : 0);
+  text += phases_paragraph(total, all ? std::nullopt : std::optional{total.diagnosis.findings.empty() ? rows : 5});
   text += allocation_text(total, all);
   if (!profile.total.warnings.empty()) text += '\n';
   for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);

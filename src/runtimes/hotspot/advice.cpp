@@ -1,9 +1,11 @@
 #include "runtimes/hotspot/advice.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "core/parse.hpp"
-#include "runtimes/hotspot/hotspot.hpp"
+#include "runtimes/hotspot/sizing.hpp"
 
 namespace gcmeter::runtimes::hotspot {
 namespace {
@@ -30,21 +32,36 @@ constexpr auto by_operation = std::to_array<Wording<std::string_view>>({
     {"Redefine", "An agent redefines classes. Have it do so at start-up."},
     {"Deoptimize", "Compiled code was thrown away, as happens when classes are loaded late."},
     {"JFR", "Flight Recorder did this. Its `default` settings cost less than `profile`."},
-    {"Cleanup", "The JVM tidied its monitors and caches. Very many threads or locked objects make that slow."},
+    {"Cleanup",
+     "The JVM only tidied its monitors and caches, which takes microseconds unless its threads lack a CPU. Check the "
+     "host's load first. Failing that, look for very many locked objects."},
 });
 
-std::string remedy_for_ordinary_work(const Jvm& jvm, bool is_full) {
+std::string remedy_for_young_work(const Case& c) {
+  const std::string follows = "The time follows how much survives. ";
+  if (c.run.subject.collector != g1) {
+    return follows + "A smaller young generation (-Xmn) makes pauses shorter and more frequent. Or keep less alive" +
+           (c.run.subject.collector == serial ? ", or use G1 with several CPUs." : ".");
+  }
+  if (given_number(c.run, "NewSize"))
+    return follows + "-Xmn or -XX:NewSize keeps G1 from shrinking eden to meet its pause goal, so remove that.";
+  return follows + (is_eden_held_down(c)
+                        ? "Eden is small already, so a lower pause goal would not help. Keep less alive."
+                        : "For shorter pauses lower -XX:MaxGCPauseMillis, or keep less alive.");
+}
+
+std::string remedy_for_ordinary_work(const Case& c, const model::Stop::Pause& pause) {
+  const Jvm jvm = jvm_of(c.run);
   if (jvm.traits().is_concurrent)
-    return is_full ? remedy_for_failure(jvm)
-                   : "This is the collector's fixed work. It grows with the number of threads.";
-  if (is_full)
+    return pause.is_full ? remedy_for_failure(jvm)
+                         : "This is the collector's fixed work. It grows with the number of threads.";
+  if (pause.is_full)
     return "A full collection takes time in proportion to the live set. Raise -Xmx so that it is rare, or use a "
            "concurrent collector.";
-  if (jvm.collector == g1)
-    return "The time follows how much survives. For shorter pauses lower -XX:MaxGCPauseMillis, or keep less alive.";
-  return jvm.collector == serial
-             ? "The time follows how much survives. Shrink the young generation with -Xmn, or use G1 with several CPUs."
-             : "The time follows how much survives. Shrink the young generation with -Xmn, or keep less alive.";
+  if (!has_words(pause.name.value_or(""), jvm.collector == cms ? "mark" : "remark")) return remedy_for_young_work(c);
+  if (jvm.collector != cms) return "A remark finishes the marking. It grows with the pointers that changed meanwhile.";
+  return "CMS scans the young generation in these pauses. -XX:+CMSScavengeBeforeRemark empties it first, and "
+         "-XX:+CMSParallelRemarkEnabled has all workers share the scan.";
 }
 
 /// Empty for a collection that only says that the heap was full.
@@ -117,28 +134,30 @@ std::string remedy_for_pinning() {
          "or smaller pieces of work. A larger heap would not help.";
 }
 
-std::string HotSpot::remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const {
-  const Jvm jvm = jvm_of(run);
+std::string HotSpot::remedy_for_work(const findings::Case& c, const model::Stop::Pause& pause, model::Work most) const {
+  const Jvm jvm = jvm_of(c.run);
   if (pause.failure == model::pinned_failure) return remedy_for_pinning();
   std::string advice = remedy_for_motive(pause.motive);
   if (advice.empty() && pause.failure) return remedy_for_failure(jvm);
   if (advice.empty() && !jvm.traits().is_concurrent) advice = remedy_for_row(most);
-  return advice.empty() ? remedy_for_ordinary_work(jvm, pause.is_full) : advice;
+  return advice.empty() ? remedy_for_ordinary_work(c, pause) : advice;
 }
 
 std::string HotSpot::what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const {
   const Jvm jvm = jvm_of(run);
   if (was_live)
     return "Watch the host for swapping, slow disks under the logs, and stolen time, as `vmstat 1` shows them.";
-  const std::string live = "`gcmeter run`, or `stat --log --duration`, adds what the scheduler did.";
+  std::string live = "`gcmeter run`, or `stat --log --duration`, adds what the scheduler did.";
   if (has_safepoints && jvm.traits().is_concurrent) return "This collector logs no CPU time. " + live;
-  std::string options = "-Xlog:gc*,safepoint";
-  if (jvm.collector == g1) options += ",gc+phases=debug";
-  if (!jvm.is_legacy()) return "Log with " + options + ". " + live;
   // Only a log with details has the sizes of the generations.
-  options = run.heap && !run.heap->pools.empty() ? "" : " -XX:+PrintGCDetails";
-  if (!has_safepoints) options += " -XX:+PrintGCApplicationStoppedTime";
-  return options.empty() ? live : "Log with" + options + ". " + live;
+  const bool has_details = run.heap && !run.heap->pools.empty();
+  std::vector<std::string_view> lacking;
+  if (!has_details) lacking.emplace_back(jvm.is_legacy() ? "-XX:+PrintGCDetails" : "gc*");
+  if (!has_safepoints) lacking.emplace_back(jvm.is_legacy() ? "-XX:+PrintGCApplicationStoppedTime" : "safepoint");
+  if (jvm.collector == g1 && !jvm.is_legacy() && !has_workers(run)) lacking.emplace_back("gc+phases=debug");
+  if (lacking.empty()) return live;
+  return jvm.is_legacy() ? fmt::format("Log with {}. {}", fmt::join(lacking, " "), live)
+                         : fmt::format("Add {} to the tags of -Xlog. {}", fmt::join(lacking, ","), live);
 }
 
 }  // namespace gcmeter::runtimes::hotspot

@@ -31,8 +31,14 @@ class HotSpot : public Runtime {
   // In options.cpp.
   void complete_settings(model::Run& run) const override;
 
+  // In launchers.cpp.
+  bool is_job(const model::Run& run) const override;
+  std::optional<model::LauncherLine> for_launcher(const model::Run& run,
+                                                  std::span<const std::string> options) const override;
+
   // In advice.cpp.
-  std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const override;
+  std::string remedy_for_work(const findings::Case& c, const model::Stop::Pause& pause,
+                              model::Work most) const override;
   std::string what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const override;
 };
 

@@ -3,16 +3,28 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/sums.hpp"
+
 namespace gcmeter::runtimes::hotspot {
 namespace {
-
-/// Past it, every reference takes twice the room.
-constexpr std::int64_t largest_compressed_heap = std::int64_t{31} << 30;
 
 /// Below it, memory is cheaper than a second try.
 constexpr std::int64_t small_heap = 1024 * mebibyte;
 constexpr std::int64_t fewest_of_a_pattern = 3;
 constexpr double slight_loss = 0.01;
+/// The least heap without compressed pointers that holds clearly more than the largest with them.
+constexpr std::int64_t clearly_past_compression = std::int64_t{48} << 30;
+
+/// Returns the size to ask for, and says in the evidence if that loses compressed pointers.
+std::int64_t around_compression(const Case& c, std::int64_t wanted, Found& found) {
+  const std::int64_t now = heap_size(c);
+  if (wanted <= largest_compressed_heap || now > largest_compressed_heap + (512 * mebibyte) ||
+      c.run.subject.collector == model::Collector::zgc)
+    return wanted;
+  if (now + (now / 4) <= largest_compressed_heap) return largest_compressed_heap;
+  found.add("From 32 GiB on, pointers take twice the room, so a heap that is only a little larger would hold less.");
+  return std::max(wanted, clearly_past_compression);
+}
 
 }  // namespace
 
@@ -39,12 +51,9 @@ std::int64_t room_for_heap(const Case& c) {
 void advise_larger_heap(const Case& c, std::int64_t wanted, Found& found, std::optional<std::int64_t> young) {
   const std::int64_t now = heap_size(c);
   if (now == 0) return;
-  wanted = rounded_up(bounded(wanted));
-  if (wanted > largest_compressed_heap && 2 * now <= largest_compressed_heap &&
-      c.run.subject.collector != model::Collector::zgc)
-    wanted = largest_compressed_heap;
+  wanted = around_compression(c, rounded_up(bounded(wanted)), found);
   found.facts.emplace_back("wanted_heap_bytes", wanted);
-  if (c.has(live_set_growing)) {
+  if (is_leaking(c)) {
     found.remedy =
         "The live set keeps growing, so a larger heap would only put this off. If the growth is meant to end, "
         "try a heap of {wanted_heap_bytes}.";
@@ -64,6 +73,10 @@ void advise_larger_heap(const Case& c, std::int64_t wanted, Found& found, std::o
     found.remedy =
         "Give it a heap of at least {new_heap_bytes} from its start. This input does not show -Xmx: set -Xms to that "
         "size, and raise -Xmx too unless yours is larger.";
+    if (young) {
+      found.facts.emplace_back("new_young_bytes", rounded_down(*young));
+      found.remedy += " Give {new_young_bytes} of it to the young generation, with -Xmn.";
+    }
     return;
   }
   if (young)
@@ -81,15 +94,19 @@ void advise_room_for_live_set(const Case& c, Found& found) {
   const std::int64_t live = std::min(live_at_most(c), now);
   // A request that is too large fails before the heap has grown, so what was committed says nothing of the limit.
   if (c.run.out_of_memory && !c.run.settings.max_heap && 2 * live < now) return;
-  const model::PoolFigures* old = pool_of(c.run, model::Pool::old);
-  const bool has_fixed_generations = model::traits_of(c.run.subject.collector).has_fixed_generations;
-  const std::int64_t space = has_fixed_generations && old && old->capacity ? bounded(old->capacity) : now;
-  // Collections of the whole heap come as often as its free part fills.
-  const std::int64_t for_a_sixth = live + (6 * std::max<std::int64_t>(space - live, 0));
-  const std::int64_t wanted = std::max({2 * now, 4 * live, has_fixed_generations ? for_a_sixth * 3 / 2 : 0});
+  if (c.run.out_of_memory && now >= small_heap && live > 0 && 4 * live < now) {
+    found.remedy =
+        "Most of the heap was free shortly before, so look for one huge request or a sudden burst. " + found.remedy;
+    return;
+  }
+  if (c.run.out_of_memory) return advise_larger_heap(c, (now < small_heap ? 5 : 2) * now, found);
+  // Collections of the whole heap come as often as its free part fills. With three times the live set, two thirds of
+  // it are free. A small heap, and one of which the young generation keeps a third, get more.
   const bool is_rare = c.trends.failures.count + c.trends.fulls.measured < fewest_of_a_pattern;
-  if (c.run.out_of_memory) return advise_larger_heap(c, (now < small_heap ? 5 : 3) * now, found);
-  advise_larger_heap(c, is_rare ? std::max(now + (now / 2), 3 * live) : wanted, found);
+  const bool needs_more = now < small_heap || jvm_of(c.run).traits().has_fixed_generations;
+  const std::int64_t for_live = (needs_more && !is_rare ? 4 : 3) * std::min(usual_live(c).value_or(live), live);
+  advise_larger_heap(c, std::max({now < small_heap && !is_rare ? 3 * now : now + (now / 2), for_live, 2 * live}),
+                     found);
 }
 
 void advise_room_for_cycles(const Case& c, Found& found) {
@@ -98,21 +115,61 @@ void advise_room_for_cycles(const Case& c, Found& found) {
   const std::int64_t live = std::min(usual_live(c).value_or(live_at_most(c)), now);
   const WallTime lost = c.trends.failures.paused + WallTime::from_ns(c.run.stalls ? c.run.stalls->total.ns() : 0);
   if (core::ratio(lost, c.run.wall.value_or(WallTime{})).value_or(0) < slight_loss)
-    return advise_larger_heap(c, 2 * now, found);
-  advise_larger_heap(c, now < small_heap ? std::max(4 * now, 16 * live) : 3 * now, found);
+    return advise_larger_heap(c, now < small_heap ? 2 * now : now + (now / 2), found);
+  advise_larger_heap(c, now < small_heap ? std::max(4 * now, 16 * live) : 2 * now, found);
 }
 
 void advise_fewer_collections(const Case& c, Found& found) {
-  const model::Trends::YoungFlow& flow = c.trends.young;
-  if (flow.collections == 0) return advise_larger_heap(c, 6 * heap_capacity(c), found);
-  const std::int64_t eden =
-      bounded(std::llround(std::min(flow.allocated / static_cast<double>(flow.collections), 1e15)));
-  const std::int64_t young = 10 * eden;
-  const bool sets_young = !model::traits_of(c.run.subject.collector).is_concurrent;
-  advise_larger_heap(c, std::max(young + std::max(heap_capacity(c), 3 * live_at_most(c)), 2 * heap_capacity(c)), found,
-                     sets_young ? std::optional{young} : std::nullopt);
-  if (sets_young && !found.options.empty())
-    found.remedy += " Collections then come a tenth as often, and each may take longer.";
+  const std::int64_t used = heap_capacity(c);
+  if (c.trends.young.collections == 0) return advise_larger_heap(c, (used < small_heap ? 6 : 2) * used, found);
+  const std::int64_t young = growth_of_eden(c) * usual_eden(c);
+  const std::int64_t old = std::max(used - usual_eden(c), 2 * usual_live(c).value_or(live_at_most(c)));
+  const Jvm jvm = jvm_of(c.run);
+  // G1 sizes its young generation by itself, up to 60% of the heap.
+  const bool sets_young = jvm.traits().has_fixed_generations || c.run.settings.fixed_young;
+  const std::int64_t wanted = std::max({young + old, sets_young ? 0 : young / 3 * 5, used + (used / 2)});
+  advise_larger_heap(c, wanted, found, sets_young ? std::optional{young} : std::nullopt);
+  if (!found.options.empty() && !jvm.traits().is_concurrent) {
+    found.facts.emplace_back("times_rarer", growth_of_eden(c));
+    found.remedy += " Collections then come up to {times_rarer} times less often, and each may take longer.";
+  }
+}
+
+bool has_small_old_generation(const Case& c) {
+  const model::PoolFigures* old = pool_of(c.run, model::Pool::old);
+  const model::Trends::Fulls& fulls = c.trends.fulls;
+  return jvm_of(c.run).traits().has_fixed_generations && old != nullptr && old->capacity > 0 &&
+         old->capacity <= heap_size(c) / 3 && fulls.measured > 0 && !c.run.out_of_memory &&
+         3 * fulls.left <= static_cast<double>(heap_size(c)) * static_cast<double>(fulls.measured);
+}
+
+bool is_leaking(const Case& c) {
+  const auto growing = std::ranges::find(c.found, &live_set_growing, &Found::kind);
+  return growing != c.found.end() &&
+         std::ranges::count(growing->facts, model::Facts::value_type{"reading", "leak"}) > 0;
+}
+
+Options free_young(const Case& c) {
+  const std::int64_t start = std::min(c.run.settings.initial_heap.value_or(INT64_MAX), heap_capacity(c));
+  const std::int64_t least = std::max(rounded_down(start / 20), mebibyte);
+  return {size_option("-XX:NewSize=", least),
+          size_option("-XX:MaxNewSize=", std::max(rounded_down(heap_size(c) / 5 * 3), 2 * least))};
+}
+
+Options to_g1(const Case& c) {
+  Options options = other_collector(c.run, model::Collector::g1);
+  if (given_number(c.run, "NewSize") || given_number(c.run, "MaxNewSize")) append_new(options, free_young(c));
+  return options;
+}
+
+std::optional<WallTime> g1_pause_goal(const model::Run& run) {
+  const auto given = given_number(run, "MaxGCPauseMillis");
+  return given > 0 && given < 1'000'000 ? std::optional{WallTime{std::chrono::milliseconds{given.value_or(0)}}}
+                                        : std::nullopt;
+}
+
+std::string pause_goal_option(WallTime goal) {
+  return "-XX:MaxGCPauseMillis=" + std::to_string(std::max<std::int64_t>(goal.ns() / 1'000'000, 1));
 }
 
 std::optional<std::int64_t> roomy_metaspace(const Case& c) {

@@ -34,8 +34,11 @@ constexpr auto phase_words = std::to_array<Wording<Work>>({
     {"adjust", Work::compacting},
     {"refprocessor", Work::roots},
     {"root region", Work::marking},
+    {"rescan", Work::marking},
 
     {"dedup", Work::strings},
+    {"table fixup", Work::strings},
+    {"queue fixup", Work::strings},
     {"stringtable", Work::strings},
     {"string table", Work::strings},
     {"symbol table", Work::strings},
@@ -79,7 +82,6 @@ constexpr auto phase_words = std::to_array<Wording<Work>>({
     {"move objects", Work::compacting},
 
     {"mark", Work::marking},
-    {"rescan", Work::marking},
     {"finish queues", Work::marking},
 });
 
@@ -93,8 +95,14 @@ bool is_gc_operation(std::string_view operation) {
 }  // namespace
 
 Meaning HotSpot::meaning_of(std::string_view name) const {
-  return {motive_of(name), look_up(pause_words, name).value_or(Reason::unknown), look_up(phase_words, name),
-          name == "Concurrent Sweep" || name.ends_with("CMS-concurrent-sweep"), !is_gc_operation(name)};
+  const bool starts_cycle = name.ends_with("(Concurrent Start)") || name.ends_with("(initial-mark)") ||
+                            name.ends_with("Initial Mark") || name.ends_with("Initial Mark)");
+  return {motive_of(name),
+          look_up(pause_words, name).value_or(Reason::unknown),
+          look_up(phase_words, name),
+          name == "Concurrent Sweep" || name.ends_with("CMS-concurrent-sweep"),
+          !is_gc_operation(name),
+          starts_cycle};
 }
 
 }  // namespace gcmeter::runtimes::hotspot

@@ -193,9 +193,9 @@ void LibraryHost::advise(const Case& c, Found& found) const {
   if (is_cpython(c.run) && is_about_sums) found.remedy = fewer_python_collections;
 }
 
-std::string LibraryHost::remedy_for_work(const model::Run& run, const model::Stop::Pause& pause,
+std::string LibraryHost::remedy_for_work(const findings::Case& c, const model::Stop::Pause& pause,
                                          model::Work most) const {
-  return is_cpython(run) ? std::string{shorter_python_collections} : Runtime::remedy_for_work(run, pause, most);
+  return is_cpython(c.run) ? std::string{shorter_python_collections} : Runtime::remedy_for_work(c, pause, most);
 }
 
 std::string LibraryHost::what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const {

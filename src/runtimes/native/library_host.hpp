@@ -16,7 +16,8 @@ class LibraryHost : public Runtime {
   void complete_settings(model::Run& run) const override;
   findings::Kinds own_findings() const override;
   void advise(const findings::Case& c, findings::Found& found) const override;
-  std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const override;
+  std::string remedy_for_work(const findings::Case& c, const model::Stop::Pause& pause,
+                              model::Work most) const override;
   std::string what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const override;
 };
 

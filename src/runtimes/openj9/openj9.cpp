@@ -7,8 +7,8 @@
 
 namespace gcmeter::runtimes::openj9 {
 
-std::string OpenJ9::remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const {
-  if (pause.failure) return Runtime::remedy_for_work(run, pause, most);
+std::string OpenJ9::remedy_for_work(const findings::Case& c, const model::Stop::Pause& pause, model::Work most) const {
+  if (pause.failure) return Runtime::remedy_for_work(c, pause, most);
   if (pause.motive == model::Motive::program) return "Remove the call of System.gc().";
   if (most == model::Work::compacting)
     return "The heap was swept or compacted. Compaction means that it is fragmented or nearly full.";

@@ -11,7 +11,8 @@ namespace gcmeter::runtimes::openj9 {
 /// It is known from its logs alone.
 class OpenJ9 : public Runtime {
  public:
-  std::string remedy_for_work(const model::Run& run, const model::Stop::Pause& pause, model::Work most) const override;
+  std::string remedy_for_work(const findings::Case& c, const model::Stop::Pause& pause,
+                              model::Work most) const override;
   std::string what_to_record(const model::Run& run, bool was_live, bool has_safepoints) const override;
 };
 

@@ -45,7 +45,12 @@ bool LegacyParser::add_header(std::string_view line) {
     if (const auto collector = command.collector()) run_.collector.settle(*collector);
     run_.facts.would_show_pauses = command.flag("PrintGC") == true || command.flag("PrintGCDetails") == true;
   } else if (line.starts_with("Memory: ") && contains(line, " page, physical ")) {
-    run_.facts.settings.memory = number_after(line, "physical", 1024);
+    // Memory: 4k page, physical 7987200k(266240k free), swap 8388608k(5222400k free)
+    model::Settings& settings = run_.facts.settings;
+    settings.memory = number_after(line, "physical", 1024);
+    settings.swap = number_after(line, "swap", 1024);
+    const auto free = number_after(line.substr(std::min(line.size(), line.find("swap"))), "k(", 1024);
+    if (settings.swap && free) settings.swap_used = std::max<std::int64_t>(*settings.swap - *free, 0);
   } else if (legacy::opens_a_rotated_file(line)) {
     // The first file has this line too, but is named .0.
     rotated_ = run_.has_events || !line.ends_with(".0");

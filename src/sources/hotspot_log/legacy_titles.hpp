@@ -63,8 +63,11 @@ constexpr bool is_old(std::string_view title) {
 }
 
 constexpr std::string_view failure_in(std::string_view text) {
+  // [GC (Allocation Failure) --[PSYoungGen: ..., and [GC pause (young)-- 22058M->22154M(22432M), ...
+  if (text.starts_with("GC--") || (text.starts_with("GC (") && contains(text, ") --"))) return "promotion failure";
   if (!contains(text, "(")) return "";
-  if (contains(text, "(to-space ")) return "evacuation failure";
+  if (contains(text, "(to-space ") || (text.starts_with("GC pause") && contains(text, ")--")))
+    return "evacuation failure";
   if (contains(text, "(promotion failed)")) return "promotion failure";
   return contains(text, "(concurrent mode failure)") ? "concurrent mode failure" : "";
 }

@@ -165,6 +165,8 @@ bool add_setting(std::string_view text, model::Settings& settings) {
     if (const auto bytes = number_after(text, "max capacity", 1 << 20); bytes < largest_size) settings.max_heap = bytes;
   } else if (text.starts_with("Compressed class space mapped at")) {
     settings.class_space = number_after(text, "reserved size:");
+  } else if (take(text, "Compressed Oops: ")) {
+    settings.compressed_pointers = text.starts_with("Enabled");
   } else if (take(text, "Pre-touch: ")) {
     settings.pre_touch = text == "Enabled";
   } else {

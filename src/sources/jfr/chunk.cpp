@@ -215,20 +215,20 @@ model::Name ChunkDecoder::pooled_name(std::uint64_t type, std::uint64_t key) {
   return found->second.name;
 }
 
+std::int64_t ChunkDecoder::value_of(std::uint64_t raw, const Step& step, const Header& header) {
+  const std::int64_t value = step.width == 4 ? static_cast<std::int32_t>(raw) : static_cast<std::int64_t>(raw);
+  if (value < 0 || value >= step.limit) return -1;
+  if (step.read != Step::Read::time) return value;
+  return step.field->unit_ns > 0 ? value * step.field->unit_ns : header.to_ns(value);
+}
+
 /// The cursor stays in registers only as long as no function that is not inlined gets its address.
 void ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& header, Record& record) {
   using enum Step::Read;
   for (const Step& step : plan.steps) {
     const Field& field = *step.field;
     if (step.read == number || step.read == time) {
-      const std::uint64_t raw = event.integer(step.width);
-      std::int64_t value = step.width == 4 ? static_cast<std::int32_t>(raw) : static_cast<std::int64_t>(raw);
-      if (value < 0 || value >= step.limit) {
-        value = -1;
-      } else if (step.read == time) {
-        value = field.unit_ns > 0 ? value * field.unit_ns : header.to_ns(value);
-      }
-      record.*step.number = value;
+      record.*step.number = value_of(event.integer(step.width), step, header);
     } else if (step.read == skip_key) {
       event.integer();
     } else if (step.read == stack) {
@@ -248,6 +248,12 @@ void ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& head
       event = rest;
     }
   }
+}
+
+void ChunkDecoder::keep(Record& record, Records& records) {
+  if (is_phase(record.what) && !record.name) record.name = names_.intern("?");
+  if (record.what == What::worker) return records.workers.push_back(PhaseRecord::of(record));
+  records.others.push_back(record);
 }
 
 std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const Header& header, Records& records) {
@@ -284,10 +290,7 @@ std::optional<std::string> ChunkDecoder::decode(std::string_view chunk, const He
     attempt([&] {
       Record record{plan->what};
       read_event(event, *plan, header, record);
-      if (!says_something(record)) return;
-      if (is_phase(record.what) && !record.name) record.name = names_.intern("?");
-      if (record.what == What::worker) return records.workers.push_back(PhaseRecord::of(record));
-      records.others.push_back(record);
+      if (says_something(record)) keep(record, records);
     });
   });
   if (!damage && end < chunk.size()) damage = "an event has an impossible size";

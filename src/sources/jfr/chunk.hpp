@@ -49,6 +49,9 @@ class ChunkDecoder {
   const Plan* plan_for(std::uint64_t type) const;
   void read_pools(Cursor event);
   [[gnu::always_inline]] inline void read_event(Cursor event, const Plan& plan, const Header& header, Record& record);
+  /// A number as it is, and a time in nanoseconds. It is -1 if it is out of range.
+  [[gnu::always_inline]] inline static std::int64_t value_of(std::uint64_t raw, const Step& step, const Header& header);
+  [[gnu::always_inline]] inline void keep(Record& record, Records& records);
   model::Name pooled_name(std::uint64_t type, std::uint64_t key);
   model::Name name_of(const Text& text);
   model::Name name_of(std::string_view text);

@@ -22,7 +22,7 @@ class Cursor {
 
   [[gnu::always_inline]] std::string_view take(std::uint64_t size) {
     if (size > bytes_.size()) overrun();
-    const std::string_view taken{bytes_.data(), size};
+    const std::string_view taken{bytes_.begin(), bytes_.begin() + size};
     bytes_.remove_prefix(size);
     return taken;
   }

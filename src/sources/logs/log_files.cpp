@@ -212,7 +212,7 @@ LogFiles::Reader::Reader(LogFiles& files, const Segment& segment) : files_{files
   }
   in_place_ = std::move(files.last_read_);
   if (!in_place_ || in_place_->file != segment.file || in_place_->lines.count() >= segment.from)
-    in_place_.reset(new OpenFile{segment.file, files.inputs[segment.file].open()});
+    in_place_ = std::make_unique<OpenFile>(segment.file, files.inputs[segment.file].open());
 }
 
 bool LogFiles::Reader::next(bool wants_facts) {

@@ -59,43 +59,64 @@ bool may_have_samples_of(const Segment& other, const Segment& sampled) {
          std::min(start_difference(other.first, sampled.first), start_difference(other.last, sampled.first)) <= second;
 }
 
+/// The sampled events of all segments, for looking up the lines of another.
+class Samples {
+ public:
+  using Found = std::map<const Segment*, std::set<const HashedEvent*>>;
+
+  void add(const Segment& segment, const HashedEvent& event) {
+    if (auto& same = by_hash_[event.hash]; same.size() < most_candidates) same.emplace_back(&segment, &event);
+    for (const std::int64_t end : {event.time.uptime, event.time.epoch}) {
+      if (end != none && event.kind == LineKind::pause) by_end_.emplace(end, Sample{&segment, &event});
+    }
+  }
+
+  void find_same_line(const Line& line, Found& found) const {
+    const auto same = by_hash_.find(line.hash());
+    if (same == by_hash_.end()) return;
+    for (const auto& [owner, event] : same->second) {
+      if (is_same_moment(event->time, line.time)) found[owner].insert(event);
+    }
+  }
+
+  void find_pauses_inside(const Line& safepoint, Found& found) const {
+    for (const std::int64_t end : {safepoint.time.uptime, safepoint.time.epoch}) {
+      const std::int64_t start = end - safepoint.duration - (2 * millisecond);
+      for (auto each = by_end_.lower_bound(start); each != by_end_.upper_bound(end + (2 * millisecond)); ++each) {
+        const auto [owner, pause] = each->second;
+        const bool fits = pause->duration > 0 && pause->duration <= safepoint.duration + microsecond;
+        if (fits && each->first - pause->duration >= start) found[owner].insert(pause);
+      }
+    }
+  }
+
+ private:
+  using Sample = std::pair<const Segment*, const HashedEvent*>;
+
+  std::map<std::size_t, std::vector<Sample>> by_hash_;
+  std::multimap<std::int64_t, Sample> by_end_;  ///< On both clocks, whose values are far apart.
+};
+
+Samples::Found samples_in(LogFiles& files, const Segment& segment, const Samples& samples) {
+  Samples::Found found;
+  for (LogFiles::Reader reader{files, segment}; reader.next();) {
+    if (reader.line.kind != LineKind::other) samples.find_same_line(reader.line, found);
+    if (reader.line.kind == LineKind::safepoint && !segment.is_main()) samples.find_pauses_inside(reader.line, found);
+  }
+  return found;
+}
+
 /// Finds the segments that show the same events. Most of the samples of one that lie within the time of the other must
 /// be there: as the very same line, or as a safepoint around the pause.
 Partners find_partners(LogFiles& files) {
-  using Sample = std::pair<const Segment*, const HashedEvent*>;
-  std::map<std::size_t, std::vector<Sample>> by_hash;
-  std::multimap<std::int64_t, Sample> by_end;  // On both clocks, whose values are far apart.
+  Samples samples;
   for (const Segment& segment : files.segments) {
-    for (const HashedEvent& event : segment.samples) {
-      if (auto& same = by_hash[event.hash]; same.size() < most_candidates) same.emplace_back(&segment, &event);
-      for (const std::int64_t end : {event.time.uptime, event.time.epoch}) {
-        if (end != none && event.kind == LineKind::pause) by_end.emplace(end, Sample{&segment, &event});
-      }
-    }
+    for (const HashedEvent& event : segment.samples) samples.add(segment, event);
   }
   Partners partners;
   for (const Segment& segment : files.segments) {
     if (std::ranges::none_of(files.segments, std::bind_front(may_have_samples_of, std::cref(segment)))) continue;
-    std::map<const Segment*, std::set<const HashedEvent*>> found;
-    for (LogFiles::Reader reader{files, segment}; reader.next();) {
-      const Line& line = reader.line;
-      if (const auto same = line.kind != LineKind::other ? by_hash.find(line.hash()) : by_hash.end();
-          same != by_hash.end()) {
-        for (const auto& [owner, event] : same->second) {
-          if (is_same_moment(event->time, line.time)) found[owner].insert(event);
-        }
-      }
-      if (line.kind != LineKind::safepoint || segment.is_main()) continue;
-      for (const std::int64_t end : {line.time.uptime, line.time.epoch}) {
-        const std::int64_t start = end - line.duration - (2 * millisecond);
-        for (auto each = by_end.lower_bound(start); each != by_end.upper_bound(end + (2 * millisecond)); ++each) {
-          const auto [owner, pause] = each->second;
-          const bool fits = pause->duration > 0 && pause->duration <= line.duration + microsecond;
-          if (fits && each->first - pause->duration >= start) found[owner].insert(pause);
-        }
-      }
-    }
-    for (const auto& [owner, events] : found) {
+    for (const auto& [owner, events] : samples_in(files, segment, samples)) {
       if (!may_have_samples_of(segment, *owner) ||
           2 * std::ssize(events) <= samples_within(*owner, segment, millisecond))
         continue;
@@ -121,8 +142,8 @@ std::optional<std::pair<std::int64_t, std::int64_t>> gap_between(const Segment& 
   const bool has_only_dates = next.first.uptime == none;
   const auto until_an_event =
       (next.collections + next.safepoints == 0 ? next.last : next.samples.front().time).since(end.last);
-  if (until_an_event.value_or(0) < -lateness && !(has_only_dates && have_ids && skipped <= largest_id_step))
-    return std::nullopt;
+  const bool date_may_be_set_back = has_only_dates && have_ids && skipped <= largest_id_step;
+  if (until_an_event.value_or(0) < -lateness && !date_may_be_set_back) return std::nullopt;
 
   // With nothing but times, parts of one stream are joined only across a silence like their others.
   const std::int64_t time = std::abs(next.first.since(end.last).value_or(INT64_MAX));
@@ -159,8 +180,9 @@ struct OpenLog {
       stretches.emplace_back();
     stretches.back().push_back(&next);
     const Segment*& end = next.is_main() ? main_end : side_end;
-    const bool has_later_ids = end && end->has_ids() && next.last_id > end->last_id;
-    if (!end || has_later_ids || next.last.since(end->last).value_or(has_a_partner ? -1 : 0) >= 0) end = &next;
+    const bool has_later_ids = end != nullptr && end->has_ids() && next.last_id > end->last_id;
+    if (end == nullptr || has_later_ids || next.last.since(end->last).value_or(has_a_partner ? -1 : 0) >= 0)
+      end = &next;
   }
 };
 

@@ -65,7 +65,7 @@ bool Cutter::note_repeat(const Line& line) {
   const HashedEvent event{line, line.hash()};
   if (!is_same_moment(recent_events_.front().time, event.time)) recent_events_ = {};
   const bool repeats = std::ranges::count(recent_events_, event.hash, &HashedEvent::hash) > 0;
-  std::shift_right(recent_events_.begin(), recent_events_.end(), 1);
+  std::ranges::rotate(recent_events_, recent_events_.end() - 1);
   recent_events_.front() = event;
   current_.repeats += repeats ? 1 : 0;
   current_.repeats_a_unique_event |= repeats && line.is_unique;

@@ -135,6 +135,10 @@ void Stanzas::add(const Element& element, const std::function<model::Stamp()>& n
     fill(pause_.event.gc_id, element.number("id"));
   } else if (name == "concurrent-end") {
     concurrent_end_ = now();
+  } else if (name == "references" || name == "finalization") {
+    constexpr std::int64_t most = std::int64_t{1} << 40;
+    std::int64_t& found = pause_.event.references;
+    found = std::min(found + std::min(element.number("candidates").value_or(0), most), most);
   } else if (name == "memory-copied") {
     if (!increments_.empty() && element.text("type") == "tenure") increments_.back().promoted = element.number("bytes");
   } else if (name == "scavenger-info") {

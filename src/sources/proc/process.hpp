@@ -41,6 +41,7 @@ class Process {
   /// The kernel's own stamp of that. With the pid, it identifies the process.
   std::chrono::nanoseconds birth() const { return birth_; }
 
+  std::optional<Stat> stat() const;
   Status status() const;
   /// "pid:[4026532201]". Empty if it is ours, or may not be read.
   std::string foreign_pid_namespace() const;
@@ -64,7 +65,6 @@ class Process {
  private:
   static std::optional<Process> open_any(int pid);
   Process(int pid, File directory) : pid_{pid}, directory_{std::move(directory)} {}
-  std::optional<Stat> stat() const;
   std::string executable_name() const;
 
   int pid_;

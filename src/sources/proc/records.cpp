@@ -32,7 +32,8 @@ std::optional<Stat> parse_stat(std::string_view text) {
   if (!user || !system || !started) return std::nullopt;
   return Stat{.cpu = core::CpuTime{from_ticks(*user + *system)},
               .started = from_ticks(*started),
-              .mapped_bytes = to_integer(field[23]).value_or(0)};
+              .mapped_bytes = to_integer(field[23]).value_or(0),
+              .major_faults = to_integer(field[12]).value_or(0)};
 }
 
 // 610640112 38520017 412
@@ -67,6 +68,8 @@ Status parse_status(std::string_view text) {
       status.uid = to_integer<unsigned>(take_word(line));
     } else if (key == "RssFile:") {
       status.file_bytes = to_integer(take_word(line)).value_or(0) * 1024;
+    } else if (key == "VmSwap:") {
+      status.swapped_bytes = to_integer(take_word(line)).value_or(0) * 1024;
     } else if (key == "VmHWM:") {
       if (const auto kib = to_integer(take_word(line))) status.peak_rss_bytes = *kib * 1024;
     }

@@ -15,6 +15,7 @@ struct Stat {
   core::CpuTime cpu{};                 ///< In scheduler ticks, usually of 10 ms.
   std::chrono::nanoseconds started{};  ///< On CLOCK_BOOTTIME, in the same ticks.
   std::int64_t mapped_bytes = 0;
+  std::int64_t major_faults = 0;
 };
 std::optional<Stat> parse_stat(std::string_view text);
 
@@ -39,6 +40,7 @@ struct Status {
   std::optional<unsigned> uid{};    ///< Effective.
   std::optional<std::int64_t> peak_rss_bytes{};
   std::int64_t file_bytes = 0;  ///< Resident.
+  std::int64_t swapped_bytes = 0;
 };
 Status parse_status(std::string_view text);
 

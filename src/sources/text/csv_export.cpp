@@ -96,6 +96,15 @@ Row default_names(const Row& first, std::size_t count) {
   return names;
 }
 
+/// Of the rows that have a line of a log. Where nothing is quoted, such a line may spill into more cells.
+std::size_t fewest_cells(std::span<const Row> rows) {
+  std::size_t count = rows.front().size();
+  for (const Row& row : rows) {
+    if (log_column_of(row) < row.size()) count = std::min(count, row.size());
+  }
+  return count;
+}
+
 std::optional<CsvLayout> layout_with(char separator, std::string_view head) {
   CsvParser parser{separator};
   parser.read(head);
@@ -115,11 +124,7 @@ std::optional<CsvLayout> layout_with(char separator, std::string_view head) {
   const std::string cell = (*first)[column].substr(0, (*first)[column].find('"'));
   const bool has_quotes = contains(head, fmt::format("{}\"{}", separator, cell)) || contains(head, "\n\"" + cell);
   const bool is_whole = has_quotes || !parts_a_sentence(*first, separator);
-  // Where nothing is quoted, a line of the log may spill into more cells.
-  std::size_t count = first->size();
-  for (const Row& row : std::span{first, rows.end()}) {
-    if (log_column_of(row) < row.size()) count = std::min(count, row.size());
-  }
+  const std::size_t count = fewest_cells({first, rows.end()});
   const auto names_in = [&](const Row& row) {
     const bool fits = row.size() > column && row.size() <= count && is_header(row);
     return fits ? std::ranges::count_if(row, [](const std::string& name) { return !name.empty(); }) : 0;

@@ -36,7 +36,8 @@ std::string unstyled(std::string_view line) {
     line.remove_prefix(std::min(line.size(), line.find_first_not_of("0123456789;", at + 2)));
     if (!take(line, "m")) take(line, "K");
   }
-  if (!contains(plain += line, "\u00a0")) return plain;
+  plain += line;
+  if (!contains(plain, "\u00a0")) return plain;
   // Some editors keep the ordinary space beside each no-break one. A run of them is indentation.
   if (!contains(plain, "\u00a0 \u00a0") && !contains(plain, "\u00a0\u00a0")) boost::replace_all(plain, "\u00a0 ", " ");
   return boost::replace_all_copy(plain, "\u00a0", " ");

@@ -24,12 +24,7 @@ class JsonBytes : public std::streambuf {
 
   std::size_t bytes_since_a_record = 0;
 
- private:
-  void look_at(std::string_view block) {
-    char* const start = const_cast<char*>(block.data());  // NOLINT(bugprone-suspicious-stringview-data-usage)
-    setg(start, start, start + block.size());
-  }
-
+ protected:
   int_type underflow() override {
     bytes_since_a_record += used().size();
     if (bytes_since_a_record > longest_line)
@@ -37,6 +32,12 @@ class JsonBytes : public std::streambuf {
     lines_.skip(used().size());
     look_at(lines_.peek(1));
     return gptr() == egptr() ? traits_type::eof() : traits_type::to_int_type(*gptr());
+  }
+
+ private:
+  void look_at(std::string_view block) {
+    char* const start = const_cast<char*>(block.data());  // NOLINT(bugprone-suspicious-stringview-data-usage)
+    setg(start, start, start + block.size());
   }
 
   Lines& lines_;

@@ -59,6 +59,7 @@ interface Finding {
   cost_ns: number;
   facts?: Record<string, number | string>;
   options?: string[];
+  launcher?: LauncherLine;
   run?: number;
 }
 interface Fingerprint {
@@ -102,6 +103,10 @@ interface LateThread {
   name: string;
   method: string | null;
 }
+interface LauncherLine {
+  where: string;
+  line: string;
+}
 interface LeakSuspect {
   method: string;
   class: string;
@@ -112,6 +117,10 @@ interface OutOfMemory {
   area: string;
   evidence: string;
   at_ns: number | null;
+}
+interface Paging {
+  major_faults: number;
+  swapped_bytes: number;
 }
 interface PauseBin {
   from_ns: number;
@@ -175,6 +184,7 @@ interface ProfileDocument {
   wall_ns: number | null;
   cpus: number | null;
   peak_rss_bytes: number | null;
+  paging?: Paging;
   cpu: Cpu | null;
   pauses: Pauses | null;
   safepoints: Safepoints | null;
@@ -218,6 +228,7 @@ interface Run {
   wall_ns: number | null;
   cpus: number | null;
   peak_rss_bytes: number | null;
+  paging?: Paging;
   cpu: Cpu | null;
   pauses: Pauses | null;
   safepoints: Safepoints | null;
@@ -286,6 +297,9 @@ interface Settings {
   pre_touch?: boolean;
   memory_bytes?: number;
   memory_limit_bytes?: number;
+  compressed_pointers?: boolean;
+  swap_bytes?: number;
+  swap_used_bytes?: number;
 }
 interface Source {
   kind: string;

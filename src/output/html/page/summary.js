@@ -31,6 +31,12 @@ function remedy(text) {
   return html("p", {}, html("strong", {}, "Remedy: "), ...prose(text));
 }
 
+/** @param {Finding | undefined} finding */
+function optionsOf(finding) {
+  if (!finding?.launcher) return [lineToPaste(finding?.options?.join(" ") ?? "")];
+  return [html("p", {}, `Add this ${finding.launcher.where}:`), lineToPaste(finding.launcher.line)];
+}
+
 /**
  * @param {Run} run
  * @param {(index: number) => void} showStop
@@ -46,7 +52,7 @@ function findingsSection(run, showStop) {
       html("h3", {}, finding.title),
       html("p", {}, ...prose(finding.evidence)),
       remedy(finding.remedy),
-      lineToPaste(finding.options?.join(" ") ?? ""),
+      ...optionsOf(finding),
       example >= 0
         ? button("Show the stop", () => showStop(example))
         : button(`Show the ${place}`, () => document.getElementById(place)?.scrollIntoView()),
@@ -56,7 +62,7 @@ function findingsSection(run, showStop) {
     "div",
     { id: "verdict", class: `card verdict ${run.verdict?.state}` },
     html("p", {}, run.verdict?.text),
-    lineToPaste(run.findings[0]?.options?.join(" ") ?? ""),
+    ...optionsOf(run.findings[0]),
   );
   return section("findings", "Verdict", verdict, ...cards);
 }

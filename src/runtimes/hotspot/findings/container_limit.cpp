@@ -7,6 +7,8 @@ std::optional<Found> find_container_limit(const Case& c) {
   const auto memory = memory_of(c.run);
   const std::int64_t heap = c.run.settings.max_heap ? heap_size(c) : 0;
   if (!memory || heap == 0) return std::nullopt;
+  // Where the kernel has killed it for what lay beside a modest heap, no heap size is the cure.
+  if (c.run.ending == model::Ending::killed_for_memory && 2 * heap < *memory) return std::nullopt;
   const std::int64_t beside = beside_the_heap(c);
   if (c.run.settings.memory_limit ? heap + beside <= *memory : heap < *memory - (*memory / 20)) return std::nullopt;
   Found found{

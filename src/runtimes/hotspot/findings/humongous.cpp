@@ -51,7 +51,7 @@ constinit const FindingKind humongous{
         "ten seconds.",
     .find = find_humongous,
     .remedy = "No region is large enough for these objects. Reuse or split the largest arrays and buffers.",
-    .replaces = {&premature_promotion},
+    .replaces = {&premature_promotion, &heap_exhausted},
     .culprit = FindingKind::Culprit::allocator,
 };
 

@@ -13,7 +13,9 @@ std::optional<Found> find_metaspace_growth(const Case& c) {
   // Parallel makes a young collection before each full one.
   const std::int64_t count = these.fulls.count > 0 ? these.fulls.count : these.collections;
   const bool are_many = count > ordinary_at_a_start && (c.matters(these.pauses) || are_frequent(c, count));
-  if (!are_many && (count < 3 || these.pauses.paused < costly_start)) return std::nullopt;
+  if (!are_many && (count < 3 || these.pauses.paused < costly_start) &&
+      these.pauses.longest <= long_stop_limit(c.goals))
+    return std::nullopt;
   Found found = collections_for(c, Motive::metaspace, "because Metaspace reached its threshold");
   const std::int64_t threshold =
       std::max(roomy_metaspace(c).value_or(usual_need), 4 * given_number(c.run, "MetaspaceSize").value_or(0));
@@ -33,7 +35,7 @@ constinit const FindingKind metaspace_growth{
     .title = "Metaspace forces collections",
     .found_when =
         "Six collections were for Metaspace's threshold, and either matter or come every ten seconds. Three are "
-        "enough if they paused for a second.",
+        "enough if they paused for a second, and one if it took half a second.",
     .find = find_metaspace_growth,
 };
 

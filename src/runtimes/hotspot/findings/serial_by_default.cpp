@@ -8,7 +8,8 @@ constexpr std::int64_t server_memory = 1792 * mebibyte;
 
 std::optional<Found> find_serial_by_default(const Case& c) {
   const Count& pauses = c.trends.of(Motive::heap).pauses;
-  if (c.run.subject.collector != model::Collector::serial || pauses.longest <= c.stop_goal()) return std::nullopt;
+  if (c.run.subject.collector != model::Collector::serial || pauses.longest <= c.stop_goal() || c.is_job)
+    return std::nullopt;
   const bool is_small = c.run.cpus == 1 || memory_of(c.run).value_or(server_memory) < server_memory;
   if (c.run.subject.options ? given_switch(c.run, "UseSerialGC") == true : !is_small) return std::nullopt;
   if (jvm_of(c.run).release < 8) return std::nullopt;
@@ -18,7 +19,7 @@ std::optional<Found> find_serial_by_default(const Case& c) {
       {{"longest_ns", pauses.longest.ns()}},
       pauses.paused - fulls_for_room(c).paused};
   if (!c.run.subject.options) found.add("The log does not show whether an option asked for it.", {});
-  found.options = other_collector(c.run, model::Collector::g1);
+  found.options = to_g1(c);
   found.is_shown_by = stops_for(model::is_for_room);
   return found;
 }
@@ -34,6 +35,7 @@ constinit const FindingKind serial_by_default{
     .find = find_serial_by_default,
     .remedy =
         "Name G1, which keeps most pauses near 200 ms or below. It takes more CPU, and more memory beside the heap.",
+    .replaces = {&collector_unsuited},
 };
 
 }  // namespace gcmeter::runtimes::hotspot
