@@ -193,11 +193,94 @@ SITUATIONS = {
         slow_output=True,
     ),
     "slow-safepoint": Situation(
-        "time_to_safepoint", "-Xmx64m SlowSafepoint", "17:serial 25:parallel", r"Reaching safepoint: \d{9,} ns", NO_HEAP, lacks_evidence="recording"
+        "time_to_safepoint",
+        "-Xmx64m SlowSafepoint",
+        "17:serial 25:parallel",
+        r"Reaching safepoint: \d{9,} ns",
+        NO_HEAP,
+        lacks_evidence="recording",
     ),
-    "thread-dumps": Situation("other_operation", f"{FIXED} Situations thread-dumps", "17:g1 25:serial", lacks_evidence="recording"),
+    "thread-dumps": Situation(
+        "other_operation", f"{FIXED} Situations thread-dumps", "17:g1 25:serial", lacks_evidence="recording"
+    ),
+    "small-young": Situation(
+        "young_too_small", f"{FIXED} -Xmn1m Turnover 0 0 700", f"17:parallel 25:serial {G1}", "Pause Young|GC pause"
+    ),
+    "low-pause-goal": Situation(
+        "young_too_small",
+        "-Xms512m -Xmx512m -XX:MaxGCPauseMillis=1 Churn 4000mb 1 16",
+        G1,
+        "Pause Young|GC pause",
+        cures=False,
+        is_slow=True,
+    ),
+    "large-young": Situation(
+        "young_too_large",
+        "-Xms5g -Xmx5g -Xmn2500m -XX:+AlwaysPreTouch Churn 9500mb 1 900",
+        G1,
+        r"Pause Young.* ([3-9]\d\d|\d{4,})\.\d+ms",
+        is_slow=True,
+    ),
+    "long-fulls": Situation(
+        "collector_unsuited", "-Xms600m -Xmx600m Turnover 250 80 3000", "17:serial 8:parallel", FULL, is_slow=True
+    ),
+    "late-marking": Situation(
+        "late_marking",
+        "-Xms400m -Xmx400m -XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=95 Turnover 60 60 4000",
+        "17:g1 11:g1 25:g1",
+        FULL,
+        NO_HEAP,
+        "recording",
+        is_slow=True,
+    ),
+    "mixed-behind": Situation(
+        "mixed_behind",
+        "-Xms400m -Xmx400m -XX:+UnlockExperimentalVMOptions -XX:G1MixedGCLiveThresholdPercent=1 Turnover 100 80 4000",
+        "17:g1 11:g1",
+        FULL,
+        NO_HEAP,
+        "recording",
+        is_slow=True,
+    ),
+    "futile-cycles": Situation(
+        "futile_cycles",
+        f"{FIXED} -Xmn64m -XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=10 Turnover 60 0 4000",
+        "17:g1 25:g1",
+        "Pause Remark",
+        NO_HEAP,
+        "recording",
+        is_slow=True,
+    ),
+    "holes": Situation(
+        "fragmentation",
+        "-Xms250m -Xmx250m -Xmn20m -XX:+UseCMSInitiatingOccupancyOnly -XX:CMSInitiatingOccupancyFraction=50 "
+        "Situations holes",
+        "8:cms",
+        r"\[CMS: ",
+        NO_HEAP,
+        "recording",
+        is_slow=True,
+    ),
+    "deduplication": Situation(
+        "string_deduplication",
+        "-Xms1g -Xmx1g -XX:+UseStringDeduplication Situations many-strings",
+        "11:g1",
+        "String Dedup Fixup",
+        NO_HEAP,
+        "recording",
+        more_log_tags=",gc+phases=debug",
+        is_slow=True,
+    ),
+    "bursts": Situation(
+        "allocation_stalls",
+        "-Xms800m -Xmx800m Situations bursts",
+        "17:zgc",
+        "Allocation Stall",
+        NO_HEAP,
+        is_slow=True,
+    ),
     "busy-collector": Situation(
-        "pause_share",
+        "young_too_small",
         "-Xms256m -Xmx256m -Xmn2m Situations deep-threads",
         "25:serial 17:parallel",
         "Pause Young",

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -137,8 +137,11 @@ class Trial:
 
         A finding about the host may come first, but only if the kernel confirms it.
         """
-        sources = {"log": lambda: self.from_log([])[::2], "run": lambda: (self.from_run([]), 0)}
-        sources["recording"] = lambda: (self.from_recording(), 0)
+        sources: dict[str, Callable[[], tuple[Profile, int]]] = {
+            "log": lambda: self.from_log([])[::2],
+            "run": lambda: (self.from_run([]), 0),
+            "recording": lambda: (self.from_recording(), 0),
+        }
         faults: list[str] = []
         tried = []
         symptoms = 0

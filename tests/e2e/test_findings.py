@@ -12,6 +12,9 @@ CODES = re.findall(r"^\| `(\w+)`", (ROOT / "docs/reference/findings.md").read_te
 GOALS = {"goal_missed": ["--goal", "full_collections=1"]}
 STAND_INS = {"goal_missed": "explicit_gc"}
 
+# To have these, the JVM needed a heap that is larger than its memory, and that risk comes first.
+AFTER_THE_LIMIT = {"compressed_oops_lost", "swapping"}
+
 
 def read(code, twin=""):
     [path] = FOLDER.glob(f"{STAND_INS.get(code, code)}{twin}.[lj]*")
@@ -21,7 +24,7 @@ def read(code, twin=""):
 @pytest.mark.parametrize("code", CODES)
 def test_a_real_fault_is_named_first(code):
     profile = read(code)
-    assert codes(profile)[-1 if code in STAND_INS else 0] == code
+    assert codes(profile)[-1 if code in STAND_INS else int(code in AFTER_THE_LIMIT)] == code
     finding = profile["findings"][0]
     assert profile["verdict"]["text"].startswith(finding["title"])
     assert finding["remedy"] and "?" not in finding["evidence"] + finding["remedy"]
