@@ -59,7 +59,7 @@ std::int64_t StopFinder::count_stops(const CounterReading& now, std::int64_t pau
   const std::int64_t closed = now.safepoints.begun - (is_in_another ? 1 : 0);
   std::int64_t count = closed - closed_.begun;
   // A wait that took longer than the gap is that of the last safepoint before it, which was counted too early.
-  const bool one_was_open = wait_ == Wait::possible && now.safepoints.reach - closed_.reach > gap.to - gap.from;
+  const bool one_was_open = !is_in_a_stop() && now.safepoints.reach - closed_.reach > gap.to - gap.from;
   closed_ = {closed, now.safepoints.reach, now.safepoints.time};
   wait_ = count + (one_was_open ? 1 : 0) > 1 && !is_in_another ? Wait::possible : Wait::none;
   // If the last of these was still open, the next reading may take its end for that of one more.

@@ -120,6 +120,16 @@ TEST(StopFinder, EachOfAChainOfLongWaitsIsSuspected) {
   }
 }
 
+TEST(StopFinder, AReadingInsideAPauseDoesNotEndTheSuspicion) {
+  const std::vector<PlannedStop> stops(5, {one_ms, 98 * one_ms, 4 * one_ms, 0});
+  StopFinder finder{{model::Collector::serial}, {}};
+  std::vector<model::polled::Event> events;
+  // The reading at 205 ms falls in the second pause.
+  for (std::int64_t ms = 5; ms < 250; ms += 10)
+    finder.add(counters_at(stops, ms * one_ms), {(ms - 10) * one_ms, ms * one_ms}, events);
+  EXPECT_NE(finder.wait(), StopFinder::Wait::none);
+}
+
 TEST(StopFinder, OnlyASafepointThatWasReachedAndHasNoPauseIsThatOfAnExit) {
   using enum StopFinder::LastSafepoint;
   const auto after_one_reading = [](const std::vector<PlannedStop>& stops, std::int64_t end) {
