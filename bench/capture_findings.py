@@ -67,7 +67,7 @@ PAIRS = {
         "-XX:ReservedCodeCacheSize=240m",
     ),
     "collector_unsuited": Pair(
-        "17:serial", heap("600m"), "Turnover 250 80 3000", f"-XX:-UseSerialGC -XX:+UseG1GC {heap('1g')}"
+        "17:serial", heap("700m"), "Turnover 250 80 5500", f"-XX:-UseSerialGC -XX:+UseG1GC {heap('1g')}"
     ),
     "compressed_oops_lost": Pair("17:g1", "-Xms64m -Xmx32g", LIGHT_WORK, "-Xmx16g"),
     "container_limit": Pair("17:g1", "-XX:+UseG1GC -Xmx24g", LIGHT_WORK, "-Xmx512m"),

@@ -222,7 +222,7 @@ SITUATIONS = {
         is_slow=True,
     ),
     "long-fulls": Situation(
-        "collector_unsuited", "-Xms600m -Xmx600m Turnover 250 80 3000", "17:serial 8:parallel", FULL, is_slow=True
+        "collector_unsuited", "-Xms700m -Xmx700m Turnover 250 80 5500", "17:serial 8:parallel", FULL, is_slow=True
     ),
     "late-marking": Situation(
         "late_marking",

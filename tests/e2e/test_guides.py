@@ -23,7 +23,7 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 DATE = r"\d{4}-\d\d-\d\dT[\d:.]+Z"
 QUANTITY = r"(?<![\w.])[<+-]?\d+(?:\.\d+)*(?:e[+-]?\d+)?(?:%|[xkM]\b| (?:[num]?s|min|[KMG]iB|B|CPUs?(?! seconds))\b)?"
 # What follows one of these labels depends on what else the machine was doing, and so do the indented lines under it.
-LABEL_ONLY = re.compile(r"(Verdict:|(?:Stopped|Cause|Triggers?|Evidence|Remedy|Timeline)\b)")
+LABEL_ONLY = re.compile(r"(Verdict:|(?:Stopped|Time went to|Cause|Triggers?|Evidence|Remedy|Timeline)\b)")
 # The same goes for the rows under one of these headings, or for their order.
 HEADING_ONLY = re.compile(r"Findings|Tried |Figures |Pauses +Count|time_s| +PID|.* Mean +95% interval")
 # A stop that came before gcmeter had found the JVM has no such line, and may be the longest.

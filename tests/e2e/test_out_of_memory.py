@@ -53,7 +53,7 @@ def behind_a_script(command, end=""):
 
 @pytest.mark.parametrize("options", [[], ["--log-children"]])
 def test_a_log_loses_no_sign_that_polling_has(java, options):
-    result = run(behind_a_script(java("-Xmx64m", "Exhaust", "fatal", collector="g1")), *options)
+    result = run(behind_a_script(java("-Xmx64m", "Exhaust", "fatal", collector="serial")), *options)
     assert (result.returncode, area_of(result.profile)) == (52, "heap")
 
 

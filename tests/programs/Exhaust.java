@@ -1,6 +1,7 @@
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Runs out of memory, or comes close, and exits with 0. It prints "ran out" if it did.
@@ -58,9 +59,12 @@ public final class Exhaust {
             fill(3000);
             SoftReference<byte[]> cache = new SoftReference<>(new byte[4_000_000]);
             kept.add(cache);
+            // So that polling finds the last resort in a reading of its own, it rests before and after.
+            LockSupport.parkNanos(100_000_000);
             try {
                 garbage = new byte[(int) (Runtime.getRuntime().maxMemory() * 3 / 4)];
             } catch (OutOfMemoryError error) {
+                LockSupport.parkNanos(100_000_000);
                 System.exit(52);
             }
         } else {

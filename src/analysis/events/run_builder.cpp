@@ -80,6 +80,8 @@ void drop_rates_if_pauses_overlap(model::Run& run) {
 /// The strongest sign of a lack of memory, with its position moved by `shift`.
 std::optional<model::OutOfMemory> first_sign(std::optional<model::OutOfMemory> sign, const model::RunFacts& facts,
                                              WallTime shift) {
+  // Polling guesses which pauses shared a safepoint, so what follows from that is never sure.
+  if (facts.polled && sign) sign->evidence = model::OutOfMemory::Evidence::possible;
   if (facts.polled) sign = stronger(sign, facts.polled->out_of_memory);
   if (sign && sign->at) sign->at = std::max(*sign->at + shift, WallTime{});
   return sign;
