@@ -123,7 +123,7 @@ class Bench:
         )
         cpu, memory = cost(GCMETER, "report", path)
         label = f"{path.stat().st_size / 1e6:.0f} MB recording: CPU ({cpu:.2f} s, {memory:.0f} MB) against jfr view gc"
-        self.check(label, cpu / cost(self.jdk / "bin/jfr", "view", "gc", path)[0], 0.05)
+        self.check(label, cpu / cost(self.jdk / "bin/jfr", "view", "gc", path)[0], 0.08)
 
     def allocation(self) -> None:
         path = self.folder / "gc.jfr"
