@@ -65,7 +65,7 @@ std::optional<Found> find_swapping(const Case& c) {
   if (const auto used = c.run.settings.swap_used; used > 0)
     found->add("The machine had {swap_used_bytes} in swap when the log began.",
                {{"swap_used_bytes", used.value_or(0)}});
-  found->add("A log cannot prove it, and `gcmeter stat` shows the process's major faults.");
+  found->add("A log cannot prove it. `gcmeter stat --log --duration` can, from the process's major faults.");
   return found;
 }
 
