@@ -103,6 +103,8 @@ struct Stop {
   std::int64_t leeway = 0;  ///< By how much its start may be off, where readings were far apart.
   std::string late_thread{};
   std::string late_method{};
+  /// The counters are sums, so `duration` may include a part of a neighbour. Some stop was this long. It is not stored.
+  std::int64_t at_least = 0;
 
   static void fields(auto& field) {
     field(&Stop::duration, "duration", As::time);

@@ -60,7 +60,7 @@ void RecentStops::update(model::LiveProcess& figures, std::int64_t now) {
   for (auto event = events_.rbegin(); event != events_.rend() && start_of(*event) > now - a_minute_ns; ++event) {
     if (const auto* stop = std::get_if<model::polled::Stop>(&*event))
       figures.longest_stop_at_least =
-          std::max(figures.longest_stop_at_least, std::optional{WallTime::from_ns(stop->duration)});
+          std::max(figures.longest_stop_at_least, std::optional{WallTime::from_ns(stop->at_least)});
   }
   // A share of the time falls while nothing happens, and a window grows long enough to be judged.
   const bool is_healthy = figures.diagnosis.verdict && figures.diagnosis.verdict->state == model::Health::healthy;

@@ -81,12 +81,15 @@ void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<pol
   const bool has_stop_without_pause = rules_.counts_pauses && now.safepoints.begun - closed_.begun >
                                                                   std::max<std::int64_t>(std::ssize(open_pauses_), 1);
   stop_without_pause_after_ = has_stop_without_pause ? std::optional{gap.from} : std::nullopt;
+  const std::int64_t width = gap.to - gap.from;
+  // All safepoints but the first lie within the gap.
+  const bool is_alone = now.safepoints.begun - closed_.begun == 1 && readings_in_doubt_ == 0;
+  std::int64_t at_least = is_alone ? stopped : stopped - width;
   std::int64_t left = count_stops(now, std::ssize(pauses), gap);
 
   // More time than has passed can only be that of the stop which was under way at the last reading.
   const bool is_mean = left > 1 && rest <= gap.to - gap.from;
   constexpr std::int64_t wide_gap_ns = 100'000'000;
-  const std::int64_t width = gap.to - gap.from;
   std::int64_t end = 0;
   for (const std::span<polled::Pause> own : pauses_by_stop(pauses, static_cast<std::size_t>(left))) {
     const std::int64_t shares = is_mean ? left : 1;
@@ -96,6 +99,8 @@ void StopFinder::close_stops(const CounterReading& now, Gap gap, std::vector<pol
     end = own.empty() ? std::max(end + stop.duration, gap.to - ((gap.to - gap.from) * left / (left + 1)))
                       : own.back().start + own.back().duration + own_rest - stop.reach;
     stop.start = std::max<std::int64_t>(std::min(end, gap.to) - stop.duration, 0);
+    stop.at_least = std::max<std::int64_t>(std::exchange(at_least, 0), 0);
+    for (const polled::Pause& pause : own) stop.at_least = std::max(stop.at_least, pause.duration);
     if (width >= wide_gap_ns && (left > 1 || own.empty())) stop.leeway = width;
     if (const auto late = std::exchange(late_, std::nullopt)) {
       stop.late_thread = late->name;

@@ -100,6 +100,22 @@ RC_GTEST_PROP(StopFinder, CrowdedStopsKeepTheirSums, ()) {
   RC_ASSERT(stopped == found.last.safepoints.time + found.last.safepoints.reach);
 }
 
+RC_GTEST_PROP(StopFinder, NoLowerBoundIsAboveTheLongestStop, ()) {
+  const std::vector<PlannedStop> stops = any_stops(0);
+  std::int64_t longest = 0;
+  for (const PlannedStop& stop : stops) longest = std::max(longest, stop.reach + stop.young + stop.full + 50'000);
+  for (const model::polled::Stop& stop : poll_every(*rc::gen::element(10 * one_ms, 200 * one_ms), stops).stops)
+    RC_ASSERT(stop.at_least <= longest);
+}
+
+TEST(StopFinder, TheWaitForTheNextSafepointIsNotInALowerBound) {
+  // The reading at 30 ms has the end of the first stop, and the wait for the second.
+  const std::array stops{PlannedStop{one_ms, 0, 25 * one_ms, 0}, PlannedStop{one_ms, one_ms, 20 * one_ms, 0}};
+  const std::int64_t at_least = poll_every(10 * one_ms, stops).stops.at(0).at_least;
+  EXPECT_GE(at_least, 25 * one_ms);
+  EXPECT_LE(at_least, (25 * one_ms) + 50'000);
+}
+
 TEST(StopFinder, AWaitIsCertainOnlyUntilTheThreadsHaveArrived) {
   const std::array stops{PlannedStop{5 * one_ms, 30 * one_ms, 20 * one_ms, 0}};
   StopFinder finder{{model::Collector::serial}, {}};
