@@ -72,6 +72,17 @@ model::Finding written_out(const Found& found, const model::Run& run) {
   return finding;
 }
 
+/// A heap that only may have run out is better told by the collections that it cost, unless the recorder saw the
+/// process end soon afterwards. It sees no exit status, and a program that dies of the error exits in order.
+bool outlived_a_doubtful_lack(const model::Run& run) {
+  constexpr WallTime longest_shutdown{std::chrono::seconds{30}};
+  const auto& lack = run.out_of_memory;
+  if (!lack || lack->is_sure()) return false;
+  const bool is_recorded =
+      std::ranges::all_of(run.sources, [](const model::Source& each) { return each.kind == model::SourceKind::jfr; });
+  return !is_recorded || !run.ending || !run.wall || !lack->at || *run.wall - *lack->at > longest_shutdown;
+}
+
 /// Empty if the run has it.
 std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run) {
   const bool has_paused = run.pauses && run.pauses->count != 0;
@@ -115,9 +126,7 @@ void rank_findings(std::vector<model::Finding>& all, const model::Run& run) {
   static const std::vector<const FindingKind*> kinds = runtimes::all_findings();
   std::ranges::stable_sort(all, std::greater{}, [&](const model::Finding& finding) {
     const auto kind = std::ranges::find(kinds, finding.code, &FindingKind::code);
-    // A heap that only may have run out is better told by the collections that it cost.
-    const bool is_a_guess =
-        finding.code == findings::out_of_memory.code && run.out_of_memory && !run.out_of_memory->is_sure();
+    const bool is_a_guess = finding.code == findings::out_of_memory.code && outlived_a_doubtful_lack(run);
     return std::pair{kind == kinds.end() || is_a_guess ? Role::symptom : std::max((*kind)->role, Role::symptom),
                      finding.cost};
   });
