@@ -5,6 +5,7 @@ The twin is the same program with the cure applied, or with the fault taken out 
 """
 
 import argparse
+import contextlib
 import lzma
 import os
 import re
@@ -55,6 +56,7 @@ MIXED_UP_TO = "-XX:+UnlockExperimentalVMOptions -XX:G1MixedGCLiveThresholdPercen
 NO_PACING = "-XX:+UnlockExperimentalVMOptions -XX:-ShenandoahPacing"
 SMALL = heap("256m")
 ROOMY_METASPACE = "-XX:MetaspaceSize=512m -XX:MaxMetaspaceSize=1g"
+NATIVE = "-Xmx64m -XX:MaxDirectMemorySize=2g"
 LIGHT_WORK = "Churn 3s 1 2"
 PAIRS = {
     "allocation_stalls": Pair("21:zgen", heap("128m"), "Churn 1500mb 1 64", heap("2g")),
@@ -81,6 +83,8 @@ PAIRS = {
         is_recorded=True,
         memory_limit_mb=300,
     ),
+    "native_growth": Pair("17:serial", NATIVE, "Resident grow:direct=2", "", "Resident direct=20", is_recorded=True),
+    "malloc_retention": Pair("17:serial", NATIVE, "Resident freed=400", "", "Resident freed=10", is_recorded=True),
     "direct_memory": Pair(
         "8:g1", f"{SMALL} -XX:MaxDirectMemorySize=32m", "Situations direct-buffers", "-XX:MaxDirectMemorySize=2g"
     ),
@@ -146,9 +150,12 @@ PAIRS = {
 
 def record(pair: Pair, is_twin: bool, command: list[str], folder: Path) -> bytes:
     with cpu_limit(0 if is_twin else pair.cpu_limit) as slowed, memory_limit(pair.memory_limit_mb) as bounded:
-        with subprocess.Popen([*slowed, *bounded, *command], stdout=subprocess.DEVNULL) as jvm:
+        with subprocess.Popen([*slowed, *bounded, *command], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as jvm:
             with subprocess.Popen([GCMETER, "record", folder, str(jvm.pid)]):
-                jvm.wait()
+                # A program that waits for its input ends when that does.
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    jvm.wait(12)
+                jvm.communicate()
     [recording] = folder.glob("*.jfr")
     return recording.read_bytes()
 

@@ -37,6 +37,7 @@ class Launch:
     folder: Path  # For this run alone.
     common: Path  # For what all runs share.
     gcmeter: str
+    prefix: tuple[str, ...] = ()  # A command that ends by becoming the rest of its arguments.
 
     def tool(self, name: str) -> str:
         return str(self.jdk / "bin" / name)
@@ -46,6 +47,7 @@ class Launch:
         """Runs a command that is or becomes the JVM, with the recorder beside it."""
         environment = os.environ | {"JAVA_HOME": str(self.jdk)} | environment
         with open(self.folder / "output.txt", "w") as output:
+            command = (*self.prefix, *command)
             with subprocess.Popen(command, cwd=self.folder, env=environment, stdout=output, stderr=output) as jvm:
                 while jvm.poll() is None and not Path(f"/tmp/hsperfdata_{getpass.getuser()}/{jvm.pid}").exists():
                     time.sleep(0.01)
@@ -93,27 +95,49 @@ def wait_for(port: int, jvm: "subprocess.Popen[bytes]") -> bool:
     return False
 
 
-def tomcat(launch: Launch) -> Figures:
-    """Its own example servlets under wrk. With the load "sessions", each request opens a session."""
+@contextlib.contextmanager
+def started_tomcat(launch: Launch, connector: str = "") -> Iterator[tuple["subprocess.Popen[bytes]", int]]:
+    """With its own examples. `connector` has more attributes for that element."""
     port = free_port()
     (launch.folder / "conf").mkdir()
     (launch.folder / "conf/server.xml").write_text(
         f"""<Server port="-1"><Service name="Catalina">
-        <Connector address="127.0.0.1" port="{port}" bindOnInit="false" maxKeepAliveRequests="-1"/>
+        <Connector address="127.0.0.1" port="{port}" bindOnInit="false" maxKeepAliveRequests="-1" {connector}/>
         <Engine name="Catalina" defaultHost="localhost"><Host name="localhost" autoDeploy="false">
         <Context path="/examples" docBase="{TOMCAT_EXAMPLES}"><JarScanner scanClassPath="false"/>
         <Resources allowLinking="true"/></Context></Host></Engine></Service></Server>"""
     )
     (launch.folder / "conf/logging.properties").write_text("handlers=java.util.logging.ConsoleHandler\n.level=WARNING")
+    settings = {"CATALINA_BASE": str(launch.folder), "CATALINA_OPTS": " ".join(launch.options)}
+    with launch.started(TOMCAT / "bin/catalina.sh", "run", **settings) as jvm:
+        yield jvm, port
+
+
+def post_forms(servlets: str, seconds: int) -> Figures:
+    """800 forms of 20 KB a second, or as many of those as it answers."""
+    hey = f"hey -c 8 -q 100 -z {seconds}s -m POST -T application/x-www-form-urlencoded".split()
+    form = f"firstname={'a' * 20000}&lastname=b"
+    report = subprocess.run(
+        [*hey, "-d", form, f"{servlets}/RequestParamExample"], capture_output=True, text=True
+    ).stdout
+    rate = re.search(r"Requests/sec:\s+([\d.]+)", report)
+    return (
+        {"per_second": float(rate[1])} if rate and "Error distribution" not in report and "[500]" not in report else {}
+    )
+
+
+def tomcat(launch: Launch) -> Figures:
+    """Under wrk. With the load "sessions", each request opens a session. The load "steady" has a fixed rate."""
     servlet = (
         f"SessionExample?dataname=a&datavalue={'b' * 500}" if launch.load == "sessions" else "RequestHeaderExample"
     )
-    settings = {"CATALINA_BASE": str(launch.folder), "CATALINA_OPTS": " ".join(launch.options)}
-    with launch.started(TOMCAT / "bin/catalina.sh", "run", **settings) as jvm:
+    with started_tomcat(launch) as (jvm, port):
         if not wait_for(port, jvm):
             return {}
-        url = f"http://127.0.0.1:{port}/examples/servlets/servlet/{servlet}"
-        wrk = ["wrk", "-t1", "-c8", f"-d{launch.seconds}s", "--latency", url]
+        servlets = f"http://127.0.0.1:{port}/examples/servlets/servlet"
+        if launch.load == "steady":
+            return post_forms(servlets, launch.seconds)
+        wrk = ["wrk", "-t1", "-c8", f"-d{launch.seconds}s", "--latency", f"{servlets}/{servlet}"]
         report = subprocess.run(wrk, capture_output=True, text=True).stdout
     rate, p99 = re.search(r"Requests/sec: +([\d.]+)", report), re.search(r"99% +([\d.]+)(us|ms|s)", report)
     if not rate or not p99 or "Non-2xx" in report:
@@ -122,7 +146,7 @@ def tomcat(launch: Launch) -> Figures:
 
 
 def zookeeper(launch: Launch) -> Figures:
-    """With the load "reads", nothing is rewritten."""
+    """With the load "reads", nothing is rewritten. The load "steady" reads at a fixed rate."""
     port = free_port()
     # Its log of transactions is kept in memory, so that the disk does not set the pace.
     data = tempfile.TemporaryDirectory(dir="/dev/shm")
@@ -135,6 +159,7 @@ def zookeeper(launch: Launch) -> Figures:
     jars = f"{JARS}/zookeeper.jar:{JARS}/slf4j-nop.jar"
     client = ["java", "-XX:+UseSerialGC", "-Xms256m", "-Xmn16m", "-cp", launch.compiled("ZooKeeperLoad", jars)]
     client += ["ZooKeeperLoad", str(port), str(launch.seconds), "0" if launch.load == "reads" else "400"]
+    client += ["1000" if launch.load == "steady" else "0"]
     server = [launch.tool("java"), *launch.options, "-cp", jars, "org.apache.zookeeper.server.ZooKeeperServerMain"]
     with data, launch.started(*server, "zoo.cfg") as jvm, contextlib.suppress(subprocess.SubprocessError):
         if wait_for(port, jvm):

@@ -276,7 +276,7 @@ SITUATIONS = {
         "-Xms800m -Xmx800m Situations bursts",
         "17:zgc",
         "Allocation Stall",
-        NO_HEAP,
+        r"-Xmx\d",
         is_slow=True,
     ),
     "busy-collector": Situation(

@@ -27,12 +27,14 @@ KILLED = -signal.SIGKILL
 
 @contextlib.contextmanager
 def memory_limit(megabytes: int) -> Iterator[list[str]]:
-    """The start of a command that runs in a new cgroup. It raises OSError where none may be made."""
+    """The start of a command that runs in a new cgroup, below ours. It raises OSError where none may be made."""
     if not megabytes:
         yield []
         return
     version_1 = Path("/sys/fs/cgroup/memory/memory.limit_in_bytes").exists()
-    group = Path(tempfile.mkdtemp(prefix="gcmeter-", dir="/sys/fs/cgroup/memory" if version_1 else "/sys/fs/cgroup"))
+    paths = dict(line.split(":", 2)[1:] for line in Path("/proc/self/cgroup").read_text().splitlines())
+    own = f"/sys/fs/cgroup/memory{paths['memory']}" if version_1 else f"/sys/fs/cgroup{paths['']}"
+    group = Path(tempfile.mkdtemp(prefix="gcmeter-", dir=own))
     try:
         (group / ("memory.limit_in_bytes" if version_1 else "memory.max")).write_text(str(megabytes << 20))
         yield ["sh", "-c", 'echo $$ >"$0" && exec "$@"', str(group / "cgroup.procs")]

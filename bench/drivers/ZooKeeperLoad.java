@@ -11,9 +11,9 @@ import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 
 /**
- * Fills a ZooKeeper, and then reads from it as fast as it answers while rewriting its larger nodes at a steady rate:
- * {@code java ZooKeeperLoad PORT SECONDS WRITES_PER_SECOND}. It prints the reads a second, and the 99th percentile in
- * milliseconds of a read that is due every two milliseconds.
+ * Fills a ZooKeeper, and then reads from it while rewriting its larger nodes at a steady rate: {@code java ZooKeeperLoad
+ * PORT SECONDS WRITES_PER_SECOND READS_PER_SECOND}. With no rate for reads, it reads as fast as the server answers. It
+ * prints the reads a second, and the 99th percentile in milliseconds of a read that is due every two milliseconds.
  */
 public final class ZooKeeperLoad {
     private static final int SMALL_NODES = 200_000;
@@ -53,7 +53,8 @@ public final class ZooKeeperLoad {
         create(client, "/large", LARGE_NODES, LARGE, 2);
 
         AtomicLong reads = new AtomicLong();
-        for (int i = 0; i < 4; i++) {
+        long readsEachTick = Long.parseLong(args[3]) * TICK_NS / 1_000_000_000L;
+        for (int i = 0; i < 4 && readsEachTick == 0; i++) {
             keepReading(client, reads);
         }
         int seconds = Integer.parseInt(args[1]);
@@ -67,6 +68,10 @@ public final class ZooKeeperLoad {
             long due = start + tick * TICK_NS;
             LockSupport.parkNanos(due - System.nanoTime());
             client.exists("/small0", false, (code, path, context, stat) -> waits.add(System.nanoTime() - due), null);
+            for (int i = 0; i < readsEachTick; i++) {
+                client.getData("/large" + tick % LARGE_NODES, false,
+                        (code, path, context, data, stat) -> reads.incrementAndGet(), null);
+            }
             for (; written * ticks < writes * tick; written++) {
                 // A write that is due while many are open is dropped, so that a slow server is not buried.
                 if (open.tryAcquire()) {

@@ -12,6 +12,7 @@ int main(int argc, const char* const* argv);
 
 int execute(const RunOptions& options);
 int execute(const StatOptions& options);
+int execute(const MemoryOptions& options);
 int execute(const ReportOptions& options);
 int execute(const ExplainOptions& options);
 int execute(const CountersOptions& options);

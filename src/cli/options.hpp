@@ -50,6 +50,12 @@ struct StatOptions {
   app::Windows windows{};
 };
 
+struct MemoryOptions {
+  int pid = 0;
+  OutputOptions outputs{};
+  app::Windows windows{.splits_memory = true};
+};
+
 struct ReportOptions {
   std::vector<std::string> files{};
   OutputOptions outputs{};
@@ -122,8 +128,8 @@ struct Finished {
 };
 
 using Invocation =
-    std::variant<Finished, RunOptions, StatOptions, ReportOptions, ExplainOptions, CountersOptions, TopOptions,
-                 ServeOptions, RecordOptions, CompareOptions, TuneOptions, DiffOptions, CheckOptions>;
+    std::variant<Finished, RunOptions, StatOptions, MemoryOptions, ReportOptions, ExplainOptions, CountersOptions,
+                 TopOptions, ServeOptions, RecordOptions, CompareOptions, TuneOptions, DiffOptions, CheckOptions>;
 
 Invocation parse_arguments(int argc, const char* const* argv);
 

@@ -31,6 +31,7 @@ struct Found {
   StopTest is_shown_by{};  ///< Which of the worst stops are evidence for it.
   const FindingKind* kind = nullptr;
   WallTime beyond_cure{};  ///< Stopped time that it explains as well, and that its cure would leave.
+  std::vector<std::string> environment{};
 
   /// Appends a sentence to the evidence, with its facts.
   void add(std::string_view sentence, const model::Facts& more = {}) {
@@ -89,7 +90,16 @@ struct FindingKind {
   /// The code that a recording's samples can point to.
   enum class Culprit : std::uint8_t { none, allocator, leak };
   /// What a run must show for the rule to be tried, beside its single pauses.
-  enum class Needs : std::uint8_t { nothing, safepoints, phases, cpu_of_pauses, a_watched_process, stalls, length };
+  enum class Needs : std::uint8_t {
+    nothing,
+    safepoints,
+    phases,
+    cpu_of_pauses,
+    a_watched_process,
+    memory_readings,
+    stalls,
+    length
+  };
 
   std::string_view code;
   std::string_view title;

@@ -41,6 +41,7 @@ struct Finding {
   std::vector<std::string> options{};
   std::optional<LauncherLine> launcher{};
   std::optional<std::int64_t> run{};
+  std::vector<std::string> environment{};
   std::vector<std::size_t> stops{};  ///< Which of the run's worst stops show it. This is not saved.
 
   static void fields(auto& field) {
@@ -52,6 +53,7 @@ struct Finding {
     field(&Finding::facts, {"facts", Presence::if_set, "The figures behind its evidence."});
     field(&Finding::options, {"options", Presence::since_added,
                               "JVM options to put after the user's own, which they override. Empty where none helps."});
+    field(&Finding::environment, {"environment", Presence::if_set, "Variables to set for it, each as NAME=VALUE."});
     field(&Finding::launcher, {"launcher", Presence::if_set, "The same options as a known launcher takes them."});
     field(&Finding::run, {"run", Presence::if_set, "Its index in runs, at the top level of a profile of several."});
   }

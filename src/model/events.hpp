@@ -217,6 +217,8 @@ class EventSink {
   virtual void on_heap(const HeapEvent& heap) = 0;
   virtual void on_flow(Stamp end, Flow flow, std::int64_t bytes) = 0;
 
+  virtual void on_memory(Stamp now, const Memory& reading) = 0;
+
   /// The JVM said that an allocation failed for good.
   virtual void on_out_of_memory(Stamp now, MemoryArea area) = 0;
   /// It is the last call.

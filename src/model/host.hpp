@@ -76,6 +76,7 @@ struct LiveProcess {
   // These two come from its recent stops alone.
   std::optional<Stop> longest_stop{};
   Diagnosis diagnosis{};
+  Memory memory{};  ///< The last reading.
 };
 
 struct Host {

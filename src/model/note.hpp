@@ -33,6 +33,7 @@ struct NoteTraits {
   bool file_is_cut = false;
   bool leaves_time_unseen = false;  ///< Part of the time that was asked about is in no input.
   bool concerns_a_gate = false;
+  bool concerns_memory = false;                  ///< `memory` prints it, and leaves the others out.
   bool forbids_findings = false;                 ///< The figures may be of several JVMs, so nothing can be concluded.
   bool (*is_answered_by)(const Run&) = nullptr;  ///< Whether another file has since supplied what it misses.
 };

@@ -174,6 +174,43 @@ struct Sample {
   }
 };
 
+/// A reading of the process's memory, in KiB. Most are cheap, and have only a few of the parts.
+struct Resident {
+  static constexpr std::string_view type = "gcmeter.Resident";
+
+  std::int64_t start = 0;
+  std::int64_t threads = 0;
+  bool has_direct = false;
+  std::int64_t direct_bytes = 0;
+  std::int64_t direct_buffers = 0;
+  std::int64_t heap = 0, metaspace = 0, code_cache = 0, stacks = 0, gc = 0, malloc = 0, files = 0, other = 0;
+  std::int64_t malloc_free = 0;
+  std::int64_t limit = 0;  ///< With it, the rest is known.
+  std::int64_t own = 0, other_processes = 0, tmpfs = 0, page_cache = 0, kernel = 0;
+
+  static void fields(auto& field) {
+    field(&Resident::threads, "threads", As::number);
+    field(&Resident::has_direct, "hasDirect", As::flag);
+    field(&Resident::direct_bytes, "directBytes", As::number);
+    field(&Resident::direct_buffers, "directBuffers", As::number);
+    field(&Resident::heap, "heapKiB", As::number);
+    field(&Resident::metaspace, "metaspaceKiB", As::number);
+    field(&Resident::code_cache, "codeCacheKiB", As::number);
+    field(&Resident::stacks, "stacksKiB", As::number);
+    field(&Resident::gc, "gcKiB", As::number);
+    field(&Resident::malloc, "mallocKiB", As::number);
+    field(&Resident::files, "filesKiB", As::number);
+    field(&Resident::other, "otherKiB", As::number);
+    field(&Resident::malloc_free, "mallocFreeKiB", As::number);
+    field(&Resident::limit, "limitKiB", As::number);
+    field(&Resident::own, "processKiB", As::number);
+    field(&Resident::other_processes, "otherProcessesKiB", As::number);
+    field(&Resident::tmpfs, "tmpfsKiB", As::number);
+    field(&Resident::page_cache, "pageCacheKiB", As::number);
+    field(&Resident::kernel, "kernelKiB", As::number);
+  }
+};
+
 /// In this stretch the recorder could not write the events of some JVM, which may be another.
 struct WriteFailure {
   static constexpr std::string_view type = "gcmeter.WriteFailure";
@@ -193,6 +230,6 @@ struct End {
   static void fields(auto& field) { field(&End::how, "how", As::text); }
 };
 
-using Event = std::variant<Pause, Waits, Stop, OpenStop, Group, Sample, End, WriteFailure>;
+using Event = std::variant<Pause, Waits, Stop, OpenStop, Group, Sample, End, WriteFailure, Resident>;
 
 }  // namespace gcmeter::model::polled

@@ -76,6 +76,7 @@ struct Run {
   std::vector<CycleKind> cycle_kinds{};
   std::optional<WorkerTime> stolen{};
   std::optional<Ending> ending{};
+  std::optional<Memory> memory{};
 
   // What a query asked for. These are not saved.
   std::optional<Cycle> cycle{};
@@ -101,6 +102,8 @@ struct Run {
     field(&Run::peak_rss_bytes,
           {"peak_rss_bytes", Sum::largest, "Since the process started. At the top level, that of the largest run."});
     field(&Run::paging, {"paging", Sum::by_field_known, Presence::if_set, "Since the process started."});
+    field(&Run::memory, {"memory", Sum::by_field_known, Join::always, Presence::if_set,
+                         "Where its memory was, near its peak. At the top level, that of the largest run."});
     field(&Run::cpu, {"cpu", Sum::by_field});
     field(&Run::pauses, {"pauses", Sum::at_least, Join::by_hand, "Completed, outermost stop-the-world GC operations."});
     field(&Run::safepoints, {"safepoints", Sum::by_field, "Stops of every kind, not only those for GC."});

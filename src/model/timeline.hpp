@@ -9,6 +9,7 @@
 
 #include "core/time.hpp"
 #include "model/field.hpp"
+#include "model/resident.hpp"
 
 /// A run over time, in a bounded number of points. Positions count from the start of the run.
 namespace gcmeter::model {
@@ -132,6 +133,7 @@ struct Timeline {
   std::vector<HeapPoint> heap{};
   std::vector<std::string> cpu_groups{};
   std::vector<CpuPoint> cpu{};
+  std::vector<MemoryPoint> memory{};
 
   static void fields(auto& field) {
     field(&Timeline::pauses, {"pauses"});
@@ -140,6 +142,9 @@ struct Timeline {
     field(&Timeline::heap, {"heap"});
     field(&Timeline::cpu_groups, {"cpu_groups"});
     field(&Timeline::cpu, {"cpu"});
+    field(&Timeline::memory, {"memory", Presence::if_set,
+                              "No use is counted in another. Each has its last reading, and from a JVM's own recording "
+                              "the parts are committed sizes."});
   }
 };
 
@@ -165,6 +170,7 @@ inline Timeline thinned(Timeline timeline, std::size_t most) {
   thin(timeline.safepoints);
   thin(timeline.stalls);
   thin(timeline.heap);
+  thin(timeline.memory);
   while (timeline.cpu.size() > std::max<std::size_t>(most, 2)) halve(timeline.cpu);
   return timeline;
 }

@@ -50,6 +50,11 @@ constexpr auto words_for(Pool /*unused*/) {
   return std::to_array<std::string_view>({"eden", "survivor", "old", "humongous", "metaspace", "code_cache"});
 }
 
+constexpr auto words_for(Use /*unused*/) {
+  return std::to_array<std::string_view>({"heap", "metaspace", "code_cache", "stacks", "gc", "malloc", "files", "other",
+                                          "direct_buffers", "malloc_free", "other_processes", "tmpfs"});
+}
+
 constexpr auto words_for(Kind /*unused*/) {
   return std::to_array<std::string_view>({"pause", "concurrent"});
 }

@@ -102,6 +102,8 @@ def parse_profile(text):
                 assert sum(row["ns"] for row in costs[axis]) == costs["stopped_ns"]
             assert costs["stopped_ns"] >= ((run["pauses"] or {}).get("total_ns") or 0)
         assert (run["verdict"]["state"] == "unwell") == bool(run["findings"])
+        if memory := run.get("memory"):
+            assert sum(part["bytes"] for part in memory["parts"]) == (memory["resident_bytes"] or 0)
         if cpu := run["cpu"]:
             assert sum(group["cpu_ns"] for group in cpu["groups"]) == cpu["process_ns"]
             assert cpu["gc_ns"] in (None, sum(group["cpu_ns"] for group in cpu["groups"] if group["gc"]))

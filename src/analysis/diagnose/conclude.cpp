@@ -7,6 +7,7 @@
 #include "analysis/account/account.hpp"
 #include "analysis/diagnose/causes.hpp"
 #include "analysis/diagnose/diagnose.hpp"
+#include "analysis/diagnose/memory_answer.hpp"
 #include "analysis/diagnose/verdict.hpp"
 #include "analysis/live/sample_history.hpp"
 #include "runtimes/runtime.hpp"
@@ -62,6 +63,7 @@ model::Run finished(model::MeasuredRun run, std::span<const model::Budget> goals
     model::Evidence& evidence = run.evidence;
     join_activity(run);
     runtimes::runtime_of(run.subject.runtime).complete_settings(run);
+    answer_for_memory(run);
     if (!run.costs) {
       close_account(evidence.account, run, findings::long_stop_limit(goals));
       run.costs = costs_of(evidence.account, run);

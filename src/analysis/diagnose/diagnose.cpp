@@ -66,6 +66,7 @@ model::Finding written_out(const Found& found, const model::Run& run) {
                          found.cost,
                          found.facts,
                          found.options};
+  finding.environment = found.environment;
   for (std::size_t i = 0; i < run.worst_stops.size(); ++i) {
     if (found.is_shown_by && found.is_shown_by(run.worst_stops[i])) finding.stops.push_back(i);
   }
@@ -99,6 +100,7 @@ std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run
   if (needs == cpu_of_pauses && has_paused && !run.cpu && std::ranges::none_of(run.worst_stops, has_cpu))
     return "It needs the CPU time of the pauses, as from -Xlog:gc* or `gcmeter run`.";
   if (needs == a_watched_process && !run.cpu) return "It needs a process that gcmeter watched.";
+  if (needs == memory_readings && !run.memory) return "It needs a process that gcmeter watched, or a recording.";
   if (needs == stalls && model::traits_of(run.subject.collector).is_concurrent && !run.stalls)
     return "It needs the stalls, as from -Xlog:gc*.";
   return needs == length && !high_share_of_a_short_run(run).empty() ? "The run is too short to judge." : "";

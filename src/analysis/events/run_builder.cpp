@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "analysis/events/heap_figures.hpp"
+#include "analysis/events/memory_history.hpp"
 #include "analysis/events/phase_tree.hpp"
 #include "analysis/events/run_clock.hpp"
 #include "analysis/events/stalls.hpp"
@@ -162,6 +163,7 @@ struct RunBuilder::Open {
   HeapFigures heap;
   PoolWatch pools;
   TimelineBuilder timeline;
+  MemoryHistory memory;
   TrendWatch trends;
 };
 
@@ -261,6 +263,10 @@ void RunBuilder::on_stall(Stamp end, WallTime duration) {
   open_->timeline.add_stall(open_->clock.position(end), duration);
   if (const auto at = trace_position(end)) tracer().on_stall(*at, duration);
   open_->stalls.add(open_->clock.position(end), duration, *part);
+}
+
+void RunBuilder::on_memory(Stamp now, const model::Memory& reading) {
+  if (const auto at = open_->clock.position(now); at && open_->clock.in_window(now)) open_->memory.add(*at, reading);
 }
 
 void RunBuilder::on_pacing(Stamp end, WorkerTime delay) {
@@ -363,6 +369,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
                           .cycle_kinds = std::move(facts.cycle_kinds)}};
   const WallTime shift = WallTime{} - open->clock.start();
   open->timeline.finish(run, shift);
+  open->memory.finish(run, shift);
   run.evidence.has_its_start = facts.has_its_start && !run.window_start;
   run.evidence.trends = open->trends.finish(shift);
   run.evidence.trends.code_cache_filled = facts.code_cache_filled;

@@ -47,6 +47,7 @@ class RunBuilder : public model::EventSink {
   void on_collection(model::Stamp end, model::Name cause) override;
   void on_heap(const model::HeapEvent& heap) override;
   void on_flow(model::Stamp end, model::Flow flow, std::int64_t bytes) override;
+  void on_memory(model::Stamp now, const model::Memory& reading) override;
   void on_out_of_memory(model::Stamp now, model::MemoryArea area) override;
   void on_run_end(model::RunFacts facts) override;
 

@@ -110,7 +110,9 @@ void add_timeline(Run& counted, model::Timeline logged, WallTime shift) {
     for (model::Spike& spike : *spikes) spike.at += shift;
   }
   for (model::HeapPoint& point : logged.heap) point.at += shift;
+  for (model::MemoryPoint& point : logged.memory) point.at += shift;
   if (counted.timeline) {
+    if (!counted.timeline->memory.empty()) logged.memory = std::move(counted.timeline->memory);
     logged.cpu_groups = std::move(counted.timeline->cpu_groups);
     logged.cpu = std::move(counted.timeline->cpu);
   }

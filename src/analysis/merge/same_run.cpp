@@ -64,6 +64,17 @@ bool sums_up_more(const RecordedRun& other, const RecordedRun& main) {
          (from_jvm_start || offset_between(other.run, main.run) >= WallTime{} - slack_at_the_start);
 }
 
+/// The recorder's splits say more than a JVM's own recording does.
+void take_better_memory(Run& main, Run& other) {
+  if (!other.memory || (main.memory && (main.memory->is_split() || !other.memory->is_split()))) return;
+  const WallTime shift = offset_between(main, other).value_or(WallTime{});
+  main.memory = other.memory;
+  main.memory->at = std::max(other.memory->at.value_or(WallTime{}) + shift, WallTime{});
+  if (!main.timeline || !other.timeline) return;
+  main.timeline->memory = std::move(other.timeline->memory);
+  for (model::MemoryPoint& point : main.timeline->memory) point.at = std::max(point.at + shift, WallTime{});
+}
+
 void merge(model::MeasuredRun& main, model::MeasuredRun other) {
   const bool same_pauses = !other.pauses || !main.pauses || pause_count(main) == pause_count(other);
   const auto wall_ratio = main.wall && other.wall ? core::ratio(*main.wall, *other.wall) : std::nullopt;
@@ -82,6 +93,7 @@ void merge(model::MeasuredRun& main, model::MeasuredRun other) {
     fill(main.cycle, other.cycle);
     if (other.phases.size() > main.phases.size()) main.phases = other.phases;
   }
+  take_better_memory(main, other);
   fill_fields<Run>(main, other, cover_the_same);
   main.diagnosis.verdict.reset();
   fill(main.rows, other.rows);

@@ -48,13 +48,13 @@ void TrackedProcess::follow(const proc::Process& process, bool diagnoses, Record
   // It takes about a second to find a new JVM, and what it did until then can still be told apart.
   constexpr WallTime newborn{std::chrono::seconds{3}};
   std::optional<model::Observation> seen = std::exchange(first_seen_, std::nullopt);
-  if (!seen || !seen->identity.jvm) return;
+  if (!seen || !seen->identity.jvm) return read_memory(process);
   sampler_.read_flags(process);
   model::Observation inside = sampler_.observe({});
   seen->flags = std::move(inside.flags);
   seen->memory_denied = inside.memory_denied;
   seen->machine_bytes = ::sysconf(_SC_PHYS_PAGES) * ::getpagesize();
-  seen->memory_limit_bytes = proc::memory_limit_of(proc::cgroups_of(process));
+  seen->memory_limit_bytes = resident_.limit();
   if (const auto cpus = figures_->cpu_limit) seen->quota = {*cpus};
   model::Run about = analysis::live_run(*seen, {});
   about.subject.arguments.reset();
@@ -71,6 +71,8 @@ void TrackedProcess::follow(const proc::Process& process, bool diagnoses, Record
     about.pauses.reset();
   }
   if (folder) recorder_ = std::make_unique<JvmRecorder>(*folder, about, clock, from_birth, sampler_, process);
+  if (folder) resident_.set_pace({.depth = ResidentWatch::Depth::split});
+  read_memory(process);
   if (poller_ && diagnoses)
     recent_ = std::make_unique<RecentStops>(std::move(about), from_birth ? 0 : clock.uptime(last_stop_));
   poll(last_stop_);
@@ -91,7 +93,7 @@ void TrackedProcess::poll(Instant now) {
 }
 
 void TrackedProcess::record_sample() {
-  if (recorder_) recorder_->add_sample(*figures_, resident_bytes_, sampler_, poller_ && poller_->is_in_a_stop());
+  if (recorder_) recorder_->add_sample(*figures_, sampler_, poller_ && poller_->is_in_a_stop());
 }
 
 std::unique_ptr<JvmRecorder> TrackedProcess::record_end() {
@@ -115,7 +117,6 @@ std::optional<model::Observation> TrackedProcess::observe(const proc::Process& p
   model::Observation seen = sampler_.observe(std::move(counters));
   seen.wall = WallTime{reading->at - started_};
   seen.process_cpu = reading->cpu;
-  resident_bytes_ = reading->memory.resident_bytes;
   sampler_.slim_down();
   return seen;
 }
@@ -133,11 +134,23 @@ void TrackedProcess::read_cgroup(const proc::Process& process, bool find_anew) {
     sampler_.throttle.find(process, cgroups);
     model::Placement placement = proc::placement_of(analysis::label_text(proc::cpu_cgroup_path(cgroups)));
     if (placement.container_id.empty()) placement.container_id = process.foreign_pid_namespace();
-    if (process.thread_count() > 0) figures_->placement = std::move(placement);
+    if (process.thread_count() > 0) {
+      figures_->placement = std::move(placement);
+      resident_.find_limit(cgroups);
+    }
   }
   sampler_.throttle.read();
   figures_->cpu_limit = sampler_.throttle.quota();
   figures_->throttled = sampler_.throttle.throttled();
+}
+
+void TrackedProcess::read_memory(const proc::Process& process) {
+  auto memory = resident_.glance(process, sampler_);
+  if (!memory) return;
+  const std::int64_t size = memory->container ? memory->container->held() : memory->resident.value_or(0);
+  figures_->memory = std::move(*memory);
+  if (!recorder_ || !resident_.wants_split(size, Clock::now())) return;
+  if (const auto split = resident_.split(process, sampler_, size)) recorder_->add_memory(*split);
 }
 
 bool TrackedProcess::has_been_busy() const {
@@ -161,6 +174,7 @@ bool TrackedProcess::refresh() {
   if (recorder_) recorder_->note_alive();
   totals_->update(*seen);  // NOLINT(bugprone-unchecked-optional-access): checked above, and never reset.
   read_cgroup(*process, turn % cgroup_period == 0 || refreshes_ == 1);
+  read_memory(*process);
   poll(std::max(Clock::now(), next_poll_));
   if (recent_ && clock_) recent_->update(*figures_, clock_->uptime(Clock::now()));
   return true;

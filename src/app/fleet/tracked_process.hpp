@@ -8,6 +8,7 @@
 #include "app/fleet/recent_stops.hpp"
 #include "app/polling/stop_poller.hpp"
 #include "app/recorder/jvm_recorder.hpp"
+#include "app/watch/resident_watch.hpp"
 #include "app/watch/sampler.hpp"
 #include "app/watch/schedule.hpp"
 #include "sources/hsperf/decode.hpp"
@@ -49,6 +50,7 @@ class TrackedProcess {
                                             sources::hsperf::Filter wanted);
   bool is_still_itself(const sources::proc::Process& process) const;
   void read_cgroup(const sources::proc::Process& process, bool find_anew);
+  void read_memory(const sources::proc::Process& process);
 
   std::chrono::nanoseconds birth_;
   Instant started_;
@@ -57,7 +59,7 @@ class TrackedProcess {
   std::optional<analysis::RunningTotals> totals_;
   model::LiveProcess* figures_ = nullptr;
   std::int64_t refreshes_ = 0;
-  std::int64_t resident_bytes_ = 0;
+  ResidentWatch resident_;
 
   std::optional<JvmClock> clock_;
   std::unique_ptr<StopPoller> poller_;

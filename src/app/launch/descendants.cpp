@@ -58,6 +58,7 @@ void Descendants::add(int pid, std::optional<Instant> started) {
   ProcessWatch watch{std::move(*process), start, rules_};
   if (polled_) {
     watch.allow_reading_memory();
+    watch.split_memory({.depth = ResidentWatch::Depth::split});
     watch.poll_stops(*polled_, logs_ != nullptr);
   }
   nodes_.try_emplace(pid, Node{.watch = std::move(watch), .found_at = Clock::now()});
@@ -154,6 +155,7 @@ void Descendants::record(Node& node, bool is_running) {
   follow_log(node);
   if (node.log) logs_->add_to(run, *node.log, is_running);
   node.watch.add_stops_to(run, is_running);
+  node.watch.add_memory_to(run);
 }
 
 void Descendants::warn_of_unseen(core::CpuTime command_cpu) {

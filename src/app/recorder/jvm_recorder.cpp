@@ -2,7 +2,7 @@
 
 #include "analysis/live/sample_history.hpp"
 #include "model/vocabulary.hpp"
-#include "runtimes/hotspot/advice.hpp"
+#include "sources/polled/resident_event.hpp"
 
 namespace gcmeter::app {
 namespace {
@@ -29,7 +29,6 @@ JvmRecorder::JvmRecorder(RecordFolder& folder, const model::Run& about, JvmClock
       files_{folder, sources::polled::Jvm::of(about), sampled_at_},
       birth_{process.birth()},
       collector_{about.subject.collector},
-      knows_resident_size_{!runtimes::hotspot::maps_heap_thrice(about.subject)},
       memory_kills_{sources::proc::cgroups_of(process)},
       end_watch_{process},
       stolen_{recent_stolen_time()},
@@ -90,8 +89,12 @@ void JvmRecorder::add_stops(std::vector<model::polled::Event> events, Sampler& s
   }
 }
 
-void JvmRecorder::add_sample(const model::LiveProcess& figures, std::int64_t resident_bytes, const Sampler& sampler,
-                             bool is_in_a_stop) {
+void JvmRecorder::add_memory(const model::Memory& reading) {
+  files_.add(sources::polled::event_of(reading, uptime()));
+}
+
+void JvmRecorder::add_sample(const model::LiveProcess& figures, const Sampler& sampler, bool is_in_a_stop) {
+  add_memory(figures.memory);
   const std::int64_t start = std::exchange(sampled_at_, uptime());
   for (const model::CpuGroup& group : figures.cpu.groups) {
     auto before = std::ranges::find(groups_, group.name, &model::CpuGroup::name);
@@ -105,7 +108,7 @@ void JvmRecorder::add_sample(const model::LiveProcess& figures, std::int64_t res
   const WorkerTime throttled = figures.throttled.value_or(throttled_);
   const WorkerTime stolen = recent_stolen_time();
   files_.add(model::polled::Sample{start, sampled_at_ - start, (throttled - throttled_).ns(), (stolen - stolen_).ns(),
-                                   knows_resident_size_ ? resident_bytes / 1024 : 0});
+                                   figures.memory.resident.value_or(0) / 1024});
   throttled_ = throttled;
   stolen_ = stolen;
   if (!is_in_a_stop) before_stop_ = activity(sampler);

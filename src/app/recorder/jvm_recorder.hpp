@@ -20,8 +20,8 @@ class JvmRecorder {
 
   void add_stops(std::vector<model::polled::Event> events, Sampler& sampler);
   /// After the sampler has read the threads.
-  void add_sample(const model::LiveProcess& figures, std::int64_t resident_bytes, const Sampler& sampler,
-                  bool is_in_a_stop);
+  void add_sample(const model::LiveProcess& figures, const Sampler& sampler, bool is_in_a_stop);
+  void add_memory(const model::Memory& reading);
   void note_alive() { memory_kills_.mark(); }
   /// The poller may be null. After this it needs nothing of the process, and can still be flushed.
   void add_end(const Sampler& sampler, const StopPoller* poller);
@@ -41,7 +41,6 @@ class JvmRecorder {
   JvmFiles files_;
   std::chrono::nanoseconds birth_;
   std::optional<model::Collector> collector_;
-  bool knows_resident_size_;
   sources::proc::MemoryKills memory_kills_;
   std::optional<EndWatch> end_watch_;
   std::optional<std::int64_t> ended_at_;

@@ -17,8 +17,17 @@ namespace {
 
 namespace proc = sources::proc;
 
-const model::NoteKind process_ended_note{"process_ended", "The process ended before the window did.",
-                                         "The process ended {covered_ns} into the last window."};
+const model::NoteKind process_ended_note{"process_ended",
+                                         "The process ended before the window did.",
+                                         "The process ended {covered_ns} into the last window.",
+                                         {.concerns_memory = true}};
+const model::NoteKind memory_unsplit_note{
+    "memory_unsplit",
+    "The kernel does not let gcmeter see which pages of the process are resident.",
+    "This user may not read the process's `maps` and `pagemap`, so its memory cannot be split. Run gcmeter as the user "
+    "of "
+    "the process, or as root.",
+    {.concerns_memory = true}};
 
 enum class WindowEnd : std::uint8_t { reached, process_ended, interrupted };
 
@@ -36,10 +45,13 @@ WindowEnd watch_until(ProcessWatch& watch, std::optional<ExistingLog>& log, Inst
 
 model::Profile close_window(ProcessWatch& watch, std::span<const model::GroupRule> rules,
                             std::optional<ExistingLog>& log, WindowEnd end) {
+  if (end != WindowEnd::process_ended) watch.read_memory();
   const model::Observation seen = watch.next_window();
   model::MeasuredRun run = analysis::live_run(seen, rules);
   if (log) log->add_to(run, seen);
   watch.add_stops_to(run, end != WindowEnd::process_ended);
+  watch.add_memory_to(run);
+  if (watch.is_thorough() && run.memory && !run.memory->is_split()) run.warnings.push_back(memory_unsplit_note());
   if (seen.identity.jvm && seen.counters && run.pauses && run.pauses->count > 0)
     run.out_of_memory = stronger(run.out_of_memory, runtimes::hotspot::lack_of_memory_in(*seen.counters));
   if (!seen.identity.jvm && run.cpu && !run.cpu->gc) {
@@ -68,6 +80,10 @@ void measure_process(int pid, const Windows& windows, std::span<const model::Gro
   if (!watch.sample_fully()) throw InputError{"process {} has exited, or is a kernel thread", pid};
   const bool is_whole_life = !windows.duration && !windows.interval;
   if (log) log->begin(watch.observe(), query, !is_whole_life);
+  // So many splits show how a part grows.
+  constexpr int splits = 30;
+  if (windows.splits_memory)
+    watch.split_memory({ResidentWatch::Depth::thorough, windows.duration.value_or(Span{}) / splits, 4});
   if (is_whole_life) return on_profile(close_window(watch, rules, log, WindowEnd::reached));
 
   // Reading a long log takes time, which must not count towards the first window.
@@ -76,6 +92,7 @@ void measure_process(int pid, const Windows& windows, std::span<const model::Gro
   watch.next_window();
   watch.poll_stops(query, log.has_value());
   if (log) log->open_window(watch.observe().start_time);
+  if (windows.splits_memory) watch.read_memory();
 
   const sigset_t interrupts = block_interrupts();
   const Instant finish = windows.duration ? begin + *windows.duration : Instant::max();

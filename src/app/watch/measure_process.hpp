@@ -16,6 +16,7 @@ struct Windows {
   std::optional<std::chrono::nanoseconds> duration{};
   std::optional<std::chrono::nanoseconds> interval{};
   std::optional<std::string> log{};  ///< The JVM's GC log, to be read for each. It is looked for if this is empty.
+  bool splits_memory = false;
 };
 
 /// Measures a running process, and hands over a profile for each window. It ends early, with the part of the window

@@ -107,12 +107,7 @@ bool ProcessWatch::take_sample(Instant now) {
   if (should_identify(now)) identify(now);
   const Sampler::Threads threads = threads_to_list(now, count != previous_count);
   if (threads == Sampler::Threads::all) {
-    const std::string cgroups = proc::cgroups_of(process_);
-    sampler_.throttle.find(process_, cgroups);
-    // A process that is ending has left its cgroup.
-    if (std::exchange(cgroups_, cgroups) != cgroups) {
-      if (const auto limit = proc::memory_limit_of(cgroups)) memory_limit_bytes_ = limit;
-    }
+    follow_cgroups();
     const proc::Status status = process_.status();
     peak_rss_bytes_ = std::max(peak_rss_bytes_, status.peak_rss_bytes);
     peak_file_bytes_ = std::max(peak_file_bytes_, status.file_bytes);
@@ -131,7 +126,51 @@ bool ProcessWatch::take_sample(Instant now) {
   peak_anonymous_bytes_ = std::max(peak_anonymous_bytes_, memory_.resident_bytes - memory_.shared_bytes);
   peak_shared_bytes_ = std::max(peak_shared_bytes_, memory_.shared_bytes);
   if (follows_threads()) keep_history(now);
+  split_memory_if_due(now);
   return true;
+}
+
+void ProcessWatch::follow_cgroups() {
+  const std::string cgroups = proc::cgroups_of(process_);
+  sampler_.throttle.find(process_, cgroups);
+  // A process that is ending has left its cgroup.
+  if (cgroups == cgroups_ || !process_.status().anonymous_bytes) return;
+  cgroups_ = cgroups;
+  resident_.find_limit(cgroups);
+  if (resident_.limit()) memory_kills_.emplace(cgroups);
+}
+
+void ProcessWatch::split_memory(ResidentWatch::Pace pace) {
+  resident_.set_pace(pace);
+  is_thorough_ = pace.depth == ResidentWatch::Depth::thorough;
+}
+
+void ProcessWatch::keep(std::optional<model::Memory> reading) {
+  if (is_thorough_) memory_history_.show_the_last();
+  if (reading) memory_history_.add(WallTime{sampled_at_ - window_start_}, std::move(*reading));
+}
+
+void ProcessWatch::split_memory_if_due(Instant now) {
+  // A JVM's tables are opened once it is ready, if they can be.
+  const Span age = now - aging_since_;
+  const bool has_started =
+      age >= std::chrono::seconds{2} || (sampler_.memory() && age >= std::chrono::milliseconds{200});
+  if (!(is_thorough_ || (identity().jvm && has_started)) || !resident_.wants_split(memory_.resident_bytes, now)) return;
+  if (memory_kills_) memory_kills_->mark();
+  keep(resident_.split(process_, sampler_, memory_.resident_bytes));
+}
+
+void ProcessWatch::read_memory() {
+  follow_cgroups();
+  if (identity().jvm && !sampler_.memory()) sampler_.read_flags(process_);
+  keep(is_thorough_ ? resident_.split(process_, sampler_, memory_.resident_bytes)
+                    : resident_.glance(process_, sampler_));
+}
+
+void ProcessWatch::add_memory_to(model::MeasuredRun& live) {
+  std::exchange(memory_history_, {}).finish(live, {});
+  if (live.ending == model::Ending::killed && memory_kills_ && memory_kills_->has_risen())
+    live.ending = model::Ending::killed_for_memory;
 }
 
 void ProcessWatch::read_paging(std::int64_t swapped_bytes) {
@@ -185,7 +224,7 @@ model::Observation ProcessWatch::observe() const {
   seen.peak_unshared_bytes = peak_anonymous_bytes_ + peak_file_bytes_;
   seen.machine_bytes = ::sysconf(_SC_PHYS_PAGES) * ::getpagesize();
   seen.paging = paging_;
-  seen.memory_limit_bytes = memory_limit_bytes_;
+  seen.memory_limit_bytes = resident_.limit();
   seen.history = history_.history();
   seen.counters_before = counters_before_;
   // Throttling before the first sample cannot be told from that of the cgroup's earlier processes.

@@ -3,8 +3,10 @@
 #include <optional>
 #include <span>
 
+#include "analysis/events/memory_history.hpp"
 #include "analysis/live/sample_history.hpp"
 #include "app/polling/window_stops.hpp"
+#include "app/watch/resident_watch.hpp"
 #include "app/watch/sampler.hpp"
 #include "app/watch/schedule.hpp"
 #include "model/group_rule.hpp"
@@ -23,6 +25,14 @@ class ProcessWatch {
   ProcessWatch(sources::proc::Process process, Instant started, std::span<const model::GroupRule> rules);
 
   void allow_reading_memory() { sampler_.allow_reading_memory(); }
+  /// From now on, `sample` also splits the memory when that is due. A thorough pace does so for any process, and shows
+  /// the last split. Otherwise it is done for a JVM, and the one near the peak is shown.
+  void split_memory(ResidentWatch::Pace pace);
+  bool is_thorough() const { return is_thorough_; }
+  /// A reading for the edge of a window. It is a split only at a thorough pace.
+  void read_memory();
+  /// After `add_stops_to`. It begins the next window's readings.
+  void add_memory_to(model::MeasuredRun& live);
   /// From now on, `sample` also finds single stops.
   void poll_stops(const model::Query& query, bool expects_log);
   void expect_no_log();
@@ -60,6 +70,9 @@ class ProcessWatch {
   void identify(Instant now);
   void leave_out_launcher();
   void keep_history(Instant from);
+  void follow_cgroups();
+  void split_memory_if_due(Instant now);
+  void keep(std::optional<model::Memory> reading);
   void read_paging(std::int64_t swapped_bytes);
   Sampler::Threads threads_to_list(Instant now, bool count_changed);
 
@@ -83,7 +96,10 @@ class ProcessWatch {
   std::int64_t peak_file_bytes_ = 0;
   std::optional<model::Paging> paging_;
   std::string cgroups_;
-  std::optional<std::int64_t> memory_limit_bytes_;
+  ResidentWatch resident_;
+  bool is_thorough_ = false;
+  analysis::MemoryHistory memory_history_;
+  std::optional<sources::proc::MemoryKills> memory_kills_;
   struct {
     Instant at;
     core::CpuTime cpu;

@@ -40,7 +40,8 @@ class Sampler {
   void allow_reading_memory() { may_read_memory_ = true; }
   /// Where that is allowed, for a JVM that has started. After it, `memory` is there if the kernel lets us read it.
   void read_flags(const sources::proc::Process& process);
-  const sources::memory::JvmMemory* memory() const { return memory_.get(); }
+  sources::memory::JvmMemory* memory() const { return memory_.get(); }
+  bool may_read_memory() const { return may_read_memory_; }
 
   /// For an owner that holds many processes for long: drops the command line, and descriptors that are seldom used.
   void slim_down();

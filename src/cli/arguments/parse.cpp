@@ -165,6 +165,22 @@ It only reads: the JVM needs no flag, agent, attach or restart.)");
   return command;
 }
 
+CLI::App* define_memory(CLI::App& program, MemoryOptions& options) {
+  CLI::App* command = program.add_subcommand("memory", "Say where the memory of a running JVM is");
+  const auto on_pid = [&options](const std::string& text) { options.pid = pid_in(text); };
+  add_text(*command, "PID", "", on_pid, "The process, as this host numbers it")->required();
+  add_value(*command, "--duration", "TIME", options.windows.duration, parse_period,
+            "Also say what grows in the next TIME");
+  command->add_option("--json", options.outputs.json, "Write the profile to FILE, or - for stdout")->type_name("FILE");
+  command->add_option("--html", options.outputs.html, "Write a report that opens in a browser")->type_name("FILE");
+  command->footer(R"(Examples:
+  gcmeter memory 4711
+  gcmeter memory 4711 --duration 10m --html memory.html
+
+It only reads: the JVM needs no flag, agent, attach or restart.)");
+  return command;
+}
+
 CLI::App* define_report(CLI::App& program, ReportOptions& options) {
   CLI::App* command = program.add_subcommand("report", "Report pauses and phases from logs and recordings");
   command->add_option("FILE", options.files, "Any number, or - for standard input")->type_name("")->required();
@@ -447,6 +463,7 @@ struct Program {
     app.require_subcommand(0, 1);
     add(define_run);
     add(define_stat);
+    add(define_memory);
     add(define_report);
     add(define_explain);
     add(define_top);

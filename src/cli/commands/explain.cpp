@@ -63,7 +63,7 @@ std::string endings_text(const model::Profile& profile) {
   std::string text;
   for (const model::Run& run : profile.runs) {
     const model::Ending ending = run.ending.value_or(model::Ending::exited);
-    if (ending != model::Ending::exited)
+    if (ending != model::Ending::exited && ending != model::Ending::killed_for_memory)
       text += output::note_text({"", fmt::format("Process {} {}, later in this record.", run.subject.pid.value_or(0),
                                                  output::ending_text(ending))});
   }
@@ -148,7 +148,10 @@ int execute(const ExplainOptions& options) {
   const auto [profile, answer] = app::explain_files(options.files, options.query);
   if (options.query.gc_id) return status_of(print(explain_cycle(profile, *options.query.gc_id)));
   const auto& focus = profile.recorded_focus ? profile.recorded_focus : options.query.focus;
-  return status_of(print(explain_stop(profile, answer, options.rank, focus)));
+  std::string kills;
+  for (const model::Run& run : profile.runs) kills += output::kill_text(run);
+  const bool has_only_kills = !kills.empty() && !focus && profile.total.worst_stops.empty();
+  return status_of(print(kills + (has_only_kills ? "" : explain_stop(profile, answer, options.rank, focus))));
 }
 
 }  // namespace gcmeter::cli

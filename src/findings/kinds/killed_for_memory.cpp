@@ -1,4 +1,4 @@
-#include "findings/finding_kind.hpp"
+#include "findings/native_memory.hpp"
 
 namespace gcmeter::findings {
 namespace {
@@ -10,6 +10,9 @@ std::optional<Found> find_kill_for_memory(const Case& c) {
     found.add("Its cgroup has a limit of {limit_bytes}.", {{"limit_bytes", *limit}});
   if (const auto heap = c.run.settings.max_heap)
     found.add("Its heap may grow to {max_heap_bytes}.", {{"max_heap_bytes", *heap}});
+  if (c.run.memory && c.run.memory->is_split())
+    found.add("At its last reading: {reading}", {{"reading", c.run.memory->text}});
+  if (const auto use = use_that_killed(c)) blame(c, *use, found);
   return found;
 }
 
@@ -18,7 +21,7 @@ std::optional<Found> find_kill_for_memory(const Case& c) {
 constinit const FindingKind killed_for_memory{
     .code = "killed_for_memory",
     .title = "The kernel killed the JVM for lack of memory",
-    .found_when = "The recorder saw a JVM end just as the kernel's count of such kills rose.",
+    .found_when = "gcmeter saw a JVM end just as the kernel's count of such kills rose.",
     .find = find_kill_for_memory,
     .remedy =
         "Give it more memory, or have it use less. If the heap fits well within the limit, look at direct buffers, "

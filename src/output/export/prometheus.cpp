@@ -182,6 +182,18 @@ constexpr auto of_each_process = std::to_array<Metric<LiveProcess>>({
      [](Add add, Of process) { add(process.throttled); }},
     {"gcmeter_cgroup_cpu_limit_cores", "", "The tightest CPU limit of that cgroup and those above it.",
      [](Add add, Of process) { add(process.cpu_limit); }},
+    {"gcmeter_resident_bytes", "", "The resident memory of the process, with ZGC's heap counted once.",
+     [](Add add, Of process) { add(process.memory.resident); }},
+    {"gcmeter_os_threads", "", "All threads of the process.", [](Add add, Of process) { add(process.memory.threads); }},
+    {"gcmeter_direct_buffer_bytes", "", "What a JVM's direct buffers hold. It needs --read-memory.",
+     [](Add add, Of process) { add(process.memory.direct_bytes); }},
+    {"gcmeter_cgroup_memory_limit_bytes", "", "The tightest memory limit of the process's cgroup and those above it.",
+     [](Add add, Of process) { add(process.memory.limit); }},
+    {"gcmeter_cgroup_memory_held_bytes", "",
+     "What counts against that limit and cannot be taken back: all its processes and tmpfs, without the page cache.",
+     [](Add add, Of process) {
+       if (process.memory.container) add(process.memory.container->held());
+     }},
     {"gcmeter_heap_used_bytes", "", "Heap in use, garbage included, as the runtime last published it.",
      [](Add add, Of process) { add(process.heap.used); }},
     {"gcmeter_heap_committed_bytes", "", "The present size of the heap.",

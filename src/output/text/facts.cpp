@@ -145,6 +145,7 @@ std::string facts_text(const Run& run, const TextDetail& detail) {
   if (run.costs) text += account_text(*run.costs, detail.all);
   if (run.stalls) text += stalls_fact(*run.stalls);
   if (run.peak_rss_bytes) text += fact("Peak RSS", size_text(*run.peak_rss_bytes));
+  if (run.memory) text += fact("Memory", run.memory->text);
   if (run.paging && run.paging->swapped > 0) {
     text += fact("In swap", fmt::format("up to {}, with {} that waited for a disk", size_text(run.paging->swapped),
                                         counted(run.paging->major_faults, "page fault")));

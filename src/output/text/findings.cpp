@@ -8,6 +8,8 @@ namespace gcmeter::output {
 namespace {
 
 std::string options_line(const model::Finding& finding) {
+  if (!finding.environment.empty())
+    return core::printable(fmt::format("export {}", fmt::join(finding.environment, " ")));
   return core::printable(finding.launcher ? finding.launcher->line
                                           : fmt::format("{}", fmt::join(finding.options, " ")));
 }
@@ -27,11 +29,12 @@ std::string verdict_text(const model::Profile& profile) {
     return wrap("Verdict: ", words + (diagnosis.findings.empty() ? "" : " The findings say what to do.")) + '\n';
   // A line to paste is never wrapped.
   const std::optional<model::LauncherLine>& launcher = diagnosis.findings.front().launcher;
-  const std::string where = launcher ? launcher->where : "after its own options";
+  std::string where = launcher ? launcher->where : "after its own options";
+  if (!diagnosis.findings.front().environment.empty()) where = "to the script that starts it";
   return wrap("Verdict: ", words + " Add this " + where + ':') + "         " + options + "\n\n";
 }
 
-std::string findings_text(const model::Run& run, bool all) {
+std::string findings_text(const model::Run& run, bool all, bool lacks_verdict) {
   constexpr std::size_t few = 3;
   const std::vector<model::Finding>& findings = run.diagnosis.findings;
   if (findings.empty()) return "";
@@ -40,10 +43,12 @@ std::string findings_text(const model::Run& run, bool all) {
   for (std::size_t i = 0; i < shown; ++i) {
     const model::Finding& finding = findings[i];
     text += wrap(fmt::format("{}. ", i + 1), finding.title + '.') + wrap("   ", finding.evidence);
-    const bool is_as_above = i > 0 && !options_line(finding).empty() && finding.options == findings[i - 1].options;
+    const bool is_as_above =
+        i > 0 && !options_line(finding).empty() && options_line(finding) == options_line(findings[i - 1]);
     text += wrap("   Remedy: ", is_as_above ? "The same." : finding.remedy);
     // Those of the first are in the verdict.
-    if (i > 0 && !is_as_above && !options_line(finding).empty()) text += "   Options: " + options_line(finding) + '\n';
+    if ((i > 0 || lacks_verdict) && !is_as_above && !options_line(finding).empty())
+      text += "   Options: " + options_line(finding) + '\n';
   }
   return shown < findings.size() ? text + fmt::format("--all shows {} more.\n", findings.size() - shown) : text;
 }

@@ -26,6 +26,10 @@ std::string count_text(std::optional<std::int64_t> count) {
   return count ? std::to_string(*count) : "-";
 }
 
+std::string mebibytes_text(std::optional<std::int64_t> bytes) {
+  return bytes ? core::fixed(static_cast<double>(*bytes) / (1 << 20), 0) : "-";
+}
+
 std::string group_text(const model::Cpu& cpu, std::string_view name) {
   const auto group = std::ranges::find(cpu.groups, name, &model::CpuGroup::name);
   return group == cpu.groups.end() ? "-" : milliseconds(std::optional{group->cpu}, 0);
@@ -74,6 +78,9 @@ std::string IntervalLines::next(const model::Run& interval) {
       {"wait_ms", milliseconds(model::gc_run_queue(cpu))},
   };
   for (const std::string& name : user_groups_) cells.push_back({core::printable(name) + "_ms", group_text(cpu, name)});
+  const model::Memory memory = interval.memory.value_or(model::Memory{});
+  cells.push_back({"rss_mib", mebibytes_text(memory.resident)});
+  cells.push_back({"direct_mib", mebibytes_text(memory.direct_bytes)});
   cells.push_back({"   clock", clock_text(interval)});
   const std::string header = std::exchange(header_given_, true) ? "" : join(cells, &Cell::heading);
   return header + join(cells, &Cell::value);

@@ -131,6 +131,8 @@ std::string profile_text(const model::Profile& profile, bool all) {
   std::string text = runs.size() <= 1 ? section(heading(total), total, {.all = all}) : several_runs_text(profile, all);
   if (profile.command) text += command_text(*profile.command, total);
   if (all) text += pools_text(total);
+  if (all || total.ending == model::Ending::killed_for_memory)
+    text += memory_tables(runs.size() == 1 ? runs[0] : total);
   // So many rows of phases still fit on one screen.
   const std::size_t rows = 13 - (total.cpu ? 6 : 0);
   text += phases_paragraph(total, all ? std::nullopt : std::optional{total.diagnosis.findings.empty() ? rows : 5});

@@ -20,4 +20,9 @@ std::string note_text(const model::Warning& warning);
 /// A `name=value` line for each counter whose name matches the glob, in order of name.
 std::string counters_text(const model::Counters& counters, const std::string& glob);
 
+/// What `memory` prints.
+std::string memory_text(const model::Profile& profile);
+/// What `explain` says first of a JVM that was killed for memory. Empty for any other.
+std::string kill_text(const model::Run& run);
+
 }  // namespace gcmeter::output

@@ -17,8 +17,8 @@ struct TextDetail {
 
 /// What a report opens with.
 std::string verdict_text(const model::Profile& profile);
-/// The few findings that matter.
-std::string findings_text(const model::Run& run, bool all);
+/// The few findings that matter. The line to paste for the first is left to the verdict, unless the text has none.
+std::string findings_text(const model::Run& run, bool all, bool lacks_verdict = false);
 
 /// The labelled lines about a run: what was read, pauses, safepoints, stalls, causes and heap.
 std::string facts_text(const model::Run& run, const TextDetail& detail);
@@ -32,6 +32,9 @@ std::string split_text(const std::vector<model::CostRow>& by_work, WallTime stop
 std::string pools_fact(const model::Heap& heap);
 /// A table of memory by pool, the age table and the settings, after a blank line.
 std::string pools_text(const model::Run& run);
+
+/// Where the memory is, what counts against its limit and what grew, each after a blank line.
+std::string memory_tables(const model::Run& run);
 
 /// The phase tree, or about so many of the rows that matter most. A parent's "(other)" covers its rows that are left
 /// out.

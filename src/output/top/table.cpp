@@ -41,6 +41,12 @@ std::string collector_of(const Load& load) {
   return subject.collector ? std::string{model::word_for(*subject.collector)} : "";
 }
 
+Number share_of_limit(const Load& load) {
+  const model::Memory& memory = load.process->memory;
+  if (!memory.container || !memory.limit) return std::nullopt;
+  return static_cast<double>(memory.container->held()) / static_cast<double>(*memory.limit);
+}
+
 std::string finding_of(const Load& load) {
   return load.process->diagnosis.findings.empty() ? "" : load.process->diagnosis.findings.front().code;
 }
@@ -79,6 +85,8 @@ constexpr auto columns = std::to_array<Column>({
     {"THROT%", 7, 10, nullptr, [](const Load& load) { return load.throttled; }},
     {"HEAP", 9, 6, nullptr, [](const Load& load) -> Number { return load.process->heap.used; }, size_text},
     {"HEAP_MAX", 9, 13, nullptr, [](const Load& load) -> Number { return load.process->heap.max; }, size_text},
+    {"RSS", 9, 14, nullptr, [](const Load& load) -> Number { return load.process->memory.resident; }, size_text},
+    {"LIMIT%", 7, 15, nullptr, share_of_limit},
     {"GC_HISTORY", 12, 12},
     {"FINDING", 20, 4, finding_of},
     {"NAME", 0, 0, [](const Load& load) { return load.process->subject.name.value_or(""); }},
@@ -220,6 +228,12 @@ std::vector<std::string> top_detail(const Load& load, TopStyle style) {
                  "at least " + core::duration_text(process.longest_stop_at_least->ns()) + ", in the last minute");
   if (process.heap.used)
     text += fact("Heap", size_text(process.heap.used) + (process.heap.max ? " of " + size_text(process.heap.max) : ""));
+  if (const model::Memory& memory = process.memory; memory.resident) {
+    text += fact("Memory",
+                 fmt::format("{} resident, {} threads{}{}", size_text(memory.resident), memory.threads.value_or(0),
+                             memory.direct_bytes ? ", direct buffers " + size_text(memory.direct_bytes) : "",
+                             memory.limit ? ", limit " + size_text(memory.limit) : ""));
+  }
   if (process.cpu_limit) text += fact("CPU limit", fmt::format("{:.3g} CPUs", *process.cpu_limit));
   if (!process.placement.cgroup.empty()) text += fact("Cgroup", process.placement.cgroup);
   if (const auto& stop = process.longest_stop) {

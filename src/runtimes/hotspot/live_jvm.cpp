@@ -43,10 +43,12 @@ const model::NoteKind no_hsperfdata_note{"no_hsperfdata",
                                          "entry, a lack of permission, or a damaged file.",
                                          "Pauses and safepoints are unknown: {reason}",
                                          {.is_answered_by = model::has_pauses_and_safepoints}};
-const model::NoteKind memory_denied_note{"memory_denied", "The kernel does not let gcmeter read the JVM's memory.",
+const model::NoteKind memory_denied_note{"memory_denied",
+                                         "The kernel does not let gcmeter read the JVM's memory.",
                                          "gcmeter may not read this JVM's memory. With CAP_SYS_PTRACE, which root has, "
-                                         "it would add {also}the flags in effect "
-                                         "and the thread that holds up a safepoint."};
+                                         "it would add {also}the flags in effect, all the parts of its memory, "
+                                         "and the thread that holds up a safepoint.",
+                                         {.concerns_memory = true}};
 const model::NoteKind jvm_not_started_note{"jvm_not_started", "The JVM had not finished starting.",
                                            "The JVM had not finished starting, so it has no GC figures."};
 const model::NoteKind gc_threads_unknown_note{

@@ -7,6 +7,7 @@
 #include "findings/growth.hpp"
 #include "model/vocabulary.hpp"
 #include "runtimes/hotspot/cycle_options.hpp"
+#include "runtimes/hotspot/native_remedies.hpp"
 
 namespace gcmeter::runtimes::hotspot {
 namespace {
@@ -362,6 +363,7 @@ Kinds HotSpot::own_findings() const {
 void HotSpot::advise(const Case& c, Found& found) const {
   const auto* const row = std::ranges::find(remedies, found.kind, [](const auto& each) { return each.first; });
   if (row != remedies.end()) row->second(c, found);
+  advise_on_use(c, found);
 }
 
 }  // namespace gcmeter::runtimes::hotspot

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/sums.hpp"
+#include "runtimes/hotspot/native_remedies.hpp"
 
 namespace gcmeter::runtimes::hotspot {
 namespace {
@@ -38,7 +39,8 @@ std::optional<std::int64_t> memory_of(const model::Run& run) {
 std::int64_t beside_the_heap(const Case& c) {
   constexpr std::int64_t smallest_jvm = 64 * mebibyte;
   const std::int64_t committed = heap_capacity(c);
-  const std::int64_t measured = committed > 0 ? bounded(c.run.peak_rss_bytes) - committed : 0;
+  const std::int64_t measured =
+      held_beside_the_heap(c).value_or(committed > 0 ? bounded(c.run.peak_rss_bytes) - committed : 0);
   return std::max(measured, smallest_jvm + (std::min(heap_size(c), memory_of(c.run).value_or(0)) / 32));
 }
 

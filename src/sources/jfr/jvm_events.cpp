@@ -219,6 +219,8 @@ void JvmEvents::add_next(std::span<const Record* const> records, const Header& h
   const Record& record = *records.front();
   const model::Stamp end = header.stamp(record.end());
   const WallTime duration = WallTime::from_ns(record.duration);
+  if (MemoryEvents::takes(record.what))
+    return memory_.add(record, end, collector_.get() == model::Collector::zgc && subject_.generational != true, sink_);
   switch (record.what) {
     case What::pause:
       add_pause(records, end);
@@ -281,6 +283,7 @@ void JvmEvents::add(Records& records, const Header& header) {
   // Each thread's events reach the file in batches.
   std::ranges::stable_sort(in_order, {}, [](const Record* record) { return std::pair{record->end(), record->what}; });
   for (std::size_t i = 0; i < in_order.size(); ++i) add_next(std::span{in_order}.subspan(i), header);
+  memory_.flush(sink_);
 
   const auto visit = [&](const PhaseRecord& root, std::span<const model::PhaseRow> rows) {
     sink_.on_phases(

@@ -9,6 +9,7 @@
 #include "model/events.hpp"
 #include "sources/collector_guess.hpp"
 #include "sources/jfr/header.hpp"
+#include "sources/jfr/memory_events.hpp"
 #include "sources/jfr/record.hpp"
 #include "sources/jfr/samples.hpp"
 
@@ -64,6 +65,7 @@ class JvmEvents {
   std::optional<std::int64_t> machine_cpus_;
   std::optional<std::int64_t> allowed_cpus_;
   Samples samples_;
+  MemoryEvents memory_;
   model::Subject subject_{.runtime = model::Runtime::hotspot};
   std::vector<PhaseRecord> orphans_;                          ///< Their parents may be in the next chunk.
   std::unordered_map<std::int64_t, Collection> collections_;  ///< Of the chunk.

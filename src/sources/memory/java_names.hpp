@@ -2,16 +2,10 @@
 
 #include <string>
 
-#include "sources/memory/vm_tables.hpp"
+#include "sources/memory/metadata.hpp"
 
 /// The names of methods and threads. They are all that is read of the application. These throw `Unreadable`.
 namespace gcmeter::sources::memory {
-
-struct ObjectLayout {
-  bool compressed_references = false;
-  bool compressed_classes = false;
-  bool compact_headers = false;
-};
 
 /// "java.util.HashMap.resize", for an address in compiled code.
 std::string method_at(const Memory& memory, const VmTables& vm, Address code);

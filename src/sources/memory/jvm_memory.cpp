@@ -1,19 +1,21 @@
 #include "sources/memory/jvm_memory.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <unordered_set>
 
 #include "runtimes/hotspot/flags.hpp"
 
 namespace gcmeter::sources::memory {
 namespace {
 
-template <class Read>
-auto or_nothing(const Read& read) -> decltype(read()) {
-  try {
-    return read();
-  } catch (const Unreadable&) {
-    return {};
-  }
+void note_layout(const model::Flag& flag, ObjectLayout& layout, Moving& moving) {
+  if (flag.value == 0) return;
+  if (flag.name == "UseCompressedOops") layout.compressed_references = true;
+  if (flag.name == "UseCompressedClassPointers") layout.compressed_classes = true;
+  if (flag.name == "UseCompactObjectHeaders") layout.compact_headers = true;
+  if (flag.name == "UseShenandoahGC") moving = Moving::shenandoah;
+  if (flag.name == "UseZGC") moving = Moving::zgc;
 }
 
 /// Nothing for a flag that is a text or a fraction.
@@ -65,41 +67,108 @@ std::vector<model::Flag> JvmMemory::read_flags() {
     require(count <= most_flags);
     std::vector<model::Flag> flags;
     ObjectLayout layout;
+    bool has_generations = vm_.has("ZGlobalsForVMStructs::_ZPointerLoadBadMask");
     // The last row only marks the end.
     for (std::uint64_t i = 0; i + 1 < count; ++i) {
       auto flag = flag_at(cached, vm_, type, rows + (i * vm_(type)));
       if (!flag) continue;
-      if (flag->name == "UseCompressedOops") layout.compressed_references = flag->value != 0;
-      if (flag->name == "UseCompressedClassPointers") layout.compressed_classes = flag->value != 0;
-      if (flag->name == "UseCompactObjectHeaders") layout.compact_headers = flag->value != 0;
-      if (flag->name == "UseZGC" || flag->name == "UseShenandoahGC") objects_move_ |= flag->value != 0;
+      note_layout(*flag, layout, moving_);
+      if (flag->name == "ZGenerational") has_generations = flag->value != 0;
       if (model::Settings ignored;
           runtimes::hotspot::add_setting(*flag, ignored) || runtimes::hotspot::option_for(*flag))
         flags.push_back(std::move(*flag));
     }
+    if (moving_ == Moving::zgc && has_generations) moving_ = Moving::zgc_with_generations;
     layout_ = layout;
     return flags;
   });
 }
 
-std::vector<Address> JvmMemory::threads() const {
+std::vector<Address> JvmMemory::threads(const Memory& memory) const {
   constexpr std::size_t most_threads = 32768;
   std::vector<Address> threads;
   if (vm_.has("Threads::_thread_list")) {
-    for (Address thread = memory_->pointer(vm_("Threads::_thread_list")); thread != 0;
-         thread = memory_->pointer(thread + vm_("JavaThread::_next"))) {
+    for (Address thread = memory.pointer(vm_("Threads::_thread_list")); thread != 0;
+         thread = memory.pointer(thread + vm_("JavaThread::_next"))) {
       require(threads.size() < most_threads);
       threads.push_back(thread);
     }
     return threads;
   }
-  const Address list = memory_->pointer(vm_("ThreadsSMRSupport::_java_thread_list"));
-  const auto count = memory_->at<std::uint32_t>(list + vm_("ThreadsList::_length"));
+  const Address list = memory.pointer(vm_("ThreadsSMRSupport::_java_thread_list"));
+  const auto count = memory.at<std::uint32_t>(list + vm_("ThreadsList::_length"));
   require(count <= most_threads);
   threads.resize(count);
-  require(memory_->read(memory_->pointer(list + vm_("ThreadsList::_threads")),
-                        {reinterpret_cast<char*>(threads.data()), count * sizeof(Address)}));
+  require(memory.read(memory.pointer(list + vm_("ThreadsList::_threads")),
+                      {reinterpret_cast<char*>(threads.data()), count * sizeof(Address)}));
   return threads;
+}
+
+std::optional<Range> JvmMemory::heap(const Memory& memory) const {
+  return or_nothing([&] {
+    const Address region = memory.pointer(vm_("Universe::_collectedHeap")) + vm_("CollectedHeap::_reserved");
+    const Address start = memory.pointer(region + vm_("MemRegion::_start"));
+    const std::uint64_t words = memory.pointer(region + vm_("MemRegion::_word_size"));
+    require(start != 0 && start < Address{1} << 56U && words < Address{1} << 50U);
+    return std::optional{Range{start, start + (words * sizeof(Address))}};
+  });
+}
+
+std::vector<Range> JvmMemory::stacks(const Memory& memory) const {
+  constexpr std::uint64_t largest_stack = 1U << 30U;
+  std::vector<Range> stacks;
+  for (const Address thread : or_nothing([&] { return threads(memory); })) {
+    // A thread may have ended since it was listed.
+    const Range stack = or_nothing([&] {
+      const Address top = memory.pointer(thread + vm_("JavaThread::_stack_base"));
+      const std::uint64_t size = memory.pointer(thread + vm_("JavaThread::_stack_size"));
+      require(size <= std::min(top, largest_stack));
+      return Range{top - size, top};
+    });
+    if (stack.size() > 0) stacks.push_back(stack);
+  }
+  return stacks;
+}
+
+std::vector<Address> JvmMemory::places_in_metaspace(const Memory& memory) const {
+  return or_nothing([&] {
+    constexpr std::size_t most_classes = 1U << 20U;
+    const std::uint64_t first_child = vm_("Klass::_subklass");
+    const std::uint64_t sibling = vm_("Klass::_next_sibling");
+    const std::uint64_t layout = vm_("Klass::_layout_helper");
+    const std::uint64_t constants = vm_("InstanceKlass::_constants");
+    const std::uint64_t size = std::max({first_child, sibling, layout, constants}) + sizeof(Address);
+    require(size <= 1024);
+    std::vector<Address> places;
+    std::vector<Address> waiting{memory.pointer(vm_("class Object"))};
+    // Classes may be unloaded meanwhile, and a stale pointer may lead in a circle.
+    for (std::unordered_set<Address> seen; !waiting.empty();) {
+      const Address type = waiting.back();
+      waiting.pop_back();
+      if (type == 0 || !seen.insert(type).second) continue;
+      require(seen.size() < most_classes);
+      const std::string bytes = memory.bytes(type, size);
+      const auto word = [&bytes]<class Word>(std::uint64_t offset, Word value) {
+        std::memcpy(&value, &bytes[offset], sizeof value);
+        return value;
+      };
+      places.push_back(type);
+      // The class of an array has no constants.
+      if (word(layout, std::int32_t{}) > 0) places.push_back(word(constants, Address{}));
+      waiting.insert(waiting.end(), {word(sibling, Address{}), word(first_child, Address{})});
+    }
+    return places;
+  });
+}
+
+std::optional<DirectBuffers::Count> JvmMemory::direct_buffers(const Memory& memory) {
+  // The counts do not fit together while a buffer is being made or freed.
+  constexpr int attempts = 3;
+  std::optional<DirectBuffers::Count> count;
+  for (int attempt = 0; attempt < attempts && !count && layout_; ++attempt)
+    count = or_nothing(
+        [&, layout = *layout_] { return std::optional{direct_buffers_.read({memory, vm_, layout, moving_})}; });
+  return count;
 }
 
 std::optional<JvmMemory::Thread> JvmMemory::only_running_thread() const {
@@ -107,7 +176,7 @@ std::optional<JvmMemory::Thread> JvmMemory::only_running_thread() const {
     // Up to JDK 11, threads that wait for the late one may count as being in the JVM.
     const bool vm_state_tells = !vm_.has("Threads::_thread_list");
     std::optional<Thread> running;
-    for (const Address thread : threads()) {
+    for (const Address thread : threads(*memory_)) {
       const auto state = memory_->at<std::uint32_t>(thread + vm_("JavaThread::_thread_state"));
       const bool is_in_java = state == vm_("_thread_in_Java");
       if (!is_in_java && (!vm_state_tells || state != vm_("_thread_in_vm"))) continue;
@@ -125,7 +194,7 @@ std::string JvmMemory::name_of(const Thread& thread, const std::string& short_na
   // The JVM may leave out the middle of a long name, and does not tell the kernel that of its first thread.
   constexpr std::size_t always_kept = 7;
   const bool is_confirmed = name == "main" || name.substr(0, always_kept) == short_name.substr(0, always_kept);
-  return !name.empty() && (is_confirmed || !objects_move_) ? name : short_name;
+  return !name.empty() && (is_confirmed || moving_ == Moving::in_pauses) ? name : short_name;
 }
 
 std::optional<std::string> JvmMemory::where_it_stopped(const Thread& thread) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/observation.hpp"
+#include "sources/memory/direct_buffers.hpp"
 #include "sources/memory/java_names.hpp"
 
 namespace gcmeter::sources::memory {
@@ -38,13 +39,25 @@ class JvmMemory {
   /// Once it has reached the safepoint.
   std::optional<std::string> where_it_stopped(const Thread& thread) const;
 
+  // These read through `memory`, which may keep them from pages that are not resident.
+
+  /// What it has reserved for the heap. Under ZGC that is not where the heap is.
+  std::optional<Range> heap(const Memory& memory) const;
+  /// Those of its Java threads.
+  std::vector<Range> stacks(const Memory& memory) const;
+  /// Addresses all over Metaspace: those of each class and its constants.
+  std::vector<Address> places_in_metaspace(const Memory& memory) const;
+  /// It needs the flags.
+  std::optional<DirectBuffers::Count> direct_buffers(const Memory& memory);
+
  private:
-  std::vector<Address> threads() const;
+  std::vector<Address> threads(const Memory& memory) const;
 
   std::unique_ptr<Memory> memory_;
   VmTables vm_;
   std::optional<ObjectLayout> layout_;
-  bool objects_move_ = false;
+  Moving moving_ = Moving::in_pauses;
+  DirectBuffers direct_buffers_;
 };
 
 }  // namespace gcmeter::sources::memory

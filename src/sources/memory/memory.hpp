@@ -20,6 +20,24 @@ inline void require(bool makes_sense) {
   if (!makes_sense) throw Unreadable{};
 }
 
+/// What `read` returns, or an empty value if it throws `Unreadable`.
+template <class Read>
+auto or_nothing(const Read& read) -> decltype(read()) {
+  try {
+    return read();
+  } catch (const Unreadable&) {
+    return {};
+  }
+}
+
+/// From `begin` to just before `end`.
+struct Range {
+  Address begin = 0;
+  Address end = 0;
+
+  std::uint64_t size() const { return end - begin; }
+};
+
 class Memory {
  public:
   virtual ~Memory() = default;

@@ -54,46 +54,22 @@ class Exports {
 };
 
 bool is_wanted_type(std::string_view name) {
-  constexpr auto types = std::to_array<std::string_view>({"Array<int>",
-                                                          "Array<u1>",
-                                                          "Array<u2>",
-                                                          "CodeBlob",
-                                                          "CodeCache",
-                                                          "CodeHeap",
-                                                          "CompiledMethod",
-                                                          "CompressedOops",
-                                                          "ConstMethod",
-                                                          "ConstantPool",
-                                                          "Flag",
-                                                          "GenericGrowableArray",
-                                                          "GrowableArray<int>",
-                                                          "GrowableArrayBase",
-                                                          "HeapBlock",
-                                                          "HeapBlock::Header",
-                                                          "InstanceKlass",
-                                                          "JVMFlag",
-                                                          "JavaThread",
-                                                          "Klass",
-                                                          "Method",
-                                                          "OSThread",
-                                                          "PerfMemory",
-                                                          "Symbol",
-                                                          "SystemDictionary",
-                                                          "Thread",
-                                                          "Threads",
-                                                          "ThreadsList",
-                                                          "ThreadsSMRSupport",
-                                                          "Universe",
-                                                          "VirtualSpace",
-                                                          "arrayOopDesc",
-                                                          "nmethod",
-                                                          "vmClasses"});
-  return std::ranges::binary_search(types, name);
+  // clang-format off
+  constexpr auto types = std::to_array<std::string_view>({
+      "Array<int>", "Array<u1>", "Array<u2>", "CodeBlob", "CodeCache", "CodeHeap", "CollectedHeap", "CompiledMethod",
+      "CompressedKlassPointers", "CompressedOops", "ConstMethod", "ConstantPool", "Flag", "GenericGrowableArray",
+      "GrowableArray<int>", "GrowableArrayBase", "HeapBlock", "HeapBlock::Header", "InstanceKlass", "JVMFlag",
+      "JavaThread", "Klass", "MemRegion", "Method", "OSThread", "PerfMemory", "Symbol", "SystemDictionary", "Thread",
+      "Threads", "ThreadsList", "ThreadsSMRSupport", "Universe", "VirtualSpace", "arrayOopDesc", "java_lang_Class",
+      "nmethod", "vmClasses"});
+  // clang-format on
+  // JDK 21 has two versions of ZGC, and the names of the older begin with an X.
+  return std::ranges::binary_search(types, name) || name.starts_with('Z') || name.starts_with('X');
 }
 
 /// A well-known class is an element of an array, whose name differs in each release.
 std::string key_of(const std::string& type, const std::string& field) {
-  for (const char* known : {"Thread", "String"}) {
+  for (const char* known : {"Thread", "String", "Object"}) {
     if (field.find(std::string{"::"} + known + "_klass_knum") != std::string::npos)
       return std::string{"class "} + known;
   }
@@ -126,7 +102,8 @@ VmTables::VmTables(const Memory& memory, Address library) {
     if (is_wanted_type(type)) entries_[type] = {cached.pointer(cell("Size"))};
   });
   each_row("IntConstant", "Name", [&](const std::string& name, const auto& cell) {
-    if (name.starts_with("_thread_in_") || name.starts_with("FieldInfo::") || name.starts_with("FIELDINFO_"))
+    if (name.starts_with("_thread_in_") || name.starts_with("FieldInfo::") || name.starts_with("FIELDINFO_") ||
+        name == "InstanceKlass::fully_initialized")
       entries_[name] = {cached.at<std::uint32_t>(cell("Value"))};
   });
 }

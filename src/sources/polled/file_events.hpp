@@ -70,8 +70,8 @@ struct Jvm {
 };
 
 /// The place of a type in this list gives it its id in the files.
-using EventTypes =
-    std::tuple<Jvm, Word, model::polled::Pause, model::polled::Waits, model::polled::Stop, model::polled::OpenStop,
-               model::polled::Group, model::polled::Sample, model::polled::End, model::polled::WriteFailure>;
+using EventTypes = std::tuple<Jvm, Word, model::polled::Pause, model::polled::Waits, model::polled::Stop,
+                              model::polled::OpenStop, model::polled::Group, model::polled::Sample, model::polled::End,
+                              model::polled::WriteFailure, model::polled::Resident>;
 
 }  // namespace gcmeter::sources::polled

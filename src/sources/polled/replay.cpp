@@ -5,6 +5,7 @@
 
 #include "core/groups.hpp"
 #include "model/vocabulary.hpp"
+#include "sources/polled/resident_event.hpp"
 
 namespace gcmeter::sources::polled {
 namespace {
@@ -199,6 +200,10 @@ void Replay::take(const model::polled::Sample& sample) {
     facts_.stolen = facts_.stolen.value_or(WorkerTime{}) + part_of<WorkerTime>(sample.stolen, share);
   if (sample.resident > 0)
     facts_.peak_rss_bytes = std::max(facts_.peak_rss_bytes.value_or(0), bytes_in(sample.resident));
+}
+
+void Replay::take(const model::polled::Resident& event) {
+  sink_.on_memory(stamp(event.start), reading_in(event));
 }
 
 void Replay::take(const model::polled::End& event) {

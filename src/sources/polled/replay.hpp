@@ -42,6 +42,7 @@ class Replay {
   void take(const model::polled::OpenStop& stop);
   void take(const model::polled::Group& group);
   void take(const model::polled::Sample& sample);
+  void take(const model::polled::Resident& event);
   void take(const model::polled::End& event);
   /// What it says of this JVM shows as a gap between its files.
   static void take(const model::polled::WriteFailure& /*failure*/) {}

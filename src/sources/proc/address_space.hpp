@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "sources/file.hpp"
@@ -19,7 +20,10 @@ struct MappedFiles {
   std::uint64_t jvm_library = 0;  ///< Its address.
 };
 
-/// Nothing without the permission to read the process's `maps`.
+/// In order of their addresses. False without the permission to read the process's `maps`.
+bool for_each_mapping(const Process& process, const std::function<void(Mapping)>& visit);
+
+/// Nothing without that permission.
 std::optional<MappedFiles> read_mapped_files(const Process& process);
 
 /// Tells whether a process still has its address space. The last thread to exit frees it, which can take more CPU

@@ -131,14 +131,41 @@ std::optional<WorkerTime> CpuLimits::throttled() const {
   return total;
 }
 
-std::optional<std::int64_t> memory_limit_of(std::string_view cgroups) {
-  const auto [folders, version_1] = cgroup_for("memory", cgroups, own_mounts());
-  std::optional<std::int64_t> tightest;
+std::optional<MemoryLimit> MemoryLimit::find(std::string_view cgroups, std::string_view mounts) {
+  const auto [folders, version_1] = cgroup_for("memory", cgroups, mounts);
+  std::optional<MemoryLimit> tightest;
   for (const std::string& folder : folders) {
-    const auto limit = first_number_in(folder + (version_1 ? "/memory.limit_in_bytes" : "/memory.max"));
-    if (limit && (!tightest || limit < tightest)) tightest = limit;
+    const std::int64_t limit =
+        first_number_in(folder + (version_1 ? "/memory.limit_in_bytes" : "/memory.max")).value_or(0);
+    // Of two equal limits the outer is met first, since more counts against it.
+    if (limit <= 0 || (tightest && limit > tightest->bytes_)) continue;
+    tightest.emplace().folder_ = folder;
+    tightest->version_1_ = version_1;
+    tightest->bytes_ = limit;
   }
-  return tightest > 0 ? tightest : std::nullopt;
+  return tightest;
+}
+
+std::optional<MemoryLimit> MemoryLimit::of(std::string_view cgroups) {
+  return find(cgroups, own_mounts());
+}
+
+std::optional<model::ContainerMemory> MemoryLimit::use(std::int64_t anonymous, std::int64_t heap_file) const {
+  const std::string rows = '\n' + File::open(folder_ + "/memory.stat").read_rest(16384).value_or("");
+  const auto all_anonymous = number_after(rows, version_1_ ? "\ntotal_rss " : "\nanon ");
+  const auto cached = number_after(rows, version_1_ ? "\ntotal_cache " : "\nfile ");
+  const auto used = first_number_in(folder_ + (version_1_ ? "/memory.usage_in_bytes" : "/memory.current"));
+  if (!all_anonymous || !cached || !used) return std::nullopt;
+  const std::int64_t shared =
+      std::min(number_after(rows, version_1_ ? "\ntotal_shmem " : "\nshmem ").value_or(0), *cached);
+  // What a process touched before it was moved here stays charged to its earlier cgroup.
+  anonymous = std::min(anonymous, *all_anonymous);
+  heap_file = std::min(heap_file, shared);
+  return model::ContainerMemory{.own = anonymous + heap_file,
+                                .other_processes = *all_anonymous - anonymous,
+                                .tmpfs = shared - heap_file,
+                                .page_cache = *cached - shared,
+                                .kernel = std::max<std::int64_t>(*used - *all_anonymous - *cached, 0)};
 }
 
 MemoryKills::MemoryKills(std::string_view cgroups) {
@@ -176,8 +203,8 @@ std::optional<WorkerTime> stolen_time() {
 
 std::int64_t free_memory() {
   const std::int64_t available = number_after(read_small("/proc/meminfo"), "MemAvailable:", 1024).value_or(0);
-  return std::min(available,
-                  memory_limit_of(File::open("/proc/self/cgroup").read_rest(65536).value_or("")).value_or(available));
+  const auto limit = MemoryLimit::of(File::open("/proc/self/cgroup").read_rest(65536).value_or(""));
+  return limit ? std::min(available, limit->bytes()) : available;
 }
 
 std::string_view cpu_cgroup_path(std::string_view cgroups) {

@@ -31,8 +31,22 @@ class CpuLimits {
   std::optional<double> quota_;
 };
 
-/// The tightest memory limit of a process's cgroup and of those above it, from the text of /proc/PID/cgroup.
-std::optional<std::int64_t> memory_limit_of(std::string_view cgroups);
+/// The cgroup with the tightest memory limit, of a process's own and those above it. It keeps no file open.
+class MemoryLimit {
+ public:
+  /// From the texts of /proc/PID/cgroup and of our own mountinfo. Nothing without a limit.
+  static std::optional<MemoryLimit> find(std::string_view cgroups, std::string_view mounts);
+  static std::optional<MemoryLimit> of(std::string_view cgroups);
+
+  std::int64_t bytes() const { return bytes_; }
+  /// What counts against it, for a process that has so much anonymous memory, and so much of its heap in a file.
+  std::optional<model::ContainerMemory> use(std::int64_t anonymous, std::int64_t heap_file) const;
+
+ private:
+  std::string folder_;
+  bool version_1_ = false;
+  std::int64_t bytes_ = 0;
+};
 
 /// Counts the processes that the kernel has killed for memory in a cgroup.
 class MemoryKills {

@@ -68,6 +68,12 @@ Status parse_status(std::string_view text) {
       status.uid = to_integer<unsigned>(take_word(line));
     } else if (key == "RssFile:") {
       status.file_bytes = to_integer(take_word(line)).value_or(0) * 1024;
+    } else if (key == "RssAnon:") {
+      status.anonymous_bytes = to_integer(take_word(line)).value_or(0) * 1024;
+    } else if (key == "RssShmem:") {
+      status.shared_memory_bytes = to_integer(take_word(line)).value_or(0) * 1024;
+    } else if (key == "Threads:") {
+      status.threads = to_integer(take_word(line));
     } else if (key == "VmSwap:") {
       status.swapped_bytes = to_integer(take_word(line)).value_or(0) * 1024;
     } else if (key == "VmHWM:") {
@@ -79,9 +85,7 @@ Status parse_status(std::string_view text) {
 
 // 7fcb88e96000-7fcb88e9e000 rw-s 00000000 fe:00 10960897     /tmp/hsperfdata_ada/3523 (deleted)
 std::optional<Mapping> parse_mapping(std::string_view line) {
-  const std::size_t path_at = line.find('/');
-  if (path_at == std::string_view::npos) return std::nullopt;
-  std::string_view path = line.substr(path_at);
+  std::string_view path = line.substr(std::min(line.find_first_of("/["), line.size()));
   constexpr std::string_view deleted_mark = " (deleted)";
   const bool deleted = path.ends_with(deleted_mark);
   if (deleted) path.remove_suffix(deleted_mark.size());
@@ -92,8 +96,8 @@ std::optional<Mapping> parse_mapping(std::string_view line) {
   take_word(line);  // offset
   take_word(line);  // device
   const auto inode = to_integer<std::uint64_t>(take_word(line));
-  if (!begin || !end || !inode) return std::nullopt;
-  return Mapping{*begin, *end, permissions == "rw-s", *inode, std::string{path}, deleted};
+  if (!begin || !end || !inode || permissions.size() != 4) return std::nullopt;
+  return Mapping{*begin, *end, std::string{permissions}, *inode, std::string{path}, deleted};
 }
 
 }  // namespace gcmeter::sources::proc

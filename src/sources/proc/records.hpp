@@ -41,18 +41,21 @@ struct Status {
   std::optional<std::int64_t> peak_rss_bytes{};
   std::int64_t file_bytes = 0;  ///< Resident.
   std::int64_t swapped_bytes = 0;
+  std::optional<std::int64_t> anonymous_bytes{};  ///< Resident. A process that has ended has none.
+  std::int64_t shared_memory_bytes = 0;           ///< The same.
+  std::optional<std::int64_t> threads{};
 };
 Status parse_status(std::string_view text);
 
 struct Mapping {
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
-  bool shared_writable = false;
-  std::uint64_t inode = 0;
-  std::string path{};
+  std::string permissions{};  ///< As in "rw-p".
+  std::uint64_t inode = 0;    ///< 0 for memory that is not a file's.
+  std::string path{};         ///< Or a name such as "[heap]", or empty.
   bool deleted = false;
 };
-/// One line of `maps`. Nothing for memory that is not a file's.
+/// One line of `maps`.
 std::optional<Mapping> parse_mapping(std::string_view line);
 
 }  // namespace gcmeter::sources::proc

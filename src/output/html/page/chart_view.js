@@ -160,7 +160,9 @@ class ChartView {
         (_, i) => first >= 0 && i >= first - margin && list[Math.max(i - margin, 0)].from <= window[1],
       );
     });
-    const top = heights.reduce((most, reading) => Math.max(most, reading.height), 0);
+    const highest = heights.reduce((most, reading) => Math.max(most, reading.height), 0);
+    const ceiling = this.chart.ceiling ?? 0;
+    const top = ceiling <= 4 * highest ? Math.max(highest, ceiling) : highest;
     this.graph?.updateOptions({
       dateWindow: window,
       ...(fitsHeight && top > 0 ? { valueRange: [0, 1.08 * top] } : {}),
@@ -196,6 +198,13 @@ class ChartView {
         },
       },
       underlayCallback: (context, area, self) => {
+        if (chart.ceiling) {
+          const y = self.toDomYCoord(chart.ceiling) ?? 0;
+          context.fillStyle = COLOURS.red;
+          context.fillRect(area.x, y - 1, area.w, 2);
+          context.font = "11px sans-serif";
+          context.fillText(`Limit ${chart.format(chart.ceiling)}`, area.x + 6, y + 13);
+        }
         if (!timelines.marked) return;
         const [from, to] = timelines.marked.map((seconds) => self.toDomXCoord(seconds) ?? 0);
         context.fillStyle = "rgba(213,94,0,0.16)";

@@ -19,6 +19,7 @@
  * @property {Reading[][]} readings In order. Spans have a list for each series, and the others one for all.
  * @property {(value: number, brief?: boolean) => string} format
  * @property {GraphOptions} options
+ * @property {number} [ceiling] A limit, which is drawn as a line unless it is far above the values.
  */
 
 /**
@@ -93,10 +94,11 @@ function stepChart(chart, steps, summary = () => "") {
 }
 
 /**
+ * @template {{at_ns: number}} Point
  * @param {string} title
  * @param {string} absence
- * @param {{name: string, colour: string, of: (point: HeapPoint) => Amount | undefined}[]} wanted
- * @param {HeapPoint[]} points
+ * @param {{name: string, colour: string, of: (point: Point) => Amount | undefined}[]} wanted
+ * @param {Point[]} points
  * @returns {Chart}
  */
 function sizeChart(title, absence, wanted, points) {
@@ -230,6 +232,7 @@ function chartsOf(run, labels) {
   const noStalls = run.stalls?.count === 0 ? "There were none." : "Only their sum was recorded.";
   const afterGc = { name: "After GC", colour: COLOURS.blue };
   return [
+    residentChart(run),
     cpuChart(run, timeline, labels),
     spanChart(
       "Pauses",

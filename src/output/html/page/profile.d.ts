@@ -17,6 +17,13 @@ interface AllocationSite {
   class: string;
   bytes: number;
 }
+interface ContainerMemory {
+  process_bytes: number;
+  other_processes_bytes: number;
+  tmpfs_bytes: number;
+  page_cache_bytes: number;
+  kernel_bytes: number;
+}
 interface CostRow {
   name: string;
   ns: number;
@@ -59,6 +66,7 @@ interface Finding {
   cost_ns: number;
   facts?: Record<string, number | string>;
   options?: string[];
+  environment?: string[];
   launcher?: LauncherLine;
   run?: number;
 }
@@ -112,6 +120,46 @@ interface LeakSuspect {
   class: string;
   samples: number;
   spread: number;
+}
+interface Memory {
+  text: string;
+  at_ns?: number;
+  resident_bytes: number | null;
+  limit_bytes: number | null;
+  parts: MemoryPart[];
+  threads: number | null;
+  direct_buffer_bytes: number | null;
+  direct_buffers?: number;
+  direct_buffer_limit_bytes?: number;
+  malloc_free_bytes: number | null;
+  container?: ContainerMemory;
+  charged_bytes?: number;
+  tracked?: MemoryPart[];
+  growth?: UseGrowth[];
+}
+interface MemoryPart {
+  name: string;
+  bytes: number;
+  committed_bytes?: number;
+  limit_bytes?: number;
+  includes?: string[];
+}
+interface MemoryPoint {
+  at_ns: number;
+  resident_bytes?: number;
+  threads?: number;
+  heap_bytes?: number;
+  metaspace_bytes?: number;
+  code_cache_bytes?: number;
+  stacks_bytes?: number;
+  gc_bytes?: number;
+  malloc_bytes?: number;
+  files_bytes?: number;
+  other_bytes?: number;
+  direct_buffers_bytes?: number;
+  malloc_free_bytes?: number;
+  other_processes_bytes?: number;
+  tmpfs_bytes?: number;
 }
 interface OutOfMemory {
   area: string;
@@ -185,6 +233,7 @@ interface ProfileDocument {
   cpus: number | null;
   peak_rss_bytes: number | null;
   paging?: Paging;
+  memory?: Memory;
   cpu: Cpu | null;
   pauses: Pauses | null;
   safepoints: Safepoints | null;
@@ -229,6 +278,7 @@ interface Run {
   cpus: number | null;
   peak_rss_bytes: number | null;
   paging?: Paging;
+  memory?: Memory;
   cpu: Cpu | null;
   pauses: Pauses | null;
   safepoints: Safepoints | null;
@@ -384,10 +434,18 @@ interface Timeline {
   heap: HeapPoint[];
   cpu_groups: string[];
   cpu: CpuPoint[];
+  memory?: MemoryPoint[];
 }
 interface Trigger {
   name: string;
   count: number;
+}
+interface UseGrowth {
+  name: string;
+  bytes: number;
+  span_ns: number;
+  bytes_per_hour: number;
+  steady: boolean;
 }
 interface Utilisation {
   window_ns: number;

@@ -98,15 +98,18 @@ function drawReport(data, chosen, choose) {
   });
   const left = data.run_count - runs.length;
   const which = `These are of run ${data.words[timed]?.number}. Choose another at the top.${left > 0 ? ` ${left} runs with shorter stops are in the sums alone.` : ""}`;
+  const isAboutMemory = run.worst_stops.length === 0 || run.findings.some((finding) => finding.facts?.use);
   showPage(
     pageHeader(data.words[chosen].title, runDetails(run), runChooser(data, chosen, choose)),
     findingsSection(run, showStop),
+    isAboutMemory && residentSection(run),
     keyFigures(run, isSum ? null : run.wall_ns),
     accountSection(run, labels, isSum ? null : run.wall_ns),
     section("timelines", "Over time", isSum && muted(which), timelines.element),
     stops.element,
     distributionSection(run),
     collectionsSection(run),
+    !isAboutMemory && residentSection(run),
     memorySection(run),
     allocationSection(run),
     cpuSection(run, labels),

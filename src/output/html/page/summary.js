@@ -33,6 +33,7 @@ function remedy(text) {
 
 /** @param {Finding | undefined} finding */
 function optionsOf(finding) {
+  if (finding?.environment) return [lineToPaste(`export ${finding.environment.join(" ")}`)];
   if (!finding?.launcher) return [lineToPaste(finding?.options?.join(" ") ?? "")];
   return [html("p", {}, `Add this ${finding.launcher.where}:`), lineToPaste(finding.launcher.line)];
 }

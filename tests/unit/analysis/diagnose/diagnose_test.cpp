@@ -18,10 +18,11 @@ std::vector<std::string> codes_of(const std::vector<model::Finding>& findings) {
 
 /// Of a watched run of 100 s, whose stops stood still for 20 s.
 std::vector<std::string> found_for_waiting(model::Paging paging, WorkerTime for_a_cpu) {
-  model::Run run{.subject = {.runtime = model::Runtime::hotspot, .collector = model::Collector::g1},
-                 .wall = WallTime{100s},
-                 .paging = paging,
-                 .cpu = model::Cpu{.groups = {{.name = "gc-workers", .gc = true, .run_queue = for_a_cpu}}}};
+  model::Run run{
+      .subject = {.runtime = model::Runtime::hotspot, .collector = model::Collector::g1},
+      .wall = WallTime{100s},
+      .paging = paging,
+      .cpu = model::Cpu{.gc = CpuTime{1s}, .groups = {{.name = "gc-workers", .gc = true, .run_queue = for_a_cpu}}}};
   run.costs.emplace().stopped = WallTime{21s};
   model::Evidence evidence;
   evidence.account.by_part[model::Part::starved] = {WallTime{20s}, WallTime{20s}, 4, WallTime{6s}};

@@ -36,6 +36,11 @@ class JvmImage : public Memory {
     if (!jvm) return "";
     std::string text = jvm->counters() ? "counters " : "";
     for (const model::Flag& flag : jvm->read_flags()) text += flag.name + '=' + std::to_string(flag.value) + ' ';
+    // The image describes none of these, unless it has been changed.
+    const Memory& memory = jvm->memory();
+    if (jvm->heap(memory) || !jvm->stacks(memory).empty() || !jvm->places_in_metaspace(memory).empty() ||
+        jvm->direct_buffers(memory))
+      text += "sizes ";
     const auto thread = jvm->only_running_thread();
     return thread ? text + jvm->name_of(*thread, "?") + ' ' + jvm->where_it_stopped(*thread).value_or("?") : text;
   }

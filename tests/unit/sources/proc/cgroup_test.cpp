@@ -57,6 +57,18 @@ TEST_F(Cgroups, Version1IsFoundWhereAContainerMountsItsOwnPart) {
   EXPECT_EQ(limits.throttled(), WorkerTime{7ms});
 }
 
+TEST_F(Cgroups, Version2SplitsWhatCountsAgainstTheTightestMemoryLimit) {
+  write("/pod/app/memory.max", "max\n");
+  write("/pod/memory.max", "1000\n");
+  write("/pod/memory.current", "900\n");
+  write("/pod/memory.stat", "anon 400\nfile 450\nkernel 50\nshmem 150\nfile_mapped 7\ninactive_anon 9\n");
+  const auto limit = MemoryLimit::find("0::/pod/app\n", mount("/", "cgroup2 cgroup2 rw")).value();
+  const model::ContainerMemory use = limit.use(300, 100).value();
+  EXPECT_EQ(limit.bytes(), 1000);
+  EXPECT_THAT((std::array{use.own, use.other_processes, use.tmpfs, use.page_cache, use.kernel}),
+              testing::ElementsAre(400, 100, 50, 300, 50));
+}
+
 TEST_F(Cgroups, OneThatIsNotAmongOurMountsIsUnknown) {
   write("/cpu.max", "50000 100000\n");
   EXPECT_FALSE(CpuLimits::find("0::/gone\n", mount("/", "cgroup2 cgroup2 rw")));

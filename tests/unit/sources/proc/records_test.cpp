@@ -33,9 +33,10 @@ TEST(ParseMapping, KeepsSpacesInThePath) {
   const Mapping mapping =
       parse_mapping("7f00-7f80 rw-s 00000000 fe:00 109    /tmp/hsperfdata_a b/35 (deleted)").value();
   EXPECT_EQ(mapping.path, "/tmp/hsperfdata_a b/35");
-  EXPECT_TRUE(mapping.deleted && mapping.shared_writable);
+  EXPECT_TRUE(mapping.deleted && mapping.permissions == "rw-s");
   EXPECT_EQ(mapping.inode, 109U);
-  EXPECT_FALSE(parse_mapping("7f00-7f80 rw-p 00000000 00:00 0    [heap]"));
+  EXPECT_EQ(parse_mapping("7f00-7f80 rw-p 00000000 00:00 0    [heap]").value().path, "[heap]");
+  EXPECT_EQ(parse_mapping("7f00-7f80 ---p 00000000 00:00 0 ").value().path, "");
 }
 
 }  // namespace
