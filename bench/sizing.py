@@ -26,6 +26,7 @@ Json = dict[str, Any]
 MIB = 1 << 20
 # No constant of the model was chosen with these in view.
 HELD_OUT = ("javac", "spark")
+SERVERS = ("tomcat", "zookeeper")
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,8 @@ class Bench:
         share = round(max(2 * largest.stopped / largest.profile["wall_ns"], 0.02), 3)
         for heap, inputs in ((ladder.heaps[-1], ["gc.log"]), (ladder.heaps[-2], ["gc.log", "recorded"])):
             files = [self.run(ladder, heap).folder / name for name in inputs]
-            advice = self.ask("size", *files, "--goal", f"stopped_share={100 * share:.1f}%").get("recommendation")
+            job = [] if ladder.application in SERVERS else ["--job"]
+            advice = self.ask("size", *files, *job, "--goal", f"stopped_share={100 * share:.1f}%").get("recommendation")
             scores["Advice that was given"].append(bool(advice))
             if not advice:
                 print(f"{ladder.title} from {heap}: no advice")

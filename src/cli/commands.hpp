@@ -21,6 +21,7 @@ int execute(const ServeOptions& options);
 int execute(const RecordOptions& options);
 int execute(const CompareOptions& options);
 int execute(const TuneOptions& options);
+int execute(const SizeOptions& options);
 int execute(const DiffOptions& options);
 int execute(const CheckOptions& options);
 

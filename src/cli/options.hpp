@@ -11,6 +11,7 @@
 #include "model/gate.hpp"
 #include "model/group_rule.hpp"
 #include "model/query.hpp"
+#include "model/sizing.hpp"
 #include "model/tuning.hpp"
 
 namespace gcmeter::cli {
@@ -105,6 +106,13 @@ struct TuneOptions {
   OutputOptions outputs{};
 };
 
+struct SizeOptions {
+  std::vector<std::string> files{};
+  model::SizeRequest request{};
+  model::Query query{};
+  OutputOptions outputs{};
+};
+
 struct DiffOptions {
   std::vector<std::string> before{};
   std::vector<std::string> after{};
@@ -129,7 +137,7 @@ struct Finished {
 
 using Invocation =
     std::variant<Finished, RunOptions, StatOptions, MemoryOptions, ReportOptions, ExplainOptions, CountersOptions,
-                 TopOptions, ServeOptions, RecordOptions, CompareOptions, TuneOptions, DiffOptions, CheckOptions>;
+                 TopOptions, ServeOptions, RecordOptions, CompareOptions, TuneOptions, SizeOptions, DiffOptions, CheckOptions>;
 
 Invocation parse_arguments(int argc, const char* const* argv);
 

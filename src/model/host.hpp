@@ -76,6 +76,7 @@ struct LiveProcess {
   // These two come from its recent stops alone.
   std::optional<Stop> longest_stop{};
   Diagnosis diagnosis{};
+  std::optional<std::int64_t> advised_heap{};  ///< From its recent stops too.
   Memory memory{};  ///< The last reading.
 };
 

@@ -97,6 +97,9 @@ inline constexpr auto metrics = std::to_array<Metric>({
        return run.stalls->count == 0 ? 0 : Metric::value(run.stalls->max);
      },
      Metric::lacks_stalls},
+    {"stopped_share", "Stopped share", Metric::Unit::share, "a log with time stamps, a recording, or counters",
+     [](const Run& run) { return run.costs && run.wall ? core::ratio(run.costs->stopped, *run.wall) : std::nullopt; },
+     Metric::lacks_pause_time},
 });
 
 /// The index of the metric with that name, or `metrics.size()` if there is none.

@@ -11,6 +11,7 @@
 #include "model/group_rule.hpp"
 #include "model/host.hpp"
 #include "model/observation.hpp"
+#include "model/sizing.hpp"
 
 namespace gcmeter::runtimes {
 
@@ -90,6 +91,10 @@ class Runtime {
   virtual std::optional<model::LauncherLine> for_launcher(const model::Run& /*run*/,
                                                           std::span<const std::string> /*options*/) const {
     return std::nullopt;
+  }
+  /// What the run would cost in other heaps, and the one to choose.
+  virtual model::ServiceSizing size(const model::Run& /*run*/, const model::SizeRequest& /*request*/) const {
+    return {.refusal = "Only the heaps of HotSpot can be sized."};
   }
   /// For a pause that did ordinary work. `most` is the row that took most of it, or `unknown`.
   virtual std::string remedy_for_work(const findings::Case& c, const model::Stop::Pause& pause, model::Work most) const;

@@ -48,9 +48,9 @@ constexpr auto all_formats = std::to_array<Format>({
     {.name = "verdict",
      .fits =
          [](std::string_view head) {
-           return has_any(head.substr(0, 64), {"\"tune_schema\"", "\"diff_schema\"", "\"check_schema\""});
+           return has_any(head.substr(0, 64), {"\"tune_schema\"", "\"diff_schema\"", "\"check_schema\"", "\"size_schema\""});
          },
-     .refusal = "it is the result of gcmeter's tune, diff or check, and not a profile"},
+     .refusal = "it is the result of gcmeter's tune, diff, size or check, and not a profile"},
     {.name = "profile", .fits = is_profile, .holds = Format::Holds::profiles},
     {.name = "gcloud yaml",
      .fits = [](std::string_view head) { return head.starts_with("---") && has_any(head, {"\ninsertId: "}); },

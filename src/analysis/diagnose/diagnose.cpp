@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/diagnose/verdict.hpp"
+#include "core/text.hpp"
 #include "runtimes/runtime.hpp"
 
 namespace gcmeter::analysis {
@@ -84,6 +85,13 @@ bool outlived_a_doubtful_lack(const model::Run& run) {
   return !is_recorded || !run.ending || !run.wall || !lack->at || *run.wall - *lack->at > longest_shutdown;
 }
 
+/// Empty unless a third of the memory can be saved, in a run that is long enough to go by.
+std::string saving_text(const model::ServiceSizing& sizing) {
+  if (!sizing.advice || sizing.wall < model::settled_run || 3 * sizing.saved() < sizing.advice->container + sizing.saved()) return "";
+  return fmt::format(" A heap of {} would do for this load, and save {}: see `gcmeter size`.",
+                     core::size_text(sizing.advice->heap), core::size_text(sizing.saved()));
+}
+
 /// Empty if the run has it.
 std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run) {
   const bool has_paused = run.pauses && run.pauses->count != 0;
@@ -121,7 +129,9 @@ model::Diagnosis diagnose(const model::Run& run, const model::Evidence& evidence
     all.back().launcher = runtime.for_launcher(run, found.options);
   }
   rank_findings(all, run);
-  return {verdict_on(run, all, evidence.has_its_start, goals), std::move(all)};
+  model::RunVerdict verdict = verdict_on(run, all, evidence.has_its_start, goals);
+  if (verdict.state == model::Health::healthy) verdict.text += saving_text(runtime.size(run, {.goals = {goals.begin(), goals.end()}}));
+  return {std::move(verdict), std::move(all)};
 }
 
 void rank_findings(std::vector<model::Finding>& all, const model::Run& run) {

@@ -216,6 +216,8 @@ class Search {
     if (tuning_.request.aim == model::Aim::memory && lead && leading.is_feasible())
       return rung_below(family, lead->second);
     const auto best = best_place(family, true);
+    if (!best && space_.predicted && space_.families[family].name == space_.own.name)
+      return clamped(static_cast<int>(std::ranges::lower_bound(ladder_, *space_.predicted) - ladder_.begin()));
     if (!best) return clamped((space_.families[family].needs_room ? 3 : 2) * rungs_to_double);
     const auto count = std::ranges::count_if(tried_, [family](const auto& each) { return each.first.first == family; });
     const Standing own = judge_.standing(tried_.at(*best));

@@ -30,6 +30,7 @@ struct SearchSpace {
   std::int64_t used_heap = 0;  ///< What the command as given committed.
   std::optional<std::int64_t> live{};
   std::int64_t largest_heap = 0;
+  std::optional<std::int64_t> predicted{};  ///< The knee that the model of `size` sees for the command's own collector.
 };
 
 /// Finds the smallest heap, searches the space, and confirms the winner on fresh runs, all within the request's budget.

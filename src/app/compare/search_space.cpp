@@ -5,6 +5,7 @@
 
 #include "model/sums.hpp"
 #include "model/vocabulary.hpp"
+#include "runtimes/hotspot/heap_model.hpp"
 #include "runtimes/hotspot/sizing.hpp"
 
 namespace gcmeter::app {
@@ -77,6 +78,7 @@ SearchSpace space_for(const model::Run& given, const model::TuneRequest& request
       .own = family(given, std::string{model::title_of(own)}, own, {}, 0),
       .used_heap = committed > 0 ? committed : std::min(findings::heap_size(c), given.peak_rss_bytes.value_or(0)),
       .live = given.heap ? given.heap->live : std::nullopt};
+  if (const auto heaps = hotspot::HeapModel::of(given)) space.predicted = heaps->knee();
   // The machine has other work, and the JVM needs memory beside its heap.
   space.largest_heap =
       std::min(request.max_heap.value_or(INT64_MAX), (free_bytes / 4 * 3) - hotspot::beside_the_heap(c));

@@ -8,6 +8,7 @@
 #include "model/difference.hpp"
 #include "model/gate.hpp"
 #include "model/query.hpp"
+#include "model/sizing.hpp"
 
 /// What each command makes of logs, recordings, counter files and saved profiles, in any order. "-" is standard input,
 /// and a folder stands for the files in it. They throw `InputError`.
@@ -17,6 +18,8 @@ model::Profile report_files(std::span<const std::string> paths, model::Query que
 
 /// The profile of the files, and what it says of the query's focus.
 std::pair<model::Profile, model::Answer> explain_files(std::span<const std::string> paths, const model::Query& query);
+
+model::Sizing size_files(std::span<const std::string> paths, model::Query query, const model::SizeRequest& request);
 
 struct DiffSide {
   std::span<const std::string> paths{};

@@ -1,3 +1,4 @@
+#include "analysis/compare/services.hpp"
 #include "analysis/diagnose/conclude.hpp"
 #include "analysis/moment/answer.hpp"
 #include "app/files/read_files.hpp"
@@ -16,6 +17,17 @@ model::Profile report_files(std::span<const std::string> paths, model::Query que
   append_new(profile.total.warnings, warnings);
   analysis::conclude(profile);
   return profile;
+}
+
+model::Sizing size_files(std::span<const std::string> paths, model::Query query, const model::SizeRequest& request) {
+  query.keeps_every_run = true;
+  const model::Profile profile = report_files(paths, query);
+  model::Sizing sizing{analysis::size_services(profile.runs.empty() ? std::span{&profile.total, 1} : profile.runs, request)};
+  for (const model::Warning& note : profile.total.warnings) {
+    const model::NoteTraits traits = model::NoteKind::traits_of(note);
+    if (traits.concerns_a_gate || traits.file_is_cut) sizing.notes.push_back(note.message);
+  }
+  return sizing;
 }
 
 std::pair<model::Profile, model::Answer> explain_files(std::span<const std::string> paths, const model::Query& query) {

@@ -81,7 +81,7 @@ struct SortedInputs {
     model::Names names;
     for (const auto& [format, files] : with_events) {
       analysis::RunCollector builder{setting};
-      if (is_alone) builder.allow_abridging();
+      if (is_alone && !setting.query.keeps_every_run) builder.allow_abridging();
       append_new(contents.without_data,
                  format->log
                      ? sources::logs::read_logs(*format->log, files, setting.query.stream_fields, builder, names)

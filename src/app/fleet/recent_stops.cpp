@@ -2,6 +2,7 @@
 
 #include "analysis/diagnose/conclude.hpp"
 #include "analysis/events/run_collector.hpp"
+#include "runtimes/runtime.hpp"
 #include "sources/polled/replay.hpp"
 
 namespace gcmeter::app {
@@ -49,6 +50,8 @@ void RecentStops::diagnose(model::LiveProcess& figures, std::int64_t now) const 
   replay.on_time(now);
   sink->on_run_end(replay.facts(about_, true));
   model::Run run = analysis::finished(std::move(runs.take_runs().at(0).run));
+  const auto advice = runtimes::runtime_of(run.subject.runtime).size(run, {}).advice;
+  figures.advised_heap = advice && run.wall >= model::settled_run ? std::optional{advice->heap} : std::nullopt;
   figures.diagnosis = std::move(run.diagnosis);
   figures.longest_stop = run.worst_stops.empty() ? std::nullopt : std::optional{std::move(run.worst_stops.front())};
 }

@@ -353,6 +353,38 @@ for check. The exit status is 1 if nothing meets the goals.)");
   return command;
 }
 
+Result<std::vector<std::int64_t>> parse_heaps(std::string_view text) {
+  std::vector<std::int64_t> heaps;
+  for (auto word = core::take_word(text, ", "); !word.empty(); word = core::take_word(text, ", ")) {
+    const auto heap = parse_size(word);
+    if (!heap) return tl::unexpected{heap.error()};
+    if (*heap < 1 << 20 || *heap > std::int64_t{1} << 44) return failure("a heap has from 1m to 16384g");
+    heaps.push_back(*heap);
+  }
+  if (heaps.empty()) return failure("give sizes, such as 512m,1g");
+  return heaps;
+}
+
+CLI::App* define_size(CLI::App& program, SizeOptions& options) {
+  CLI::App* command = program.add_subcommand("size", "Predict the right heap and container from one run");
+  command->add_option("FILE", options.files, "Logs, recordings, profiles or folders")->type_name("")->required();
+  add_value(*command, "--heap", "SIZE,...", options.request.heaps, parse_heaps, "The heaps to predict for");
+  add_values(*command, "--goal", "METRIC=VALUE", options.request.goals, parse_budget, "A limit to keep (repeatable)");
+  command->add_flag("--job", options.request.is_job, "Each run is a whole job, and may grow to its end");
+  add_window(*command, [&options]() -> model::Window& { return options.query.window; });
+  add_names(*command, options.query.names);
+  add_stream_fields(*command, options.query);
+  add_documents(*command, options.outputs);
+  command->footer(R"(Examples:
+  gcmeter size gc.log
+  gcmeter size gc.log --goal stopped_share=2% --heap 512m,1g,2g
+  gcmeter size /var/lib/gcmeter --from '7d ago'
+
+METRIC is stopped_share, stopped, pause_max, full_collections, gc_share or
+gc_cpu. Without a goal it advises the heap past which more buys little.)");
+  return command;
+}
+
 CLI::App* define_diff(CLI::App& program, DiffOptions& options) {
   CLI::App* command = program.add_subcommand("diff", "Show what a change did, from logs before and after");
   command->add_option("--before", options.before, "Logs, recordings, profiles or folders")
@@ -399,9 +431,9 @@ CLI::App* define_check(CLI::App& program, CheckOptions& options) {
     --metric gc_cpu --max-increase 20%
 
 METRIC is wall, cpu, gc_cpu, gc_share, pause_total, pause_max, pause_p99,
-stop_max, stopped, stalled, stall_max, peak_rss, allocated, allocation_rate,
-live_set or full_collections. The exit status is 0 for a pass, 1 for a failure,
-2 for an error and 3 when the runs do not decide.)");
+stop_max, stopped, stopped_share, stalled, stall_max, peak_rss, allocated,
+allocation_rate, live_set or full_collections. The exit status is 0 for a pass,
+1 for a failure, 2 for an error and 3 when the runs do not decide.)");
   return command;
 }
 
@@ -470,6 +502,7 @@ struct Program {
     add(define_serve);
     add(define_record);
     add(define_compare);
+    add(define_size);
     add(define_tune);
     add(define_diff);
     add(define_check);

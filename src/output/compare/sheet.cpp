@@ -36,7 +36,7 @@ std::string sheet_markdown(const Sheet& sheet) {
 }
 
 std::string sheet_html(const Sheet& sheet) {
-  Json document{{"command", sheet.command}, {"verdict", sheet.verdict}, {"paste", sheet.paste},
+  Json document{{"command", sheet.command}, {"verdict", sheet.verdict}, {"paste", sheet.paste}, {"manifest", sheet.manifest},
                 {"notes", sheet.notes},     {"tables", Json::array()},  {"charts", Json::array()}};
   for (const Table& table : sheet.tables) {
     Json rows = Json::array();
@@ -48,7 +48,7 @@ std::string sheet_html(const Sheet& sheet) {
     for (const Chart::Series& series : chart.series) {
       Json points = Json::array();
       for (const Chart::Point& point : series.points)
-        points.push_back({{"x", point.x}, {"y", point.y}, {"marked", point.is_marked}});
+        points.push_back({{"x", point.x}, {"y", point.y}, {"marked", point.is_marked}, {"present", point.is_present}});
       all.push_back({{"name", series.name}, {"points", points}});
     }
     document["charts"].push_back({{"title", chart.title},

@@ -22,6 +22,7 @@ struct Chart {
     double x = 0;
     double y = 0;
     bool is_marked = false;
+    bool is_present = false;  ///< It is the setting in use.
   };
   struct Series {
     std::string name{};
@@ -42,6 +43,7 @@ struct Sheet {
   std::vector<Table> tables{};
   std::vector<Chart> charts{};  ///< Only a page has them.
   std::vector<std::string> notes{};
+  std::string manifest{};  ///< Lines of YAML, which follow the tables.
   bool ends_with_verdict = false;  ///< In the terminal, where it follows minutes of progress.
 };
 

@@ -31,6 +31,9 @@ class HotSpot : public Runtime {
   // In options.cpp.
   void complete_settings(model::Run& run) const override;
 
+  // In heap_advice.cpp.
+  model::ServiceSizing size(const model::Run& run, const model::SizeRequest& request) const override;
+
   // In launchers.cpp.
   bool is_job(const model::Run& run) const override;
   std::optional<model::LauncherLine> for_launcher(const model::Run& run,

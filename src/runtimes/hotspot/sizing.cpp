@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/sums.hpp"
+#include "runtimes/hotspot/heap_model.hpp"
 #include "runtimes/hotspot/native_remedies.hpp"
 
 namespace gcmeter::runtimes::hotspot {
@@ -11,8 +12,6 @@ namespace {
 
 /// Below it, memory is cheaper than a second try.
 constexpr std::int64_t small_heap = 1024 * mebibyte;
-constexpr std::int64_t fewest_of_a_pattern = 3;
-constexpr double slight_loss = 0.01;
 /// The least heap without compressed pointers that holds clearly more than the largest with them.
 constexpr std::int64_t clearly_past_compression = std::int64_t{48} << 30;
 
@@ -25,6 +24,22 @@ std::int64_t around_compression(const Case& c, std::int64_t wanted, Found& found
   if (now + (now / 4) <= largest_compressed_heap) return largest_compressed_heap;
   found.add("From 32 GiB on, pointers take twice the room, so a heap that is only a little larger would hold less.");
   return std::max(wanted, clearly_past_compression);
+}
+
+/// The heap at which the model sees no full collection and less than half of the stopped time that matters, or its knee if
+/// that comes first. Without a model, it is a multiple of the present one.
+std::int64_t heap_for_relief(const Case& c) {
+  const std::int64_t now = heap_capacity(c);
+  const auto heaps = HeapModel::of(c.run);
+  if (!heaps) return (heap_size(c) < small_heap ? 3 : 2) * heap_size(c);
+  const double fewer_fulls = heaps->demand().fulls / 10;
+  const std::int64_t knee = heaps->knee();
+  const double at_knee = heaps->cost_at(knee).value_or(model::HeapCost{}).stopped_share.estimate;
+  const double share = std::max(notable_stopped_share / 2, 1.2 * at_knee);
+  const auto heap = heaps->least_that([&](const model::HeapCost& cost) {
+    return cost.full_collections <= fewer_fulls && cost.stopped_share.estimate <= share;
+  });
+  return std::max(heap.value_or(knee), now + (now / 2));
 }
 
 }  // namespace
@@ -102,39 +117,21 @@ void advise_room_for_live_set(const Case& c, Found& found) {
     return;
   }
   if (c.run.out_of_memory) return advise_larger_heap(c, (now < small_heap ? 5 : 2) * now, found);
-  // Collections of the whole heap come as often as its free part fills. With three times the live set, two thirds of
-  // it are free. A small heap, and one of which the young generation keeps a third, get more.
-  const bool is_rare = c.trends.failures.count + c.trends.fulls.measured < fewest_of_a_pattern;
-  const bool needs_more = now < small_heap || jvm_of(c.run).traits().has_fixed_generations;
-  const std::int64_t for_live = (needs_more && !is_rare ? 4 : 3) * std::min(usual_live(c).value_or(live), live);
-  advise_larger_heap(c, std::max({now < small_heap && !is_rare ? 3 * now : now + (now / 2), for_live, 2 * live}),
-                     found);
+  advise_larger_heap(c, heap_for_relief(c), found);
 }
 
 void advise_room_for_cycles(const Case& c, Found& found) {
-  // Stalls hold the application back, so the measured rate of allocation says little of what it would take.
-  const std::int64_t now = heap_size(c);
-  const std::int64_t live = std::min(usual_live(c).value_or(live_at_most(c)), now);
-  const WallTime lost = c.trends.failures.paused + WallTime::from_ns(c.run.stalls ? c.run.stalls->total.ns() : 0);
-  if (core::ratio(lost, c.run.wall.value_or(WallTime{})).value_or(0) < slight_loss)
-    return advise_larger_heap(c, now < small_heap ? 2 * now : now + (now / 2), found);
-  advise_larger_heap(c, now < small_heap ? std::max(4 * now, 16 * live) : 2 * now, found);
+  advise_larger_heap(c, heap_for_relief(c), found);
 }
 
 void advise_fewer_collections(const Case& c, Found& found) {
+  const auto heaps = HeapModel::of(c.run);
+  if (!heaps || !heaps->fixed_young()) return advise_larger_heap(c, heap_for_relief(c), found);
+  // A larger heap alone would leave the young generation as it is.
   const std::int64_t used = heap_capacity(c);
-  if (c.trends.young.collections == 0) return advise_larger_heap(c, (used < small_heap ? 6 : 2) * used, found);
   const std::int64_t young = growth_of_eden(c) * usual_eden(c);
   const std::int64_t old = std::max(used - usual_eden(c), 2 * usual_live(c).value_or(live_at_most(c)));
-  const Jvm jvm = jvm_of(c.run);
-  // G1 sizes its young generation by itself, up to 60% of the heap.
-  const bool sets_young = jvm.traits().has_fixed_generations || c.run.settings.fixed_young;
-  const std::int64_t wanted = std::max({young + old, sets_young ? 0 : young / 3 * 5, used + (used / 2)});
-  advise_larger_heap(c, wanted, found, sets_young ? std::optional{young} : std::nullopt);
-  if (!found.options.empty() && !jvm.traits().is_concurrent) {
-    found.facts.emplace_back("times_rarer", growth_of_eden(c));
-    found.remedy += " Collections then come up to {times_rarer} times less often, and each may take longer.";
-  }
+  advise_larger_heap(c, std::max(young + old, used + (used / 2)), found, young);
 }
 
 bool has_small_old_generation(const Case& c) {

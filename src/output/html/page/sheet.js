@@ -1,5 +1,5 @@
 "use strict";
-// The page of `tune` and `diff`: a verdict, charts and tables.
+// The page of `tune`, `size` and `diff`: a verdict, charts and tables.
 
 /** @param {string} unit */
 function formatOf(unit) {
@@ -34,11 +34,13 @@ function sheetChart(chart) {
     const dots = points.map((point) => ({
       x: x(point.x),
       y: y(point.y),
-      title: `${name} at ${xText(point.x)}: ${yText(point.y)}${point.marked ? ", recommended" : ""}`,
+      title: `${name} at ${xText(point.x)}: ${yText(point.y)}${point.marked ? ", recommended" : ""}${point.present ? ", now" : ""}`,
     }));
     element.append(...curve(dots, colour, 1.5, points.length > 40 ? 1.5 : 3.5));
     for (const { x: cx, y: cy } of dots.filter((_, at) => points[at].marked))
       element.append(svg("circle", { cx, cy, r: 8, fill: "none", stroke: red, "stroke-width": 2, class: "marked" }));
+    for (const { x: left, y: top } of dots.filter((_, at) => points[at].present))
+      element.append(svg("text", { x: left, y: top - 12, "text-anchor": "middle", class: "present" }, "now"));
     return { name, colour };
   });
   return chartFigure(chart.title, key(entries), element);
@@ -63,6 +65,7 @@ function drawSheet(data) {
       lineToPaste(data.paste),
     ),
     ...tables.slice(0, 1),
+    data.manifest !== "" && card(html("pre", { id: "manifest" }, data.manifest)),
     charts.length > 0 && section("charts", "Charts", div("pair wide", ...charts.map(sheetChart))),
     ...tables.slice(1),
     notesList(data.notes),

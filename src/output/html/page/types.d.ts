@@ -51,12 +51,13 @@ interface SheetChart {
   across: string;
   up: string;
   log: boolean;
-  series: { name: string; points: { x: number; y: number; marked: boolean }[] }[];
+  series: { name: string; points: { x: number; y: number; marked: boolean; present: boolean }[] }[];
 }
 interface SheetData {
   command: string;
   verdict: string[];
   paste: string;
+  manifest: string;
   tables: { rows: string[][]; sentences: string[] }[];
   charts: SheetChart[];
   notes: string[];
