@@ -154,7 +154,7 @@ def record(pair: Pair, is_twin: bool, command: list[str], folder: Path) -> bytes
             with subprocess.Popen([GCMETER, "record", folder, str(jvm.pid)]):
                 # A program that waits for its input ends when that does.
                 with contextlib.suppress(subprocess.TimeoutExpired):
-                    jvm.wait(12)
+                    jvm.wait(30)
                 jvm.communicate()
     [recording] = folder.glob("*.jfr")
     return recording.read_bytes()

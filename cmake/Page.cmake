@@ -23,7 +23,7 @@ string(REPLACE "*/" "* /" licence "${licence}")
 gcmeter_embed(dygraphs_script "/* dygraphs\n\n${licence}*/\n" ${GCMETER_DYGRAPHS}/dygraph.min.js)
 gcmeter_embed(styles "" page.css)
 gcmeter_embed(common_script "" format.js elements.js plot.js image.js)
-gcmeter_embed(report_script "" summary.js account.js memory.js resident.js allocation.js charts.js chart_view.js
+gcmeter_embed(report_script "" summary.js account.js memory.js resident.js contents.js allocation.js charts.js chart_view.js
               timelines.js distribution.js stops.js phases.js report.js)
 gcmeter_embed(sheet_script "" sheet.js)
 gcmeter_embed(comparison_script "" comparison.js)

@@ -135,9 +135,9 @@ struct Finished {
   int status = done;
 };
 
-using Invocation =
-    std::variant<Finished, RunOptions, StatOptions, MemoryOptions, ReportOptions, ExplainOptions, CountersOptions,
-                 TopOptions, ServeOptions, RecordOptions, CompareOptions, TuneOptions, SizeOptions, DiffOptions, CheckOptions>;
+using Invocation = std::variant<Finished, RunOptions, StatOptions, MemoryOptions, ReportOptions, ExplainOptions,
+                                CountersOptions, TopOptions, ServeOptions, RecordOptions, CompareOptions, TuneOptions,
+                                SizeOptions, DiffOptions, CheckOptions>;
 
 Invocation parse_arguments(int argc, const char* const* argv);
 

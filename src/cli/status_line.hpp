@@ -12,6 +12,7 @@
 
 #include "app/files/output_file.hpp"
 #include "core/text.hpp"
+#include "model/query.hpp"
 
 namespace gcmeter::cli {
 
@@ -32,6 +33,11 @@ class StatusLine {
     const std::size_t width = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 4 ? size.ws_col : 80;
     say(is_terminal_ ? '\r' + core::shorten(core::printable(text), width - 1) + "\x1b[K"
                      : core::printable(text) + '\n');
+  }
+  /// The query, with its progress shown here if this is a terminal.
+  model::Query shown_for(model::Query query) {
+    if (is_terminal_) query.on_progress = [this](std::string_view text) { show(0, text); };
+    return query;
   }
   void clear() { say(std::exchange(shown_, std::nullopt) && is_terminal_ ? "\r\x1b[K" : ""); }
 

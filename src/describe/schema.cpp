@@ -98,6 +98,7 @@ void add_property(Json& object, const Property& property) {
   Json& schema = object["properties"][key];
   if (!property.field.help.empty()) schema["description"] = property.field.help;
   schema.update(property.shape.schema);
+  if (property.field.range == model::Range::difference) schema.erase("minimum");
 }
 
 bool has_key(const std::vector<Property>& properties, std::string_view key) {

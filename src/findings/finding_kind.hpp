@@ -97,6 +97,7 @@ struct FindingKind {
     cpu_of_pauses,
     a_watched_process,
     memory_readings,
+    a_heap_dump,
     stalls,
     length
   };

@@ -7,6 +7,7 @@
 
 #include "model/detail.hpp"
 #include "model/field.hpp"
+#include "model/heap_contents.hpp"
 
 /// Who allocates, and whose objects stay, from the samples of a recording. Bytes are the samples' weights.
 namespace gcmeter::model {
@@ -70,6 +71,7 @@ struct CodeSamples {
   std::vector<AllocationFrame> tree{};
   std::vector<LeakSuspect> leak_suspects{};
   std::vector<Trigger> explicit_callers{};
+  std::vector<LeakPath> leak_paths{};
 
   void add(const CodeSamples& part);
   static constexpr bool is_flattened = true;
@@ -83,6 +85,7 @@ struct CodeSamples {
     add(&CodeSamples::tree, "allocation_tree",
         "Of one run: the stacks that allocate, in tree order, without the smallest.");
     add(&CodeSamples::leak_suspects, "leak_suspects", "Of one run, with the likeliest first.");
+    add(&CodeSamples::leak_paths, "leak_paths", "Of one run, with the most samples first.");
     add(&CodeSamples::explicit_callers, "system_gc_callers", "Of one run: the methods that called System.gc().");
   }
 };

@@ -57,7 +57,7 @@ struct Phase {
     field(&Phase::spread, {"per_worker", Sum::by_hand,
                            "Only in a row of workers, whose total_ns is null: the quickest, average and slowest, "
                            "averaged over samples."});
-    field(&Phase::items, {"items", Sum::add, "Work items, or attempts at termination."});
+    field(&Phase::items, {"items", Range::any_count, Sum::add, "Work items, or attempts at termination."});
   }
 };
 

@@ -43,6 +43,7 @@ struct Difference {
     std::vector<Run> runs{};  ///< With their timelines.
     WallTime warm_up{};       ///< What is left out of each.
     std::vector<Finding> findings{};
+    std::optional<HeapContents> contents{};
   };
 
   Side before{};
@@ -53,6 +54,7 @@ struct Difference {
   std::vector<Cost> by_reason{};  ///< The largest change first. It is empty if the sides cannot be compared.
   std::vector<Cost> by_work{};
   std::vector<std::string> notes{};
+  std::optional<HeapContents> contents{};  ///< Those of the second side, with their growth since the first.
 
   /// Null unless both sides have the metric.
   const Change* change_in(std::string_view metric) const {

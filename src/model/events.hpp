@@ -180,7 +180,8 @@ struct RunFacts {
   bool code_cache_filled = false;
   CodeSamples samples{};
   std::vector<CycleKind> cycle_kinds{};
-  std::optional<PolledFacts> polled{};  ///< Its `cpu` is then that of the window.
+  std::vector<HeapContents> histograms{};  ///< The first and the last that a log has.
+  std::optional<PolledFacts> polled{};     ///< Its `cpu` is then that of the window.
 };
 
 /// Takes the events of one run.

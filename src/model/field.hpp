@@ -39,6 +39,12 @@ enum class Presence : std::uint8_t {
   if_allowed,  ///< It may hold secrets, and is written only when the user asks.
 };
 
+enum class Range : std::uint8_t {
+  amount,      ///< Never negative.
+  any_count,   ///< The same, and it may be larger than any amount of memory.
+  difference,  ///< Of two amounts.
+};
+
 /// The key, and then any of the others in any order.
 struct Field {
   template <class... Options>
@@ -51,12 +57,14 @@ struct Field {
   Sum sum = Sum::none;
   Join join = Join::over_the_same_time;
   Presence presence = Presence::always;
+  Range range = Range::amount;
 
  private:
   void set(std::string_view text) { help = text; }
   void set(Sum rule) { sum = rule; }
   void set(Join rule) { join = rule; }
   void set(Presence rule) { presence = rule; }
+  void set(Range rule) { range = rule; }
 };
 
 struct AnyVisitor {

@@ -24,7 +24,7 @@ using core::WorkerTime;
 /// Which way a figure leans: with `upper`, the truth is at most the figure.
 enum class Bound : std::uint8_t { exact, upper, lower };
 
-enum class SourceKind : std::uint8_t { proc, hsperfdata, gclog, jfr };
+enum class SourceKind : std::uint8_t { proc, hsperfdata, gclog, jfr, heap_dump, histogram };
 
 struct Source {
   SourceKind kind{};

@@ -77,7 +77,7 @@ struct LiveProcess {
   std::optional<Stop> longest_stop{};
   Diagnosis diagnosis{};
   std::optional<std::int64_t> advised_heap{};  ///< From its recent stops too.
-  Memory memory{};  ///< The last reading.
+  Memory memory{};                             ///< The last reading.
 };
 
 struct Host {

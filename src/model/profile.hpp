@@ -77,6 +77,7 @@ struct Run {
   std::optional<WorkerTime> stolen{};
   std::optional<Ending> ending{};
   std::optional<Memory> memory{};
+  std::optional<HeapContents> contents{};
 
   // What a query asked for. These are not saved.
   std::optional<Cycle> cycle{};
@@ -116,6 +117,8 @@ struct Run {
     field(&Run::triggers, {"triggers", Sum::by_key, "What started collections, most frequent first."});
     field(&Run::heap, {"heap", Sum::by_field_known,
                        "Heap in use after each collection, and rates between the first collection and the last."});
+    field(&Run::contents, {"heap_contents", Sum::by_field_known, Join::always, Presence::if_set,
+                           "From dumps and class histograms. At the top level, those of the largest run."});
     field(&Run::phases, {"phases", Sum::by_hand, "In tree order."});
     field(&Run::worst_stops, {"worst_stops", Sum::by_hand, Join::by_hand, "The 20 longest, longest first."});
     field(&Run::quota,

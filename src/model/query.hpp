@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -53,10 +54,12 @@ struct Query {
   std::optional<std::int64_t> gc_id{};  ///< Fills each run's `cycle`.
   std::optional<Focus> focus{};         ///< The worst stops are those nearest to it.
   RowSink* rows = nullptr;
-  bool keeps_every_run = false;  ///< In full, however many there are.
+  bool keeps_every_run = false;              ///< In full, however many there are.
   std::vector<std::string> names{};          ///< Globs. Only the runs so named are wanted, if there are any.
   std::vector<std::string> stream_fields{};  ///< The fields of an export that name the JVM, in place of the known ones.
   std::vector<Budget> goals{};               ///< The user's own limits, by which the runs are judged.
+  /// It is told of each step of work that takes long, as on a heap dump.
+  std::function<void(std::string_view)> on_progress{};
 };
 
 }  // namespace gcmeter::model

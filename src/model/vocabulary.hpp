@@ -33,7 +33,7 @@ constexpr auto words_for(Bound /*unused*/) {
   return std::to_array<std::string_view>({"exact", "upper", "lower"});
 }
 constexpr auto words_for(SourceKind /*unused*/) {
-  return std::to_array<std::string_view>({"proc", "hsperfdata", "gclog", "jfr"});
+  return std::to_array<std::string_view>({"proc", "hsperfdata", "gclog", "jfr", "heap_dump", "histogram"});
 }
 constexpr auto words_for(Ending /*unused*/) {
   return std::to_array<std::string_view>({"ended", "exited", "killed", "killed_for_memory"});
@@ -53,6 +53,10 @@ constexpr auto words_for(Pool /*unused*/) {
 constexpr auto words_for(Use /*unused*/) {
   return std::to_array<std::string_view>({"heap", "metaspace", "code_cache", "stacks", "gc", "malloc", "files", "other",
                                           "direct_buffers", "malloc_free", "other_processes", "tmpfs"});
+}
+
+constexpr auto words_for(Holder::Kind /*unused*/) {
+  return std::to_array<std::string_view>({"structure", "thread_locals", "class_loaders", "finalizer_queue"});
 }
 
 constexpr auto words_for(Kind /*unused*/) {

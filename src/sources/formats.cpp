@@ -5,6 +5,7 @@
 
 #include "core/parse.hpp"
 #include "formats/jfr.hpp"
+#include "sources/histogram/histogram.hpp"
 #include "sources/hotspot_log/log_reader.hpp"
 #include "sources/jfr/recordings.hpp"
 #include "sources/openj9_log/log_reader.hpp"
@@ -35,9 +36,16 @@ constexpr auto all_formats = std::to_array<Format>({
     {.name = "hsperf",
      .fits = [](std::string_view head) { return head.starts_with("\xca\xfe\xc0\xc0"); },
      .holds = Format::Holds::counters},
-    {.name = "heap dump",
+    {.name = "android heap dump",
+     .fits = [](std::string_view head) { return head.starts_with("JAVA PROFILE 1.0.3"); },
+     .refusal = "it is a heap dump of Android; gcmeter reads only HotSpot's"},
+    {.name = "portable heap dump",
+     .fits = [](std::string_view head) { return has_any(head.substr(0, 24), {"portable heap dump"}); },
+     .refusal = "it is a heap dump in OpenJ9's own format (PHD); gcmeter reads only HotSpot's HPROF"},
+    {.name = "dump",
      .fits = [](std::string_view head) { return head.starts_with("JAVA PROFILE 1.0"); },
-     .refusal = "it is a heap dump, which has no GC timings"},
+     .holds = Format::Holds::heap_dump},
+    {.name = "histogram", .fits = histogram::fits, .holds = Format::Holds::histograms},
     {.name = "program",
      .fits = [](std::string_view head) { return head.starts_with("\177ELF"); },
      .refusal = "it is a program or a core dump, not GC data"},
@@ -48,7 +56,8 @@ constexpr auto all_formats = std::to_array<Format>({
     {.name = "verdict",
      .fits =
          [](std::string_view head) {
-           return has_any(head.substr(0, 64), {"\"tune_schema\"", "\"diff_schema\"", "\"check_schema\"", "\"size_schema\""});
+           return has_any(head.substr(0, 64),
+                          {"\"tune_schema\"", "\"diff_schema\"", "\"check_schema\"", "\"size_schema\""});
          },
      .refusal = "it is the result of gcmeter's tune, diff, size or check, and not a profile"},
     {.name = "profile", .fits = is_profile, .holds = Format::Holds::profiles},

@@ -13,7 +13,7 @@ namespace gcmeter::sources {
 
 /// One kind of input.
 struct Format {
-  enum class Holds : std::uint8_t { events, counters, profiles };
+  enum class Holds : std::uint8_t { events, counters, profiles, heap_dump, histograms };
   /// Reads all the files of the format, in any order. Returns the names of those with no GC data.
   using Read = std::vector<std::string> (*)(std::span<const input::Input>, model::RunSinks&, model::Names&);
 

@@ -84,7 +84,7 @@ def fulls(heap, left, gap=1):
     return head + "".join(line.format(gap * (i + 1), i, heap, each, heap) for i, each in enumerate(left))
 
 
-@pytest.mark.parametrize("heap, advised, has_a_word", [(16, "31g", False), (30, "96g", True)])
+@pytest.mark.parametrize("heap, advised, has_a_word", [(18, "31g", False), (30, "60g", True)])
 def test_advice_crosses_32_gib_only_with_a_word(heap, advised, has_a_word):
     [finding] = report("-", input=fulls(heap << 10, [(heap << 10) * 4 // 5] * 9))["findings"]
     assert (finding["options"][-1], "32 GiB" in finding["evidence"]) == (f"-Xmx{advised}", has_a_word)

@@ -5,8 +5,10 @@ import re
 
 import pytest
 
+import small_dump
 from browser import Page
-from harness import MS, ROOT, gcmeter, report, run, sample
+from harness import MS, ROOT, Child, gcmeter, report, run, sample
+from test_size import steady_log
 
 pytestmark = pytest.mark.xdist_group("browser")
 HOSTILE = "</script><img src=x onerror=alert(1)><!--<script>&amp;\"'"
@@ -37,7 +39,8 @@ def test_a_run_has_cpu_over_time_and_fits_a_narrow_window(tab, java, tmp_path):
     tab.set_window_size(500, 800)
     try:
         page = Page(tab, tmp_path / "page.html")
-        assert [title.text for title in page.all("figure h3")][:2] == ["CPUs used", "Pauses"]
+        titles = [title.text for title in page.all("figure h3") if title.text != "Memory of the process"]
+        assert titles[:2] == ["CPUs used", "Pauses"]
         assert page.script("document.documentElement.scrollWidth - innerWidth") <= 0
         page.check()
     finally:
@@ -133,4 +136,31 @@ def test_a_million_pauses_make_a_small_page_that_keeps_the_longest(open_report, 
     ]
     assert [spike["max_ns"] // MS for spike in drawn if spike["max_ns"] > 5 * MS] == list(spikes.values())
     assert "1,000,000 pauses" in page.one(".tiles").text
+    page.check()
+
+
+def test_the_memory_of_a_process_is_stacked_over_time(tab, java, tmp_path):
+    with Child(java("Resident", "grow:direct=1")) as jvm:
+        gcmeter("memory", jvm.pid, "--duration", "1s", "--html", tmp_path / "page.html")
+    page = Page(tab, tmp_path / "page.html")
+    assert "of which direct buffers" in page.one("#resident").text
+    assert {"Memory of the process", "Direct buffers", "Heap"} <= set(page.one("#timelines figure").text.splitlines())
+    page.check()
+
+
+def test_the_tree_of_a_dump_opens_and_its_classes_sort(open_report):
+    page = open_report(small_dump.dump().replace(b"Plugin", b"<img/>"))
+    assert "ArrayList" in page.one("#icicle").text and not page.all("#contents img")
+    page.one("#icicle .below button").click()
+    assert page.one("#icicle .back").text.startswith("\u2191 Back to All that is reachable")
+    page.all("#classes button")[0].click()
+    names = [cell.text for cell in page.all("#classes tbody tr > :first-child")]
+    assert names[:2] == ["<img.>", "byte[]"]
+    page.check()
+
+
+def test_the_page_of_size_marks_the_present_heap_and_the_advised_one(tab, tmp_path):
+    gcmeter("size", "-", "--html", tmp_path / "page.html", input=steady_log())
+    page = Page(tab, tmp_path / "page.html")
+    assert len(page.all(".marked")) == len(page.all(".present")) == 3 and "limits:" in page.one("#manifest").text
     page.check()

@@ -47,6 +47,13 @@ def test_a_thread_that_died_of_it_is_no_pass(java, tmp_path, collector):
         assert "out of memory" in " ".join((result.stdout + result.stderr).split())
 
 
+@pytest.mark.parametrize("left, evidence", [(60, "possible"), (40, None)])
+def test_one_fruitless_cycle_is_shenandoahs_last_resort(left, evidence):
+    line = "[{0}.000s][info][gc] GC({0}) Pause Degenerated GC (Outside of Cycle) 60M->{1}M(64M) 30.000ms\n"
+    log = "[0.005s][info][gc] Using Shenandoah\n" + line.format(1, left) + line.format(2, 2)
+    assert (report("-", input=log).get("out_of_memory") or {}).get("evidence") == evidence
+
+
 def behind_a_script(command, end=""):
     return ["sh", "-c", f"{shlex.join(map(str, command))}; {end or 'exit $?'}"]
 

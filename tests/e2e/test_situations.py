@@ -65,7 +65,7 @@ CROWDED += "".join(
 
 
 @pytest.mark.parametrize(
-    "memory, options", [(64000, ["-Xms3840m", "-Xmx3840m"]), (3000, ["-Xms2g", "-Xmx2g"]), (1400, [])]
+    "memory, options", [(64000, ["-Xms2304m", "-Xmx2304m"]), (3000, ["-Xms2g", "-Xmx2g"]), (1400, [])]
 )
 def test_a_heap_size_respects_the_memory_that_there_is(memory, options):
     [finding] = report("-", input=CROWDED.format(memory))["findings"]
@@ -76,7 +76,7 @@ def test_the_verdict_comes_first_and_says_which_jvm():
     text = gcmeter("report", "-", input=sample("jdk25-g1.log").decode() + CROWDED.format(64000)).stdout
     verdict = " ".join(text.split("\n\n")[0].split())
     assert verdict.startswith("Verdict: The heap is too small for its live set, in run ")
-    assert verdict.endswith("-Xms3840m -Xmx3840m")
+    assert verdict.endswith("-Xms2304m -Xmx2304m")
 
 
 def test_a_short_run_with_a_high_share_is_not_called_healthy():

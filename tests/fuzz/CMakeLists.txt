@@ -2,7 +2,7 @@
 add_library(fuzz-report OBJECT EXCLUDE_FROM_ALL report.cpp)
 target_link_libraries(fuzz-report PRIVATE gcmeter_app gcmeter_sources gcmeter_analysis gcmeter_output)
 add_custom_target(fuzzers)
-foreach(reader log openj9 jfr recorder hsperf profile)
+foreach(reader log openj9 jfr recorder hsperf profile dump histogram)
   add_executable(fuzz-${reader} EXCLUDE_FROM_ALL $<TARGET_OBJECTS:fuzz-report>)
   target_link_libraries(fuzz-${reader} PRIVATE gcmeter_app gcmeter_sources gcmeter_output)
   target_link_options(fuzz-${reader} PRIVATE -fsanitize=fuzzer)

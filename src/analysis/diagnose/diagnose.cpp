@@ -6,6 +6,7 @@
 
 #include "analysis/diagnose/verdict.hpp"
 #include "core/text.hpp"
+#include "findings/holders.hpp"
 #include "runtimes/runtime.hpp"
 
 namespace gcmeter::analysis {
@@ -39,8 +40,29 @@ void find_all(Case& c, const runtimes::Runtime& runtime) {
     try_rule(*symptom, c);
 }
 
+/// A dump says most, then the chains of a recording, and then histograms.
+void name_the_holder(const model::Run& run, Found& found) {
+  constexpr double least_share = 0.2;
+  const std::string title = found.title.empty() ? std::string{found.kind->title} : found.title;
+  const auto& contents = run.contents;
+  if (contents && !contents->holders.empty() &&
+      findings::share_of(contents->holders.front(), *contents) >= least_share) {
+    found.title = title + ": " + findings::first_holder_text(*contents);
+    found.add("The path to that holder is {path}.",
+              {{"holder", findings::field_of(contents->holders.front())},
+               {"path", fmt::format("{}", fmt::join(contents->holders.front().path, " -> "))}});
+  } else if (!run.samples.leak_paths.empty() && run.samples.leak_paths.front().samples > 1) {
+    const model::LeakPath& shared = run.samples.leak_paths.front();
+    found.add("{path_samples} sampled objects are kept through {path}.",
+              {{"path_samples", shared.samples}, {"path", fmt::format("{}", fmt::join(shared.path, " -> "))}});
+  } else if (contents) {
+    found.add("{contents}", {{"contents", contents->text}});
+  }
+}
+
 void name_the_culprit(const model::Run& run, Found& found) {
   const FindingKind::Culprit culprit = found.kind->culprit;
+  if (culprit == FindingKind::Culprit::leak) name_the_holder(run, found);
   constexpr double least_share = 0.1;
   constexpr double least_spread = 0.3;
   const bool is_skewed = std::ranges::count(run.warnings, "heavy_sample", &model::Warning::code) > 0;
@@ -79,7 +101,7 @@ model::Finding written_out(const Found& found, const model::Run& run) {
 bool outlived_a_doubtful_lack(const model::Run& run) {
   constexpr WallTime longest_shutdown{std::chrono::seconds{30}};
   const auto& lack = run.out_of_memory;
-  if (!lack || lack->is_sure()) return false;
+  if (!lack || lack->is_sure() || (run.contents && run.contents->failed_thread)) return false;
   const bool is_recorded =
       std::ranges::all_of(run.sources, [](const model::Source& each) { return each.kind == model::SourceKind::jfr; });
   return !is_recorded || !run.ending || !run.wall || !lack->at || *run.wall - *lack->at > longest_shutdown;
@@ -87,7 +109,9 @@ bool outlived_a_doubtful_lack(const model::Run& run) {
 
 /// Empty unless a third of the memory can be saved, in a run that is long enough to go by.
 std::string saving_text(const model::ServiceSizing& sizing) {
-  if (!sizing.advice || sizing.wall < model::settled_run || 3 * sizing.saved() < sizing.advice->container + sizing.saved()) return "";
+  if (!sizing.advice || sizing.wall < model::settled_run ||
+      3 * sizing.saved() < sizing.advice->container + sizing.saved())
+    return "";
   return fmt::format(" A heap of {} would do for this load, and save {}: see `gcmeter size`.",
                      core::size_text(sizing.advice->heap), core::size_text(sizing.saved()));
 }
@@ -109,6 +133,7 @@ std::string_view what_is_lacking(FindingKind::Needs needs, const model::Run& run
     return "It needs the CPU time of the pauses, as from -Xlog:gc* or `gcmeter run`.";
   if (needs == a_watched_process && !run.cpu) return "It needs a process that gcmeter watched.";
   if (needs == memory_readings && !run.memory) return "It needs a process that gcmeter watched, or a recording.";
+  if (needs == a_heap_dump && !(run.contents && run.contents->reachable)) return "It needs a heap dump.";
   if (needs == stalls && model::traits_of(run.subject.collector).is_concurrent && !run.stalls)
     return "It needs the stalls, as from -Xlog:gc*.";
   return needs == length && !high_share_of_a_short_run(run).empty() ? "The run is too short to judge." : "";
@@ -130,7 +155,8 @@ model::Diagnosis diagnose(const model::Run& run, const model::Evidence& evidence
   }
   rank_findings(all, run);
   model::RunVerdict verdict = verdict_on(run, all, evidence.has_its_start, goals);
-  if (verdict.state == model::Health::healthy) verdict.text += saving_text(runtime.size(run, {.goals = {goals.begin(), goals.end()}}));
+  if (verdict.state == model::Health::healthy)
+    verdict.text += saving_text(runtime.size(run, {.goals = {goals.begin(), goals.end()}}));
   return {std::move(verdict), std::move(all)};
 }
 

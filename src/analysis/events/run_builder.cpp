@@ -10,6 +10,7 @@
 #include "analysis/events/stalls.hpp"
 #include "analysis/events/stop_list.hpp"
 #include "analysis/events/trends.hpp"
+#include "analysis/merge/snapshots.hpp"
 #include "model/sums.hpp"
 
 namespace gcmeter::analysis {
@@ -370,6 +371,11 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   const WallTime shift = WallTime{} - open->clock.start();
   open->timeline.finish(run, shift);
   open->memory.finish(run, shift);
+  if (!facts.histograms.empty() && query_.window.is_all()) {
+    for (model::HeapContents& each : facts.histograms)
+      each.snapshots.front().file = run.sources.empty() ? "" : run.sources.front().file.value_or("");
+    run.contents = joined_snapshots(std::move(facts.histograms));
+  }
   run.evidence.has_its_start = facts.has_its_start && !run.window_start;
   run.evidence.trends = open->trends.finish(shift);
   run.evidence.trends.code_cache_filled = facts.code_cache_filled;

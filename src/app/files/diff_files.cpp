@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/compare/difference.hpp"
+#include "analysis/merge/snapshots.hpp"
 #include "app/files/read_files.hpp"
 #include "app/files/recorded_files.hpp"
 #include "app/files/report_inputs.hpp"
@@ -25,6 +26,7 @@ model::Difference::Side read_side(const DiffSide& given, std::string_view name, 
       std::ranges::count(contents.runs, analysis::RecordedRun::From::summary, &analysis::RecordedRun::from) > 0;
   model::Profile whole = combine(std::move(contents));
   if (whole.runs.empty()) whole.runs = {whole.total};
+  if (whole.total.contents && !whole.total.wall) return {.contents = std::move(whole.total.contents)};
   append_new(warnings, whole.total.warnings);
   for (const model::Warning& warning : warnings) {
     if (model::NoteKind::traits_of(warning).concerns_a_gate)
@@ -46,7 +48,7 @@ model::Difference::Side read_side(const DiffSide& given, std::string_view name, 
         "can be told apart",
         name == "Before" ? "before" : "after"};
   model::Difference::Side side{whole.runs, warm_up.value_or(analysis::usual_warm_up(whole.runs)),
-                               whole.total.diagnosis.findings};
+                               whole.total.diagnosis.findings, whole.total.contents};
   if (side.warm_up >= longest) throw InputError{"the warm-up is longer than the runs"};
   if (side.warm_up == WallTime{}) return side;
   if (has_only_sums) {
@@ -74,7 +76,12 @@ model::Difference diff_files(const DiffSide& before, const DiffSide& after, std:
   model::Difference difference;
   difference.before = read_side(before, "Before", warm_up, difference.notes);
   difference.after = read_side(after, "After", warm_up, difference.notes);
-  analysis::find_differences(difference);
+  if (difference.before.contents && difference.after.contents)
+    difference.contents = analysis::growth_between(*difference.before.contents, *difference.after.contents);
+  const bool has_runs = !difference.before.runs.empty() && !difference.after.runs.empty();
+  if (!has_runs && !difference.contents)
+    throw InputError{"one side has only heap dumps or class histograms, and the other has none"};
+  if (has_runs) analysis::find_differences(difference);
   return difference;
 }
 

@@ -22,7 +22,8 @@ model::Profile report_files(std::span<const std::string> paths, model::Query que
 model::Sizing size_files(std::span<const std::string> paths, model::Query query, const model::SizeRequest& request) {
   query.keeps_every_run = true;
   const model::Profile profile = report_files(paths, query);
-  model::Sizing sizing{analysis::size_services(profile.runs.empty() ? std::span{&profile.total, 1} : profile.runs, request)};
+  model::Sizing sizing{
+      analysis::size_services(profile.runs.empty() ? std::span{&profile.total, 1} : profile.runs, request)};
   for (const model::Warning& note : profile.total.warnings) {
     const model::NoteTraits traits = model::NoteKind::traits_of(note);
     if (traits.concerns_a_gate || traits.file_is_cut) sizing.notes.push_back(note.message);

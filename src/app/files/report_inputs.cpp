@@ -10,10 +10,13 @@
 #include "analysis/live/live_run.hpp"
 #include "analysis/merge/add_up.hpp"
 #include "analysis/merge/same_run.hpp"
+#include "analysis/merge/snapshots.hpp"
 #include "app/or_throw.hpp"
 #include "core/parse.hpp"
 #include "model/sums.hpp"
 #include "sources/formats.hpp"
+#include "sources/heap_dump/reader.hpp"
+#include "sources/histogram/histogram.hpp"
 #include "sources/hsperf/decode.hpp"
 #include "sources/logs/read_logs.hpp"
 #include "sources/profile/reader.hpp"
@@ -59,10 +62,25 @@ struct SortedInputs {
     contents.profiles.push_back({file, std::move(profile)});
   }
 
+  void add_snapshots(const input::Input& file, std::vector<model::HeapContents> snapshots) {
+    for (model::HeapContents& each : snapshots) {
+      each.snapshots.front().file = core::base_name(file.name);
+      contents.snapshots.push_back(std::move(each));
+    }
+  }
+
   void add(const input::Input& file, const model::Query& query) {
     const auto stream = file.open();
     const sources::Format& format = sources::format_of(*stream);
     if (format.holds == sources::Format::Holds::events) return with_events[&format].push_back(file);
+    if (format.holds == sources::Format::Holds::histograms)
+      return add_snapshots(file, sources::histogram::read(*stream));
+    if (format.holds == sources::Format::Holds::heap_dump) {
+      const auto progress = [&](std::string_view step) {
+        if (query.on_progress) query.on_progress(fmt::format("{}: {}", core::base_name(file.name), step));
+      };
+      return add_snapshots(file, {sources::heap_dump::read_dump(file, progress)});
+    }
     if (!query.window.is_all())
       throw InputError{"it holds only sums, so --from and --to need the original log or recording"};
     if (query.tracer || query.rows)
@@ -184,11 +202,11 @@ FileContents read_inputs(std::span<const input::Input> inputs, const model::Quer
   if (contents.runs.empty() && saw_a_run) {
     throw InputError{"nothing lies between --from and --to. A time such as 90s counts from the start of each run"};
   }
-  if (contents.runs.empty()) {
+  if (contents.runs.empty() && contents.snapshots.empty()) {
     if (contents.without_data.empty() && !inputs.empty()) contents.without_data.push_back(inputs.front().name);
     throw InputError{
         "no GC data in {}. gcmeter reads the GC logs of HotSpot (-Xlog:gc*) and OpenJ9 (-verbose:gc), JFR recordings "
-        "with GC events, hsperfdata and its own profiles",
+        "with GC events, hsperfdata, heap dumps, class histograms and its own profiles",
         inputs.empty() ? "an empty archive" : first_few(contents.without_data, true)};
   }
   keep_named_runs(contents, query.names);
@@ -197,8 +215,8 @@ FileContents read_inputs(std::span<const input::Input> inputs, const model::Quer
 
 bool holds_gc_data(const input::Input& file) {
   try {
-    read_inputs({&file, 1}, {});
-    return true;
+    return sources::format_of(*file.open()).holds == sources::Format::Holds::heap_dump ||
+           !read_inputs({&file, 1}, {}).runs.empty();
   } catch (const InputError&) {
     return false;
   }
@@ -206,7 +224,7 @@ bool holds_gc_data(const input::Input& file) {
 
 model::Profile combine(FileContents contents, std::span<const model::Budget> goals) {
   const bool is_one_profile =
-      contents.profiles.size() == 1 &&
+      contents.profiles.size() == 1 && contents.snapshots.empty() &&
       std::ranges::all_of(contents.runs, [](const RecordedRun& each) { return each.profile.has_value(); });
   model::Profile profile;
   if (is_one_profile) {
@@ -215,7 +233,9 @@ model::Profile combine(FileContents contents, std::span<const model::Budget> goa
     for (model::Run& run : profile.runs) run = analysis::finished({std::move(run)}, goals);
     if (!profile.total.costs) profile.total.costs = analysis::add_up(profile.runs).total.costs;
   } else {
-    profile = analysis::add_up(analysis::finished(analysis::distinct_runs(std::move(contents.runs)), goals));
+    std::vector<model::MeasuredRun> runs = analysis::distinct_runs(std::move(contents.runs));
+    analysis::add_snapshots(std::move(contents.snapshots), runs);
+    profile = analysis::add_up(analysis::finished(std::move(runs), goals));
     keep_top_level(contents.profiles, profile);
   }
   model::add_phases(profile.total.phases, contents.rest.phases);

@@ -19,7 +19,8 @@ struct FileContents {
   };
 
   std::vector<Saved> profiles{};
-  std::vector<analysis::RecordedRun> runs{};  ///< Those of the profiles too.
+  std::vector<analysis::RecordedRun> runs{};     ///< Those of the profiles too.
+  std::vector<model::HeapContents> snapshots{};  ///< Heap dumps and class histograms.
   std::vector<std::string> without_data{};
   model::Run rest{};  ///< What was taken out of runs that are kept in brief.
 };
@@ -27,7 +28,7 @@ struct FileContents {
 /// A folder stands for the files in it.
 std::vector<std::string> files_at(std::span<const std::string> paths);
 
-/// There is at least one run.
+/// There is at least one run or snapshot.
 FileContents read_inputs(std::span<const sources::input::Input> inputs, const model::Query& query);
 
 /// It reads the whole file. One that is refused holds none.

@@ -193,12 +193,14 @@ CLI::App* define_report(CLI::App& program, ReportOptions& options) {
   command->footer(R"(Examples:
   gcmeter report gc.log*
   gcmeter report recording.jfr --all
+  gcmeter report gc.log java_pid4711.hprof
   gcmeter report gc.log --goal pause_max=50ms
   gcmeter report logs.tar.gz --from 2026-01-31T12:00:00Z
   gcmeter report /var/lib/gcmeter --from '2h ago' --name 'kafka.*'
   kubectl logs my-pod | gcmeter report -
 
-It reads the GC logs of HotSpot and OpenJ9, JFR 2, hsperfdata and profiles.)");
+It reads the GC logs of HotSpot and OpenJ9, JFR 2, hsperfdata, heap dumps, class
+histograms and profiles.)");
   return command;
 }
 

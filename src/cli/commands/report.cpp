@@ -3,12 +3,15 @@
 #include "app/files/read_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/status_line.hpp"
 
 namespace gcmeter::cli {
 
 int execute(const ReportOptions& options) {
   Outputs outputs{Outputs::For::profile, options.outputs, options.files};
-  const model::Profile profile = app::report_files(options.files, outputs.query(options.query));
+  StatusLine status;
+  const model::Profile profile = app::report_files(options.files, status.shown_for(outputs.query(options.query)));
+  status.clear();
   or_throw(outputs.write(profile));
   if (!options.outputs.use_standard_output()) or_throw(print(output::profile_text(profile, options.outputs.all)));
   return done;

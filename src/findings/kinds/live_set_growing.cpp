@@ -122,6 +122,7 @@ constinit const FindingKind live_set_growing{
         "This run is too short to tell loading from a leak. If the program is still loading data, it needs a heap that "
         "holds all of that. If it should be steady by now, it leaks, and a larger heap only buys time.",
     .role = FindingKind::Role::risk,
+    .replaces = {&heap_holder},
     .culprit = FindingKind::Culprit::leak,
 };
 

@@ -4,6 +4,7 @@
 
 #include "output/compare/sheet.hpp"
 #include "output/compare/values.hpp"
+#include "output/export/json.hpp"
 #include "output/text/words.hpp"
 
 namespace gcmeter::output {
@@ -135,8 +136,44 @@ Chart overlay(const Difference& difference, std::string title, Metric::Unit unit
   return chart;
 }
 
+bool has_runs(const Difference& difference) {
+  return !difference.before.runs.empty() && !difference.after.runs.empty();
+}
+
+std::vector<std::string> whole_verdict(const Difference& difference) {
+  std::vector<std::string> verdict = has_runs(difference) ? verdict_of(difference) : std::vector<std::string>{};
+  if (difference.contents) verdict.push_back(difference.contents->text);
+  return verdict;
+}
+
+/// The classes or holders that changed most, either way.
+template <class Item>
+void add_growth_table(Sheet& sheet, const char* heading, std::vector<Item> items, std::int64_t Item::* size,
+                      const auto& name) {
+  constexpr std::size_t most_rows = 12;
+  std::erase_if(items, [](const Item& item) { return item.growth.value_or(0) == 0; });
+  std::ranges::stable_sort(items, std::greater{}, [](const Item& item) { return std::abs(item.growth.value_or(0)); });
+  items.resize(std::min(items.size(), most_rows));
+  Table table{{{heading, "Before", "After", "Change"}}};
+  for (const Item& item : items) {
+    const std::int64_t growth = item.growth.value_or(0);
+    table.rows.push_back({core::shorten_start(name(item), 44), core::size_text(item.*size - growth),
+                          core::size_text(item.*size), (growth < 0 ? '-' : '+') + core::size_text(std::abs(growth))});
+  }
+  if (!items.empty()) sheet.tables.push_back(std::move(table));
+}
+
+void add_contents_tables(Sheet& sheet, const model::HeapContents& contents) {
+  add_growth_table(sheet, "Holders that changed", contents.holders, &model::Holder::retained,
+                   [](const model::Holder& holder) { return holder.path.empty() ? holder.type : holder.path.back(); });
+  add_growth_table(sheet, "Classes that changed", contents.classes, &model::ClassSize::bytes,
+                   [](const model::ClassSize& each) { return each.type; });
+}
+
 Sheet difference_sheet(const Difference& difference) {
-  Sheet sheet{.command = "diff", .verdict = verdict_of(difference), .notes = difference.notes};
+  Sheet sheet{.command = "diff", .verdict = whole_verdict(difference), .notes = difference.notes};
+  if (difference.contents) add_contents_tables(sheet, *difference.contents);
+  if (!has_runs(difference)) return sheet;
   Table setup{{{"Set-up", "Before", "After"}}};
   for (const auto& [name, before, after] : difference.setup) {
     if (name == "Options") {
@@ -154,7 +191,7 @@ Sheet difference_sheet(const Difference& difference) {
   add("stayed", codes_of(difference.before, difference.after, true));
   add("came", codes_of(difference.after, difference.before, false));
   if (setup.rows.size() == 1) setup.rows[0].resize(1);
-  sheet.tables = {std::move(setup), changes_table(difference)};
+  sheet.tables.insert(sheet.tables.begin(), {std::move(setup), changes_table(difference)});
   add_costs_table(sheet, "Stops that changed", difference.by_reason);
   add_costs_table(sheet, "Work that changed", difference.by_work);
   add_costs_table(sheet, "Phases behind it", difference.phases);
@@ -172,7 +209,7 @@ std::string difference_json(const Difference& difference) {
   };
   Json document{
       {"diff_schema", 1},
-      {"verdict", verdict_of(difference)},
+      {"verdict", whole_verdict(difference)},
       {"before", side_json(difference.before)},
       {"after", side_json(difference.after)},
       {"setup", Json::array()},
@@ -201,6 +238,7 @@ std::string difference_json(const Difference& difference) {
     copy.update({{"metric", "gc_cpu"}, {"same_as", change.metric}});
     document["changes"].push_back(std::move(copy));
   }
+  if (difference.contents) document["heap_contents"] = Json::parse(contents_json(*difference.contents));
   for (const Difference::Cost& phase : difference.phases)
     document["phases"].push_back({{"name", phase.name}, {"before_share", phase.before}, {"after_share", phase.after}});
   return text_of(document);

@@ -20,6 +20,7 @@ std::string sheet_text(const Sheet& sheet) {
   if (!sheet.paste.empty()) verdict += '\n' + core::printable(sheet.paste) + '\n';
   std::string text;
   for (const Table& table : sheet.tables) text += plain_text(table, 20);
+  if (!sheet.manifest.empty()) text += '\n' + sheet.manifest;
   if (!sheet.notes.empty()) text += '\n';
   for (const std::string& note : sheet.notes) text += wrap("Note: ", note);
   return sheet.ends_with_verdict ? text + '\n' + verdict : verdict + text;
@@ -31,13 +32,15 @@ std::string sheet_markdown(const Sheet& sheet) {
     text += &sentence == sheet.verdict.data() ? "\n**" + markdown(sentence) + "**\n" : '\n' + markdown(sentence) + '\n';
   if (!sheet.paste.empty()) text += "\n    " + core::printable(sheet.paste) + '\n';
   for (const Table& table : sheet.tables) text += markdown(table);
+  if (!sheet.manifest.empty()) text += "\n```yaml\n" + sheet.manifest + "```\n";
   for (const std::string& note : sheet.notes) text += '\n' + markdown(note) + '\n';
   return text;
 }
 
 std::string sheet_html(const Sheet& sheet) {
-  Json document{{"command", sheet.command}, {"verdict", sheet.verdict}, {"paste", sheet.paste}, {"manifest", sheet.manifest},
-                {"notes", sheet.notes},     {"tables", Json::array()},  {"charts", Json::array()}};
+  Json document{{"command", sheet.command},   {"verdict", sheet.verdict}, {"paste", sheet.paste},
+                {"manifest", sheet.manifest}, {"notes", sheet.notes},     {"tables", Json::array()},
+                {"charts", Json::array()}};
   for (const Table& table : sheet.tables) {
     Json rows = Json::array();
     for (const Row& row : table.rows) rows.push_back(Json(row));

@@ -43,7 +43,7 @@ struct Sheet {
   std::vector<Table> tables{};
   std::vector<Chart> charts{};  ///< Only a page has them.
   std::vector<std::string> notes{};
-  std::string manifest{};  ///< Lines of YAML, which follow the tables.
+  std::string manifest{};          ///< Lines of YAML, which follow the tables.
   bool ends_with_verdict = false;  ///< In the terminal, where it follows minutes of progress.
 };
 

@@ -144,4 +144,13 @@ std::string profile_json(const model::Profile& profile, JsonStyle style) {
   return text;
 }
 
+std::string contents_json(const model::HeapContents& contents) {
+  std::string text;
+  const TextSink sink = [&text](std::string_view part) { text += part; };
+  JsonWriter writer{{}, {}, sink};
+  writer.write(contents);
+  writer.finish();
+  return text;
+}
+
 }  // namespace gcmeter::output

@@ -21,6 +21,9 @@ std::string profile_json(const model::Profile& profile, JsonStyle style);
 using TextSink = std::function<void(std::string_view)>;
 void write_profile(const model::Profile& profile, JsonStyle style, const TextSink& sink);
 
+/// As a profile has them.
+std::string contents_json(const model::HeapContents& contents);
+
 /// A JSON string in ASCII, with its quotes.
 std::string json_string(std::string_view text);
 

@@ -139,6 +139,7 @@ std::string heap_facts(const model::Heap& heap) {
 
 std::string facts_text(const Run& run, const TextDetail& detail) {
   std::string text = files_fact(run, detail) + wall_fact(run);
+  if (run.contents && !run.wall && !run.pauses) return text;
   if (run.pauses || run.subject.runtime != model::Runtime::native) text += pauses_fact(run, detail);
   if (run.safepoints || model::traits_of(run.subject.runtime).stops_for_other_work)
     text += safepoints_fact(run, detail);

@@ -21,7 +21,7 @@ std::string verdict_text(const model::Profile& profile) {
   const model::Diagnosis& diagnosis = total.diagnosis;
   // A process that has no collector gets its CPU table, and no verdict on GC.
   if (!diagnosis.verdict ||
-      (diagnosis.findings.empty() && !total.costs && !total.heap && !(total.cpu && total.cpu->gc)))
+      (diagnosis.findings.empty() && !total.costs && !total.heap && !total.contents && !(total.cpu && total.cpu->gc)))
     return "";
   const std::string& words = diagnosis.verdict->text;
   const std::string options = diagnosis.findings.empty() ? "" : options_line(diagnosis.findings.front());

@@ -130,6 +130,7 @@ std::string profile_text(const model::Profile& profile, bool all) {
   const Run& total = profile.total;
   std::string text = runs.size() <= 1 ? section(heading(total), total, {.all = all}) : several_runs_text(profile, all);
   if (profile.command) text += command_text(*profile.command, total);
+  text += contents_text(total, all);
   if (all) text += pools_text(total);
   if (all || total.ending == model::Ending::killed_for_memory)
     text += memory_tables(runs.size() == 1 ? runs[0] : total);

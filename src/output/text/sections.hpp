@@ -36,6 +36,9 @@ std::string pools_text(const model::Run& run);
 /// Where the memory is, what counts against its limit and what grew, each after a blank line.
 std::string memory_tables(const model::Run& run);
 
+/// What dumps, histograms and the reference chains of a recording show of the heap.
+std::string contents_text(const model::Run& run, bool all);
+
 /// The phase tree, or about so many of the rows that matter most. A parent's "(other)" covers its rows that are left
 /// out.
 std::string phase_text(std::span<const model::Phase> phases, std::optional<std::size_t> most_rows);

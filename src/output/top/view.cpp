@@ -23,6 +23,7 @@ constexpr auto help = std::to_array<std::string_view>({
     "PAUSE%, STOP%   of wall time, in GC pauses and in all safepoints",
     "WAIT%           GC threads were ready and had no CPU, summed over them",
     "THROT%          its cgroup was throttled, summed over CPUs",
+    "RSS, LIMIT%     resident memory, and its container's use of the limit",
     "GC_HISTORY      GC_CPU% at each refresh, scaled to its own peak",
     "-               not known; Enter says why",
     "A process that is stopped for a fifth of the time is highlighted.",

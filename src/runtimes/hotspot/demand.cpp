@@ -10,8 +10,8 @@ namespace {
 
 using Stretch = Demand::Stretch;
 
-/// A collector copies about a byte in a nanosecond.
-constexpr double ns_to_copy_a_byte = 1;
+/// A collector copies about a byte in a nanosecond, and copies an object a few times before it promotes it.
+constexpr double ns_to_promote_a_byte = 3;
 
 double number(std::optional<std::int64_t> value) {
   return static_cast<double>(findings::bounded(value));
@@ -56,7 +56,9 @@ void find_busiest_stretch(Demand& demand) {
   for (std::size_t first = 0, last = 1; last < all.size(); ++last) {
     total += all[last].allocated;
     inside += all[last].allocated;
-    const auto span_from = [&](std::size_t index) { return static_cast<double>((all[last].end - all[index].end).ns()); };
+    const auto span_from = [&](std::size_t index) {
+      return static_cast<double>((all[last].end - all[index].end).ns());
+    };
     while (first + 1 < last && span_from(first + 1) >= width) inside -= all[++first].allocated;
     if (span_from(first) < width || inside / span_from(first) <= most) continue;
     most = inside / span_from(first);
@@ -88,7 +90,9 @@ void add_costs(const model::Run& run, const model::Pauses& pauses, bool is_concu
   // copying of all that is promoted.
   const double in_usual_pauses = pauses.p50 ? demand.collections * static_cast<double>(pauses.p50->ns()) : ordinary;
   demand.for_lasting_data =
-      is_concurrent ? 0 : std::min(std::max(ordinary - in_usual_pauses, ns_to_copy_a_byte * demand.promoted), 0.9 * ordinary);
+      is_concurrent
+          ? 0
+          : std::min(std::max(ordinary - in_usual_pauses, ns_to_promote_a_byte * demand.promoted), 0.9 * ordinary);
   demand.for_each_pause = (ordinary - demand.for_lasting_data) / demand.collections;
   for (const model::Stop& stop : run.worst_stops) {
     if (!stop.pauses.empty() && std::ranges::none_of(stop.pauses, &model::Stop::Pause::is_full))
@@ -108,7 +112,8 @@ std::optional<Demand> Demand::of(const model::Run& run) {
   double smallest = 1e18;
   for (const model::HeapPoint& point : run.timeline->heap) {
     const double capacity = number(point.capacity ? point.capacity : run.settings.max_heap.value_or(point.before));
-    demand.stretches.push_back({point.at, number(point.allocated.value_or(point.before - point.after)), number(point.after), capacity});
+    demand.stretches.push_back(
+        {point.at, number(point.allocated.value_or(point.before - point.after)), number(point.after), capacity});
     demand.capacity = std::max(demand.capacity, capacity);
     smallest = std::min(smallest, capacity);
     demand.promoted += number(point.promoted);
@@ -123,7 +128,8 @@ std::optional<Demand> Demand::of(const model::Run& run) {
   find_busiest_stretch(demand);
   add_costs(run, *run.pauses, is_concurrent, demand);
   const double rate = demand.busiest_factor * number(run.heap->allocation_rate) / 1e9;
-  demand.in_a_cycle = std::max(number(run.heap->after_max) - demand.live, rate * time_in_cycles(run) / demand.collections);
+  demand.in_a_cycle =
+      std::max(number(run.heap->after_max) - demand.live, rate * time_in_cycles(run) / demand.collections);
   return demand;
 }
 

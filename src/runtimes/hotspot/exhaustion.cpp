@@ -20,6 +20,8 @@ constexpr std::int64_t fewest_overloads = 5;
 
 /// From then on Serial makes a single full collection as its last resort.
 constexpr int first_release_with_one_full = 23;
+/// Up to it, a failed cycle of Shenandoah's that frees nothing goes on as a full collection, which is its last resort.
+constexpr int last_release_with_one_failed_cycle = 21;
 constexpr std::size_t longest_chain = 8;
 
 bool is_full_for_the_heap(const model::PauseEvent& pause) {
@@ -71,6 +73,7 @@ class Exhaustion : public MemoryWatch {
   Sign two_in_a_row_on_g1_;
   Sign full_while_half_empty_;
   Sign request_too_large_;
+  Sign dropped_after_a_failed_cycle_;
   Streak failed_cycles_;
   Streak overloads_;
 };
@@ -133,6 +136,8 @@ void Exhaustion::add(const model::HeapEvent& heap) {
   if (heap.capacity && pause->event.failed_request > *heap.capacity - heap.after + size_resolution)
     note(request_too_large_, Evidence::inferred);
 
+  if (failed_cycles_.length > 0 && heap.after < heap.before / 2)
+    note(dropped_after_a_failed_cycle_, Evidence::possible);
   extend(failed_cycles_,
          pause->event.failure != nullptr && freed <= size_resolution &&
              static_cast<double>(heap.after) >= nearly_full * capacity,
@@ -152,6 +157,7 @@ std::optional<model::OutOfMemory> Exhaustion::first_sign(const model::Run& run) 
   if (jvm.collector == shenandoah) {
     weigh(request_too_large_);
     weigh(failed_cycles_.sign);
+    if (jvm.release <= last_release_with_one_failed_cycle) weigh(dropped_after_a_failed_cycle_);
   } else if (has_safepoints_) {
     weigh(two_in_a_safepoint_);
   } else {

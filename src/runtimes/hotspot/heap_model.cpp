@@ -40,18 +40,20 @@ std::optional<HeapModel> HeapModel::of(const model::Run& run) {
 HeapModel::HeapModel(const model::Run& run, Demand demand)
     : demand_{std::move(demand)},
       traits_{model::traits_of(run.subject.collector)},
-      young_share_{1 / (1 + static_cast<double>(std::clamp<std::int64_t>(given_number(run, "NewRatio").value_or(2), 1, 99)))},
+      young_share_{
+          1 / (1 + static_cast<double>(std::clamp<std::int64_t>(given_number(run, "NewRatio").value_or(2), 1, 99)))},
       pause_goal_{static_cast<double>(g1_pause_goal(run).value_or(g1_default_goal).ns())} {
-  if (run.settings.fixed_young && !traits_.is_concurrent) fixed_young_ = static_cast<double>(bounded(run.settings.fixed_young));
+  if (run.settings.fixed_young && !traits_.is_concurrent)
+    fixed_young_ = static_cast<double>(bounded(run.settings.fixed_young));
   // A log does not have the options, but its old generation has what the young one leaves.
   const model::PoolFigures* old = pool_of(run, model::Pool::old);
-  if (traits_.has_fixed_generations && !run.subject.options && demand_.has_one_size && old != nullptr && old->capacity) {
+  if (traits_.has_fixed_generations && !run.subject.options && demand_.has_one_size && old != nullptr &&
+      old->capacity) {
     const double heap = std::max(demand_.capacity, static_cast<double>(bounded(run.settings.initial_heap)));
     const double young = heap - static_cast<double>(bounded(old->capacity));
     if (young > 0 && (young < 0.25 * heap || young > 0.4 * heap)) fixed_young_ = young;
   }
-  if (run.stalls && run.stalls->count > 0)
-    stalled_share_ = static_cast<double>(run.stalls->total.ns()) / demand_.wall;
+  if (run.stalls && run.stalls->count > 0) stalled_share_ = static_cast<double>(run.stalls->total.ns()) / demand_.wall;
   if (traits_.is_concurrent) stalled_share_ += demand_.for_fulls / demand_.wall;
   if (run.cpu && run.cpu->gc) gc_cpus_ = static_cast<double>(run.cpu->gc->ns()) / demand_.wall;
 }
@@ -66,7 +68,8 @@ double HeapModel::old_space(double heap) const {
 
 double HeapModel::room(double heap, double left) const {
   const double least = heap / 50;
-  if (traits_.is_concurrent) return std::max(heap - demand_.live - std::min(demand_.in_a_cycle, (heap - demand_.live) / 4), least);
+  if (traits_.is_concurrent)
+    return std::max(heap - demand_.live - std::min(demand_.in_a_cycle, (heap - demand_.live) / 4), least);
   if (traits_.has_fixed_generations || fixed_young_) return std::max(eden_of_young * (heap - old_space(heap)), 1.0);
   // G1 collects its old regions before garbage has taken much of the room.
   const double in_use = std::min(left, demand_.live + ((heap - demand_.live) / 3));
@@ -78,7 +81,8 @@ double HeapModel::collections_at(double heap) const {
   double now = 0;
   for (const Demand::Stretch& each : demand_.stretches) {
     then += each.allocated / room(heap, each.left);
-    now += each.allocated / room(demand_.has_one_size || traits_.is_concurrent ? demand_.capacity : each.capacity, each.left);
+    now += each.allocated /
+           room(demand_.has_one_size || traits_.is_concurrent ? demand_.capacity : each.capacity, each.left);
   }
   if (now <= 0) return demand_.collections;
   // Generations that grew by themselves say nothing of the sizes that a fixed heap gives them.
@@ -105,7 +109,8 @@ std::int64_t HeapModel::least_safe() const {
   // A few collections may have missed the moment when most was alive.
   const double live = demand_.live * (1 + (2 / (demand_.collections + demand_.fulls)));
   double heap = (1.4 * live) + fixed_young_.value_or(8 * mebibyte);
-  if (traits_.has_fixed_generations) heap = fixed_young_ ? (1.3 * live) + *fixed_young_ : 1.3 * live / (1 - young_share_);
+  if (traits_.has_fixed_generations)
+    heap = fixed_young_ ? (1.3 * live) + *fixed_young_ : 1.3 * live / (1 - young_share_);
   if (traits_.is_concurrent) {
     // The collector starts a cycle in time for twice the usual rate of allocation, and a cycle may take twice as long.
     heap = (1.3 * live) + (4 * demand_.in_a_cycle) + (16 * mebibyte);
@@ -120,18 +125,21 @@ std::int64_t HeapModel::least_safe() const {
 std::optional<model::HeapCost> HeapModel::cost_at(std::int64_t bytes) const {
   const auto heap = static_cast<double>(bytes);
   const Demand& had = demand_;
-  if (heap < had.capacity && (old_space(heap) <= 0 || (traits_.has_fixed_generations ? heap : old_space(heap)) < 1.05 * had.live))
+  if (heap < had.capacity &&
+      (old_space(heap) <= 0 || (traits_.has_fixed_generations ? heap : old_space(heap)) < 1.05 * had.live))
     return std::nullopt;
   const double collections = std::max(collections_at(heap), 0.1);
   const double fulls = fulls_at(heap);
   const double one_full = had.fulls > 0 ? had.for_fulls / had.fulls : ns_to_compact_a_byte * had.live;
   const double ordinary = (collections * had.for_each_pause) + had.for_lasting_data;
-  double for_old = had.for_old * std::max(had.capacity - had.live, had.capacity / 10) / std::max(heap - had.live, heap / 10);
+  double for_old =
+      had.for_old * std::max(had.capacity - had.live, had.capacity / 10) / std::max(heap - had.live, heap / 10);
   if (traits_.has_concurrent_cycles && had.for_old == 0 && had.live > marking_threshold * heap) for_old = ordinary / 5;
   const double for_room = ordinary + for_old + (fulls * one_full);
   // However long it takes for the old generation to fill, a service gets there.
-  const double lasting_fulls =
-      traits_.has_fixed_generations ? had.late_promotion * had.wall / std::max(old_space(heap) - had.live, heap / 30) : 0;
+  const double lasting_fulls = traits_.has_fixed_generations
+                                   ? had.late_promotion * had.wall / std::max(old_space(heap) - had.live, heap / 30)
+                                   : 0;
   const double busiest = (had.busiest_factor * (ordinary + for_old)) + (std::max(fulls, lasting_fulls) * one_full);
 
   const double ordinary_now = std::max((had.collections * had.for_each_pause) + had.for_lasting_data, 1.0);
@@ -144,20 +152,23 @@ std::optional<model::HeapCost> HeapModel::cost_at(std::int64_t bytes) const {
   const bool is_tight = bytes < least_safe();
   const double above = is_tight ? 2 : 1;
   const double of_times = (traits_.is_concurrent ? 2.2 : 1.4) + doubt;
-  model::HeapCost cost{around((collections + fulls) * 1e9 / had.wall, (traits_.is_concurrent ? 1.4 : 1.1) + doubt, above),
-                       as_share(around((for_room + had.for_others) / had.wall, of_times, above)),
-                       as_share(around((busiest + had.for_others) / had.wall, of_times, above)),
-                       around(pause, of_times + 0.3, above),
-                       std::nullopt,
-                       fulls,
-                       is_tight};
-  const double more_work = traits_.is_concurrent ? collections / had.collections : for_room / (ordinary_now + had.for_old + had.for_fulls);
+  model::HeapCost cost{
+      around((collections + fulls) * 1e9 / had.wall, (traits_.is_concurrent ? 1.4 : 1.1) + doubt, above),
+      as_share(around((for_room + had.for_others) / had.wall, of_times, above)),
+      as_share(around((busiest + had.for_others) / had.wall, of_times, above)),
+      around(pause, of_times + 0.3, above),
+      std::nullopt,
+      fulls,
+      is_tight};
+  const double more_work =
+      traits_.is_concurrent ? collections / had.collections : for_room / (ordinary_now + had.for_old + had.for_fulls);
   if (gc_cpus_) cost.gc_cpus = around(*gc_cpus_ * more_work, 1.4 + doubt, above);
   return cost;
 }
 
 std::optional<std::int64_t> HeapModel::least_that(const std::function<bool(const model::HeapCost&)>& suffices) const {
-  const std::int64_t most = std::min(64 * std::max<std::int64_t>(least_safe(), std::llround(demand_.capacity)), largest_heap);
+  const std::int64_t most =
+      std::min(64 * std::max<std::int64_t>(least_safe(), std::llround(demand_.capacity)), largest_heap);
   for (std::int64_t heap = least_safe(); heap <= most; heap = rounded_up(heap + 1)) {
     if (const auto cost = cost_at(heap); cost && suffices(*cost)) return heap;
   }
@@ -166,13 +177,18 @@ std::optional<std::int64_t> HeapModel::least_that(const std::function<bool(const
 
 std::int64_t HeapModel::knee() const {
   constexpr double slight_gain = 0.005;
-  const auto share_at = [this](std::int64_t heap) { return cost_at(heap).value_or(model::HeapCost{}).busiest_share.estimate; };
+  const auto share_at = [this](std::int64_t heap) {
+    return cost_at(heap).value_or(model::HeapCost{}).busiest_share.estimate;
+  };
   std::int64_t heap = least_safe();
   // Where pauses take most of the time, a share says little of what is gained.
-  while (!traits_.is_concurrent && heap < largest_heap && (share_at(heap) - share_at(2 * heap) > slight_gain || share_at(heap) >= 1) &&
-         heap < 64 * least_safe())
+  while (!traits_.is_concurrent && heap < largest_heap &&
+         (share_at(heap) - share_at(2 * heap) > slight_gain || share_at(heap) >= 1) && heap < 64 * least_safe())
     heap = rounded_up(heap + 1);
-  return heap;
+  const std::int64_t present = rounded_up(std::llround(demand_.capacity));
+  const bool is_worth_it =
+      present < least_safe() || share_at(present) - share_at(heap) > slight_gain || share_at(heap) >= 1;
+  return heap > present && !is_worth_it ? present : heap;
 }
 
 }  // namespace gcmeter::runtimes::hotspot

@@ -8,8 +8,8 @@
 
 namespace gcmeter::runtimes::hotspot {
 
-/// Predicts what a run's work would cost in another heap, under the same collector. Each figure is what was measured, plus
-/// the difference that the model sees between the two heaps. docs/reference/size.md explains it.
+/// Predicts what a run's work would cost in another heap, under the same collector. Each figure is what was measured,
+/// plus the difference that the model sees between the two heaps. docs/reference/size.md explains it.
 class HeapModel {
  public:
   /// Nothing if the run has too few collections, or its collector has no model.

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "findings/growth.hpp"
+#include "findings/holders.hpp"
 #include "model/vocabulary.hpp"
 #include "runtimes/hotspot/cycle_options.hpp"
 #include "runtimes/hotspot/native_remedies.hpp"
@@ -216,14 +217,22 @@ void for_stalls(const Case& c, Found& found) {
 
 void for_out_of_memory(const Case& c, Found& found) {
   const model::OutOfMemory failure = c.run.out_of_memory.value_or(model::OutOfMemory{});
-  if (!failure.is_sure()) found.add("-XX:+ExitOnOutOfMemoryError would tell.");
+  const bool has_dump = c.run.contents && c.run.contents->failed_thread;
+  if (!failure.is_sure() && !has_dump) found.add("-XX:+ExitOnOutOfMemoryError would tell.");
   if (failure.area == model::MemoryArea::metaspace) return;
-  found.remedy =
-      "Raise -Xmx, or find what fills the heap with -XX:+HeapDumpOnOutOfMemoryError, which writes a file as large as "
-      "the heap.";
+  found.remedy = has_dump
+                     ? "Keep less in that heap, or raise -Xmx."
+                     : "Raise -Xmx, or find what fills the heap with -XX:+HeapDumpOnOutOfMemoryError, which writes "
+                       "a file as large as the heap. `gcmeter report` reads it.";
   advise_room_for_live_set(c, found);
-  if (!found.options.empty())
-    found.remedy += " That is a guess, since the run never got what it asked for. If it fills too, look for a leak.";
+  if (found.options.empty()) return;
+  found.remedy += " That is a guess, since the run never got what it asked for.";
+  if (!c.run.contents || c.run.contents->holders.empty()) {
+    found.remedy += " If it fills too, look for a leak.";
+    return;
+  }
+  found.remedy = fmt::format("If {} should not keep that much, mend that, since no heap is large enough for a leak. {}",
+                             findings::field_of(c.run.contents->holders.front()), found.remedy);
 }
 
 void for_heap_growth(const Case& c, Found& found) {
@@ -292,10 +301,14 @@ void for_young_too_small(const Case& c, Found& found) {
 }
 
 void for_leak(const Case& c, Found& found) {
-  const std::string remedy =
-      found.remedy +
-      " To see what grows, compare two runs of `jcmd PID GC.class_histogram`, which stops the application for a full "
-      "collection.";
+  std::string remedy = found.remedy;
+  if (!c.run.contents || !c.run.contents->reachable) {
+    remedy +=
+        " To see what keeps it, give `gcmeter report` a dump from `jcmd PID GC.heap_dump FILE`, which stops the "
+        "application while it is written.";
+  }
+  if (!c.run.samples.leak_suspects.empty() && c.run.samples.leak_paths.empty())
+    remedy += " With path-to-gc-roots=true among its options, a recording shows that too.";
   // While it is undecided, a heap that already hurts is worth making larger on either reading.
   const auto hurts = [&c](const FindingKind* kind) { return c.has(*kind); };
   if (!is_leaking(c) &&

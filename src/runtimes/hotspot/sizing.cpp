@@ -26,8 +26,8 @@ std::int64_t around_compression(const Case& c, std::int64_t wanted, Found& found
   return std::max(wanted, clearly_past_compression);
 }
 
-/// The heap at which the model sees no full collection and less than half of the stopped time that matters, or its knee if
-/// that comes first. Without a model, it is a multiple of the present one.
+/// The heap at which the model sees no full collection and less than half of the stopped time that matters, or its knee
+/// if that comes first. Without a model, it is a multiple of the present one.
 std::int64_t heap_for_relief(const Case& c) {
   const std::int64_t now = heap_capacity(c);
   const auto heaps = HeapModel::of(c.run);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/parse.hpp"
+#include "sources/histogram/histogram.hpp"
 #include "sources/hotspot_log/legacy.hpp"
 #include "sources/hotspot_log/legacy_titles.hpp"
 #include "sources/hotspot_log/unified.hpp"
@@ -141,6 +142,9 @@ class Parser final : public logs::RunParser {
     run_.has_scrambled_rows = has_scrambled_rows;
     const std::size_t noted = run_.lines_noted;
     UnifiedLine unified = parse_unified(line.text, memo_);
+    if (histograms_.add(unified.is_surely_unified() ? unified.text : line.text)) return false;
+    if (line.kind != LineKind::row && contains(line.text, "Class Histogram"))
+      histograms_.expect_garbage(contains(line.text, "(before full gc)"));
     if (!unified_.add(unified) && !unified.is_surely_unified()) legacy_.add(line.text);
     return run_.lines_noted > noted;
   }
@@ -150,6 +154,7 @@ class Parser final : public logs::RunParser {
   void finish() override {
     unified_.finish();
     legacy_.finish();
+    facts.histograms = histograms_.finish();
     run_.finish();
   }
 
@@ -159,6 +164,7 @@ class Parser final : public logs::RunParser {
   LogRun run_;
   UnifiedParser unified_{run_};
   LegacyParser legacy_{run_};
+  histogram::Lines histograms_;
 };
 
 }  // namespace

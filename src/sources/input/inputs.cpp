@@ -95,21 +95,25 @@ class Finder {
     if (found && S_ISDIR(info.st_mode)) throw InputError{"it is a directory; name the files in it, as in {}/*", path};
     if (!found || !S_ISREG(info.st_mode))
       open = [copy = std::make_shared<PipeCopy>(open())] { return PipeCopy::stream_of(copy); };
-    add(path == "-" ? "standard input" : path, open, 0);
+    const bool is_plain = add(path == "-" ? "standard input" : path, open, 0);
+    if (is_plain && found && S_ISREG(info.st_mode)) inputs.back().plain_path = path;
   }
 
   std::vector<Input> inputs;
 
  private:
-  void add(const std::string& name, const std::function<Stream()>& open_raw, int depth) {
+  /// Returns whether it is neither packed nor an archive.
+  bool add(const std::string& name, const std::function<Stream()>& open_raw, int depth) {
     if (++files_ > most_inputs) throw InputError{"more than {} files, the limit", most_inputs};
     Stream stream = decompressed(open_raw());
     if (is_archive(stream)) {
       if (depth == deepest_nesting) throw InputError{"archives nested more than {} deep, the limit", deepest_nesting};
-      return unpack(name, std::move(stream), depth + 1);
+      unpack(name, std::move(stream), depth + 1);
+      return false;
     }
     inputs.push_back(
         {name, depth > 0, [open_raw] { return std::make_shared<Stream>(as_utf8(decompressed(open_raw()))); }});
+    return !stream.packed;
   }
 
   void unpack(const std::string& name, Stream archive, int depth) {

@@ -20,6 +20,7 @@ struct Input {
   bool from_archive = false;
   /// Every call starts again.
   std::function<std::shared_ptr<Stream>()> open{};
+  std::string plain_path{};  ///< Set if a regular file has the content, with no packing.
 };
 
 /// "-" is standard input. The members of archives and what comes from a pipe are spooled. It throws

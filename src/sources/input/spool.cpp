@@ -20,6 +20,23 @@ std::string temporary_folder() {
 
 }  // namespace
 
+File temporary_file() {
+  const std::string folder = temporary_folder();
+  if (folder.empty()) throw InputError{"a temporary file is needed, and TMPDIR names no folder"};
+  std::string path = folder + "/gcmeter-XXXXXX";
+  File file{::mkostemp(path.data(), O_CLOEXEC)};
+  if (file) ::unlink(path.c_str());
+  return file;
+}
+
+void write_temporary(const File& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = file ? ::write(file.descriptor(), bytes.data(), bytes.size()) : -1;
+    if (written < 0) throw InputError{"cannot write a temporary file: {}; TMPDIR says where", last_error()};
+    bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
 bool Spool::has_room_for(std::size_t more) const {
   if (size_ + more <= most_in_memory) return true;
   std::error_code unusable;
@@ -35,19 +52,9 @@ void Spool::append(std::string_view bytes) {
     size_ = first_.append(bytes).size();
     return;
   }
-  if (!rest_) {
-    const std::string folder = temporary_folder();
-    if (folder.empty()) throw InputError{"a temporary file is needed, and TMPDIR names no folder"};
-    std::string path = folder + "/gcmeter-XXXXXX";
-    rest_ = File{::mkostemp(path.data(), O_CLOEXEC)};
-    if (rest_) ::unlink(path.c_str());
-  }
-  while (!bytes.empty()) {
-    const ssize_t written = rest_ ? ::write(rest_.descriptor(), bytes.data(), bytes.size()) : -1;
-    if (written < 0) throw InputError{"cannot write a temporary file: {}; TMPDIR says where", last_error()};
-    bytes.remove_prefix(static_cast<std::size_t>(written));
-    size_ += static_cast<std::uint64_t>(written);
-  }
+  if (!rest_) rest_ = temporary_file();
+  write_temporary(rest_, bytes);
+  size_ += bytes.size();
 }
 
 void Spool::release(std::uint64_t offset, std::uint64_t size) const {

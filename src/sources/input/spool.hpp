@@ -11,6 +11,11 @@
 
 namespace gcmeter::sources::input {
 
+/// One that has no name, and so is never left behind. If it cannot be made, the first write says so.
+File temporary_file();
+/// It throws `InputError`.
+void write_temporary(const File& file, std::string_view bytes);
+
 /// Bytes that are put aside to be read again. The first few MiB stay in memory, and the rest go to a temporary file
 /// that has no name. It throws `InputError`.
 class Spool {

@@ -239,7 +239,9 @@ void ChunkDecoder::read_event(Cursor event, const Plan& plan, const Header& head
     } else if (step.read == stack) {
       record.name = &stacks_.frames(*field.type, event.integer());
     } else if (step.read == class_name) {
-      record.note = &stacks_.class_name(*field.type, event.integer());
+      const std::uint64_t key = event.integer();
+      record.note = &stacks_.class_name(*field.type, key);
+      if (record.what == What::old_object) record.chain = stacks_.keep(stacks_.referrers(*field.type, key));
     } else if (step.read == flag) {
       record.flag = event.big_endian(1) != 0;
     } else if (step.read == text && field.is_pooled) {

@@ -76,6 +76,7 @@ struct Record {
   /// For a sample, these are its stack and its class, and last only until the next chunk is decoded.
   model::Name name = nullptr;
   model::Name note = nullptr;
+  model::Name chain = nullptr;  ///< The fields that keep an old object. It lasts as long.
 
   std::int64_t end() const { return start + duration; }
 };

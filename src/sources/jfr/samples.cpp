@@ -40,6 +40,33 @@ std::pair<std::string, std::string> site_of(std::string_view stack, const std::s
   return {first_frame_outside(stack, of_the_jdk), type.empty() ? std::string{not_recorded} : type};
 }
 
+/// Follows the steps that most of the samples share, and makes a path where they part. Those that leave it on the way
+/// make paths of their own.
+std::vector<model::LeakPath> shared_paths(const std::map<std::string, std::set<std::int64_t>>& chains) {
+  constexpr std::size_t most_paths = 5;
+  std::map<std::string_view, std::int64_t> left;
+  for (const auto& [chain, samples] : chains) left[chain] = std::ssize(samples);
+  std::vector<model::LeakPath> paths;
+  while (!left.empty() && paths.size() < most_paths) {
+    model::LeakPath& path = paths.emplace_back();
+    std::string prefix;
+    while (true) {
+      std::map<std::string_view, std::int64_t> steps;
+      for (const auto& [chain, count] : left) {
+        if (chain.size() > prefix.size() && chain.starts_with(prefix))
+          steps[chain.substr(prefix.size(), chain.find('\n', prefix.size()) - prefix.size())] += count;
+      }
+      const auto most = std::ranges::max_element(steps, {}, [](const auto& each) { return each.second; });
+      if (most == steps.end() || (!prefix.empty() && 10 * most->second < 7 * path.samples)) break;
+      prefix.append(path.path.emplace_back(most->first)) += '\n';
+      path.samples = most->second;
+    }
+    std::erase_if(left, [&prefix](const auto& each) { return each.first.starts_with(prefix); });
+  }
+  std::ranges::stable_sort(paths, std::greater{}, &model::LeakPath::samples);
+  return paths;
+}
+
 }  // namespace
 
 void Samples::Weights::add(std::string_view stack, const std::string& type, std::int64_t bytes) {
@@ -88,9 +115,21 @@ void Samples::Weights::finish(model::RunFacts& facts) const {
   }
 }
 
+void Samples::add_survivor(const Record& record) {
+  constexpr std::int64_t one_dump_ns = 1'000'000'000;
+  const bool has_chain = record.chain != nullptr && !record.chain->empty();
+  if (record.start > last_dump_ + one_dump_ns) survivors_.clear();
+  // Only some dumps of a recording have the chains, and those of the last such one are kept.
+  if (has_chain && record.start > last_chain_ + one_dump_ns) chains_.clear();
+  last_dump_ = std::max(last_dump_, record.start);
+  survivors_[site_of(*record.name, *record.note)].insert(record.first);
+  if (!has_chain) return;
+  last_chain_ = std::max(last_chain_, record.start);
+  chains_[*record.chain].insert(record.first);
+}
+
 void Samples::add(std::span<const Record> records, const Header& header, const model::EventSink& sink) {
   constexpr auto on_the_way = std::to_array<std::string_view>({"java.lang.System.", "java.lang.Runtime."});
-  constexpr std::int64_t one_dump_ns = 1'000'000'000;
   std::map<std::tuple<What, model::Name, model::Name>, std::int64_t> weights;
   for (const Record& record : records) {
     if (!record.name || !sink.covers(header.stamp(record.end()))) continue;
@@ -103,9 +142,7 @@ void Samples::add(std::span<const Record> records, const Header& header, const m
       (record.what == What::allocation_sample ? sampled_ : by_buffer_).count_sample(record.first);
       add_number(weights[{record.what, record.name, record.note}], record.first);
     } else {
-      if (record.start > last_dump_ + one_dump_ns) survivors_.clear();
-      last_dump_ = std::max(last_dump_, record.start);
-      survivors_[site_of(*record.name, *record.note)].insert(record.first);
+      add_survivor(record);
     }
   }
   for (const auto& [key, bytes] : weights) {
@@ -119,6 +156,7 @@ void Samples::finish(model::RunFacts& facts) const {
   for (const auto& [method, count] : callers_) facts.samples.explicit_callers.push_back({method, count});
   model::sort_triggers(facts.samples.explicit_callers);
 
+  facts.samples.leak_paths = shared_paths(chains_);
   std::vector<model::LeakSuspect>& suspects = facts.samples.leak_suspects;
   for (const auto& [site, times] : survivors_) {
     const auto spread = core::ratio(WallTime::from_ns(*times.rbegin() - *times.begin()), WallTime::from_ns(last_dump_));

@@ -51,11 +51,15 @@ class Samples {
     std::int64_t heaviest_ = 0;
   };
 
+  void add_survivor(const Record& record);
+
   Weights sampled_;
   Weights by_buffer_;  ///< The same allocations once more, if both kinds were recorded.
   /// When each object was allocated. Every dump of a recording lists those that are alive anew.
   std::map<Site, std::set<std::int64_t>> survivors_;
+  std::map<std::string, std::set<std::int64_t>> chains_;  ///< The same, by the fields that keep them.
   std::int64_t last_dump_ = 0;
+  std::int64_t last_chain_ = 0;
   std::map<std::string, std::int64_t> callers_;
 };
 

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "model/heap_contents.hpp"
+
 namespace gcmeter::sources::jfr {
 namespace {
 
@@ -12,28 +14,6 @@ constexpr std::size_t deepest_stack = 128;
 /// Past this, the further stacks of a chunk keep only their innermost frame.
 constexpr std::size_t most_decoded_bytes = 256 << 20;
 constexpr std::size_t longest_symbol = 300;
-
-/// From the JVM's own notation, such as "[[B" or "[Ljava/lang/String;".
-std::string as_in_source(std::string name) {
-  constexpr auto primitives = std::to_array<std::pair<std::string_view, std::string_view>>({{"B", "byte"},
-                                                                                            {"C", "char"},
-                                                                                            {"D", "double"},
-                                                                                            {"F", "float"},
-                                                                                            {"I", "int"},
-                                                                                            {"J", "long"},
-                                                                                            {"S", "short"},
-                                                                                            {"Z", "boolean"}});
-  std::ranges::replace(name, '/', '.');
-  const std::size_t dimensions = std::min(name.find_first_not_of('['), name.size());
-  if (dimensions == 0) return name;
-  name.erase(0, dimensions);
-  for (const auto& [letter, word] : primitives) {
-    if (name == letter) name = word;
-  }
-  if (name.starts_with('L') && name.ends_with(';')) name = name.substr(1, name.size() - 2);
-  for (std::size_t i = 0; i < dimensions; ++i) name += "[]";
-  return name;
-}
 
 bool is_key(const Field& field, std::string_view name) {
   return field.name == name && field.is_pooled && !field.is_array && field.type != nullptr;
@@ -43,7 +23,8 @@ bool is_key(const Field& field, std::string_view name) {
 
 bool Stacks::keeps(const Type& type) {
   return type.name == "jdk.types.StackTrace" || type.name == "jdk.types.Method" || type.name == "java.lang.Class" ||
-         type.name == "jdk.types.Symbol" || type.name == "jdk.types.OldObject";
+         type.name == "jdk.types.Symbol" || type.name == "jdk.types.OldObject" || type.name == "jdk.types.Reference" ||
+         type.name == "jdk.types.OldObjectField";
 }
 
 template <class Visit>
@@ -68,7 +49,7 @@ const std::string& Stacks::text_of(const Type& type, std::uint64_t key, const Vi
 
 const std::string& Stacks::symbol(const Type& type, std::uint64_t key) {
   return text_of(type, key, [](const Field& field, Cursor at, std::string& text) {
-    if (field.name != "string" || field.is_pooled) return;
+    if ((field.name != "string" && field.name != "name") || field.is_pooled) return;
     text = read_text(at).text.substr(0, longest_symbol);
     std::ranges::replace(text, '\n', ' ');
   });
@@ -76,11 +57,54 @@ const std::string& Stacks::symbol(const Type& type, std::uint64_t key) {
 
 const std::string& Stacks::class_name(const Type& type, std::uint64_t key) {
   return text_of(type, key, [&](const Field& field, Cursor at, std::string& name) {
-    if (is_key(field, "name")) name = as_in_source(symbol(*field.type, at.integer()));
+    if (is_key(field, "name")) name = model::class_as_in_source(symbol(*field.type, at.integer()));
     // A sampled object names its class.
     if (is_key(field, "type") && field.type->name == "java.lang.Class" && type.name != field.type->name)
       name = class_name(*field.type, at.integer());
   });
+}
+
+std::optional<Stacks::Link> Stacks::follow(const Link& from, std::string_view name) const {
+  const auto pool = entries_.find(from.type);
+  if (pool == entries_.end() || !pool->second.contains(from.key)) return std::nullopt;
+  Cursor cursor = pool->second.at(from.key).value;
+  for (const Field& field : from.type->fields) {
+    if (is_key(field, name)) return Link{field.type, cursor.integer()};
+    skip_field(cursor, field);
+  }
+  return std::nullopt;
+}
+
+std::string Stacks::referrers(const Type& object, std::uint64_t key) {
+  constexpr int longest_chain = 256;
+  std::string steps;
+  std::optional<Link> next{{&object, key}};
+  for (int count = 0; next && count < longest_chain; ++count) {
+    const auto reference = follow(*next, "referrer");
+    next = reference ? follow(*reference, "object") : std::nullopt;
+    const auto field = reference ? follow(*reference, "field") : std::nullopt;
+    if (!next || !field) continue;
+    const std::string& type = class_name(*next->type, next->key);
+    const std::string& name = symbol(*field->type, field->key);
+    if (name.empty() || model::is_collection_class(type)) continue;
+    // The owner of a static field is a class, whose name is in its description alone.
+    const std::string owner = type == "java.lang.Class" ? described_class(*next) : type;
+    steps.insert(0, owner + '.' + name + '\n');
+  }
+  return steps;
+}
+
+std::string Stacks::described_class(const Link& object) const {
+  constexpr std::string_view label = "Class Name: ";
+  Cursor cursor = entries_.at(object.type).at(object.key).value;
+  for (const Field& field : object.type->fields) {
+    const std::string text = field.name == "description" && !field.is_pooled ? read_text(cursor).text : "";
+    if (text.starts_with(label))
+      return text.substr(label.size(), std::min(longest_symbol, text.find('\n') - label.size()));
+    if (field.name == "description") break;
+    skip_field(cursor, field);
+  }
+  return "java.lang.Class";
 }
 
 const std::string& Stacks::method(const Type& type, std::uint64_t key) {

@@ -70,12 +70,12 @@ class Slot {
 };
 
 template <class T>
-std::unique_ptr<Slot> slot_for(T& value, std::string_view key);
+std::unique_ptr<Slot> slot_for(T& value, model::Range range = model::Range::amount);
 
 template <class T>
 class ScalarSlot : public Slot {
  public:
-  ScalarSlot(T& value, std::string_view key) : value_{value}, is_any_count_{key == "items"} {}
+  ScalarSlot(T& value, model::Range range) : value_{value}, range_{range} {}
 
   void set(const Scalar& given) override {
     if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
@@ -87,7 +87,7 @@ class ScalarSlot : public Slot {
     } else if constexpr (std::is_same_v<T, int>) {
       value_ = static_cast<int>(whole(given, largest_int));
     } else if constexpr (std::is_same_v<T, std::int64_t>) {
-      value_ = whole(given, is_any_count_ ? largest_time : largest_amount);
+      value_ = whole(given, range_ == model::Range::any_count ? largest_time : largest_amount);
     } else if constexpr (std::is_same_v<T, model::Fact>) {
       std::visit(
           [this]<class Given>(const Given& fact) {
@@ -114,14 +114,15 @@ class ScalarSlot : public Slot {
     const auto* number = std::get_if<std::int64_t>(&given);
     return number ? static_cast<double>(*number) : as<double>(given);
   }
-  static std::int64_t whole(const Scalar& given, double largest) {
-    if (real(given) < 0 || real(given) > largest) throw InputError{"it is not a number in range"};
+  std::int64_t whole(const Scalar& given, double largest) const {
+    const double least = range_ == model::Range::difference ? -largest : 0;
+    if (real(given) < least || real(given) > largest) throw InputError{"it is not a number in range"};
     const auto* number = std::get_if<std::int64_t>(&given);
     return number ? *number : static_cast<std::int64_t>(real(given));
   }
 
   T& value_;
-  bool is_any_count_;  ///< Work items may be bytes.
+  model::Range range_;
 };
 
 template <class T>
@@ -141,9 +142,9 @@ class ListSlot : public Slot {
     auto& item = list_.emplace_back();
     if constexpr (model::is_named<T>) {
       item.first = key;
-      return slot_for(item.second, "");
+      return slot_for(item.second);
     } else {
-      return slot_for(item, "");
+      return slot_for(item);
     }
   }
 
@@ -164,7 +165,7 @@ class RecordSlot : public Slot {
     std::unique_ptr<Slot> slot;
     model::for_each_value(record_, [&](auto& value, const model::Field& field) {
       if (field.key != key) return;
-      slot = slot_for(value, field.key);
+      slot = slot_for(value, field.range);
       seen_.insert(field.key);
     });
     return slot;
@@ -185,9 +186,9 @@ class RecordSlot : public Slot {
 
 /// `make_unique` would instantiate a smart pointer for each of some eighty types, which doubles the time to compile.
 template <class T>
-std::unique_ptr<Slot> slot_for(T& value, [[maybe_unused]] std::string_view key) {
+std::unique_ptr<Slot> slot_for(T& value, [[maybe_unused]] model::Range range) {
   if constexpr (model::is_optional<T>) {
-    std::unique_ptr<Slot> slot = slot_for(value.emplace(typename T::value_type{}), key);
+    std::unique_ptr<Slot> slot = slot_for(value.emplace(typename T::value_type{}), range);
     slot->set_null = [&value] { value.reset(); };
     return slot;
   } else if constexpr (model::is_list<T>) {
@@ -195,14 +196,14 @@ std::unique_ptr<Slot> slot_for(T& value, [[maybe_unused]] std::string_view key) 
   } else if constexpr (model::Record<T>) {
     return std::unique_ptr<Slot>{new RecordSlot<T>{value}};
   } else {
-    return std::unique_ptr<Slot>{new ScalarSlot<T>{value, key}};
+    return std::unique_ptr<Slot>{new ScalarSlot<T>{value, range}};
   }
 }
 
 /// Hands each value that the parser meets to its slot.
 class DocumentEvents : public nlohmann::json_sax<nlohmann::json> {
  public:
-  explicit DocumentEvents(model::ProfileDocument& document) : root_{slot_for(document, "")} {}
+  explicit DocumentEvents(model::ProfileDocument& document) : root_{slot_for(document)} {}
 
   bool null() override {
     if (const auto slot = next_slot()) slot->set_null();

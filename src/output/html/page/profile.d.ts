@@ -17,6 +17,12 @@ interface AllocationSite {
   class: string;
   bytes: number;
 }
+interface ClassSize {
+  class: string;
+  count: number;
+  bytes: number;
+  growth_bytes: number | null;
+}
 interface ContainerMemory {
   process_bytes: number;
   other_processes_bytes: number;
@@ -58,6 +64,16 @@ interface CycleKind {
   pause_max_ns: number | null;
   objects_collected: number | null;
 }
+interface Dominated {
+  class: string;
+  depth: number;
+  count: number;
+  retained_bytes: number;
+}
+interface FailedThread {
+  name: string;
+  stack: string[];
+}
 interface Finding {
   code: string;
   title: string;
@@ -97,6 +113,19 @@ interface Heap {
   tenuring_threshold?: number;
   only_last?: boolean;
 }
+interface HeapContents {
+  text: string;
+  snapshots: Snapshot[];
+  objects: number;
+  bytes: number;
+  partial: boolean;
+  reachable_bytes: number | null;
+  layout: string | null;
+  classes: ClassSize[];
+  holders: Holder[];
+  tree?: Dominated[];
+  failed_thread?: FailedThread;
+}
 interface HeapPoint {
   at_ns: number;
   before_bytes: number;
@@ -107,6 +136,16 @@ interface HeapPoint {
   allocated_bytes?: number;
   promoted_bytes?: number;
 }
+interface Holder {
+  kind: string;
+  class: string;
+  retained_bytes: number;
+  count: number;
+  path: string[];
+  element_class: string;
+  elements: number;
+  growth_bytes?: number;
+}
 interface LateThread {
   name: string;
   method: string | null;
@@ -114,6 +153,10 @@ interface LateThread {
 interface LauncherLine {
   where: string;
   line: string;
+}
+interface LeakPath {
+  path: string[];
+  samples: number;
 }
 interface LeakSuspect {
   method: string;
@@ -244,6 +287,7 @@ interface ProfileDocument {
   worst_minute?: WorstMinute;
   triggers: Trigger[];
   heap: Heap | null;
+  heap_contents?: HeapContents;
   phases: Phase[];
   worst_stops: Stop[];
   quota: Quota | null;
@@ -254,6 +298,7 @@ interface ProfileDocument {
   allocation_classes?: AllocatedClass[];
   allocation_tree?: AllocationFrame[];
   leak_suspects?: LeakSuspect[];
+  leak_paths?: LeakPath[];
   system_gc_callers?: Trigger[];
   warnings: Warning[];
   out_of_memory?: OutOfMemory;
@@ -289,6 +334,7 @@ interface Run {
   worst_minute?: WorstMinute;
   triggers: Trigger[];
   heap: Heap | null;
+  heap_contents?: HeapContents;
   phases: Phase[];
   worst_stops: Stop[];
   quota: Quota | null;
@@ -299,6 +345,7 @@ interface Run {
   allocation_classes?: AllocatedClass[];
   allocation_tree?: AllocationFrame[];
   leak_suspects?: LeakSuspect[];
+  leak_paths?: LeakPath[];
   system_gc_callers?: Trigger[];
   warnings: Warning[];
   out_of_memory?: OutOfMemory;
@@ -350,6 +397,11 @@ interface Settings {
   compressed_pointers?: boolean;
   swap_bytes?: number;
   swap_used_bytes?: number;
+}
+interface Snapshot {
+  file: string;
+  time: string | null;
+  bytes: number;
 }
 interface Source {
   kind: string;

@@ -99,9 +99,17 @@ function drawReport(data, chosen, choose) {
   const left = data.run_count - runs.length;
   const which = `These are of run ${data.words[timed]?.number}. Choose another at the top.${left > 0 ? ` ${left} runs with shorter stops are in the sums alone.` : ""}`;
   const isAboutMemory = run.worst_stops.length === 0 || run.findings.some((finding) => finding.facts?.use);
-  showPage(
+  const opening = [
     pageHeader(data.words[chosen].title, runDetails(run), runChooser(data, chosen, choose)),
     findingsSection(run, showStop),
+    contentsSection(run),
+  ];
+  if (run.heap_contents && run.wall_ns === null && !run.pauses) {
+    showPage(...opening, notesSection(run));
+    return timelines;
+  }
+  showPage(
+    ...opening,
     isAboutMemory && residentSection(run),
     keyFigures(run, isSum ? null : run.wall_ns),
     accountSection(run, labels, isSum ? null : run.wall_ns),

@@ -46,11 +46,11 @@ function findingsSection(run, showStop) {
   const cards = run.findings.map((finding) => {
     const example = run.worst_stops.findIndex((stop) => stop.findings?.includes(finding.code));
     const isAboutSizes = /metaspace|class|container|code_cache/.test(finding.code) && run.heap?.pools;
-    const place = isAboutSizes ? "memory" : "timelines";
+    const place = finding.facts?.path ? "contents" : isAboutSizes ? "memory" : "timelines";
     return html(
       "article",
       { class: "card finding" },
-      html("h3", {}, finding.title),
+      html("h3", {}, ...prose(finding.title)),
       html("p", {}, ...prose(finding.evidence)),
       remedy(finding.remedy),
       ...optionsOf(finding),
@@ -62,7 +62,7 @@ function findingsSection(run, showStop) {
   const verdict = html(
     "div",
     { id: "verdict", class: `card verdict ${run.verdict?.state}` },
-    html("p", {}, run.verdict?.text),
+    html("p", {}, ...prose(run.verdict?.text ?? "")),
     ...optionsOf(run.findings[0]),
   );
   return section("findings", "Verdict", verdict, ...cards);
