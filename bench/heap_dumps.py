@@ -66,9 +66,8 @@ def speed(folder: Path, objects: int, with_visualvm: bool) -> float:
         library = next(Path("/usr/share/visualvm").glob("**/org-graalvm-visualvm-lib-jfluid-heap.jar"))
         theirs, _, rows = measured("java", "-Xmx8g", "-cp", library, DRIVERS / "RetainedSizes.java", dump)
         retained = next(int(row.split()[1]) for row in rows.splitlines() if row.split()[0] == holder["class"])
-        print(
-            f"  {wall / theirs:.3f} of VisualVM's {theirs:.0f} s, and {holder['retained_bytes'] / retained:.4f} of its size"
-        )
+        agreement = holder["retained_bytes"] / retained
+        print(f"  {wall / theirs:.3f} of VisualVM's {theirs:.0f} s, and {agreement:.4f} of its size")
     return float(wall / count)
 
 

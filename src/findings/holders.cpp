@@ -20,7 +20,7 @@ std::string holder_text(const model::Holder& holder) {
   if (holder.kind == finalizer_queue)
     return fmt::format("{} objects that wait for their finalizers", with_commas(holder.elements));
   const std::string field = field_of(holder);
-  const std::string place = field.find(' ') == std::string::npos ? '`' + field + '`' : field;
+  std::string place = field.find(' ') == std::string::npos ? '`' + field + '`' : field;
   if (holder.kind == class_loaders)
     return fmt::format("{} class loaders of the class {}, reached through {}", with_commas(holder.count), type, place);
   const std::string elements =

@@ -6,7 +6,8 @@ namespace gcmeter::model {
 
 void Memory::note_lumped_parts() {
   // Under another allocator than glibc's, all that is left over is taken for malloc.
-  const bool is_in_malloc = part(Use::malloc) && part(Use::metaspace) && part(Use::heap);
+  const bool is_in_malloc =
+      part(Use::malloc) != nullptr && part(Use::metaspace) != nullptr && part(Use::heap) != nullptr;
   const auto rest = std::ranges::find(parts, is_in_malloc ? Use::malloc : Use::other, &MemoryPart::name);
   if (rest == parts.end()) return;
   rest->includes.clear();

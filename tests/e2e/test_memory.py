@@ -52,6 +52,12 @@ def container(megabytes):
         yield prefix
 
 
+@pytest.mark.parametrize("release", [11, 25])
+def test_metaspace_is_found_while_classes_are_loaded(java, release):
+    with Child(java("Resident", "grow:loaders=300", release=release, collector="g1")) as jvm:
+        assert all("metaspace" in parts(memory_of(jvm.pid)) for _ in range(8))
+
+
 @pytest.mark.parametrize("release, collector", SOME_JVMS)
 def test_the_parts_are_those_of_the_jvms_own_tracking(java, release, collector):
     holds = "heap=40 direct=20 threads=40 deflaters=40 loaders=1000".split()

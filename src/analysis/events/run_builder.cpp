@@ -57,6 +57,13 @@ void add_polled_facts(const model::PolledFacts& facts, model::Run& run) {
   if (facts.longest_may_be_hidden || facts.pause_totals == model::Bound::lower) run.pauses->bound = model::Bound::lower;
 }
 
+void add_histograms(std::vector<model::HeapContents> histograms, model::Run& run) {
+  if (histograms.empty()) return;
+  for (model::HeapContents& each : histograms)
+    each.snapshots.front().file = run.sources.empty() ? "" : run.sources.front().file.value_or("");
+  run.contents = joined_snapshots(std::move(histograms));
+}
+
 void count_full_collections(model::MeasuredRun& run) {
   if (!run.pauses || !run.pauses->count) return;
   std::int64_t full = 0;
@@ -371,11 +378,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   const WallTime shift = WallTime{} - open->clock.start();
   open->timeline.finish(run, shift);
   open->memory.finish(run, shift);
-  if (!facts.histograms.empty() && query_.window.is_all()) {
-    for (model::HeapContents& each : facts.histograms)
-      each.snapshots.front().file = run.sources.empty() ? "" : run.sources.front().file.value_or("");
-    run.contents = joined_snapshots(std::move(facts.histograms));
-  }
+  if (query_.window.is_all()) add_histograms(std::move(facts.histograms), run);
   run.evidence.has_its_start = facts.has_its_start && !run.window_start;
   run.evidence.trends = open->trends.finish(shift);
   run.evidence.trends.code_cache_filled = facts.code_cache_filled;

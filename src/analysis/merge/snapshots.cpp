@@ -114,8 +114,8 @@ HeapContents joined_snapshots(std::vector<HeapContents> all) {
   all.pop_back();
   std::map<std::string, ClassSize> classes = by_name(last);
   if (!all.empty()) add_growth(all.front(), classes, last);
-  for (auto earlier = all.rbegin(); earlier != all.rend(); ++earlier)
-    last.snapshots.insert(last.snapshots.begin(), earlier->snapshots.back());
+  const auto own = std::ssize(last.snapshots);
+  for (const HeapContents& earlier : all) last.snapshots.insert(last.snapshots.end() - own, earlier.snapshots.back());
   rank_classes(std::move(classes), last);
   last.text = answer_for(last);
   return last;

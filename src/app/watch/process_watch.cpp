@@ -154,7 +154,7 @@ void ProcessWatch::split_memory_if_due(Instant now) {
   // A JVM's tables are opened once it is ready, if they can be.
   const Span age = now - aging_since_;
   const bool has_started =
-      age >= std::chrono::seconds{2} || (sampler_.memory() && age >= std::chrono::milliseconds{200});
+      age >= std::chrono::seconds{2} || (sampler_.memory() != nullptr && age >= std::chrono::milliseconds{200});
   if (!(is_thorough_ || (identity().jvm && has_started)) || !resident_.wants_split(memory_.resident_bytes, now)) return;
   if (memory_kills_) memory_kills_->mark();
   keep(resident_.split(process_, sampler_, memory_.resident_bytes));

@@ -15,7 +15,7 @@ std::string words_on(model::OutOfMemory::Evidence evidence, const std::string& w
 
 std::optional<Found> find_failed_allocation(const Case& c) {
   const auto thread = c.run.contents ? c.run.contents->failed_thread : std::nullopt;
-  if (thread && !(c.run.out_of_memory && c.run.out_of_memory->area == model::MemoryArea::metaspace)) {
+  if (thread && (!c.run.out_of_memory || c.run.out_of_memory->area != model::MemoryArea::metaspace)) {
     return Found{
         "The dump was written when the thread \"{thread}\" got an OutOfMemoryError, in {method}. That thread may only "
         "have been the last to ask.",

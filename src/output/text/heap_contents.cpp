@@ -70,7 +70,7 @@ std::string leak_paths_text(const std::vector<model::LeakPath>& paths, std::size
 }  // namespace
 
 std::string contents_text(const model::Run& run, bool all) {
-  const std::string paths = leak_paths_text(run.samples.leak_paths, all ? 5 : 2);
+  std::string paths = leak_paths_text(run.samples.leak_paths, all ? 5 : 2);
   if (!run.contents) return paths;
   const model::HeapContents& contents = *run.contents;
   std::string sizes = fmt::format("{}{} in {}", contents.is_partial ? "at least " : "", core::size_text(contents.bytes),

@@ -13,7 +13,7 @@ using model::Use;
 
 std::string memory_row(std::string_view label, std::string_view first, std::string_view second = "",
                        std::string_view third = "") {
-  std::string line = fmt::format("{} {:>11} {:>11} {:>11}", core::align_left(label, 40), first, second, third);
+  const std::string line = fmt::format("{} {:>11} {:>11} {:>11}", core::align_left(label, 40), first, second, third);
   return line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
 }
 
@@ -53,6 +53,7 @@ std::string parts_table(const model::Memory& memory) {
     if (part.name == Use::malloc || std::ranges::count(part.includes, Use::malloc) > 0)
       text += rows_within_malloc(memory);
     std::vector<std::string_view> names;
+    names.reserve(part.includes.size());
     for (const Use use : part.includes) names.push_back(use == Use::malloc ? "malloc" : model::title_of(use));
     if (!names.empty())
       lumps += wrap("", fmt::format("\"{}\" includes {}.", label_of(part.name), fmt::join(names, ", ")));

@@ -112,7 +112,7 @@ model::SizeAdvice advice_for(const HeapModel& heaps, const Case& c, std::int64_t
                                                                                        : rounded_up(heap / 2 * 3);
   model::SizeAdvice advice{heap, heaps.cost_at(heap).value_or(model::HeapCost{})};
   // Both sizes are always stated, and so is a young generation that the prediction keeps.
-  model::Run unsized{.subject = c.run.subject, .settings = {.soft_max_heap = c.run.settings.soft_max_heap}};
+  const model::Run unsized{.subject = c.run.subject, .settings = {.soft_max_heap = c.run.settings.soft_max_heap}};
   advice.options = fixed_heap(unsized, heap);
   if (const auto young = heaps.fixed_young(); young && !c.run.settings.fixed_young)
     advice.options.push_back(size_option("-Xmn", std::max(*young, mebibyte)));
@@ -129,7 +129,7 @@ std::vector<std::int64_t> heaps_to_show(const HeapModel& heaps, const model::Ser
       sizes.push_back(heap);
   }
   std::ranges::sort(sizes);
-  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+  sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
   return sizes;
 }
 

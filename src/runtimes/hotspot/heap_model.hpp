@@ -20,7 +20,7 @@ class HeapModel {
   std::optional<std::int64_t> fixed_young() const;
 
   /// Nothing if the heap cannot hold what was alive.
-  std::optional<model::HeapCost> cost_at(std::int64_t heap) const;
+  std::optional<model::HeapCost> cost_at(std::int64_t bytes) const;
   /// The least with a margin.
   std::int64_t least_safe() const;
   /// Of the round sizes from that on.

@@ -14,7 +14,8 @@ bool give_own_limit(const Case& c, Use use, std::string_view option, std::int64_
   // The rest of the JVM goes on growing for a while, and the kernel needs room for the pages of its code.
   const std::int64_t headroom = std::max(limit / 10, 32 * mebibyte);
   const std::int64_t size = rounded_down(limit - headroom - heap_size(c) - *beside + uses_of(c)[use].value_or(0));
-  const auto& own = use == Use::metaspace ? c.run.settings.max_metaspace : c.run.memory->direct_limit;
+  const auto direct_limit = c.run.memory ? c.run.memory->direct_limit : std::nullopt;
+  const auto own = use == Use::metaspace ? c.run.settings.max_metaspace : direct_limit;
   if (size < least || size >= own.value_or(INT64_MAX)) return false;
   found.facts.emplace_back("new_limit_bytes", size);
   found.options = {size_option(option, size)};

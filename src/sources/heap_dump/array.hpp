@@ -33,14 +33,14 @@ class Array : public std::span<Number> {
   }
   Array(Array&& other) noexcept : std::span<Number>{std::exchange(other.view(), {})} {}
   Array& operator=(Array&& other) noexcept {
-    Array old{std::move(*this)};
+    const Array old{std::move(*this)};
     view() = std::exchange(other.view(), {});
     return *this;
   }
   Array(const Array&) = delete;
   Array& operator=(const Array&) = delete;
   ~Array() {
-    if (this->data() != nullptr) ::munmap(this->data(), bytes_for(this->size()));
+    if (this->data() != nullptr) ::munmap(static_cast<void*>(this->data()), bytes_for(this->size()));
   }
 
  private:

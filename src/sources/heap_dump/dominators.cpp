@@ -85,8 +85,8 @@ Array<Node> semidominators(const Dominators& tree, Array<Node> least, Offsets<> 
 /// The dominator is the nearest of the parent's own that is not past the semidominator. Pointers that skip 2^k - 1
 /// levels keep that search short on a long list.
 void climb_to_dominators(Dominators& tree, const Array<Node>& semi) {
-  Array<Node> depth{tree.count};
-  Array<Node> skip{tree.count};
+  const Array<Node> depth{tree.count};
+  const Array<Node> skip{tree.count};
   for (Node node = 1; node < tree.count; ++node) {
     const Node limit = semi[node + std::size_t{1}];
     Node up = limit == 0 ? 0 : tree.parent[node];

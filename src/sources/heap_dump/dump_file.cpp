@@ -37,7 +37,7 @@ const RootRecord* root_record(char tag) {
 /// Takes values from the front of a record.
 struct Fields {
   const char* take(std::size_t size) {
-    if (size > static_cast<std::size_t>(end - at)) throw DumpFile::CutShort{};
+    if (std::cmp_greater(size, end - at)) throw DumpFile::CutShort{};
     return std::exchange(at, at + size);
   }
   Id id() { return file.id_at(take(file.id_size)); }
@@ -178,7 +178,7 @@ std::string_view DumpFile::text(Id id) const {
 
 std::vector<std::string> DumpFile::stack(std::uint32_t number) const {
   constexpr std::size_t deepest = 2048;
-  const auto value_in = []<class Map>(const Map& map, typename Map::key_type key) {
+  const auto value_in = []<class Map>(const Map& map, Map::key_type key) {
     const auto found = map.find(key);
     return found == map.end() ? typename Map::mapped_type{} : found->second;
   };

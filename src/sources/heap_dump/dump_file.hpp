@@ -110,6 +110,9 @@ class DumpFile {
   const char* skip_other(const char* at, const char* end) const;
   const char* read_class(const char* at, const char* end, ClassInfo* info) const;
   void note_other(const char* record, const char* end);
+  bool is_permanent_loader(const Object& object) const {
+    return object.kind == Object::Kind::instance && std::ranges::count(permanent_loader_types_, object.type) > 0;
+  }
   void finish();
 
   std::unordered_map<Id, std::string_view> texts_;
@@ -180,10 +183,8 @@ DumpFile::DumpFile(std::string_view file_bytes, const OnObject& on_object) : byt
         if (!is_object) continue;
         ++objects;
         on_object(object.id);
-        for (const Id type : permanent_loader_types_) {
-          if (object.type == type && object.kind == Object::Kind::instance) permanent_loaders.push_back(object.id);
-        }
-        if (static_cast<std::size_t>(at - chunk) >= chunk_size) chunks.emplace_back(std::exchange(chunk, at), at);
+        if (is_permanent_loader(object)) permanent_loaders.push_back(object.id);
+        if (std::cmp_greater_equal(at - chunk, chunk_size)) chunks.emplace_back(std::exchange(chunk, at), at);
       }
     } catch (const CutShort&) {
       if (!is_cut) throw InputError{"the heap dump is damaged at byte {}: a record is too long", at - bytes.begin()};

@@ -67,7 +67,7 @@ class HolderSearch {
   Holders run() {
     std::set<Node> places;
     for (const auto& [node, bytes] : gathering_places(retained_, kinds_, 0, least_)) places.insert(node);
-    Array<std::uint32_t> group_of{retained_.tree.count};
+    const Array<std::uint32_t> group_of{retained_.tree.count};
     const ClassTree tree{retained_, kinds_, places, least_, group_of};
     Holders holders{.tree = tree.rows(), .reachable = static_cast<std::int64_t>(retained_.bytes[0])};
     for (const Node node : places) {

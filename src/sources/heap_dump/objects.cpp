@@ -24,8 +24,8 @@ Objects::Objects(std::string_view bytes) : addresses{bytes.size()}, file{bytes, 
   std::size_t fields = 0;
   for (Shape& shape : shapes) {
     add_fields(shape);
-    if ((fields += shape.record_bytes / 4) > most_fields_in_all)
-      throw InputError{"the heap dump is damaged: its classes have too many fields"};
+    fields += shape.record_bytes / 4;
+    if (fields > most_fields_in_all) throw InputError{"the heap dump is damaged: its classes have too many fields"};
   }
 }
 

@@ -135,8 +135,8 @@ void add_holders(const Objects& objects, const Sizes& sizes, const Tally& tally,
 
 }  // namespace
 
-model::HeapContents contents_of(std::string_view bytes, const Progress& given) {
-  const Progress progress = given ? given : [](std::string_view) {};
+model::HeapContents contents_of(std::string_view bytes, const Progress& on_progress) {
+  const Progress progress = on_progress ? on_progress : [](std::string_view) {};
   progress("listing the objects");
   const Objects objects{bytes};
   const Sizes sizes{objects};

@@ -26,7 +26,7 @@ constexpr std::uint64_t enough_arrays = 100'000;
 Sizes::Sizes(const Objects& objects)
     : objects_{objects}, alignment_{std::clamp<std::uint64_t>(objects.addresses.alignment(), 8, 256)} {
   // The most common comes first.
-  constexpr auto layouts =
+  static constexpr auto layouts =
       std::to_array<Layout>({{16, 4}, {16, 8}, {12, 4}, {12, 8}, {24, 8}, {20, 8}, {24, 4}, {20, 4}});
   struct Seen {
     std::vector<Gaps> gaps;

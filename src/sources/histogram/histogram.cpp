@@ -14,7 +14,7 @@ constexpr std::size_t longest_class_name = 300;
 //    1:         12345        4567890  [B (java.base@17.0.15)
 std::optional<model::ClassSize> row_in(std::string_view line) {
   constexpr std::int64_t most = std::int64_t{1} << 42;
-  std::string_view rank = core::take_word(line);
+  const std::string_view rank = core::take_word(line);
   if (!rank.ends_with(':') || !core::to_integer(rank.substr(0, rank.size() - 1))) return std::nullopt;
   const std::int64_t count = core::to_integer(core::take_word(line)).value_or(-1);
   const std::int64_t bytes = core::to_integer(core::take_word(line)).value_or(-1);

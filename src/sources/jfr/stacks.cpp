@@ -89,7 +89,7 @@ std::string Stacks::referrers(const Type& object, std::uint64_t key) {
     if (name.empty() || model::is_collection_class(type)) continue;
     // The owner of a static field is a class, whose name is in its description alone.
     const std::string owner = type == "java.lang.Class" ? described_class(*next) : type;
-    steps.insert(0, owner + '.' + name + '\n');
+    steps.insert(0, fmt::format("{}.{}\n", owner, name));
   }
   return steps;
 }

@@ -147,7 +147,9 @@ std::vector<Address> JvmMemory::places_in_metaspace(const Memory& memory) const 
       waiting.pop_back();
       if (type == 0 || !seen.insert(type).second) continue;
       require(seen.size() < most_classes);
-      const std::string bytes = memory.bytes(type, size);
+      // One that came or went meanwhile is left out. Others are in the same mappings.
+      std::string bytes(size, '\0');
+      if (!memory.read(type, bytes)) continue;
       const auto word = [&bytes]<class Word>(std::uint64_t offset, Word value) {
         std::memcpy(&value, &bytes[offset], sizeof value);
         return value;

@@ -66,6 +66,9 @@ class Splitter {
   }
 
   Split run() {
+    // This comes first, since the newest classes are on pages that an earlier look would have found absent.
+    const std::vector<Address> classes =
+        target_.jvm && memory_ ? target_.jvm->places_in_metaspace(*memory_) : std::vector<Address>{};
     claim_heap();
     for (const Range piece : unclaimed_.pieces()) {
       if (piece.size() > largest_walked) unclaimed_.take(piece);
@@ -79,7 +82,7 @@ class Splitter {
     claim_other_stacks(java_stacks.empty() ? 8 * mebibytes : mebibytes);
     if (target_.is_jvm) claim_code();
     if (memory_ && has_glibc) claim_mapped_chunks(*memory_);
-    if (target_.jvm && memory_) claim_metaspace(target_.jvm->places_in_metaspace(*memory_));
+    claim_metaspace(classes);
     claim_the_rest(has_glibc);
     return std::move(split_);
   }
@@ -148,7 +151,9 @@ class Splitter {
       const bool is_guarded = below != nullptr && is_closed(*below) && below->end == mapping.begin &&
                               range_of(*below).size() <= most_guard_pages * page_size();
       if (mapping.path == "[stack]") claim(range_of(mapping), Use::stacks);
-      if (is_guarded && unclaimed_.piece_at(mapping.begin).size() >= smallest)
+      // A stack fills from its top. Shenandoah's bitmap has small gaps too, but is in use right above them.
+      if (is_guarded && unclaimed_.piece_at(mapping.begin).size() >= smallest &&
+          !target_.pages.is_resident(mapping.begin))
         claim({mapping.begin, std::min(mapping.end, mapping.begin + largest + page_size())}, Use::stacks);
       below = &mapping;
     }

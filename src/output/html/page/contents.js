@@ -41,7 +41,8 @@ function icicle(root) {
   const colours = [COLOURS.sky, COLOURS.orange, "#7fd1b9", COLOURS.yellow, "#e0b0cf"];
   const element = html("div", { id: "icicle" });
   /** @param {Dominated} row */
-  const label = (row) => `${row.count > 1 ? `${count(row.count)} \u00d7 ` : ""}${row.class}: ${size(row.retained_bytes)}`;
+  const label = (row) =>
+    `${row.count > 1 ? `${count(row.count)} \u00d7 ` : ""}${row.class}: ${size(row.retained_bytes)}`;
   /**
    * @param {TreeNode} node
    * @param {number} level
@@ -95,8 +96,13 @@ function classTable(classes) {
     const rows = found
       .sort(columns[order][1])
       .slice(0, most)
-      .map((each) => [each.class, count(each.count), size(each.bytes), growth(each.growth_bytes)].slice(0, columns.length));
-    const list = table(columns.map(() => ""), rows);
+      .map((each) =>
+        [each.class, count(each.count), size(each.bytes), growth(each.growth_bytes)].slice(0, columns.length),
+      );
+    const list = table(
+      columns.map(() => ""),
+      rows,
+    );
     list.querySelectorAll("thead th").forEach((heading, i) => {
       const sort = () => {
         order = i;
@@ -105,7 +111,10 @@ function classTable(classes) {
       };
       heading.append(button(`${columns[i][0]}${i === order ? " \u25be" : ""}`, sort));
     });
-    place.replaceChildren(list, ...(found.length > most ? [muted(`The first ${most} of ${count(found.length)}.`)] : []));
+    place.replaceChildren(
+      list,
+      ...(found.length > most ? [muted(`The first ${most} of ${count(found.length)}.`)] : []),
+    );
   };
   filter.addEventListener("input", draw);
   draw();
@@ -123,7 +132,10 @@ function contentsSection(run) {
     const what = `${holder.count > 1 ? `${count(holder.count)} \u00d7 ` : ""}${holder.class}`;
     const elements = holder.element_class && ` It has ${count(holder.elements)} ${holder.element_class}.`;
     const share = percent(holder.retained_bytes, contents.reachable_bytes);
-    return card(html("p", {}, `${what} keeps ${size(holder.retained_bytes)}, or ${share}.${elements}`), pathList(holder.path));
+    return card(
+      html("p", {}, `${what} keeps ${size(holder.retained_bytes)}, or ${share}.${elements}`),
+      pathList(holder.path),
+    );
   });
   const failed = contents.failed_thread;
   return section(
