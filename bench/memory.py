@@ -106,7 +106,8 @@ def kills(classes: str) -> None:
                 with ready(*inside, *command, f"grow:{grows}") as jvm:
                     subprocess.run([GCMETER, "record", folder, str(jvm.pid)], stderr=subprocess.DEVNULL, timeout=120)
                 first: Any = next(iter(ask("report", folder)["findings"]), {})
-            named += first.get("facts", {}).get("use") == use
+            part = "metaspace" if first.get("code") == "class_leak" else first.get("facts", {}).get("use")
+            named += part == use
             print(release, collector, grows, first.get("title"), flush=True)
     print(f"The part that grew was named in {named} of 20 kills")
 

@@ -58,6 +58,20 @@ def test_a_released_profile_is_read_whole_and_gets_a_verdict(name):
     assert read(json.dumps(saved, sort_keys=True, indent=4)) == read(json.dumps(migrated)) == migrated
 
 
+@pytest.mark.parametrize(
+    "name, part", [("profile-1-with-memory.json", "memory"), ("profile-1-of-histograms.json", "heap_contents")]
+)
+def test_what_a_released_profile_says_of_memory_is_read_whole(name, part):
+    saved = json.loads((FORMATS / name).read_text())
+    assert saved[part] and holds(read(json.dumps(saved))[part], saved[part])
+
+
+def test_the_recorders_released_file_has_the_split_before_a_kill():
+    profile = report(FORMATS / "recorder-2-killed.jfr")
+    assert (profile["ending"], profile["memory"]["direct_buffers"]) == ("killed_for_memory", 264)
+    assert profile["findings"][0]["facts"]["use"] == "direct_buffers"
+
+
 def test_words_and_fields_of_a_later_release_are_no_error():
     later = json.loads((FORMATS / "profile-1-of-run.json").read_text())
     for each in (later, *later["runs"]):

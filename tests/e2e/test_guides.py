@@ -25,7 +25,9 @@ QUANTITY = r"(?<![\w.])[<+-]?\d+(?:\.\d+)*(?:e[+-]?\d+)?(?:%|[xkM]\b| (?:[num]?s
 # What follows one of these labels depends on what else the machine was doing, and so do the indented lines under it.
 LABEL_ONLY = re.compile(r"(Verdict:|(?:Stopped|Time went to|Cause|Triggers?|Evidence|Remedy|Timeline)\b)")
 # The same goes for the rows under one of these headings, or for their order.
-HEADING_ONLY = re.compile(r"Findings|Tried |Figures |Pauses +Count|time_s| +PID|.* Mean +95% interval")
+HEADING_ONLY = re.compile(
+    r"Findings|Heap +Collections/s|Tried |Figures |Pauses +Count|time_s| +PID|.* Mean +95% interval"
+)
 # A stop that came before gcmeter had found the JVM has no such line, and may be the longest.
 SOMETIMES = re.compile(r"Late thread")
 

@@ -184,6 +184,7 @@ def test_cut_damaged_and_foreign_dumps(java, tmp_path):
         profile = report(tmp_path / name)
         assert profile["heap_contents"]["partial"] and "snapshot_cut" in warnings(profile)
         assert 0 < classes(profile)["Leaks$Cart"]["count"] <= COUNT and profile["heap_contents"]["holders"] == []
+        assert profile["verdict"]["text"].startswith("The heap has at least")
     middle = len(whole) // 2
     for data, words in (
         (whole[:middle] + b"\xee" * 4096 + whole[middle + 4096 :], "the heap dump is damaged"),

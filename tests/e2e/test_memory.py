@@ -276,3 +276,15 @@ def test_a_recording_has_what_the_jvm_counts(java, tmp_path):
     memory = report(tmp_path / "r.jfr")["memory"]
     assert memory["direct_buffer_bytes"] == direct and memory["resident_bytes"] == pytest.approx(size, rel=0.2)
     assert memory["threads"] > 3 and {part["name"]: part["bytes"] for part in memory["tracked"]}["malloc"] > direct
+
+
+def test_the_limit_for_metaspace_turns_the_kill_into_an_error(java, tmp_path):
+    def command(*options):
+        return java(
+            "-Xmx64m", "-XX:+ExitOnOutOfMemoryError", *options, "Resident", "grow:loaders=600", collector="serial"
+        )
+
+    assert recorded_until_its_end(command(), tmp_path / "before") == -signal.SIGKILL
+    [finding] = [each for each in report(tmp_path / "before")["findings"] if each["code"] == "native_growth"]
+    assert finding["facts"]["use"] == "metaspace"
+    assert recorded_until_its_end(command(*finding["options"]), tmp_path / "after") == 3

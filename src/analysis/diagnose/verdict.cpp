@@ -122,12 +122,11 @@ std::string why_nothing_passes(const Run& run) {
 std::string why_stops_may_be_unseen(const Run& run) {
   if (any_note(run.warnings, &NoteTraits::forbids_findings))
     return "These figures may be of several JVMs, so nothing can be concluded.";
+  const bool has_figures = run.pauses || run.safepoints || run.heap || (run.cpu && run.cpu->gc);
+  if (!has_figures && run.contents)
+    return run.contents->text + " Whether that is a leak, and what GC costs, takes a GC log of the same JVM.";
   if (std::string why = why_nothing_passes(run); !why.empty()) return why;
-  if (!run.pauses && !run.safepoints && !run.heap && !(run.cpu && run.cpu->gc)) {
-    return run.contents
-               ? run.contents->text + " Whether that is a leak, and what GC costs, takes a GC log of the same JVM."
-               : "There are no GC figures to judge.";
-  }
+  if (!has_figures) return "There are no GC figures to judge.";
   if (!run.pauses || (!run.pauses->max && run.pauses->count != 0)) {
     return "There are only sums, which cannot show a long stop or a leak. Single stops need a log, a recording or "
            "`gcmeter stat --duration`.";

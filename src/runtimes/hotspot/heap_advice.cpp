@@ -142,12 +142,14 @@ model::ServiceSizing HotSpot::size(const model::Run& run, const model::SizeReque
   if (run.costs && run.wall) sizing.present_share = core::ratio(run.costs->stopped, *run.wall);
   // Parallel and Serial leave one survivor space out of what they call their capacity.
   if (8 * sizing.present_heap >= 7 * heap_size(c)) sizing.present_heap = heap_size(c);
-  const auto heaps = HeapModel::of(run);
+  const auto heaps = HeapModel::of(run, c.is_job);
   if (!heaps) {
     sizing.refusal =
         Demand::of(run)
             ? "Only Serial, Parallel, G1, ZGC and Shenandoah can be sized, and the input must show which it is."
             : fmt::format("The input lacks two collections with their times and sizes. {}", what_to_size_by);
+    if (!Demand::of(run) && model::traits_of(run.subject.collector).is_concurrent)
+      sizing.refusal += " Under this collector only a GC log or a recording has them, so give that alone.";
     sizing.is_in_trouble = c.has(out_of_memory);
     return sizing;
   }

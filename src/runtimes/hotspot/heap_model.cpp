@@ -28,12 +28,19 @@ model::Predicted as_share(model::Predicted share) {
 
 }  // namespace
 
-std::optional<HeapModel> HeapModel::of(const model::Run& run) {
+std::optional<HeapModel> HeapModel::of(const model::Run& run, bool is_job) {
   using enum model::Collector;
   const auto collector = run.subject.collector;
   if (collector != g1 && collector != serial && collector != parallel && collector != zgc && collector != shenandoah)
     return std::nullopt;
   auto demand = Demand::of(run);
+  // No part of a job goes on for longer than it did, so the whole of it is what counts.
+  if (demand && is_job) {
+    demand->busiest_factor = 1;
+    demand->late_promotion = 0;
+    demand->busiest_from = {};
+    demand->busiest_to = run.wall.value_or(WallTime{});
+  }
   return demand ? std::optional{HeapModel{run, std::move(*demand)}} : std::nullopt;
 }
 
@@ -180,12 +187,14 @@ std::int64_t HeapModel::knee() const {
   const auto share_at = [this](std::int64_t heap) {
     return cost_at(heap).value_or(model::HeapCost{}).busiest_share.estimate;
   };
+  const std::int64_t present = rounded_up(std::llround(demand_.capacity));
+  // Nobody pays for many times the memory that is needed without a goal that asks for it.
+  const std::int64_t most = std::min(std::max({8 * least_safe(), 1024 * mebibyte, present}), largest_heap);
   std::int64_t heap = least_safe();
   // Where pauses take most of the time, a share says little of what is gained.
-  while (!traits_.is_concurrent && heap < largest_heap &&
-         (share_at(heap) - share_at(2 * heap) > slight_gain || share_at(heap) >= 1) && heap < 64 * least_safe())
+  while (!traits_.is_concurrent && heap < most &&
+         (share_at(heap) - share_at(2 * heap) > std::max(slight_gain, share_at(heap) / 5) || share_at(heap) >= 1))
     heap = rounded_up(heap + 1);
-  const std::int64_t present = rounded_up(std::llround(demand_.capacity));
   const bool is_worth_it =
       present < least_safe() || share_at(present) - share_at(heap) > slight_gain || share_at(heap) >= 1;
   return heap > present && !is_worth_it ? present : heap;

@@ -13,7 +13,7 @@ namespace gcmeter::runtimes::hotspot {
 class HeapModel {
  public:
   /// Nothing if the run has too few collections, or its collector has no model.
-  static std::optional<HeapModel> of(const model::Run& run);
+  static std::optional<HeapModel> of(const model::Run& run, bool is_job = false);
 
   const Demand& demand() const { return demand_; }
   /// The size of the young generation, where an option holds it.
