@@ -25,6 +25,10 @@ jdks: Any = __import__("jdks")
 tracking: Any = __import__("tracking")
 GCMETER = str(ROOT / "build/release/bin/gcmeter")
 MIB = 1 << 20
+# Tomcat opens a WebSocket only at a path that has a servlet.
+DEFAULT_SERVLET = """<web-app><servlet><servlet-name>default</servlet-name>
+<servlet-class>org.apache.catalina.servlets.DefaultServlet</servlet-class></servlet>
+<servlet-mapping><servlet-name>default</servlet-name><url-pattern>/</url-pattern></servlet-mapping></web-app>"""
 WAITER = """
 import mmap, sys, time, select
 held = mmap.mmap(-1, 8 << 30, mmap.MAP_PRIVATE | mmap.MAP_POPULATE)
@@ -129,7 +133,7 @@ def cost(classes: str) -> None:
 def request(port: int, path: str, *headers: str) -> socket.socket:
     connection = socket.create_connection(("127.0.0.1", port))
     connection.sendall("\r\n".join([f"GET {path} HTTP/1.1", "Host: localhost", *headers, "", ""]).encode())
-    connection.recv(65536)
+    assert connection.recv(65536).split()[1] in (b"101", b"200")
     return connection
 
 
@@ -157,6 +161,8 @@ def in_tomcat(folder: str) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     for name, (connector, count, connect) in faults.items():
         base = Path(tempfile.mkdtemp(dir=folder))
+        (base / "conf").mkdir()
+        (base / "conf/web.xml").write_text(DEFAULT_SERVLET)
         options = ["-Xmx160m", "-XX:MaxDirectMemorySize=1g"]
         launch = Launch(jdks.find(17).home, options, "", 0, base, base, GCMETER)
         with started_tomcat(launch, f'keepAliveTimeout="-1" {connector}') as (

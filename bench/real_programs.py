@@ -99,7 +99,7 @@ def wait_for(port: int, jvm: "subprocess.Popen[bytes]") -> bool:
 def started_tomcat(launch: Launch, connector: str = "") -> Iterator[tuple["subprocess.Popen[bytes]", int]]:
     """With its own examples. `connector` has more attributes for that element."""
     port = free_port()
-    (launch.folder / "conf").mkdir()
+    (launch.folder / "conf").mkdir(exist_ok=True)
     (launch.folder / "conf/server.xml").write_text(
         f"""<Server port="-1"><Service name="Catalina">
         <Connector address="127.0.0.1" port="{port}" bindOnInit="false" maxKeepAliveRequests="-1" {connector}/>

@@ -62,23 +62,23 @@ class HolderSearch {
       : objects_{objects},
         retained_{retained},
         kinds_{traits_of_kinds(objects)},
-        least_{retained.bytes[0] / least_part} {}
+        least_{retained.bytes[0] / least_part},
+        group_of_{retained.tree.count} {}
 
   Holders run() {
     std::set<Node> places;
     for (const auto& [node, bytes] : gathering_places(retained_, kinds_, 0, least_)) places.insert(node);
-    const Array<std::uint32_t> group_of{retained_.tree.count};
-    const ClassTree tree{retained_, kinds_, places, least_, group_of};
+    const ClassTree tree{retained_, kinds_, places, least_, group_of_};
     Holders holders{.tree = tree.rows(), .reachable = static_cast<std::int64_t>(retained_.bytes[0])};
     for (const Node node : places) {
       // An object that is no collection may own several collections, which share what they hold.
-      const bool is_one_object = group_of[node] != no_node && tree.groups()[group_of[node]].count == 1;
+      const bool is_one_object = group_of_[node] != no_node && tree.groups()[group_of_[node]].count == 1;
       if (is_one_object && !kinds_[retained_.kind[node]].is_collection &&
-          add_shared(tree, group_of[node], std::max(least_, retained_.bytes[node] / 2), holders))
+          add_shared(tree, group_of_[node], std::max(least_, retained_.bytes[node] / 2), holders))
         continue;
       FoundHolder& found = holders.found.emplace_back(holder_at(node, retained_.bytes[node]));
-      if (group_of[node] != no_node)
-        std::tie(found.holder.element, found.holder.elements) = tree.elements_of(group_of[node]);
+      if (group_of_[node] != no_node)
+        std::tie(found.holder.element, found.holder.elements) = tree.elements_of(group_of_[node]);
     }
     add_shared(tree, 0, least_, holders);
     return holders;
@@ -91,7 +91,7 @@ class HolderSearch {
     for (const std::uint32_t index : tree.groups()[parent].children) {
       const ClassTree::Group& group = tree.groups()[index];
       if (group.count > 1 && group.bytes >= least && retained_.bytes[group.largest] < least_)
-        holders.found.push_back(holder_for(group));
+        holders.found.push_back(holder_for(group, index));
     }
     return holders.found.size() > before;
   }
@@ -100,18 +100,30 @@ class HolderSearch {
     return {{.type = kinds_[retained_.kind[node]].name, .retained = static_cast<std::int64_t>(bytes)}, node};
   }
 
+  /// The member that has the group's middle byte. The largest is often one that has nothing to do with the others.
+  Node typical_member(const ClassTree::Group& group, std::uint32_t index) const {
+    std::uint64_t passed = 0;
+    for (Node node = 1; node < retained_.tree.count; ++node) {
+      if (group_of_[node] != index || group_of_[retained_.tree.parent[node]] == index) continue;
+      passed += retained_.bytes[node];
+      if (2 * passed >= group.bytes) return node;
+    }
+    return group.largest;
+  }
+
   /// For many small objects that several structures share. A thread is only the way to what it keeps.
-  FoundHolder holder_for(const ClassTree::Group& group) const {
-    FoundHolder found = holder_at(group.largest, group.bytes);
+  FoundHolder holder_for(const ClassTree::Group& group, std::uint32_t index) const {
+    const Node shown = typical_member(group, index);
+    FoundHolder found = holder_at(shown, group.bytes);
     found.holder.count = static_cast<std::int64_t>(group.count);
     if (group.kind >= objects_.shapes.size() || !objects_.shapes[group.kind].is_thread) return found;
-    const std::uint64_t most = retained_.bytes[group.largest];
-    const auto inner = gathering_places(retained_, kinds_, group.largest, most / 2);
+    const std::uint64_t usual = retained_.bytes[shown];
+    const auto inner = gathering_places(retained_, kinds_, shown, usual / 2);
     if (inner.empty()) return found;
     found = holder_at(inner.begin()->first, group.bytes);
     // Threads that keep next to nothing have another job.
     found.holder.count = std::ranges::count_if(std::views::iota(Node{1}, retained_.tree.count), [&](Node node) {
-      return retained_.kind[node] == group.kind && retained_.bytes[node] >= most / 10;
+      return retained_.kind[node] == group.kind && retained_.bytes[node] >= usual / 10;
     });
     return found;
   }
@@ -120,6 +132,7 @@ class HolderSearch {
   const Retained& retained_;
   std::vector<KindTraits> kinds_;
   std::uint64_t least_;
+  Array<std::uint32_t> group_of_;
 };
 
 }  // namespace

@@ -144,12 +144,12 @@ function contentsSection(run) {
     card(html("p", {}, ...prose(contents.text))),
     ...holders,
     ...chains,
-    failed && card(html("p", {}, `The thread "${failed.name}" got the OutOfMemoryError in:`), pathList(failed.stack)),
     contents.tree &&
       card(
         muted("Each box keeps those under it, and is as wide as what would be freed with it. Choose one to open it."),
         icicle(treeOf(contents.tree, contents.reachable_bytes ?? contents.bytes)),
       ),
+    failed && card(html("p", {}, `The thread "${failed.name}" got the OutOfMemoryError in:`), pathList(failed.stack)),
     classTable(contents.classes),
   );
 }

@@ -97,7 +97,7 @@ function residentSection(run) {
     use.name === "malloc" ? "The rest of malloc" : useTitle(use.name),
     size(use.bytes),
     size(use.bytes_per_hour),
-    use.steady ? "yes" : "no",
+    use.steady ? "yes" : "not clearly",
   ]);
   const tracked = (memory.tracked ?? []).map((part) => [useTitle(part.name), size(part.bytes)]);
   return section(
