@@ -100,9 +100,11 @@ def test_a_long_log_is_read_whole_and_freed(java, tmp_path):
     with Child(command, cwd=tmp_path) as watched:
         jvm = kernel.children(watched.pid)[0]
         watched.do("gc")
-        # Each pause takes several KiB of the log, so this goes round all its files.
-        watched.do("churn 3000mb 1 1")
-        wait_until(lambda: len(private_logs(jvm)) == 1)
+        # Each pause takes several KiB of the log, so this goes round all its files. A reader that fell a whole round
+        # behind would lose lines, which the next test is about.
+        for _ in range(6):
+            watched.do("churn 500mb 1 1")
+            wait_until(lambda: len(private_logs(jvm)) == 1)
         watched.communicate()
     profile = parse_profile((tmp_path / "out").read_text())
     assert profile["pauses"] == report(tmp_path / "theirs.log")["pauses"] and profile["pauses"]["count"] > 2500

@@ -113,7 +113,8 @@ def test_without_a_terminal_it_prints_one_table(island, java):
     busy = island.start(java("Scripted", collector="serial"))
     island.start(java("-XX:-UsePerfData", "Idle"))
     busy.send("churn 600s 1 48")
-    summary, headings, *lines = island.output_of([GCMETER, "top"]).splitlines()
+    # Findings may follow the table, as on a host whose CPUs are busy.
+    summary, headings, *lines = island.output_of([GCMETER, "top"]).split("\n\n")[0].splitlines()
     first, second = (dict(zip(headings.split(), re.sub(r" (\w?i?B)", r"\1", line).split())) for line in lines)
     assert summary.startswith("2 processes")
     assert (first["NAME"], first["PID"], first["COLLECTOR"]) == ("Scripted", str(busy.inner), "serial")

@@ -90,6 +90,8 @@ std::string why_whole_is_unjudged(const model::Profile& profile) {
   if (profile.command && profile.command->failed())
     return fmt::format("The command failed with status {}. Nothing in its GC figures says why.",
                        profile.command->exit_status);
+  // The verdict on a dump alone is already no all-clear, and it says more.
+  if (profile.runs.size() == 1 && profile.runs.front().contents && !profile.runs.front().pauses) return "";
   for (const model::Warning& note : profile.total.warnings) {
     const NoteTraits traits = model::NoteKind::traits_of(note);
     if (traits.may_hide_a_jvm || traits.file_is_cut || traits.leaves_time_unseen)
