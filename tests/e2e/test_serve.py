@@ -125,7 +125,7 @@ def prometheus(servers, folder):
 
 @pytest.mark.alone
 def test_prometheus_scrapes_two_hosts(island, java, tmp_path):
-    with Island() as other, prometheus([island.serve(), other.serve()], tmp_path) as ask:
+    with Island() as other, prometheus([island.serve("--read-memory"), other.serve()], tmp_path) as ask:
         island.start(java("-Xmx80m", "Churn", "600s", "1", "64", collector="serial"), ready=False)
         worker, leaver = other.start(java("Scripted")), other.start(java("Idle"))
         gc_cpu = 'sum by (name) (gcmeter_cpu_seconds_total{gc="true"})'
@@ -150,7 +150,8 @@ def test_prometheus_scrapes_two_hosts(island, java, tmp_path):
         dashboard = json.loads((ROOT / "deploy/grafana/dashboard.json").read_text())
         for target in [target for panel in dashboard["panels"] for target in panel["targets"]]:
             query = re.sub(r"\$(name|instance)", ".*", target["expr"]).replace("$__rate_interval", "10s")
-            assert ask(query) or "throttled" in query, query
+            # Those of a cgroup have a value only where the host has given it a limit.
+            assert ask(query) or "throttled" in query or "cgroup_memory" in query, query
 
 
 def test_a_port_alone_is_for_both_families_of_address(island):
