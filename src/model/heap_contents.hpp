@@ -44,7 +44,7 @@ struct Holder {
     field(&Holder::kind, {"kind"});
     field(&Holder::type, {"class"});
     field(&Holder::retained, {"retained_bytes", "What would be freed with it."});
-    field(&Holder::count, {"count", "More than 1 for a group, whose path is that of its largest member."});
+    field(&Holder::count, {"count", "More than 1 for a group, whose path is that of a typical member."});
     field(&Holder::path, {"path", "The shortest strong one from a root, without the insides of collections."});
     field(&Holder::element, {"element_class", "What it mostly holds. It may be empty."});
     field(&Holder::elements, {"elements"});
