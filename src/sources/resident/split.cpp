@@ -81,7 +81,7 @@ class Splitter {
     if (memory_ && has_glibc) claim_arenas(*memory_);
     claim_other_stacks(java_stacks.empty() ? 8 * mebibytes : mebibytes);
     if (target_.is_jvm) claim_code();
-    if (memory_ && has_glibc) claim_mapped_chunks(*memory_);
+    if (memory_ && has_glibc) claim_mapped_chunks(*memory_, classes);
     claim_metaspace(classes);
     claim_the_rest(has_glibc);
     return std::move(split_);
@@ -165,8 +165,14 @@ class Splitter {
     }
   }
 
-  void claim_mapped_chunks(const memory::Memory& memory) {
-    for (const Range piece : unclaimed_.pieces()) {
+  /// Two words of Metaspace can look like the header of a chunk, so chunks are looked for only between the classes.
+  void claim_mapped_chunks(const memory::Memory& memory, const std::vector<Address>& classes) {
+    Unclaimed between = unclaimed_;
+    for (const Address place : classes) {
+      const Address page = place - (place % page_size());
+      between.take({page, page + page_size()});
+    }
+    for (const Range piece : between.pieces()) {
       for (const Range chunk : mapped_chunks_in(memory, piece)) claim(chunk, Use::malloc);
     }
   }
