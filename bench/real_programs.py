@@ -19,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 DRIVERS = ROOT / "bench/drivers"
 JARS = Path("/usr/share/java")
+ZOOKEEPER = f"{JARS}/zookeeper.jar:{JARS}/slf4j-nop.jar"
 TOMCAT = Path("/usr/share/tomcat10")
 TOMCAT_EXAMPLES = Path("/usr/share/tomcat10-examples/examples")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "gcmeter")
@@ -95,19 +96,39 @@ def wait_for(port: int, jvm: "subprocess.Popen[bytes]") -> bool:
     return False
 
 
-@contextlib.contextmanager
-def started_tomcat(launch: Launch, connector: str = "") -> Iterator[tuple["subprocess.Popen[bytes]", int]]:
-    """With its own examples. `connector` has more attributes for that element."""
-    port = free_port()
-    (launch.folder / "conf").mkdir(exist_ok=True)
-    (launch.folder / "conf/server.xml").write_text(
+def configure_tomcat(folder: Path, port: int, connector: str = "", host: str = "") -> None:
+    """With its own examples. `connector` has more attributes for that element, and `host` more elements inside it."""
+    (folder / "conf").mkdir(exist_ok=True)
+    (folder / "conf/server.xml").write_text(
         f"""<Server port="-1"><Service name="Catalina">
         <Connector address="127.0.0.1" port="{port}" bindOnInit="false" maxKeepAliveRequests="-1" {connector}/>
         <Engine name="Catalina" defaultHost="localhost"><Host name="localhost" autoDeploy="false">
         <Context path="/examples" docBase="{TOMCAT_EXAMPLES}"><JarScanner scanClassPath="false"/>
-        <Resources allowLinking="true"/></Context></Host></Engine></Service></Server>"""
+        <Resources allowLinking="true"/></Context>{host}</Host></Engine></Service></Server>"""
     )
-    (launch.folder / "conf/logging.properties").write_text("handlers=java.util.logging.ConsoleHandler\n.level=WARNING")
+    (folder / "conf/logging.properties").write_text("handlers=java.util.logging.ConsoleHandler\n.level=WARNING")
+
+
+def shop_context(folder: Path) -> str:
+    """Builds drivers/ShopServlet.java in the folder, and returns the element that serves it as /shop/."""
+    inside = folder / "shop/WEB-INF"
+    if not inside.exists():
+        (inside / "classes").mkdir(parents=True)
+        javac = ["javac", "--release", "11", "-cp", f"{TOMCAT}/lib/servlet-api.jar", "-d", f"{inside}/classes"]
+        subprocess.run([*javac, DRIVERS / "ShopServlet.java"], check=True)
+        (inside / "web.xml").write_text(
+            """<web-app><servlet><servlet-name>s</servlet-name><servlet-class>ShopServlet</servlet-class></servlet>
+            <servlet-mapping><servlet-name>s</servlet-name><url-pattern>/</url-pattern></servlet-mapping></web-app>"""
+        )
+    return f'<Context path="/shop" docBase="{inside.parent}"><JarScanner scanClassPath="false"/></Context>'
+
+
+@contextlib.contextmanager
+def started_tomcat(
+    launch: Launch, connector: str = "", host: str = ""
+) -> Iterator[tuple["subprocess.Popen[bytes]", int]]:
+    port = free_port()
+    configure_tomcat(launch.folder, port, connector, host)
     settings = {"CATALINA_BASE": str(launch.folder), "CATALINA_OPTS": " ".join(launch.options)}
     with launch.started(TOMCAT / "bin/catalina.sh", "run", **settings) as jvm:
         yield jvm, port
@@ -145,8 +166,8 @@ def tomcat(launch: Launch) -> Figures:
     return {"per_second": float(rate[1]), "p99_ms": float(p99[1]) * {"us": 0.001, "ms": 1, "s": 1000}[p99[2]]}
 
 
-def zookeeper(launch: Launch) -> Figures:
-    """With the load "reads", nothing is rewritten. The load "steady" reads at a fixed rate."""
+@contextlib.contextmanager
+def started_zookeeper(launch: Launch) -> Iterator[tuple["subprocess.Popen[bytes]", int]]:
     port = free_port()
     # Its log of transactions is kept in memory, so that the disk does not set the pace.
     data = tempfile.TemporaryDirectory(dir="/dev/shm")
@@ -156,13 +177,18 @@ def zookeeper(launch: Launch) -> Figures:
     (launch.folder / "zoo.cfg").write_text(
         "\n".join([*settings.split(), "snapCount=100000000", "digest.enabled=false"])
     )
-    jars = f"{JARS}/zookeeper.jar:{JARS}/slf4j-nop.jar"
-    client = ["java", "-XX:+UseSerialGC", "-Xms256m", "-Xmn16m", "-cp", launch.compiled("ZooKeeperLoad", jars)]
-    client += ["ZooKeeperLoad", str(port), str(launch.seconds), "0" if launch.load == "reads" else "400"]
-    client += ["1000" if launch.load == "steady" else "0"]
-    server = [launch.tool("java"), *launch.options, "-cp", jars, "org.apache.zookeeper.server.ZooKeeperServerMain"]
-    with data, launch.started(*server, "zoo.cfg") as jvm, contextlib.suppress(subprocess.SubprocessError):
+    main = "org.apache.zookeeper.server.ZooKeeperServerMain"
+    with data, launch.started(launch.tool("java"), *launch.options, "-cp", ZOOKEEPER, main, "zoo.cfg") as jvm:
+        yield jvm, port
+
+
+def zookeeper(launch: Launch) -> Figures:
+    """With the load "reads", nothing is rewritten. The load "steady" reads at a fixed rate."""
+    client = ["java", "-XX:+UseSerialGC", "-Xms256m", "-Xmn16m", "-cp", launch.compiled("ZooKeeperLoad", ZOOKEEPER)]
+    rates = ["0" if launch.load == "reads" else "400", "1000" if launch.load == "steady" else "0"]
+    with started_zookeeper(launch) as (jvm, port), contextlib.suppress(subprocess.SubprocessError):
         if wait_for(port, jvm):
+            client += ["ZooKeeperLoad", str(port), str(launch.seconds), *rates]
             figures = subprocess.check_output(client, timeout=LONGEST_RUN, stderr=subprocess.DEVNULL).split()
             return dict(zip(["per_second", "p99_ms"], map(float, figures)))
     return {}

@@ -20,7 +20,8 @@ endforeach()
 
 # Each of these has a large library to itself.
 set_source_files_properties(src/model/fmt.cpp src/cli/arguments/parse.cpp src/app/fleet/http_server.cpp
-                            src/sources/text/json_export.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+                            src/sources/text/json_export.cpp src/sources/requests/json_rows.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 gcmeter_layer(model PUBLIC gcmeter_core tl::expected)
 # Only fmt's headers are taken. Its body is model/fmt.cpp.
 target_include_directories(gcmeter_model SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)

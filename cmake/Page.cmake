@@ -24,7 +24,7 @@ gcmeter_embed(dygraphs_script "/* dygraphs\n\n${licence}*/\n" ${GCMETER_DYGRAPHS
 gcmeter_embed(styles "" page.css)
 gcmeter_embed(common_script "" format.js elements.js plot.js image.js)
 gcmeter_embed(report_script "" summary.js account.js memory.js resident.js contents.js allocation.js charts.js chart_view.js
-              timelines.js distribution.js stops.js phases.js report.js)
+              timelines.js distribution.js requests.js stops.js phases.js report.js)
 gcmeter_embed(sheet_script "" sheet.js)
 gcmeter_embed(comparison_script "" comparison.js)
 

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/files/read_files.hpp"
 #include "app/fleet/discovery.hpp"
 #include "app/watch/measure_process.hpp"
 #include "model/gate.hpp"
@@ -61,6 +62,7 @@ struct ReportOptions {
   std::vector<std::string> files{};
   OutputOptions outputs{};
   model::Query query{};
+  model::RequestFiles requests{};
 };
 
 struct ExplainOptions {
@@ -98,10 +100,13 @@ struct CompareOptions {
   std::optional<std::string> save{};
   OutputOptions outputs{};
   bool log_children = false;
+  std::optional<model::LoadPlan> load{};
 };
 
 struct TuneOptions {
   std::vector<std::string> command{};
+  std::vector<std::string> goals{};  ///< As typed. They are parsed last, since one may name a figure of --measure.
+  std::optional<WallTime> budget{};
   model::TuneRequest request{};
   OutputOptions outputs{};
 };
@@ -116,7 +121,7 @@ struct SizeOptions {
 struct DiffOptions {
   std::vector<std::string> before{};
   std::vector<std::string> after{};
-  std::optional<WallTime> warm_up{};
+  app::DiffRequest request{};
   std::optional<model::Window::Edge> split{};
   model::Query query{};
   OutputOptions outputs{};

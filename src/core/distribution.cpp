@@ -63,6 +63,13 @@ void Distribution::add(const Distribution& other) {
   count_.add(other.count(), access_);
 }
 
+std::int64_t Distribution::count_from(std::int64_t ns) const {
+  std::int64_t samples = 0;
+  for (std::size_t i = std::max(index_of(ns), first_bucket_) - first_bucket_; i < buckets_.size(); ++i)
+    samples += buckets_[i].get();
+  return samples;
+}
+
 std::int64_t Distribution::quantile(std::int64_t per_mille) const {
   const std::int64_t samples = count();
   std::int64_t rank = std::max<std::int64_t>(1, ((samples * per_mille) + 999) / 1000);

@@ -30,6 +30,9 @@ class Distribution {
   /// The value at rank ceil(count * per_mille / 1000). There must be a sample.
   std::int64_t quantile(std::int64_t per_mille) const;
 
+  /// How many samples lie in the bucket of this time, or above it.
+  std::int64_t count_from(std::int64_t ns) const;
+
   /// Nothing without a sample.
   template <class Time>
   std::optional<Summary<Time>> summary() const {

@@ -16,7 +16,7 @@ constexpr WallTime least_cost{50ms};
 std::optional<double> goal_among(std::span<const model::Budget> goals, std::string_view metric) {
   std::optional<double> tightest;
   for (const model::Budget& goal : goals) {
-    if (goal.metric->name == metric) tightest = std::min(goal.most, tightest.value_or(goal.most));
+    if (goal.metric->name == metric) tightest = std::min(goal.limit, tightest.value_or(goal.limit));
   }
   return tightest;
 }

@@ -56,7 +56,7 @@ struct Ranking {
 
   const Metric* metric = nullptr;
   std::vector<Entry> entries{};       ///< One for each configuration.
-  std::optional<std::size_t> best{};  ///< The lowest mean.
+  std::optional<std::size_t> best{};  ///< By its mean.
   bool has_winner = false;            ///< Every other that is known is shown to be worse.
 };
 
@@ -80,6 +80,7 @@ struct Comparison {
   std::int64_t warmup = 0;
   std::optional<int> cpus{};
   bool interrupted = false;
+  bool is_under_load = false;  ///< The commands are servers.
   std::vector<Ranking> rankings{};
   std::vector<Overhead> overheads{};
   struct Recommendation {
@@ -87,7 +88,8 @@ struct Comparison {
     const Metric* because = nullptr;  ///< It is shown to be lower than that of every other that is as fast.
   };
   std::optional<Recommendation> recommendation{};
-  /// Without one: the runs of each that would probably part the two quickest.
+  /// Without one: the two quickest, and the runs of each that would probably part them.
+  std::vector<std::size_t> quickest{};
   std::optional<std::size_t> runs_to_decide{};
   std::vector<std::string> notes{};
 };

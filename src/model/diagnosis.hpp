@@ -13,10 +13,10 @@ namespace gcmeter::model {
 
 struct Metric;
 
-/// The most that a metric may be: a budget of `check`, or a goal of `report` or `tune`.
+/// The worst that a metric may be: a budget of `check`, or a goal of `report` or `tune`.
 struct Budget {
   const Metric* metric = nullptr;
-  double most = 0;
+  double limit = 0;
 };
 
 /// A finding's options, in the form that the program which starts the JVM takes them.

@@ -23,6 +23,7 @@ struct Change {
   double least = 0;  ///< The smallest change that gets a verdict, as a share.
   Verdict verdict = Verdict::unclear;
   bool follows_the_load = false;  ///< It only went along with the load, and is left out of the overall verdict.
+  bool follows_the_host = false;  ///< It got no verdict, since waiting for a CPU may explain it.
 };
 
 struct Difference {
@@ -44,10 +45,16 @@ struct Difference {
     WallTime warm_up{};       ///< What is left out of each.
     std::vector<Finding> findings{};
     std::optional<HeapContents> contents{};
+    std::vector<std::string> files{};
+    std::optional<Requests> requests{};
+    bool ran_out_of_memory = false;
+    std::optional<double> waiting_share{};  ///< Of its stopped time, for a CPU or a disk.
   };
 
   Side before{};
   Side after{};
+  bool are_jobs = false;  ///< Each run did the same work, and counts as a whole.
+  bool host_changed = false;
   std::vector<Setting> setup{};  ///< Only what changed.
   std::vector<Change> changes{};
   std::vector<Cost> phases{};     ///< Those that account for a change in pauses.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 
@@ -10,9 +11,9 @@
 
 namespace gcmeter::model {
 
-/// One figure of a profile, by which `compare` and `check` judge it. Less is better.
+/// One figure of a profile, by which `compare` and `check` judge it.
 struct Metric {
-  enum class Unit : std::uint8_t { ns, bytes, share, count, bytes_per_second };
+  enum class Unit : std::uint8_t { ns, bytes, share, count, bytes_per_second, per_second };
   using Value = std::optional<double>;
 
   std::string_view name;
@@ -22,6 +23,11 @@ struct Metric {
   Value (*of)(const Run&);
   /// Whether the truth may be more than the run's value.
   bool (*is_lower_bound)(const Run&) = [](const Run&) { return false; };
+  bool more_is_better = false;
+
+  /// How many times as bad the first is as the second.
+  double times_worse(double value, double other) const { return more_is_better ? other / value : value / other; }
+  bool is_worse(double value, double other) const { return more_is_better ? value < other : value > other; }
 
   /// A bound that this release does not know may be anything.
   static bool may_be_more(std::optional<Bound> bound) {
@@ -42,11 +48,17 @@ struct Metric {
   static Value value(std::optional<Duration<Tag>> time) {
     return time ? Value{time->ns()} : std::nullopt;
   }
+  static Value of_load(const Run& run, std::string_view name) {
+    const auto found = std::ranges::find(run.load, name, &Named<double>::value_type::first);
+    return found == run.load.end() ? std::nullopt : Value{found->second};
+  }
   static Value of_pauses(const Run& run, std::optional<WallTime> Pauses::* figure) {
     if (!run.pauses) return std::nullopt;
     return run.pauses->count == 0 ? 0 : value((*run.pauses).*figure);
   }
 };
+
+inline constexpr std::string_view needs_a_load = "--load, with a load that prints it or a --measure for it";
 
 inline constexpr auto metrics = std::to_array<Metric>({
     {"wall", "Wall time", Metric::Unit::ns, "a profile, or a log with time stamps",
@@ -100,6 +112,17 @@ inline constexpr auto metrics = std::to_array<Metric>({
     {"stopped_share", "Stopped share", Metric::Unit::share, "a log with time stamps, a recording, or counters",
      [](const Run& run) { return run.costs && run.wall ? core::ratio(run.costs->stopped, *run.wall) : std::nullopt; },
      Metric::lacks_pause_time},
+    {.name = "throughput",
+     .title = "Throughput",
+     .unit = Metric::Unit::per_second,
+     .needs = needs_a_load,
+     .of = [](const Run& run) { return Metric::of_load(run, "throughput"); },
+     .more_is_better = true},
+    {"p50", "Latency p50", Metric::Unit::ns, needs_a_load, [](const Run& run) { return Metric::of_load(run, "p50"); }},
+    {"p90", "Latency p90", Metric::Unit::ns, needs_a_load, [](const Run& run) { return Metric::of_load(run, "p90"); }},
+    {"p99", "Latency p99", Metric::Unit::ns, needs_a_load, [](const Run& run) { return Metric::of_load(run, "p99"); }},
+    {"latency_max", "Slowest request", Metric::Unit::ns, needs_a_load,
+     [](const Run& run) { return Metric::of_load(run, "latency_max"); }},
 });
 
 /// The index of the metric with that name, or `metrics.size()` if there is none.
@@ -116,16 +139,21 @@ inline bool may_lack_a_jvm(const Run& run) {
   return any_note(run.warnings, &NoteTraits::may_hide_a_jvm);
 }
 
-/// A run's value of each metric, where that can be ranked.
-using Sample = std::array<Metric::Value, metrics.size()>;
+/// A run's value of each metric that can be ranked, by name.
+using Sample = std::map<std::string, double, std::less<>>;
+
+inline Metric::Value value_in(const Sample& sample, std::string_view metric) {
+  const auto found = sample.find(metric);
+  return found == sample.end() ? std::nullopt : Metric::Value{found->second};
+}
 
 inline Sample sample_of(const Run& run) {
-  Sample sample;
-  std::ranges::transform(metrics, sample.begin(), [&](const Metric& metric) {
+  Sample sample{run.load.begin(), run.load.end()};
+  for (const Metric& metric : metrics) {
     const bool is_partial =
         (metric.is_lower_bound(run) && !metric.is_gc_cpu()) || (may_lack_a_jvm(run) && metric.name != "wall");
-    return is_partial ? std::nullopt : metric.of(run);
-  });
+    if (const auto value = metric.of(run); value && !is_partial) sample.emplace(metric.name, *value);
+  }
   return sample;
 }
 

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@
 #include "model/figures.hpp"
 #include "model/focus.hpp"
 #include "model/note.hpp"
+#include "model/requests.hpp"
 #include "model/stop.hpp"
 #include "model/timeline.hpp"
 
@@ -78,11 +80,14 @@ struct Run {
   std::optional<Ending> ending{};
   std::optional<Memory> memory{};
   std::optional<HeapContents> contents{};
+  std::optional<Requests> requests{};
+  Named<double> load{};
 
   // What a query asked for. These are not saved.
   std::optional<Cycle> cycle{};
   std::optional<TracePlace> trace{};
   std::optional<int> rows{};  ///< Its number in a `RowSink`.
+  std::shared_ptr<const StopTrack> track{};
 
   /// Adds another run's figures to these. The worst stops and the diagnosis have to be gathered afterwards.
   void add(const Run& part);
@@ -119,6 +124,11 @@ struct Run {
                        "Heap in use after each collection, and rates between the first collection and the last."});
     field(&Run::contents, {"heap_contents", Sum::by_field_known, Join::always, Presence::if_set,
                            "From dumps and class histograms. At the top level, those of the largest run."});
+    field(&Run::requests,
+          {"requests", Presence::if_set, "With --requests. Where there are several runs, only the top level has it."});
+    field(&Run::load, {"load", Presence::if_set,
+                       "With --load, at the top level: what the load printed, by metric. Times are in nanoseconds, and "
+                       "all other figures are of the time under load."});
     field(&Run::phases, {"phases", Sum::by_hand, "In tree order."});
     field(&Run::worst_stops, {"worst_stops", Sum::by_hand, Join::by_hand, "The 20 longest, longest first."});
     field(&Run::quota,

@@ -55,6 +55,7 @@ struct Query {
   std::optional<Focus> focus{};         ///< The worst stops are those nearest to it.
   RowSink* rows = nullptr;
   bool keeps_every_run = false;              ///< In full, however many there are.
+  bool tracks_stops = false;                 ///< Fills each run's `track`.
   std::vector<std::string> names{};          ///< Globs. Only the runs so named are wanted, if there are any.
   std::vector<std::string> stream_fields{};  ///< The fields of an export that name the JVM, in place of the known ones.
   std::vector<Budget> goals{};               ///< The user's own limits, by which the runs are judged.

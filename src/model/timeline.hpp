@@ -14,7 +14,7 @@
 /// A run over time, in a bounded number of points. Positions count from the start of the run.
 namespace gcmeter::model {
 
-/// The pauses, safepoints or stalls of one interval.
+/// The pauses, safepoints, stalls or requests of one interval.
 struct Spike {
   WallTime at{};  ///< The end of the longest.
   WallTime max{};
@@ -134,6 +134,7 @@ struct Timeline {
   std::vector<std::string> cpu_groups{};
   std::vector<CpuPoint> cpu{};
   std::vector<MemoryPoint> memory{};
+  std::vector<Spike> requests{};
 
   static void fields(auto& field) {
     field(&Timeline::pauses, {"pauses"});
@@ -145,6 +146,7 @@ struct Timeline {
     field(&Timeline::memory, {"memory", Presence::if_set,
                               "No use is counted in another. Each has its last reading, and from a JVM's own recording "
                               "the parts are committed sizes."});
+    field(&Timeline::requests, {"requests", Presence::if_set, "With --requests, on the clock of the run."});
   }
 };
 
@@ -171,11 +173,12 @@ inline Timeline thinned(Timeline timeline, std::size_t most) {
   thin(timeline.stalls);
   thin(timeline.heap);
   thin(timeline.memory);
+  thin(timeline.requests);
   while (timeline.cpu.size() > std::max<std::size_t>(most, 2)) halve(timeline.cpu);
   return timeline;
 }
 
-/// How many pauses took from `from` to less than `to`.
+/// How many pauses or requests took from `from` to less than `to`.
 struct PauseBin {
   WallTime from{};
   WallTime to{};

@@ -1,22 +1,32 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "model/gate.hpp"
+#include "model/load.hpp"
 
 /// What `tune` is asked, and what it finds.
 namespace gcmeter::model {
 
 enum class Aim : std::uint8_t { knee, memory, cpu, wall };
 
+/// A metric that only the user's `--measure` defines. It must not move, since the metric shows its name.
+struct OwnMetric {
+  std::string name{};
+  Metric metric{};
+};
+
 struct TuneRequest {
   std::vector<Budget> goals{};
   Aim aim = Aim::knee;
   std::optional<std::int64_t> max_heap{};
   WallTime budget{std::chrono::minutes{10}};
+  std::optional<LoadPlan> load{};
+  std::vector<std::shared_ptr<const OwnMetric>> own_metrics{};
 };
 
 /// A collector and a heap to try. With no heap it is the command as given.
@@ -53,7 +63,7 @@ struct Measured {
   std::size_t runs = 0;
   bool is_confirmed = false;  ///< The runs are fresh ones, which had no part in choosing it.
   std::vector<Figure> figures{};
-  std::vector<const Metric*> missed{};  ///< The goals that it does not surely meet. Wall time may be one unasked.
+  std::vector<const Metric*> missed{};  ///< The goals that it does not surely meet. Its speed may be one unasked.
   std::int64_t container_bytes = 0;
 };
 
@@ -62,6 +72,9 @@ struct Tuning {
   TuneRequest request{};
   Outcome outcome = Outcome::unfinished;
   std::optional<Measured> choice{};  ///< If the goals are unmet or it is unfinished, the nearest.
+  std::optional<Measured> rival{};   ///< The last that had confirming runs and was not chosen.
+  std::string program{};
+  Candidate present{};  ///< What the command as given turned out to have. It has no options.
   std::optional<std::int64_t> min_heap{};
   std::vector<TuneTrial> trials{};
   WallTime spent{};

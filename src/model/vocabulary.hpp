@@ -20,6 +20,9 @@ constexpr auto words_for(Runtime /*unused*/) {
 constexpr auto words_for(Health /*unused*/) {
   return std::to_array<std::string_view>({"unwell", "healthy", "unjudged"});
 }
+constexpr auto words_for(Blame /*unused*/) {
+  return std::to_array<std::string_view>({"gc", "partly", "not_gc", "unknown"});
+}
 constexpr auto words_for(Reason /*unused*/) {
   return std::to_array<std::string_view>(
       {"young", "mixed", "marking", "full", "requested", "metadata", "not_gc", "unknown"});

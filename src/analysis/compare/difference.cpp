@@ -7,11 +7,11 @@
 #include <functional>
 #include <map>
 #include <numeric>
-#include <set>
 
+#include "analysis/compare/outcomes.hpp"
+#include "analysis/compare/setup.hpp"
 #include "analysis/compare/statistics.hpp"
 #include "analysis/compare/steady_state.hpp"
-#include "core/text.hpp"
 #include "model/sums.hpp"
 #include "model/vocabulary.hpp"
 
@@ -25,6 +25,9 @@ constexpr std::size_t fewest_blocks = 4;
 /// These two apply where several runs a side show how runs vary.
 constexpr double least_change_over_runs = 0.05;
 constexpr double significance_over_runs = 0.05;
+
+/// The phases of a job differ, so blocks of its time give no interval. A change must then be larger to count.
+constexpr double widening_for_a_job = 2;
 
 /// Where a run's timeline leaves the warm-up. One that was read from there on starts after it.
 WallTime start_of_steady_state(const model::Run& run, const DiffSide& side) {
@@ -79,10 +82,11 @@ std::optional<model::Interval> interval_from_blocks(const Figures& before, const
   return model::Interval{moved(blocks.interval->low), moved(blocks.interval->high)};
 }
 
-Change::Verdict verdict_on(const Change& change, const SteadyMetric& metric) {
+Change::Verdict verdict_on(const Change& change, const SteadyMetric& metric, bool is_job) {
   using enum Change::Verdict;
   const auto& interval = change.ratio.interval;
-  const bool needs_interval = metric.kind == SteadyMetric::Kind::cost || metric.kind == SteadyMetric::Kind::load;
+  const bool needs_interval =
+      !is_job && (metric.kind == SteadyMetric::Kind::cost || metric.kind == SteadyMetric::Kind::load);
   const bool is_sure = interval ? interval->low > 1 || interval->high < 1 : !needs_interval;
   const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
   if (!is_sure || factor < 1 + change.least || std::abs(change.after - change.before) < metric.floor) return unclear;
@@ -97,16 +101,22 @@ void add_changes(model::Difference& difference) {
     const auto before = figures_of(difference.before, metric);
     const auto after = figures_of(difference.after, metric);
     if (!before || !after || (before->value == 0 && after->value == 0)) continue;
+    if (metric.is_of_a_job && !difference.are_jobs) continue;
     Change change{metric.name,        metric.title, metric.unit,
                   before->value,      after->value, {before->value > 0 ? after->value / before->value : HUGE_VAL},
                   metric.least_change};
     const bool has_runs = metric.kind != SteadyMetric::Kind::longest &&
                           std::min(before->of_runs.size(), after->of_runs.size()) >= model::fewest_runs_to_judge;
-    change.ratio.interval =
-        has_runs ? statistics::ratio(after->of_runs, before->of_runs).interval : interval_from_blocks(*before, *after);
-    if (has_runs) change.least = least_change_over_runs;
+    if (has_runs) {
+      change.ratio.interval = statistics::ratio(after->of_runs, before->of_runs).interval;
+      change.least = least_change_over_runs;
+    } else if (difference.are_jobs) {
+      change.least *= widening_for_a_job;
+    } else {
+      change.ratio.interval = interval_from_blocks(*before, *after);
+    }
     const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
-    change.verdict = verdict_on(change, metric);
+    change.verdict = verdict_on(change, metric, difference.are_jobs);
     p.push_back(has_runs ? statistics::p_of_difference(after->of_runs, before->of_runs) : 1);
     is_over_runs.push_back(has_runs && factor < 1 + metric.least_change);
     difference.changes.push_back(change);
@@ -117,52 +127,6 @@ void add_changes(model::Difference& difference) {
     if (is_over_runs[i] && adjusted[i] >= significance_over_runs)
       difference.changes[i].verdict = Change::Verdict::unclear;
   }
-}
-
-void add_setup(model::Difference& difference) {
-  using Text = std::optional<std::string>;
-  const auto add = [&difference](std::string name, const std::function<Text(const model::Run&)>& of) {
-    const auto text = [&of](const DiffSide& side) {
-      std::set<std::string> all;
-      for (const model::Run& run : side.runs) {
-        if (const Text value = of(run)) all.insert(*value);
-      }
-      return fmt::format("{}", fmt::join(all, " and "));
-    };
-    model::Difference::Setting setting{std::move(name), text(difference.before), text(difference.after)};
-    if (!setting.before.empty() && !setting.after.empty() && setting.before != setting.after)
-      difference.setup.push_back(std::move(setting));
-  };
-  const auto size = [](std::optional<std::int64_t> bytes) {
-    return bytes ? Text{core::size_text(*bytes)} : std::nullopt;
-  };
-  const auto number = [](std::optional<std::int64_t> value) {
-    return value ? Text{std::to_string(*value)} : std::nullopt;
-  };
-  add("JDK", [](const model::Run& run) { return run.subject.version; });
-  add("Collector", [](const model::Run& run) -> Text {
-    if (!run.subject.collector) return std::nullopt;
-    const bool names_mode = model::traits_of(run.subject.collector).has_modes() && run.subject.generational == true;
-    return fmt::format("{}{}", names_mode ? "generational " : "", model::title_of(*run.subject.collector));
-  });
-  add("Largest heap", [&](const model::Run& run) { return size(run.settings.max_heap); });
-  add("Initial heap", [&](const model::Run& run) { return size(run.settings.initial_heap); });
-  add("Region", [&](const model::Run& run) {
-    return run.subject.collector == model::Collector::g1 ? size(run.settings.region) : std::nullopt;
-  });
-  add("CPUs", [&](const model::Run& run) { return number(run.cpus); });
-  add("Workers", [&](const model::Run& run) { return number(run.settings.parallel_workers); });
-  add("Memory", [&](const model::Run& run) { return size(run.settings.memory); });
-  const auto options_of = [](const DiffSide& side) { return side.runs.front().subject.options; };
-  const auto only_in = [&](const DiffSide& side, const DiffSide& other) {
-    std::vector<std::string> own = options_of(side).value_or(std::vector<std::string>{});
-    const std::vector<std::string> others = options_of(other).value_or(own);
-    std::erase_if(own, [&](const std::string& option) { return std::ranges::count(others, option) > 0; });
-    return own.empty() ? "-" : fmt::format("{}", fmt::join(own, " "));
-  };
-  const model::Difference::Setting options{"Options", only_in(difference.before, difference.after),
-                                           only_in(difference.after, difference.before)};
-  if (options.before != options.after) difference.setup.push_back(options);
 }
 
 double seconds_of(const DiffSide& side) {
@@ -285,6 +249,8 @@ WallTime usual_warm_up(std::span<const model::Run> runs) {
 void find_differences(model::Difference& difference) {
   add_setup(difference);
   add_changes(difference);
+  add_outcomes(difference);
+  allow_for_the_host(difference);
   for (Change& change : difference.changes) change.follows_the_load = follows_the_load(difference, change);
   add_phases(difference);
   difference.by_reason = compare_costs<model::Reason>(difference, &model::Costs::by_reason);

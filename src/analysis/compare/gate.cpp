@@ -98,7 +98,7 @@ std::vector<double> values_of(Side side, const model::Metric& metric) {
 model::BudgetResult judge_budget(Side side, model::Budget budget) {
   const std::vector<double> values = values_of(side, *budget.metric);
   const auto worst = static_cast<std::size_t>(std::ranges::max_element(values) - values.begin());
-  const auto over = std::ranges::count_if(values, [&](double value) { return value > budget.most; });
+  const auto over = std::ranges::count_if(values, [&](double value) { return value > budget.limit; });
   model::BudgetResult result{budget,
                              over > 0 ? Verdict::fail : Verdict::pass,
                              values[worst],
@@ -115,8 +115,8 @@ model::BudgetResult judge_budget(Side side, model::Budget budget) {
     // The worst stops are known even where the input has no safepoints, and so no stop_max.
     const auto stop = run.worst_stops.empty() ? std::nullopt : model::Metric::Value{run.worst_stops[0].stopped.ns()};
     const auto stall = model::metric_named("stall_max").of(run);
-    if (stop > budget.most) result.hidden_stop = std::max(result.hidden_stop, stop);
-    if (stall > budget.most) result.hidden_stall = std::max(result.hidden_stall, stall);
+    if (stop > budget.limit) result.hidden_stop = std::max(result.hidden_stop, stop);
+    if (stall > budget.limit) result.hidden_stall = std::max(result.hidden_stall, stall);
   }
   return result;
 }

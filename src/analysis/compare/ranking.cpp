@@ -23,7 +23,7 @@ constexpr double significance = 0.05;
 std::vector<double> values_of(const Configuration& configuration, std::string_view metric) {
   std::vector<double> values;
   for (const model::Sample& sample : configuration.samples) {
-    const auto value = sample.at(model::metric_index(metric));
+    const auto value = model::value_in(sample, metric);
     if (!value || configuration.failure) return {};
     values.push_back(*value);
   }
@@ -42,34 +42,37 @@ struct Tests {
 
 void rank(Ranking& ranking, std::span<const Configuration> configurations, Tests& tests) {
   std::vector<std::vector<double>> values;
-  double lowest = 0;
+  double best = 0;
+  const model::Metric& metric = *ranking.metric;
   for (const Configuration& configuration : configurations) {
     values.push_back(values_of(configuration, ranking.metric->name));
     auto& mean = ranking.entries.emplace_back().mean;
     if (values.back().empty()) continue;
     mean = statistics::mean_with_interval(values.back());
-    if (ranking.best && mean->value >= lowest) continue;
+    if (ranking.best && !metric.is_worse(best, mean->value)) continue;
     ranking.best = values.size() - 1;
-    lowest = mean->value;
+    best = mean->value;
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     Ranking::Entry& entry = ranking.entries[i];
-    if (entry.mean && lowest > 0) entry.ratio = entry.mean->value / lowest;
+    if (entry.mean && best > 0) entry.ratio = entry.mean->value / best;
     for (std::size_t j = 0; j < i; ++j) {
       if (std::min(values[i].size(), values[j].size()) < model::fewest_runs_to_judge) continue;
       tests.p.push_back(statistics::p_of_difference(values[i], values[j]));
       if (ranking.best != i && ranking.best != j) continue;
       const std::size_t other = ranking.best == i ? j : i;
       // One outlier can put the means in another order than their logarithms.
-      if (statistics::ratio(values[other], values[i + j - other]).value >= 1)
+      if (!metric.is_worse(1, statistics::ratio(values[other], values[i + j - other]).value))
         tests.against_best.push_back({tests.p.size() - 1, &ranking.entries[other]});
     }
   }
 }
 
 void add_rankings(Comparison& comparison) {
-  for (const std::string_view name : {"wall", "cpu", "gc_cpu", "pause_total", "pause_max", "stalled", "peak_rss"})
-    comparison.rankings.push_back({.metric = &model::metrics.at(model::metric_index(name))});
+  std::vector<std::string_view> names{"wall"};
+  if (comparison.is_under_load) names = {"throughput", "p99", "p50"};
+  names.insert(names.end(), {"cpu", "gc_cpu", "pause_total", "pause_max", "stalled", "peak_rss"});
+  for (const std::string_view name : names) comparison.rankings.push_back({.metric = &model::metric_named(name)});
   Tests tests;
   for (Ranking& ranking : comparison.rankings) rank(ranking, comparison.configurations, tests);
   const std::vector<double> adjusted = statistics::holm(tests.p);
@@ -84,27 +87,31 @@ void add_rankings(Comparison& comparison) {
   }
 }
 
-/// Time comes first. Among those that it cannot tell apart, the next metric decides.
+/// Speed comes first. Among those that it cannot tell apart, the next metric decides.
 void add_recommendation(Comparison& comparison) {
+  const auto speed =
+      std::ranges::find_if(comparison.rankings, [](const Ranking& each) { return each.best.has_value(); });
+  if (speed == comparison.rankings.end()) return;
   std::vector<std::size_t> level;
-  const Ranking& wall = comparison.rankings.front();
-  for (std::size_t i = 0; i < wall.entries.size(); ++i) {
-    if (wall.entries[i].mean) level.push_back(i);
+  for (std::size_t i = 0; i < speed->entries.size(); ++i) {
+    if (speed->entries[i].mean) level.push_back(i);
   }
   if (level.size() < 2) return;
-  for (const std::string_view name : {"wall", "cpu", "pause_max", "peak_rss"}) {
-    const Ranking& ranking = *std::ranges::find(comparison.rankings, &model::metric_named(name), &Ranking::metric);
+  for (const std::string_view name : {"wall", "throughput", "p99", "cpu", "pause_max", "peak_rss"}) {
+    const auto ranking = std::ranges::find(comparison.rankings, &model::metric_named(name), &Ranking::metric);
     // Others are shown to be worse only than the best.
-    if (!ranking.best || std::ranges::count(level, *ranking.best) == 0) continue;
-    std::erase_if(level, [&ranking](std::size_t i) { return ranking.entries[i].shown_worse; });
+    if (ranking == comparison.rankings.end() || !ranking->best || std::ranges::count(level, *ranking->best) == 0)
+      continue;
+    std::erase_if(level, [&ranking](std::size_t i) { return ranking->entries[i].shown_worse; });
     if (level.size() > 1) continue;
-    comparison.recommendation = {level.front(), ranking.metric};
+    comparison.recommendation = {level.front(), ranking->metric};
     return;
   }
-  std::ranges::sort(level, {},
-                    [&wall](std::size_t i) { return wall.entries[i].mean.value_or(model::Estimate{}).value; });
-  const auto first = values_of(comparison.configurations[level[0]], "wall");
-  const auto second = values_of(comparison.configurations[level[1]], "wall");
+  const auto mean = [&speed](std::size_t i) { return speed->entries[i].mean.value_or(model::Estimate{}).value; };
+  std::ranges::sort(level, [&](std::size_t a, std::size_t b) { return speed->metric->is_worse(mean(b), mean(a)); });
+  comparison.quickest = {level[0], level[1]};
+  const auto first = values_of(comparison.configurations[level[0]], speed->metric->name);
+  const auto second = values_of(comparison.configurations[level[1]], speed->metric->name);
   constexpr std::size_t most_worth_running = 200;
   if (std::min(first.size(), second.size()) > 1)
     comparison.runs_to_decide = statistics::runs_to_decide(first, second, 1, 2 * first.size(), most_worth_running);
@@ -187,8 +194,11 @@ void add_notes(Comparison& comparison) {
 void conclude(Comparison& comparison) {
   add_rankings(comparison);
   add_recommendation(comparison);
-  add_overhead(comparison, "cpu", "gc_cpu");
-  add_overhead(comparison, "wall", "pause_total");
+  // Under a load, runs need not do the same work.
+  if (!comparison.is_under_load) {
+    add_overhead(comparison, "cpu", "gc_cpu");
+    add_overhead(comparison, "wall", "pause_total");
+  }
   add_series(comparison);
   add_notes(comparison);
 }

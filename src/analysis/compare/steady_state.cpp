@@ -170,12 +170,16 @@ std::optional<Steady> stall_share(const Run& run, WallTime from) {
   return steady;
 }
 
-std::optional<Steady> live_set(const Run& run, WallTime /*from*/) {
-  const auto bytes = model::metric_named("live_set").of(run);
-  return bytes ? std::optional{Steady{*bytes}} : std::nullopt;
+std::optional<Steady> of_the_whole(const Run& run, std::string_view metric) {
+  const auto value = model::metric_named(metric).of(run);
+  return value ? std::optional{Steady{*value}} : std::nullopt;
 }
 
 constexpr auto all_steady_metrics = std::to_array<SteadyMetric>({
+    {"wall", "Time of the job", Unit::ns, 0.1, 2e8, [](const Run& run, WallTime) { return of_the_whole(run, "wall"); },
+     SteadyMetric::Kind::level, true},
+    {"cpu", "CPU time of the job", Unit::ns, 0.1, 2e8,
+     [](const Run& run, WallTime) { return of_the_whole(run, "cpu"); }, SteadyMetric::Kind::level, true},
     {"stop_share", "Time stopped", Unit::share, 0.2, 0.0005, stop_share},
     {"pause_share", "Time paused", Unit::share, 0.2, 0.0005, pause_share},
     {"pause_mean", "Mean pause", Unit::ns, 0.2, 2e5, pause_mean},
@@ -195,7 +199,8 @@ constexpr auto all_steady_metrics = std::to_array<SteadyMetric>({
     {"allocation_rate", "Allocation", Unit::bytes_per_second, 0.18, 1e5, allocation_rate, SteadyMetric::Kind::load},
     {"promotion_rate", "Promotion", Unit::bytes_per_second, 0.3, 1e5,
      [](const Run& run, WallTime from) { return flow(run, from, &HeapPoint::promoted, &model::Heap::promotion_rate); }},
-    {"live_set", "Live set", Unit::bytes, 0.18, 3 << 20, live_set, SteadyMetric::Kind::level},
+    {"live_set", "Live set", Unit::bytes, 0.18, 3 << 20,
+     [](const Run& run, WallTime) { return of_the_whole(run, "live_set"); }, SteadyMetric::Kind::level},
 });
 
 }  // namespace

@@ -31,6 +31,7 @@ struct SteadyMetric {
   /// The run's timeline counts from `from` on. Its other figures are already those past the warm-up, if they can be.
   std::optional<Steady> (*of)(const model::Run& run, WallTime from);
   Kind kind = Kind::cost;
+  bool is_of_a_job = false;  ///< It can be compared only where each run did the same work.
 };
 
 std::span<const SteadyMetric> steady_metrics();

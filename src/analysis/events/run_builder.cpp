@@ -9,6 +9,7 @@
 #include "analysis/events/run_clock.hpp"
 #include "analysis/events/stalls.hpp"
 #include "analysis/events/stop_list.hpp"
+#include "analysis/events/stop_track.hpp"
 #include "analysis/events/trends.hpp"
 #include "analysis/merge/snapshots.hpp"
 #include "model/sums.hpp"
@@ -111,7 +112,20 @@ struct RunBuilder::Open {
   Open(const model::Query& query, Stamp origin)
       : clock{query.window, origin},
         stops{query.gc_id, findings::long_stop_limit(query.goals)},
-        timeline{query.timeline_points} {}
+        timeline{query.timeline_points},
+        tracks_stops{query.tracks_stops} {}
+
+  /// Nothing unless stops are tracked.
+  std::optional<model::Period> tracked(Stamp end, WallTime duration) const {
+    return tracks_stops ? clock.period_of(end, duration) : std::nullopt;
+  }
+
+  std::shared_ptr<const model::StopTrack> finish_track(bool may_go_on) {
+    if (!tracks_stops || !clock.wall()) return nullptr;
+    const auto epoch = clock.epoch_at_origin();
+    return std::make_shared<model::StopTrack>(
+        track.finish(epoch.value_or(-clock.start().ns()), epoch.has_value(), may_go_on));
+  }
 
   std::optional<model::Pauses> pauses_for(const model::RunFacts& facts) const {
     const auto bound = facts.lost_events ? model::Bound::lower : model::Bound::exact;
@@ -173,6 +187,8 @@ struct RunBuilder::Open {
   TimelineBuilder timeline;
   MemoryHistory memory;
   TrendWatch trends;
+  bool tracks_stops;
+  StopTrackBuilder track;
 };
 
 RunBuilder::RunBuilder(const Setting& setting, OnEnd on_end)
@@ -209,10 +225,12 @@ void RunBuilder::on_runtime(model::Runtime runtime) {
 
 void RunBuilder::on_time(Stamp now) {
   open_->clock.on_time(now);
+  if (const auto moment = open_->tracked(now, {})) open_->track.on_time(moment->to);
 }
 
 void RunBuilder::on_gap() {
   open_->clock.on_gap();
+  open_->track.on_gap();
   on_collections_missing();
 }
 
@@ -242,6 +260,7 @@ void RunBuilder::on_pause(const model::PauseEvent& pause) {
   open_->paused_outside += pause.duration - *place.in_window;
   open_->pause_times.add(pause.duration.ns());
   open_->timeline.add_pause(end, pause.duration);
+  if (const auto period = open_->tracked(pause.end, pause.duration)) open_->track.add_pause(*period);
   open_->trends.add(pause, open_->motive_of(pause.trigger), open_->stops.meanings.of(pause.name).starts_cycle, end);
   memory_watch_->add(pause, end);
   if (rows_) rows_->add(pause, when(pause.end));
@@ -262,6 +281,7 @@ void RunBuilder::on_stop(const model::StopEvent& stop) {
   }
   memory_watch_->add_safepoint(stop.stopped);
   open_->timeline.add_safepoint(place.end, stop.stopped);
+  if (const auto period = open_->tracked(stop.end, stop.stopped)) open_->track.add_safepoint(*period);
   if (const auto at = trace_position(stop.end)) tracer().on_stop(*at, stop);
 }
 
@@ -269,6 +289,7 @@ void RunBuilder::on_stall(Stamp end, WallTime duration) {
   const auto part = open_->clock.part_in_window(end, duration);
   if (!part) return;
   open_->timeline.add_stall(open_->clock.position(end), duration);
+  if (const auto period = open_->tracked(end, duration)) open_->track.add_stall(*period);
   if (const auto at = trace_position(end)) tracer().on_stall(*at, duration);
   open_->stalls.add(open_->clock.position(end), duration, *part);
 }
@@ -390,6 +411,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   }
   run.out_of_memory = first_sign(stronger(open->logged_failure, memory_watch_->first_sign(run)), facts, shift);
   run.fingerprint = open->clock.fingerprint();
+  run.track = open->finish_track(!is_recording && !facts.polled && !query_.window.to);
   // A log with dates alone has its first line soon after the start.
   const bool start_is_guessed = !run.fingerprint.jvm_start && facts.has_its_start && query_.window.is_all();
   if (start_is_guessed) run.fingerprint.jvm_start = run.start_time;

@@ -13,7 +13,8 @@ std::optional<WallTime> RunClock::position(model::Stamp stamp) const {
 
 std::optional<WallTime> RunClock::edge(const std::optional<model::Window::Edge>& given) const {
   if (!given) return std::nullopt;
-  if (!given->is_time_of_day) return first_.value_or(WallTime{}) + WallTime::from_ns(given->ns);
+  if (!given->is_time_of_day)
+    return (origin_given_ ? WallTime{} : first_.value_or(WallTime{})) + WallTime::from_ns(given->ns);
   if (!origin_.epoch) throw InputError{"it has no dates, so give --from and --to as times from its start, such as 90s"};
   return WallTime::from_ns(given->ns - date_shift_ - *origin_.epoch);
 }
@@ -48,6 +49,12 @@ model::Moment RunClock::start_of(model::Stamp end, WallTime duration) const {
   const WallTime start = *at - duration;
   if (!end.epoch && origin_.epoch) end.epoch = *origin_.epoch + date_shift_ + at->ns();
   return {std::max(start - first_.value_or(WallTime{}), WallTime{}), end.plus(WallTime{} - duration).epoch};
+}
+
+std::optional<model::Period> RunClock::period_of(model::Stamp end, WallTime duration) const {
+  const auto at = position(end);
+  if (!at) return std::nullopt;
+  return model::Period{clipped(*at - duration).ns() + date_shift_, clipped(*at).ns() + date_shift_};
 }
 
 bool RunClock::is_near_an_edge(model::Stamp stamp) const {

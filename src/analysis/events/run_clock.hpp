@@ -38,6 +38,10 @@ class RunClock {
   std::optional<WallTime> admit(model::Stamp end, WallTime duration);
   /// The start of an event that ends at the stamp.
   model::Moment start_of(model::Stamp end, WallTime duration) const;
+  /// The part of an event that is in the window, in positions that follow each step of the date.
+  std::optional<model::Period> period_of(model::Stamp end, WallTime duration) const;
+  /// What turns such a position into the time since 1970.
+  std::optional<std::int64_t> epoch_at_origin() const { return origin_.epoch; }
   /// Whether another clock might put the stamp on the other side of an edge of the window.
   bool is_near_an_edge(model::Stamp stamp) const;
   bool misses_window() const { return !window_.is_all() && (!first_ || (covered_ == WallTime{} && !any_event_)); }

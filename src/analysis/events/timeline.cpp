@@ -10,7 +10,12 @@ namespace {
 
 constexpr std::size_t most_pauses_in_a_window = 100'000;
 
-/// There are four to each power of two.
+void add_spike(model::Series<model::Spike>& series, std::optional<WallTime> end, WallTime duration) {
+  if (end) series.add({*end, duration, 1, duration});
+}
+
+}  // namespace
+
 model::PauseBin bin_of(WallTime duration) {
   const std::int64_t ns = std::max<std::int64_t>(duration.ns(), 0);
   const auto width =
@@ -18,12 +23,6 @@ model::PauseBin bin_of(WallTime duration) {
   const WallTime from = WallTime::from_ns(ns - (ns % width));
   return {from, from + WallTime::from_ns(width), 1};
 }
-
-void add_spike(model::Series<model::Spike>& series, std::optional<WallTime> end, WallTime duration) {
-  if (end) series.add({*end, duration, 1, duration});
-}
-
-}  // namespace
 
 void LongUtilisation::add_pause(WallTime start, WallTime end) {
   start = std::max(start, last_end_.value_or(start));

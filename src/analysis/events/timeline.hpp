@@ -12,6 +12,9 @@
 
 namespace gcmeter::analysis {
 
+/// The bin of a histogram that holds this time, with a count of one. There are four to each power of two.
+model::PauseBin bin_of(WallTime duration);
+
 /// Minimum mutator utilisation for windows longer than those that the library has.
 class LongUtilisation {
  public:

@@ -136,6 +136,7 @@ void add_events(MeasuredRun& counted, MeasuredRun& logged, WallTime shift) {
   counted.cycle = std::move(logged.cycle);
   counted.trace = logged.trace;
   counted.rows = logged.rows;
+  counted.track = logged.track;
   if (auto& minute = counted.spread.worst_minute) {
     minute->paused_from += shift;
     minute->allocated_from = sum(minute->allocated_from, std::optional{shift});

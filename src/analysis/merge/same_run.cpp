@@ -97,6 +97,7 @@ void merge(model::MeasuredRun& main, model::MeasuredRun other) {
   fill_fields<Run>(main, other, cover_the_same);
   main.diagnosis.verdict.reset();
   fill(main.rows, other.rows);
+  if (!main.track) main.track = other.track;
   if (!same_time) append_new(main.warnings, {same_run_note({{"used", file_of(main)}, {"other", file_of(other)}})});
   append_new(main.sources, other.sources);
   drop_answered_notes(main);

@@ -38,11 +38,18 @@ WallTime from_ns(double ns) {
   return WallTime::from_ns(std::llround(std::min(ns, 1e18)));
 }
 
+/// The time that each run takes to start, warm up and stop a server.
+double unmeasured_part(WallTime first_wall, const model::Tuning& tuning) {
+  const auto measured = tuning.trials.empty() ? std::nullopt : model::value_in(tuning.trials.back().sample, "wall");
+  return measured ? std::max(static_cast<double>(first_wall.ns()) - *measured, 0.0) : 0;
+}
+
 class Search {
  public:
   Search(const SearchSpace& space, WallTime first_wall, Laboratory& laboratory, model::Tuning& tuning)
       : space_{space},
         first_wall_{first_wall},
+        unmeasured_{unmeasured_part(first_wall, tuning)},
         laboratory_{laboratory},
         tuning_{tuning},
         judge_{tuning.request, given_} {}
@@ -65,7 +72,7 @@ class Search {
   using Place = std::pair<std::size_t, int>;  ///< A family, and a rung of the ladder of heaps.
 
   double usual() const {
-    return given_.samples.empty() ? static_cast<double>(first_wall_.ns()) : given_.typical("wall");
+    return given_.samples.empty() ? static_cast<double>(first_wall_.ns()) : given_.typical("wall") + unmeasured_;
   }
   WallTime left() const { return tuning_.request.budget - laboratory_.elapsed(); }
   bool fits(std::size_t runs) const {
@@ -86,6 +93,9 @@ class Search {
     has_ended_ |= trial.failure && is_cut_short && left() < from_ns(usual() / 2);
     if (has_ended_) return false;
     if (!trial.failure) check_work(trial);
+    // Under a load that runs for a fixed time, no timeout shows it.
+    if (!trial.failure && stage == Stage::smallest_heap && judge_.slowdown(trial.sample) > thrashing)
+      trial.failure = "far too slow";
     if (!trial.failure && !leave_out_as_noise(contender, trial)) contender.samples.push_back(trial.sample);
     contender.has_failed |= trial.failure.has_value();
     contender.is_out |= contender.has_failed;
@@ -118,7 +128,7 @@ class Search {
   /// One very slow confirming run would decide their mean, so the first is left out. A second one counts.
   bool leave_out_as_noise(Contender& contender, const model::TuneTrial& trial) {
     if (trial.stage != Stage::confirmation || contender.had_slow_run || judge_.breaks_a_goal(trial.sample) ||
-        trial.sample.at(model::metric_index("wall")) <= longest_usual_run())
+        model::value_in(trial.sample, "wall") <= longest_usual_run())
       return false;
     append_new(tuning_.notes, {"A confirming run took over three times the usual, and is left out as noise."});
     return contender.had_slow_run = true;
@@ -273,7 +283,7 @@ class Search {
   bool is_undecided(const model::Measured& result) const {
     return !result.missed.empty() && std::ranges::all_of(tuning_.request.goals, [&](const model::Budget& goal) {
       const auto figure = std::ranges::find(result.figures, goal.metric, &model::Measured::Figure::metric);
-      return figure != result.figures.end() && figure->worst <= goal.most;
+      return figure != result.figures.end() && !breaks(figure->worst, goal);
     });
   }
 
@@ -308,8 +318,8 @@ class Search {
     model::Measured result = judge_.measured(fresh, given, true);
     // A run that broke a goal counts against it, whenever that was.
     for (const model::Budget& goal : tuning_.request.goals) {
-      const auto breaks = [&goal](double value) { return value > goal.most; };
-      if (std::ranges::any_of(best.values(goal.metric->name), breaks)) append_new(result.missed, {goal.metric});
+      const auto breaks_it = [&goal](double value) { return breaks(value, goal); };
+      if (std::ranges::any_of(best.values(goal.metric->name), breaks_it)) append_new(result.missed, {goal.metric});
     }
     const model::Measured kept = judge_.measured(given, given, true);
     if (result.missed.empty() && (!kept.missed.empty() || judge_.is_better(fresh, given))) {
@@ -318,6 +328,7 @@ class Search {
     }
     if (kept.missed.empty()) {
       settle(Outcome::keep, kept);
+      tuning_.rival = result;
     } else if (const double excess = judge_.standing(fresh).excess; excess < nearest_excess_) {
       nearest_excess_ = excess;
       settle(Outcome::unmet, result);
@@ -348,6 +359,7 @@ class Search {
 
   const SearchSpace& space_;
   WallTime first_wall_;
+  double unmeasured_;
   Laboratory& laboratory_;
   model::Tuning& tuning_;
   Contender given_;

@@ -34,7 +34,8 @@ struct SearchSpace {
 };
 
 /// Finds the smallest heap, searches the space, and confirms the winner on fresh runs, all within the request's budget.
-/// `tuning` has the request, and a first run of the command as given that took `first_wall`.
+/// `tuning` has the request, and a first run of the command as given that took `first_wall`, with the start
+/// and the warm-up of a server.
 void search(const SearchSpace& space, WallTime first_wall, Laboratory& laboratory, model::Tuning& tuning);
 
 }  // namespace gcmeter::analysis

@@ -15,6 +15,9 @@ constexpr double never = std::numeric_limits<double>::infinity();
 constexpr double most_slowdown = 1.10;
 /// The search allows less slowdown than that, so that fresh runs bear it out.
 constexpr double slowdown_to_search_within = 1.07;
+/// The same for a server.
+constexpr double least_throughput = 0.95;
+constexpr double throughput_to_search_within = 0.97;
 /// How sure it must be that one more run would keep a goal.
 constexpr double confidence = 0.985;
 constexpr double least_gain = 0.97;
@@ -29,13 +32,24 @@ double median(std::vector<double> values) {
   return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
-double value_in(const model::Sample& sample, std::string_view metric) {
-  return sample.at(model::metric_index(metric)).value_or(never);
+double known_in(const model::Sample& sample, std::string_view metric) {
+  return model::value_in(sample, metric).value_or(never);
+}
+
+/// Turns a figure of which more is better into one of which less is.
+double as_cost(const model::Metric& metric, double value) {
+  return metric.more_is_better ? 1 / value : value;
+}
+
+std::vector<double> as_costs(const model::Metric& metric, std::vector<double> values) {
+  for (double& value : values) value = as_cost(metric, value);
+  return values;
 }
 
 /// A longest pause varies far more than a sum does.
 double margin_for(const model::Metric& metric) {
-  if (metric.name.ends_with("_max") || metric.name.ends_with("_p99")) return 1.5;
+  if (metric.name.ends_with("_max") || metric.name.ends_with("p99")) return 1.5;
+  if (metric.more_is_better) return 1.05;
   return metric.unit == model::Metric::Unit::ns ? 1.12 : 1.02;
 }
 
@@ -44,7 +58,7 @@ double margin_for(const model::Metric& metric) {
 std::vector<double> Contender::values(std::string_view metric) const {
   std::vector<double> all;
   all.reserve(samples.size());
-  for (const model::Sample& sample : samples) all.push_back(value_in(sample, metric));
+  for (const model::Sample& sample : samples) all.push_back(known_in(sample, metric));
   return std::ranges::count(all, never) > 0 ? std::vector<double>{} : all;
 }
 
@@ -52,21 +66,32 @@ double Contender::typical(std::string_view metric) const {
   return median(values(metric));
 }
 
-bool Judge::has_goal_on_wall() const {
-  return std::ranges::count(request_.goals, &model::metric_named("wall"), &model::Budget::metric) > 0;
+const model::Metric& Judge::speed() const {
+  return model::metric_named(given_.values("throughput").empty() ? "wall" : "throughput");
+}
+
+bool Judge::has_goal_on_speed() const {
+  return std::ranges::count(request_.goals, &speed(), &model::Budget::metric) > 0;
+}
+
+double Judge::slowdown(const model::Sample& sample) const {
+  const auto value = model::value_in(sample, speed().name);
+  return value ? speed().times_worse(*value, given_.typical(speed().name)) : never;
 }
 
 double Judge::allowed_wall() const {
   const auto goal = std::ranges::find(request_.goals, &model::metric_named("wall"), &model::Budget::metric);
-  return goal != request_.goals.end() ? goal->most : most_slowdown * given_.typical("wall");
+  return goal != request_.goals.end() ? goal->limit : most_slowdown * given_.typical("wall");
 }
 
 double Judge::cost(const model::Sample& sample, std::int64_t heap) const {
   // A heap of a fixed size fills in the end, whatever a short run touches.
   const double memory =
-      std::max(value_in(sample, "peak_rss"), heap > 0 ? static_cast<double>(heap) + (beside_any_heap / 2) : 0);
-  const double cpu = value_in(sample, "cpu");
-  const double wall = value_in(sample, "wall");
+      std::max(known_in(sample, "peak_rss"), heap > 0 ? static_cast<double>(heap) + (beside_any_heap / 2) : 0);
+  // A load may run for a fixed time, so the times of a server are those for each request.
+  const double requests = sample.contains("throughput") ? known_in(sample, "throughput") * known_in(sample, "wall") : 1;
+  const double cpu = known_in(sample, "cpu") / requests;
+  const double wall = known_in(sample, "wall") / requests;
   switch (request_.aim) {
     case model::Aim::memory:
       return memory;
@@ -90,33 +115,41 @@ std::vector<double> Judge::costs(const Contender& contender) const {
 Standing Judge::standing(const Contender& contender, double luck) const {
   if (contender.has_failed || contender.samples.empty()) return {never, never};
   Standing standing{.cost = median(costs(contender)) / (request_.aim == model::Aim::memory ? 1 : 1 + luck)};
-  if (!has_goal_on_wall())
-    standing.excess = contender.typical("wall") / given_.typical("wall") / slowdown_to_search_within / (1 + luck);
+  if (!has_goal_on_speed()) {
+    std::vector<double> slowdowns;
+    slowdowns.reserve(contender.samples.size());
+    for (const model::Sample& sample : contender.samples) slowdowns.push_back(slowdown(sample));
+    const double allowed = speed().more_is_better ? 1 / throughput_to_search_within : slowdown_to_search_within;
+    standing.excess = median(slowdowns) / allowed / (1 + luck);
+  }
   for (const model::Budget& goal : request_.goals) {
-    const std::vector<double> values = contender.values(goal.metric->name);
+    const std::vector<double> values = as_costs(*goal.metric, contender.values(goal.metric->name));
+    const double limit = as_cost(*goal.metric, goal.limit);
     const double feared =
         values.empty() ? never : std::max(median(values) * margin_for(*goal.metric), std::ranges::max(values));
-    if (feared > 0)
-      standing.excess = std::max(standing.excess, goal.most > 0 ? feared / goal.most / (1 + luck) : 2 + feared);
+    if (feared > 0) standing.excess = std::max(standing.excess, limit > 0 ? feared / limit / (1 + luck) : 2 + feared);
   }
   return standing;
 }
 
 double Judge::noise() const {
-  const std::vector<double> walls = given_.values("wall");
-  const auto [least, most] = walls.size() < 2 ? std::ranges::minmax_result<double>{1, 1} : std::ranges::minmax(walls);
+  const std::vector<double> speeds = given_.values(speed().name);
+  const auto [least, most] = speeds.size() < 2 ? std::ranges::minmax_result<double>{1, 1} : std::ranges::minmax(speeds);
   return std::clamp((most / least) - 1, 0.06, 0.2);
 }
 
 bool Judge::breaks_a_goal(const model::Sample& sample) const {
-  return std::ranges::any_of(
-      request_.goals, [&sample](const model::Budget& goal) { return value_in(sample, goal.metric->name) > goal.most; });
+  return std::ranges::any_of(request_.goals, [&sample](const model::Budget& goal) {
+    const auto value = model::value_in(sample, goal.metric->name);
+    return !value || breaks(*value, goal);
+  });
 }
 
 model::Measured Judge::measured(const Contender& contender, const Contender& given, bool is_confirmed) const {
   model::Measured result{contender.candidate, contender.samples.size(), is_confirmed};
   std::vector<const model::Metric*> shown;
-  for (const std::string_view name : {"wall", "cpu", "gc_cpu", "pause_total", "pause_max", "peak_rss"})
+  for (const std::string_view name : std::to_array<std::string_view>(
+           {speed().name, "p50", "p99", "cpu", "gc_cpu", "pause_total", "pause_max", "peak_rss"}))
     shown.push_back(&model::metric_named(name));
   for (const model::Budget& goal : request_.goals) append_new(shown, {goal.metric});
   for (const model::Metric* metric : shown) {
@@ -124,16 +157,18 @@ model::Measured Judge::measured(const Contender& contender, const Contender& giv
     const std::vector<double> before = given.values(metric->name);
     if (values.empty() || before.empty()) continue;
     result.figures.push_back({metric, statistics::mean_with_interval(values), statistics::mean_with_interval(before),
-                              statistics::ratio(values, before), std::ranges::max(values)});
-    if (metric->name == "wall" && !has_goal_on_wall() && result.figures.back().ratio.value > most_slowdown)
+                              statistics::ratio(values, before),
+                              metric->more_is_better ? std::ranges::min(values) : std::ranges::max(values)});
+    if (metric == &speed() && !has_goal_on_speed() &&
+        metric->is_worse(result.figures.back().ratio.value, metric->more_is_better ? least_throughput : most_slowdown))
       result.missed.push_back(metric);
   }
   for (const model::Budget& goal : request_.goals) {
-    const std::vector<double> values = contender.values(goal.metric->name);
+    const std::vector<double> values = as_costs(*goal.metric, contender.values(goal.metric->name));
+    const double limit = as_cost(*goal.metric, goal.limit);
     // The margin is for rounding, where runs do not vary.
-    const bool is_kept =
-        !values.empty() && std::ranges::max(values) <= goal.most &&
-        (values.size() < 2 || statistics::prediction_bound(values, confidence) <= goal.most * (1 + 1e-9));
+    const bool is_kept = !values.empty() && std::ranges::max(values) <= limit &&
+                         (values.size() < 2 || statistics::prediction_bound(values, confidence) <= limit * (1 + 1e-9));
     if (!is_kept) append_new(result.missed, {goal.metric});
   }
   const std::vector<double> resident = contender.values("peak_rss");

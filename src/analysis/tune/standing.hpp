@@ -7,6 +7,11 @@
 
 namespace gcmeter::analysis {
 
+/// Whether the value is beyond the goal's limit.
+inline bool breaks(double value, const model::Budget& goal) {
+  return goal.metric->is_worse(value, goal.limit);
+}
+
 /// A candidate, and the runs that it has had.
 struct Contender {
   model::Candidate candidate{};
@@ -39,6 +44,8 @@ class Judge {
 
   /// The longest that a run may take: the goal for that, or else a tenth more than the command as given.
   double allowed_wall() const;
+  /// How many times as slow as the command as given a run was: by its throughput if it has one, or else by its time.
+  double slowdown(const model::Sample& sample) const;
   /// With a margin for how runs vary. `luck` is the share by which its times may have come out too high.
   Standing standing(const Contender& contender, double luck = 0) const;
   /// What is minimised, for one run.
@@ -53,7 +60,8 @@ class Judge {
   bool is_better(const Contender& contender, const Contender& given) const;
 
  private:
-  bool has_goal_on_wall() const;
+  const model::Metric& speed() const;
+  bool has_goal_on_speed() const;
   std::vector<double> costs(const Contender& contender) const;
 
   const model::TuneRequest& request_;

@@ -6,11 +6,10 @@ namespace gcmeter::analysis {
 
 model::Sample sample_with_all_delays(const model::Run& run) {
   model::Sample sample = model::sample_of(run);
-  const auto at = [&sample](std::string_view name) -> model::Metric::Value& {
-    return sample.at(model::metric_index(name));
-  };
-  const auto raise = [&at](std::string_view name, model::Metric::Value least) {
-    if (at(name)) at(name) = std::max(at(name), least);
+  const auto at = [&sample](std::string_view name) { return model::value_in(sample, name); };
+  const auto raise = [&sample](std::string_view name, model::Metric::Value least) {
+    if (const auto known = sample.find(name); known != sample.end())
+      known->second = std::max(known->second, least.value_or(0));
   };
   const model::Stalls stalls = run.stalls.value_or(model::Stalls{});
   const auto longest_stall = model::Metric::value(stalls.max);
@@ -21,7 +20,7 @@ model::Sample sample_with_all_delays(const model::Run& run) {
   const auto held = std::max(at("pause_total"), at("stopped")).value_or(0) + static_cast<double>(stalls.total.ns());
   raise("pause_total", held);
   raise("stopped", held);
-  if (!at("stalled") && !model::traits_of(run.subject.collector).is_concurrent) at("stalled") = 0;
+  if (!model::traits_of(run.subject.collector).is_concurrent) sample.try_emplace("stalled", 0);
   return sample;
 }
 

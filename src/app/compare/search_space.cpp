@@ -60,8 +60,8 @@ std::optional<double> pause_goal(const model::TuneRequest& request) {
   std::optional<double> least;
   for (const model::Budget& goal : request.goals) {
     const std::string_view name = goal.metric->name;
-    if (name == "pause_max" || name == "pause_p99" || name == "stop_max")
-      least = std::min(least.value_or(goal.most), goal.most);
+    if (name == "pause_max" || name == "pause_p99" || name == "stop_max" || name == "p99" || name == "latency_max")
+      least = std::min(least.value_or(goal.limit), goal.limit);
   }
   return least;
 }

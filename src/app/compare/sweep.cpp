@@ -11,6 +11,7 @@
 #include "analysis/compare/ranking.hpp"
 #include "app/compare/trial.hpp"
 #include "app/files/output_file.hpp"
+#include "app/launch/loaded_server.hpp"
 #include "app/or_throw.hpp"
 #include "runtimes/hotspot/options.hpp"
 #include "sources/file.hpp"
@@ -98,14 +99,14 @@ class Sweep {
     const Instant began = Clock::now();
     const auto tick = [&] { options_.on_progress(progress(index, round, Clock::now() - began)); };
     const Logging logging{options_.log_children ? Logging::Reach::children : Logging::Reach::command, true};
-    auto trial = run_trial(configuration.words, logging, options_.timeout, {options_.to_json, tick});
+    auto trial = run_trial(configuration.words, logging, options_.load, options_.timeout, {options_.to_json, tick});
     // A run in which gcmeter was held up is measured again, since one such run makes its figures unknown.
     const auto was_held_up = [](const auto& each) {
       const auto& profile = each.profile;
       return !each.failure && profile && model::may_lack_a_jvm(profile->total);
     };
     for (int again = 0; again < most_repeats && round >= 1 && trial && was_held_up(*trial); ++again)
-      trial = run_trial(configuration.words, logging, options_.timeout, {options_.to_json, tick});
+      trial = run_trial(configuration.words, logging, options_.load, options_.timeout, {options_.to_json, tick});
     if (!trial) return {.error = trial.error()};
     if (trial->interrupted_by) return {.signal = trial->interrupted_by};
     spent_[index] = {spent_[index].runs + 1, spent_[index].time + (Clock::now() - began)};
@@ -144,6 +145,8 @@ SweepEnd sweep(model::Comparison& comparison, const SweepOptions& options) {
   if (options.save_folder && claim_folder(*options.save_folder))
     comparison.notes.emplace_back(
         "The folder of --save had files already. They are kept, and `gcmeter check` counts only the new ones.");
+  if (options.load) or_throw(check_load(*options.load));
+  comparison.is_under_load = options.load.has_value();
   catch_interrupts();
   SweepEnd end = Sweep{comparison, options}.run();
   comparison.interrupted = end.signal || end.error;

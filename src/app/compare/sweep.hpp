@@ -6,6 +6,7 @@
 
 #include "app/watch/schedule.hpp"
 #include "model/comparison.hpp"
+#include "model/load.hpp"
 
 namespace gcmeter::app {
 
@@ -21,6 +22,7 @@ struct SweepOptions {
   std::optional<std::string> save_folder{};
   std::optional<Span> timeout{};
   bool log_children = false;
+  std::optional<model::LoadPlan> load{};
   std::function<std::string(const model::Profile&)> to_json{};
   std::function<void(const SweepProgress&)> on_progress{};
 };

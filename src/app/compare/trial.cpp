@@ -13,6 +13,7 @@
 #include <deque>
 
 #include "app/files/output_file.hpp"
+#include "app/launch/loaded_server.hpp"
 #include "app/launch/measure_command.hpp"
 #include "app/launch/signals.hpp"
 #include "core/parse.hpp"
@@ -87,7 +88,7 @@ class LastOutput {
 };
 
 /// Returns the command's exit status.
-int measure_in_child(std::span<const std::string> command, Logging logging, pid_t parent, const File& output,
+int measure_in_child(std::span<const std::string> command, const Measurement& how, pid_t parent, const File& output,
                      const File& result, const TrialHooks& hooks) {
   ::setsid();
   ::prctl(PR_SET_PDEATHSIG, abort_signal());
@@ -97,7 +98,7 @@ int measure_in_child(std::span<const std::string> command, Logging logging, pid_
   const sigset_t signals = caught_signals();
   ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
   try {
-    auto profile = measure_command(command, {.logging = logging, .abort_signal = abort_signal()});
+    auto profile = measure_command(command, how);
     if (!profile) {
       std::ignore = write_text(STDERR_FILENO, profile.error().message);
       return profile.error().status;
@@ -157,6 +158,7 @@ std::optional<std::string> reason_of_failure(const ChildEnd& end, const std::opt
   if (end.timed_out) return "timed out";
   if (status == 128 + SIGKILL) return "killed, perhaps for lack of memory";
   if (status != 0) return fmt::format("exit status {}", status);
+  if (profile && profile->command && profile->command->failure) return profile->command->failure;
   // A pipe hides a JVM's status. A script may also try options out, and then start a JVM that works.
   const bool has_run =
       profile && std::ranges::any_of(profile->runs, [](const model::Run& run) { return run.safepoints.has_value(); });
@@ -180,12 +182,15 @@ Result<void> check_input() {
       "</dev/null if the command reads none");
 }
 
-Result<Trial> run_trial(std::span<const std::string> command, Logging logging, std::optional<Span> timeout,
+Result<Trial> run_trial(std::span<const std::string> command, Logging logging,
+                        const std::optional<model::LoadPlan>& load, std::optional<Span> timeout,
                         const TrialHooks& hooks) {
   const sigset_t caught = caught_signals();
   while (const auto signal = wait_for_signal(caught, Instant{})) {
     if (signal->si_signo != SIGCHLD) return Trial{.interrupted_by = signal->si_signo};
   }
+  if (const auto usable = load ? check_load(*load) : Result<void>{}; !usable) return tl::unexpected{usable.error()};
+  const Measurement how{.logging = logging, .abort_signal = abort_signal(), .load = load};
   std::array<int, 2> ends{-1, -1};
   const bool has_pipe = ::pipe2(ends.data(), O_CLOEXEC) == 0;
   const File output{ends[0]};
@@ -196,7 +201,7 @@ Result<Trial> run_trial(std::span<const std::string> command, Logging logging, s
   const pid_t parent = ::getpid();
   const pid_t child = has_pipe && signals && result ? ::fork() : -1;
   if (child < 0) return failure("cannot start a run: {}", sources::last_error());
-  if (child == 0) ::_exit(measure_in_child(command, logging, parent, output_writer, result, hooks));
+  if (child == 0) ::_exit(measure_in_child(command, how, parent, output_writer, result, hooks));
   output_writer = {};
   ::fcntl(output.descriptor(), F_SETFL, O_NONBLOCK);
 

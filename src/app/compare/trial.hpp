@@ -8,6 +8,7 @@
 #include "app/logs/logging.hpp"
 #include "app/watch/schedule.hpp"
 #include "model/comparison.hpp"
+#include "model/load.hpp"
 #include "model/result.hpp"
 
 namespace gcmeter::app {
@@ -33,7 +34,8 @@ Result<void> check_input();
 
 /// Measures the command from a child process, in a session of its own. Its output is not shown. If gcmeter's input is
 /// a file, every trial reads it from the same place, and otherwise a trial has no input.
-Result<Trial> run_trial(std::span<const std::string> command, Logging logging, std::optional<Span> timeout,
+Result<Trial> run_trial(std::span<const std::string> command, Logging logging,
+                        const std::optional<model::LoadPlan>& load, std::optional<Span> timeout,
                         const TrialHooks& hooks);
 
 }  // namespace gcmeter::app

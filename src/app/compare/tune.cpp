@@ -11,6 +11,7 @@
 #include "analysis/tune/trial_figures.hpp"
 #include "app/compare/search_space.hpp"
 #include "app/compare/trial.hpp"
+#include "app/launch/loaded_server.hpp"
 #include "app/launch/marked_command.hpp"
 #include "app/or_throw.hpp"
 #include "core/text.hpp"
@@ -96,7 +97,7 @@ class CommandLaboratory : public analysis::Laboratory {
     options.emplace_back(hotspot::trial_marker);
     const auto tick = [&] { hooks_.on_progress(trial, tuning_.trials.size() + 1, tuning_.request.budget - elapsed()); };
     const Trial result = or_throw(run_trial(with_options(command_, options, logging_.reach == Logging::Reach::marks),
-                                            logging_, std::chrono::nanoseconds{timeout.ns()},
+                                            logging_, tuning_.request.load, std::chrono::nanoseconds{timeout.ns()},
                                             {hooks_.to_json, tick, std::chrono::milliseconds{200}}));
     tuning_.signal = result.interrupted_by;
     if (tuning_.signal) return false;
@@ -122,11 +123,13 @@ class CommandLaboratory : public analysis::Laboratory {
       trial.failure = "its JVM died";
     } else {
       if (!may_starve) lost_as_given_ = std::max(lost_as_given_, lost_jvms(jvms_));
-      trial.work = analysis::work_of(jvms_);
       model::Run counted = analysis::add_up(jvms_).total;
       counted.wall = profile.total.wall;
+      counted.load = profile.total.load;
       split_pacing(counted);
       trial.sample = analysis::sample_with_all_delays(counted);
+      // A throughput is a better measure of the work than what it allocated.
+      if (!trial.sample.contains("throughput")) trial.work = analysis::work_of(jvms_);
     }
     return true;
   }
@@ -136,11 +139,12 @@ class CommandLaboratory : public analysis::Laboratory {
  private:
   std::optional<model::Run> run_as_given() {
     model::TuneTrial trial;
+    const WallTime began = elapsed();
     if (!run(trial, tuning_.request.budget - elapsed())) return std::nullopt;
     if (trial.failure == "timed out")
       throw InputError{
-          "the command did not end within the budget. It has to end by itself, and --budget has to allow for some 40 "
-          "runs"};
+          "the {} did not end within the budget. It has to end by itself{}, and --budget has to allow for some 40 runs",
+          tuning_.request.load ? "load" : "command", tuning_.request.load ? "" : ", or be a server with --load"};
     if (trial.failure == "no JVM got the options")
       throw InputError{
           "the command started a JVM, but not with the options that stand for {}. Check that it passes them on",
@@ -149,7 +153,9 @@ class CommandLaboratory : public analysis::Laboratory {
       throw InputError{
           "the command fails as given: {}{}{}", *trial.failure,
           last_output_.empty() ? "" : ". It last printed: ", last_output_.substr(last_output_.rfind('\n') + 1)};
-    first_wall = WallTime::from_ns(std::llround(trial.sample.at(model::metric_index("wall")).value_or(0)));
+    first_wall = tuning_.request.load
+                     ? elapsed() - began
+                     : WallTime::from_ns(std::llround(model::value_in(trial.sample, "wall").value_or(0)));
     tuning_.trials.push_back(trial);
     return *std::ranges::max_element(jvms_, {}, &model::Run::peak_rss_bytes);
   }
@@ -171,15 +177,19 @@ model::Tuning tune(std::vector<std::string> typed, const model::TuneRequest& req
   if (!has_mark(command))
     throw InputError{"{} is not java, so it is not known where a JVM's options go. {}", command.front(), how_to_mark};
   or_throw(check_input());
+  if (request.load) or_throw(check_load(*request.load));
   hooks.on_start();
   catch_interrupts();
   model::Tuning tuning{.request = request};
   CommandLaboratory laboratory{std::move(command), tuning, hooks};
   if (const auto jvm = laboratory.survey()) {
     for (const model::Budget& goal : request.goals) {
-      if (!tuning.trials.back().sample.at(model::metric_index(goal.metric->name)))
+      if (!tuning.trials.back().sample.contains(goal.metric->name))
         throw InputError{"the command has no {}, which needs {}", goal.metric->name, goal.metric->needs};
     }
+    tuning.program = jvm->subject.name.value_or("");
+    if (const auto collector = jvm->subject.collector)
+      tuning.present = {std::string{model::title_of(*collector)}, jvm->settings.max_heap.value_or(0)};
     analysis::search(space_for(*jvm, request, sources::proc::free_memory()), laboratory.first_wall, laboratory, tuning);
   }
   return tuning;

@@ -1,6 +1,7 @@
 #include "analysis/compare/services.hpp"
 #include "analysis/diagnose/conclude.hpp"
 #include "analysis/moment/answer.hpp"
+#include "analysis/requests/join.hpp"
 #include "app/files/read_files.hpp"
 #include "app/files/recorded_files.hpp"
 #include "app/files/report_inputs.hpp"
@@ -16,6 +17,16 @@ model::Profile report_files(std::span<const std::string> paths, model::Query que
   if (focus_was_recorded) profile.recorded_focus = query.focus;
   append_new(profile.total.warnings, warnings);
   analysis::conclude(profile);
+  return profile;
+}
+
+model::Profile report_with_requests(std::span<const std::string> paths, model::Query query,
+                                    const model::RequestFiles& requests) {
+  if (requests.paths.empty()) return report_files(paths, std::move(query));
+  const model::RequestLog log = read_requests(requests);
+  query.tracks_stops = true;
+  model::Profile profile = report_files(paths, query);
+  analysis::add_requests(profile, log, query);
   return profile;
 }
 

@@ -20,6 +20,7 @@
 #include "sources/hsperf/decode.hpp"
 #include "sources/logs/read_logs.hpp"
 #include "sources/profile/reader.hpp"
+#include "sources/requests/reader.hpp"
 
 namespace gcmeter::app {
 namespace {
@@ -180,6 +181,11 @@ std::vector<std::string> files_at(std::span<const std::string> paths) {
     files.insert(files.end(), inside.begin(), inside.end());
   }
   return files;
+}
+
+model::RequestLog read_requests(model::RequestFiles files) {
+  files.paths = files_at(files.paths);
+  return sources::requests::read(files);
 }
 
 FileContents read_inputs(std::span<const input::Input> inputs, const model::Query& query) {

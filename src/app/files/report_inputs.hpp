@@ -6,6 +6,7 @@
 
 #include "analysis/merge/recorded_run.hpp"
 #include "model/query.hpp"
+#include "model/request_log.hpp"
 #include "sources/input/inputs.hpp"
 
 /// The steps of `report_files`. They throw `InputError`.
@@ -27,6 +28,8 @@ struct FileContents {
 
 /// A folder stands for the files in it.
 std::vector<std::string> files_at(std::span<const std::string> paths);
+
+model::RequestLog read_requests(model::RequestFiles files);
 
 /// There is at least one run or snapshot.
 FileContents read_inputs(std::span<const sources::input::Input> inputs, const model::Query& query);

@@ -1,5 +1,8 @@
 #include "app/launch/descendants.hpp"
 
+#include <sys/resource.h>
+#include <sys/wait.h>
+
 #include <algorithm>
 #include <csignal>
 
@@ -75,14 +78,35 @@ void Descendants::adopt_orphans() {
   adopt(self_.children().value_or(std::vector<int>{}));
 }
 
+std::vector<int> Descendants::children() const {
+  std::vector<int> pids = self_.children().value_or(std::vector<int>{});
+  std::erase_if(pids, [this](int pid) { return ignores(pid); });
+  return pids;
+}
+
 bool Descendants::kill_children() const {
-  const auto is_killed = [this](int pid) { return !ignores(pid) && ::kill(pid, SIGKILL) == 0; };
-  return std::ranges::count_if(self_.children().value_or(std::vector<int>{}), is_killed) > 0;
+  return std::ranges::count_if(children(), [](int pid) { return ::kill(pid, SIGKILL) == 0; }) > 0;
 }
 
 void Descendants::follow_log(Node& node) const {
-  if (logs_ && !node.log && node.watch.identity().jvm)
-    node.log = logs_->follow(node.watch.identity(), node.watch.window_start());
+  if (!logs_ || node.log || !node.watch.identity().jvm) return;
+  node.log_origin = node.watch.window_start();
+  node.log = logs_->follow(node.watch.identity(), node.log_origin);
+  if (window_ == Window::awaited) node.log->start_window_at({std::chrono::nanoseconds{std::chrono::years{10}}.count()});
+}
+
+void Descendants::open_window() {
+  adopt_orphans();
+  runs_.clear();
+  for (auto& [pid, node] : nodes_) {
+    if (node.ended || !node.watch.sample_fully()) continue;
+    follow_log(node);
+    if (node.log) node.log->catch_up();
+    node.watch.sample_fully();
+    node.watch.next_window();
+    if (node.log) node.log->start_window_at({Span{node.watch.window_start() - node.log_origin}.count()});
+  }
+  window_ = Window::open;
 }
 
 void Descendants::poll(Node& node, Instant now) {
@@ -139,11 +163,21 @@ Instant Descendants::poll() {
   return poll_due_;
 }
 
-void Descendants::on_exit(int pid) {
-  const auto entry = nodes_.find(pid);
-  if (entry == nodes_.end()) return;
-  entry->second.watch.read_final_cpu();
-  entry->second.ended = true;
+std::optional<Descendants::Reaped> Descendants::reap_one() {
+  siginfo_t child{};
+  // The clock of a process can be read until it is reaped, so look first.
+  if (::waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid == 0) return std::nullopt;
+  if (const auto entry = nodes_.find(child.si_pid); entry != nodes_.end()) {
+    entry->second.watch.read_final_cpu();
+    entry->second.ended = true;
+  }
+  int status = 0;
+  rusage usage{};
+  ::wait4(child.si_pid, &status, 0, &usage);
+  const auto signal = WIFSIGNALED(status) ? std::optional{WTERMSIG(status)} : std::nullopt;
+  const core::CpuTime cpu{std::chrono::seconds{usage.ru_utime.tv_sec + usage.ru_stime.tv_sec} +
+                          std::chrono::microseconds{usage.ru_utime.tv_usec + usage.ru_stime.tv_usec}};
+  return Reaped{child.si_pid, signal ? 128 + *signal : WEXITSTATUS(status), signal, cpu, usage.ru_maxrss * 1024};
 }
 
 void Descendants::record(Node& node, bool is_running) {
@@ -151,9 +185,10 @@ void Descendants::record(Node& node, bool is_running) {
   if (node.ended) cpu_of_ended_ += seen.process_cpu;
   if (!runtimes::is_known_runtime(seen) && !runtimes::matches_any(rules_, seen.threads)) return;
   model::MeasuredRun& run = runs_.emplace_back(analysis::live_run(seen, rules_));
-  if (is_running) run.warnings.push_back(still_running_note({{"pid", seen.identity.pid}}));
+  const bool is_whole_life = window_ == Window::whole_life;
+  if (is_running && is_whole_life) run.warnings.push_back(still_running_note({{"pid", seen.identity.pid}}));
   follow_log(node);
-  if (node.log) logs_->add_to(run, *node.log, is_running);
+  if (node.log) logs_->add_to(run, *node.log, {is_whole_life, is_running && is_whole_life});
   node.watch.add_stops_to(run, is_running);
   node.watch.add_memory_to(run);
 }

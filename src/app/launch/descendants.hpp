@@ -27,9 +27,22 @@ class Descendants {
   /// Samples the processes that are due, and looks for new ones. Returns when to call again.
   Instant poll();
 
-  /// For a child of gcmeter that has ended and is not yet reaped.
-  void on_exit(int pid);
+  /// Nothing counts until `open_window`. `finish` then expects the processes to be running.
+  void await_window() { window_ = Window::awaited; }
+  void open_window();
 
+  struct Reaped {
+    int pid = 0;
+    int exit_status = 0;  ///< 128 + N after signal N.
+    std::optional<int> signal{};
+    core::CpuTime cpu{};
+    std::int64_t peak_rss_bytes = 0;
+  };
+  /// Reaps a child of gcmeter that has ended, if there is one.
+  std::optional<Reaped> reap_one();
+
+  /// Those of gcmeter, without the ignored ones.
+  std::vector<int> children() const;
   /// Sends SIGKILL to the children of gcmeter, whose own children then take their place. False if there was none.
   bool kill_children() const;
 
@@ -42,6 +55,7 @@ class Descendants {
   const std::vector<model::Warning>& warnings() const { return warnings_; }
 
  private:
+  enum class Window : std::uint8_t { whole_life, awaited, open };
   struct Node {
     ProcessWatch watch;
     Instant found_at{};
@@ -49,6 +63,7 @@ class Descendants {
     Instant next_search{};
     bool ended = false;
     std::unique_ptr<FollowedLog> log{};
+    Instant log_origin{};
   };
 
   void add(int pid, std::optional<Instant> started);
@@ -63,6 +78,7 @@ class Descendants {
   std::span<const model::GroupRule> rules_;
   const PrivateLogs* logs_;
   const model::Query* polled_;
+  Window window_ = Window::whole_life;
   std::set<int> ignored_;
   std::map<int, Node> nodes_;
   Instant command_start_;

@@ -1,6 +1,5 @@
 #include "app/launch/measure_command.hpp"
 
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include "analysis/merge/add_up.hpp"
 #include "app/launch/daemons.hpp"
 #include "app/launch/descendants.hpp"
+#include "app/launch/loaded_server.hpp"
 #include "app/launch/signal_relay.hpp"
 #include "app/launch/signals.hpp"
 #include "core/groups.hpp"
@@ -31,28 +31,17 @@ struct Ending {
   std::int64_t peak_rss_bytes = 0;  ///< Of the largest process that was waited for.
 };
 
-core::CpuTime cpu_of(const rusage& usage) {
-  return core::CpuTime{std::chrono::seconds{usage.ru_utime.tv_sec + usage.ru_stime.tv_sec} +
-                       std::chrono::microseconds{usage.ru_utime.tv_usec + usage.ru_stime.tv_usec}};
-}
-
 /// Reaps the children that have ended, the command's orphans among them. True if the command is one.
 bool reap(int command_pid, Descendants& descendants, Ending& ending) {
   bool command_ended = false;
-  siginfo_t child{};
-  // The clock of a process can be read until it is reaped, so look first.
-  while (::waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid != 0) {
-    descendants.on_exit(child.si_pid);
-    int status = 0;
-    rusage usage{};
-    ::wait4(child.si_pid, &status, 0, &usage);
-    if (!descendants.ignores(child.si_pid)) ending.cpu += cpu_of(usage);
-    if (child.si_pid != command_pid) continue;
+  while (const auto child = descendants.reap_one()) {
+    if (!descendants.ignores(child->pid)) ending.cpu += child->cpu;
+    if (child->pid != command_pid) continue;
     command_ended = true;
     ending.at = Clock::now();
-    ending.peak_rss_bytes = usage.ru_maxrss * 1024;
-    ending.command.exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    if (WIFSIGNALED(status)) ending.command.signal = WTERMSIG(status);
+    ending.peak_rss_bytes = child->peak_rss_bytes;
+    ending.command.exit_status = child->exit_status;
+    ending.command.signal = child->signal;
   }
   return command_ended;
 }
@@ -117,6 +106,17 @@ model::Run without_jvm(std::span<const std::string> command, int pid, const Endi
   };
 }
 
+model::Profile profile_under_load(LoadedServer::Outcome outcome, const PrivateLogs* logs) {
+  if (logs) logs->clean_up();
+  model::Profile profile = analysis::add_up(analysis::finished(std::move(outcome.runs)));
+  profile.command = {.exit_status = outcome.exit_status, .failure = outcome.failure};
+  profile.total.start_time = outcome.start_time;
+  profile.total.wall = outcome.wall;
+  profile.total.load = std::move(outcome.figures);
+  analysis::conclude(profile);
+  return profile;
+}
+
 }  // namespace
 
 tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::string> command,
@@ -129,12 +129,15 @@ tl::expected<model::Profile, LaunchError> measure_command(std::span<const std::s
   const auto logs = PrivateLogs::ask_for(logged_command, how.logging, how.query, log_warnings);
   Descendants descendants{std::move(*self), how.rules, logs ? &*logs : nullptr, how.polls_stops ? &how.query : nullptr};
   const DaemonCheck daemons;
+  std::optional<LoadedServer> server;
+  if (how.load) server.emplace(*how.load, descendants, how.abort_signal);
 
   const auto start_time = std::chrono::system_clock::now();
   const Instant started = Clock::now();
   const auto pid = launch(logged_command);
   if (!pid) return tl::unexpected{pid.error()};
   descendants.add_command(*pid, started);
+  if (server) return profile_under_load(server->measure(*pid), logs ? &*logs : nullptr);
   const Ending ending = watch_until_exit(*pid, descendants, logs ? &*logs : nullptr, how.abort_signal);
 
   std::vector<model::MeasuredRun> runs = descendants.finish(ending.cpu);

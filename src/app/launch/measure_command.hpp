@@ -7,6 +7,7 @@
 #include "app/launch/launch.hpp"
 #include "app/logs/logging.hpp"
 #include "model/group_rule.hpp"
+#include "model/load.hpp"
 #include "model/profile.hpp"
 #include "model/query.hpp"
 
@@ -20,6 +21,8 @@ struct Measurement {
   std::optional<int> abort_signal{};
   /// Finds single stops where there is no log. That takes CPU time, which a comparison cannot spare.
   bool polls_stops = false;
+  /// The command is then a server, which `LoadedServer` measures. The `failure` of the profile's command says why not.
+  std::optional<model::LoadPlan> load{};
 };
 
 /// Runs a command to its end, and measures every JVM that it starts. The profile's `command` is set.

@@ -118,7 +118,7 @@ std::unique_ptr<FollowedLog> PrivateLogs::follow(const model::Identity& jvm, Ins
   return std::make_unique<FollowedLog>(std::move(file), query_, model::Stamp{.uptime = origin});
 }
 
-void PrivateLogs::add_to(model::MeasuredRun& live, FollowedLog& log, bool is_still_running) const {
+void PrivateLogs::add_to(model::MeasuredRun& live, FollowedLog& log, Extent extent) const {
   const auto given_ours = [&](const std::string& word) { return std::ranges::count(options_, word) > 0; };
   auto logged = log.finish();
   std::vector<std::string> arguments = live.subject.arguments.value_or(std::vector<std::string>{});
@@ -131,12 +131,13 @@ void PrivateLogs::add_to(model::MeasuredRun& live, FollowedLog& log, bool is_sti
     live.subject.arguments = std::move(arguments);
     if (live.subject.options) std::erase_if(*live.subject.options, given_ours);
   }
-  if (is_still_running && was_asked) {
+  if (extent.outlives_gcmeter && was_asked) {
     const runtimes::hotspot::Rotation rotation = place_.rotation();
     live.warnings.push_back(
         log_left_note({{"folder", place_.folder()}, {"most_bytes", (rotation.files + 1) * rotation.file_bytes}}));
   }
   if (std::optional<analysis::RecordedRun> run = logged ? std::move(*logged) : std::nullopt) {
+    run->has_its_start |= !extent.is_whole_life;
     // The uptimes of JDK 8 start when its launcher has loaded the JVM.
     if (is_legacy_) live.evidence.activity.join_error = WallTime{std::chrono::milliseconds{100}};
     run->run.sources = {{.kind = model::SourceKind::gclog, .injected = injected_}};
@@ -148,8 +149,8 @@ void PrivateLogs::add_to(model::MeasuredRun& live, FollowedLog& log, bool is_sti
     });
     return analysis::add_log(live, std::move(*run));
   }
-  // A JVM that did not start has its own note.
-  if (!live.cpu.value_or(model::Cpu{}).gc) return;
+  // A JVM that did not start has its own note, and a log may have nothing in a window.
+  if (!live.cpu.value_or(model::Cpu{}).gc || (logged && !extent.is_whole_life)) return;
   if (was_asked && !is_legacy_ && runtimes::hotspot::jvm_of(live).is_legacy()) {
     live.warnings.push_back(
         no_log_note({{"reason", std::string{"this JVM is of JDK 8, and got a later JDK's options"}}}));

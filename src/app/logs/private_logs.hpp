@@ -21,8 +21,12 @@ class PrivateLogs {
 
   /// For a JVM whose window began at `start`. It need not have been given the options.
   std::unique_ptr<FollowedLog> follow(const model::Identity& jvm, Instant start) const;
+  struct Extent {
+    bool is_whole_life = true;
+    bool outlives_gcmeter = false;
+  };
   /// Gives the JVM's run what its log says, and takes gcmeter's options out of its subject.
-  void add_to(model::MeasuredRun& live, FollowedLog& log, bool is_still_running) const;
+  void add_to(model::MeasuredRun& live, FollowedLog& log, Extent extent) const;
   void clean_up() const { place_.clean_up(); }
 
  private:

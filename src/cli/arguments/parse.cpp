@@ -109,6 +109,38 @@ void add_stream_fields(CLI::App& command, model::Query& query) {
              "An export's field for the JVM (repeatable)");
 }
 
+void add_requests(CLI::App& command, model::RequestFiles& files, const std::string& help) {
+  // Several files may follow it, as from a wildcard.
+  CLI::Option* paths = command.add_option("--requests", files.paths, help)->option_text("FILE...");
+  add_value(command, "--request-start", "FIELD[:UNIT]", files.start, parse_request_field, "When each began")
+      ->needs(paths);
+  add_value(command, "--request-end", "FIELD[:UNIT]", files.end, parse_request_field, "Or when it ended")
+      ->needs(paths)
+      ->excludes("--request-start");
+  add_value(command, "--request-duration", "FIELD:UNIT", files.duration, parse_request_field,
+            "How long it took, in s, ms, us or ns")
+      ->needs(paths);
+  add_value(command, "--request-shift", "TIME", files.shift, parse_shift, "Add this to their times, such as -2h")
+      ->needs(paths);
+}
+
+void add_load(CLI::App& command, std::optional<model::LoadPlan>& load) {
+  const auto plan = [&load]() -> model::LoadPlan& { return load ? *load : load.emplace(); };
+  const auto on_command = [plan](const std::string& text) { plan().command = text; };
+  CLI::Option* option = add_text(command, "--load", "COMMAND", on_command, "Measure a server under this load");
+  const auto on_measure = [plan](const std::string& text) {
+    plan().measures.push_back(or_throw("--measure", parse_measure(text)));
+  };
+  add_text(command, "--measure", "NAME=REGEX", on_measure, "A figure that the load prints (repeatable)")
+      ->trigger_on_parse()
+      ->needs(option);
+  const auto on_warm_up = [plan](const std::string& text) {
+    plan().warm_up = WallTime{or_throw("--load-warm-up", parse_duration(text))};
+  };
+  add_text(command, "--load-warm-up", "TIME", on_warm_up, "Load it so long first; one load unless given")
+      ->needs(option);
+}
+
 int pid_in(const std::string& text) {
   const int pid = core::to_integer<int>(text).value_or(0);
   if (pid <= 0) throw CLI::ValidationError{fmt::format("\"{}\" is not a process id", text)};
@@ -189,12 +221,16 @@ CLI::App* define_report(CLI::App& program, ReportOptions& options) {
   add_stream_fields(*command, options.query);
   add_values(*command, "--goal", "METRIC=VALUE", options.query.goals, parse_budget,
              "Judge by your own limit (repeatable)");
+  add_requests(*command, options.requests, "Say what GC added to these requests");
   add_outputs(*command, options.outputs, "Write the profile to FILE, or - for stdout");
   command->footer(R"(Examples:
   gcmeter report gc.log*
   gcmeter report recording.jfr --all
   gcmeter report gc.log java_pid4711.hprof
   gcmeter report gc.log --goal pause_max=50ms
+  gcmeter report gc.log --requests jmeter.csv
+  gcmeter report gc.log --requests access.log \
+    --request-start date --request-duration last:us
   gcmeter report logs.tar.gz --from 2026-01-31T12:00:00Z
   gcmeter report /var/lib/gcmeter --from '2h ago' --name 'kafka.*'
   kubectl logs my-pod | gcmeter report -
@@ -322,6 +358,7 @@ CLI::App* define_compare(CLI::App& program, CompareOptions& options) {
       ->option_text("NAME")
       ->allow_extra_args(false);
   add_value(*command, "--timeout", "TIME", options.timeout, parse_period, "A longer run fails");
+  add_load(*command, options.load);
   command->add_flag("--log-children", options.log_children, "Add a GC log to JVMs behind a launcher too");
   command->add_option("--save", options.save, "Write each run's profile as it ends")->type_name("DIR");
   add_documents(*command, options.outputs);
@@ -332,26 +369,31 @@ CLI::App* define_compare(CLI::App& program, CompareOptions& options) {
     'java -XX:+Use{gc}GC -Xmx{heap} -jar app.jar'
   gcmeter compare --save runs 'java -jar old.jar' 'java -jar new.jar'
 
-Every run must do the same fixed amount of work. Ctrl-C prints what is known.)");
+Without --load, every run must do the same fixed amount of work. Ctrl-C prints
+what is known.)");
   return command;
 }
 
 CLI::App* define_tune(CLI::App& program, TuneOptions& options) {
   CLI::App* command = program.add_subcommand("tune", "Find the heap and collector by experiment");
   model::TuneRequest& request = options.request;
-  add_values(*command, "--goal", "METRIC=VALUE", request.goals, parse_budget, "A limit for every run (repeatable)");
+  add_values(*command, "--goal", "METRIC=VALUE", options.goals, as_typed, "A limit for every run (repeatable)");
   add_value(*command, "--minimize", "WHAT", request.aim, parse_aim, "memory, cpu or wall; otherwise the knee");
   add_value(*command, "--max-heap", "SIZE", request.max_heap, parse_size, "Try no larger heap");
-  add_value(*command, "--budget", "TIME", request.budget, parse_duration, "Stop by then; 10m unless given");
+  add_value(*command, "--budget", "TIME", options.budget, parse_duration, "Stop by then; 10m, or 1h with --load");
+  add_load(*command, request.load);
   add_documents(*command, options.outputs);
   command->add_option("COMMAND", options.command, "The program and its arguments, after --")->type_name("");
   command->footer(R"(Examples:
   gcmeter tune -- java -jar app.jar
   gcmeter tune --goal pause_max=50ms --minimize memory -- java -jar app.jar
   gcmeter tune -- JAVA_OPTS={options} ./start.sh
+  gcmeter tune --load 'wrk -d20s --latency http://127.0.0.1:8080/' \
+    --goal 'p99<=50ms' --minimize memory -- java -jar server.jar
 
-The command runs many times, and must do the same work each time. METRIC is as
-for check. The exit status is 1 if nothing meets the goals.)");
+The command runs many times, and without --load must do the same work each time.
+METRIC is as for check, or throughput, p50, p90, p99 or latency_max. The exit
+status is 1 if nothing meets the goals.)");
   return command;
 }
 
@@ -394,7 +436,9 @@ CLI::App* define_diff(CLI::App& program, DiffOptions& options) {
       ->required();
   command->add_option("--after", options.after, "The same")->option_text("FILE...")->required();
   const auto time_or_zero = [](std::string_view text) { return parse_duration(text == "0" ? "0s" : text); };
-  add_value(*command, "--warm-up", "TIME", options.warm_up, time_or_zero, "Leave out so much of each run");
+  add_value(*command, "--warm-up", "TIME", options.request.warm_up, time_or_zero, "Leave out so much of each run");
+  command->add_flag("--job", options.request.is_job, "Each run is one whole job")->excludes("--warm-up");
+  add_requests(*command, options.request.requests, "The requests of both sides, with dates");
   const auto on_split = [&options](const std::string& text) { options.split = edge_in("--split", text); };
   add_text(*command, "--split", "TIME", on_split, "The first side ends then, and the second begins");
   add_window(*command, [&options]() -> model::Window& { return options.query.window; });
@@ -461,6 +505,11 @@ Invocation validated(RunOptions options) {
 
 Invocation validated(TuneOptions options) {
   if (options.command.empty()) return misuse("tune", "give a command after --");
+  for (const std::string& goal : options.goals) {
+    if (const auto added = add_goal(goal, options.request); !added) return misuse("tune", "--goal: " + added.error());
+  }
+  if (options.request.load) options.request.budget = WallTime{std::chrono::hours{1}};
+  options.request.budget = options.budget.value_or(options.request.budget);
   return options;
 }
 
@@ -474,6 +523,11 @@ Invocation validated(CompareOptions options) {
   if (options.names.size() > options.commands.size()) return misuse("compare", "there are more names than commands");
   if (std::ranges::any_of(options.commands, [](const std::string& text) { return text.starts_with('-'); }))
     return misuse("compare", "put each whole command in quotes");
+  for (const model::Measure& measure : options.load.value_or(model::LoadPlan{}).measures) {
+    if (model::metric_index(measure.name) == model::metrics.size() && measure.name != "failed")
+      return misuse("compare",
+                    "--measure: to be ranked, a figure must be called throughput, p50, p90, p99 or latency_max");
+  }
   return options;
 }
 

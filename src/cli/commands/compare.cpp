@@ -85,7 +85,8 @@ int execute(const CompareOptions& options) {
     return output::profile_json(profile, {.with_arguments = with_arguments});
   };
   const auto on_progress = [&](const app::SweepProgress& now) { show_progress(line, now, options.runs); };
-  const auto end = app::sweep(comparison, {options.save, options.timeout, options.log_children, to_json, on_progress});
+  const auto end =
+      app::sweep(comparison, {options.save, options.timeout, options.log_children, options.load, to_json, on_progress});
   line.clear();
 
   if (end.error) complain(*end.error);

@@ -50,17 +50,22 @@ std::string recommendation_text(const Comparison& comparison) {
     return finished == 0 ? "No configuration finished."
                          : "Only one configuration finished, so there is nothing to choose from.";
   if (!comparison.recommendation) {
-    const std::string undecided = "These runs cannot tell which to take. ";
+    std::vector<std::string_view> two;
+    two.reserve(comparison.quickest.size());
+    for (const std::size_t i : comparison.quickest) two.emplace_back(comparison.configurations[i].label);
+    const std::string undecided =
+        "These runs cannot tell which to take. " +
+        (two.empty() ? "" : fmt::format("The two quickest are {}. ", fmt::join(two, " and ")));
     if (const auto runs = comparison.runs_to_decide)
-      return undecided + fmt::format("About {} runs of each would probably part the two quickest.", *runs);
+      return undecided + fmt::format("About {} runs of each would probably part them.", *runs);
     return undecided + (comparison.runs < std::int64_t{model::fewest_runs_to_judge}
-                            ? "More runs of each may."
-                            : "The two quickest are so close that either will do.");
+                            ? "More runs of each may tell."
+                            : "They are so close that either will do.");
   }
   const auto [chosen, because] = *comparison.recommendation;
   const std::string text =
       fmt::format("Take {}. {}", comparison.configurations[chosen].label,
-                  because->name == "wall"
+                  because->name == "wall" || because->name == "throughput"
                       ? "It is the quickest."
                       : fmt::format("No other is shown to be quicker, and it wins on this: {}.", because->title));
   std::vector<std::string> prices;
@@ -70,6 +75,17 @@ std::string recommendation_text(const Comparison& comparison) {
       prices.push_back(fmt::format("{} ({})", ranking.metric->title, change_text(*entry.ratio)));
   }
   return prices.empty() ? text : text + fmt::format(" Others do better on: {}.", fmt::join(prices, ", "));
+}
+
+/// The heap and collector options of the configuration to take, or of the quickest where either will do.
+std::string options_to_paste(const Comparison& comparison) {
+  const bool either_will_do = !comparison.quickest.empty() && !comparison.runs_to_decide &&
+                              comparison.runs >= std::int64_t{model::fewest_runs_to_judge};
+  if (!comparison.recommendation && !either_will_do) return "";
+  const std::size_t chosen =
+      comparison.recommendation ? comparison.recommendation->configuration : comparison.quickest[0];
+  return fmt::format(
+      "{}", fmt::join(comparison.configurations[chosen].subject.options.value_or(std::vector<std::string>{}), " "));
 }
 
 std::string baseline_text(const Comparison& comparison, const model::Overhead& overhead) {
@@ -119,8 +135,9 @@ Table table_of(const Comparison& comparison, const model::Ranking& ranking) {
               {verdict_text(comparison, ranking)}};
   std::vector<std::size_t> order(ranking.entries.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](std::size_t i) { return ranking.entries[i].mean.value_or(model::Estimate{}).value; });
+  const auto mean = [&](std::size_t i) { return ranking.entries[i].mean.value_or(model::Estimate{}).value; };
+  std::ranges::stable_sort(order,
+                           [&](std::size_t a, std::size_t b) { return ranking.metric->is_worse(mean(b), mean(a)); });
   const auto value = [&](double number) { return value_text(*ranking.metric, number); };
   for (const std::size_t i : order) {
     const model::Ranking::Entry& entry = ranking.entries[i];
@@ -181,7 +198,10 @@ std::string indented(std::string_view lines) {
 }
 
 std::string comparison_text(const Comparison& comparison) {
-  std::string text = wrap("Verdict: ", recommendation_text(comparison)) + '\n' + wrap("", plan_text(comparison));
+  std::string text = wrap("Verdict: ", recommendation_text(comparison));
+  if (const std::string options = options_to_paste(comparison); !options.empty())
+    text += "         " + core::printable(options) + '\n';
+  text += '\n' + wrap("", plan_text(comparison));
   for (const Comparison::Command& command : comparison.commands)
     text += core::printable(fmt::format("{}: {}", command.label, command.text)) + '\n';
   std::size_t label_width = 20;
@@ -217,7 +237,7 @@ Json metric_json(const model::Configuration& configuration, const model::Ranking
   object["p"] = or_null(entry.p);
   object["shown_worse"] = entry.shown_worse;
   for (const model::Sample& sample : configuration.samples)
-    object["values"].push_back(or_null(sample.at(model::metric_index(ranking.metric->name))));
+    object["values"].push_back(or_null(model::value_in(sample, ranking.metric->name)));
   return object;
 }
 
@@ -282,6 +302,7 @@ Json comparison_json(const Comparison& comparison, bool with_arguments) {
 
 /// The JSON document with more words, and the script that draws it.
 std::string comparison_html(const Comparison& comparison, Json document) {
+  document["paste"] = options_to_paste(comparison);
   document["plan"] = plan_text(comparison);
   document["overhead_text"] = overhead_text;
   document["notes"].push_back(method_text);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "output/compare/difference_verdict.hpp"
 #include "output/compare/sheet.hpp"
 #include "output/compare/values.hpp"
 #include "output/export/json.hpp"
@@ -28,46 +29,6 @@ std::vector<std::string> codes_of(const Difference::Side& side, const Difference
   return codes;
 }
 
-/// Empty unless the load is shown to differ.
-std::string load_text(const Difference& difference) {
-  const Change* load = difference.change_in("allocation_rate");
-  if (!load || load->verdict == Change::Verdict::unclear) return "";
-  std::string text =
-      fmt::format("The load differs, or the program does: it allocated {} a second.", change_text(load->ratio.value));
-  const Change* cost = difference.change_in("gc_cpu_per_gib");
-  if (!cost) cost = difference.change_in("pause_per_gib");
-  if (!cost) return text;
-  if (cost->verdict == Change::Verdict::unclear)
-    return text + " For each GiB, the collector is not shown to cost more or less.";
-  return text + fmt::format(" For each GiB, the collector's cost changed by {}.", change_text(cost->ratio.value));
-}
-
-/// A percentage says little of a figure that grew many times over.
-std::string summary_of(const Change& change) {
-  constexpr double many_times = 5;
-  if (change.ratio.value < many_times) return fmt::format("{} {}", change.metric, change_text(change.ratio.value));
-  return fmt::format("{} from {} to {}", change.metric, value_text(change.unit, change.before),
-                     value_text(change.unit, change.after));
-}
-
-std::vector<std::string> verdict_of(const Difference& difference) {
-  std::vector<std::string> verdict;
-  for (const Change::Verdict which : {Change::Verdict::worse, Change::Verdict::better}) {
-    std::vector<std::string> names;
-    for (const Change& change : difference.changes) {
-      if (change.verdict == which && !change.follows_the_load) names.push_back(summary_of(change));
-    }
-    if (!names.empty())
-      verdict.push_back(
-          fmt::format("{}: {}.", which == Change::Verdict::better ? "Better" : "Worse", fmt::join(names, ", ")));
-  }
-  if (std::string load = load_text(difference); !load.empty()) verdict.push_back(std::move(load));
-  if (verdict.empty())
-    verdict.emplace_back(difference.changes.empty() ? "The two sides have no figure in common."
-                                                    : "No change is clear.");
-  return verdict;
-}
-
 WallTime wall_of(const Difference::Side& side) {
   WallTime wall;
   for (const model::Run& run : side.runs)
@@ -76,29 +37,38 @@ WallTime wall_of(const Difference::Side& side) {
 }
 
 std::string side_text(const Difference::Side& side) {
-  const std::string text =
-      fmt::format("{} of {}", core::duration_text(wall_of(side).ns()), counted(std::ssize(side.runs), "run"));
+  const std::string text = fmt::format("{}{}: {} of {}", core::shorten_start(side.files.front(), 40),
+                                       side.files.size() > 1 ? fmt::format(" and {} more", side.files.size() - 1) : "",
+                                       core::duration_text(wall_of(side).ns()), counted(std::ssize(side.runs), "run"));
   return side.warm_up == WallTime{}
              ? text + ", with no warm-up left out"
              : text + fmt::format(", after a warm-up of {}", core::duration_text(side.warm_up.ns()));
+}
+
+/// One that spans a hundredfold says nothing.
+std::string interval_cell(const Change& change) {
+  const std::optional<model::Interval>& interval = change.ratio.interval;
+  if (change.before <= 0 || !interval) return "-";
+  return interval->high > 100 * std::max(interval->low, 0.1) ? "too wide" : interval_text(change.ratio, change_text);
 }
 
 Table changes_table(const Difference& difference) {
   Table table{{{"Figures", "Before", "After", "95% interval", ""}}};
   double least = 1;
   for (const Change& change : difference.changes) {
-    table.rows.push_back(
-        {std::string{change.title}, value_text(change.unit, change.before), value_text(change.unit, change.after),
-         change.before > 0 ? interval_text(change.ratio, change_text) : "-", verdict_word(change.verdict)});
-    least = std::min(least, change.least);
+    table.rows.push_back({std::string{change.title}, value_text(change.unit, change.before),
+                          value_text(change.unit, change.after), interval_cell(change), verdict_word(change.verdict)});
+    if (change.least > 0) least = std::min(least, change.least);
   }
   table.sentences = {
       fmt::format("Before is {}. After is {}.", side_text(difference.before), side_text(difference.after))};
   if (std::min(difference.before.runs.size(), difference.after.runs.size()) < model::fewest_runs_to_judge) {
-    table.sentences.push_back(
-        fmt::format("So few runs cannot show how runs vary. The intervals are over blocks of time, and no change below "
-                    "{:.0f}% gets a verdict. With three runs a side that is 5%.",
-                    100 * least));
+    table.sentences.push_back(fmt::format(
+        "So few runs cannot show how runs vary. {}, and no change below {:.0f}% gets a verdict. With three runs a side "
+        "that is 5%.",
+        difference.are_jobs ? "Each is taken as one whole job, which has no interval"
+                            : "The intervals are over blocks of time",
+        100 * least));
   }
   return table;
 }
@@ -126,9 +96,12 @@ Chart overlay(const Difference& difference, std::string title, Metric::Unit unit
               std::vector<Point> model::Timeline::* list, double (*value)(const Point&)) {
   constexpr std::size_t most_points = 300;
   Chart chart{std::move(title), Metric::Unit::ns, unit};
+  chart.axes = fmt::format("{} against the time since the run began.",
+                           unit == Metric::Unit::ns ? "The length of each pause" : "The heap in use");
   for (const Difference::Side* side : {&difference.before, &difference.after}) {
     const model::Run& run = *std::ranges::max_element(side->runs, {}, &model::Run::wall);
-    Chart::Series& series = chart.series.emplace_back(Chart::Series{side == &difference.before ? "Before" : "After"});
+    Chart::Series& series = chart.series.emplace_back(Chart::Series{fmt::format(
+        "{}: {}", side == &difference.before ? "Before" : "After", core::shorten_start(side->files.front(), 30))});
     const model::Timeline timeline = model::thinned(run.timeline.value_or(model::Timeline{}), most_points);
     for (const Point& point : timeline.*list)
       series.points.push_back({static_cast<double>(time_in_run(run, point.at).ns()), value(point)});
@@ -217,7 +190,9 @@ std::string difference_json(const Difference& difference) {
        {{"went", codes_of(difference.before, difference.after, false)},
         {"stayed", codes_of(difference.before, difference.after, true)},
         {"came", codes_of(difference.after, difference.before, false)}}},
-      {"load_differs", !load_text(difference).empty()},
+      {"load_differs", load_differs(difference)},
+      {"host_changed", difference.host_changed},
+      {"jobs", difference.are_jobs},
       {"changes", Json::array()},
       {"phases", Json::array()},
       {"costs", {{"by_reason", costs_json(difference.by_reason)}, {"by_work", costs_json(difference.by_work)}}},

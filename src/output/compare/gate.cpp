@@ -71,8 +71,8 @@ std::string budget_text(const model::BudgetResult& result) {
   const model::Metric& metric = *result.budget.metric;
   std::string text = fmt::format("{} is {}{}{}; the budget is {}", metric.name, result.runs > 1 ? "at worst " : "",
                                  result.worst_is_lower_bound ? "at least " : "", value_text(metric, result.worst),
-                                 value_text(metric, result.budget.most));
-  if (result.runs_over > 0 && value_text(metric, result.worst) == value_text(metric, result.budget.most))
+                                 value_text(metric, result.budget.limit));
+  if (result.runs_over > 0 && value_text(metric, result.worst) == value_text(metric, result.budget.limit))
     text += ", which is less before rounding";
   if (result.runs > 1 && result.runs_over > 0)
     text += fmt::format(". Over it: {} of {}, most in {}", result.runs_over, runs_text(result.runs), result.worst_file);
@@ -109,7 +109,7 @@ Sheet gate_sheet(const model::GateResult& result) {
   }
   for (const model::BudgetResult& each : result.budgets) {
     const model::Metric& metric = *each.budget.metric;
-    add(metric.name, each.verdict, value_text(metric, each.worst), value_text(metric, each.budget.most), each.doubts);
+    add(metric.name, each.verdict, value_text(metric, each.worst), value_text(metric, each.budget.limit), each.doubts);
     append_new(table.sentences, hidden_waits(each));
   }
   for (const model::ForbiddenResult& each : result.forbidden) {
@@ -142,7 +142,7 @@ std::string gate_json(const model::GateResult& result) {
   for (const model::BudgetResult& each : result.budgets) {
     document["budgets"].push_back({{"metric", each.budget.metric->name},
                                    {"verdict", word(each.verdict)},
-                                   {"max", each.budget.most},
+                                   {"max", each.budget.limit},
                                    {"worst", each.worst},
                                    {"worst_file", each.worst_file},
                                    {"hidden_stop_ns", or_null(each.hidden_stop)},

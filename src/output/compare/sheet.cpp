@@ -51,13 +51,18 @@ std::string sheet_html(const Sheet& sheet) {
     for (const Chart::Series& series : chart.series) {
       Json points = Json::array();
       for (const Chart::Point& point : series.points)
-        points.push_back({{"x", point.x}, {"y", point.y}, {"marked", point.is_marked}, {"present", point.is_present}});
+        points.push_back({{"x", point.x},
+                          {"y", point.y},
+                          {"marked", point.is_marked},
+                          {"label", point.label},
+                          {"failed", point.has_failed}});
       all.push_back({{"name", series.name}, {"points", points}});
     }
     document["charts"].push_back({{"title", chart.title},
                                   {"across", word_for(chart.across)},
                                   {"up", word_for(chart.up)},
                                   {"log", chart.across_is_log},
+                                  {"axes", chart.axes},
                                   {"series", all}});
   }
   return page(sheet.command, text_of(document, -1), {assets::common_script, assets::sheet_script});

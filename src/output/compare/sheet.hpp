@@ -22,7 +22,8 @@ struct Chart {
     double x = 0;
     double y = 0;
     bool is_marked = false;
-    bool is_present = false;  ///< It is the setting in use.
+    std::string label{};      ///< A word or two above it, such as "now".
+    bool has_failed = false;  ///< It is then a cross on the axis, and no part of the line.
   };
   struct Series {
     std::string name{};
@@ -33,6 +34,7 @@ struct Chart {
   model::Metric::Unit up{};
   bool across_is_log = false;
   std::vector<Series> series{};
+  std::string axes{};  ///< A sentence on what they show, where the title does not say.
 };
 
 /// A conclusion and the tables behind it, in words that are the same in the terminal, in Markdown and in a page.

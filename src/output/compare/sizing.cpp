@@ -82,7 +82,7 @@ Chart curve_chart(const ServiceSizing& service, const char* title, SizingUnit un
     const auto x = static_cast<double>(heap);
     const Predicted& own = *cost.*figure;
     chart.series[0].points.push_back(
-        {x, own.estimate, service.advice && heap == service.advice->heap, heap == service.present_heap});
+        {x, own.estimate, service.advice && heap == service.advice->heap, heap == service.present_heap ? "now" : ""});
     chart.series[1].points.push_back({x, own.low});
     chart.series[2].points.push_back({x, own.high});
   }

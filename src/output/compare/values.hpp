@@ -15,7 +15,8 @@
 namespace gcmeter::output {
 
 inline std::string value_text(model::Metric::Unit unit, double value) {
-  if (unit == model::Metric::Unit::count) return fmt::format("{:.6g}", value);
+  if (unit == model::Metric::Unit::count) return fmt::format(fmt::runtime(value >= 100 ? "{:.0f}" : "{:.3g}"), value);
+  if (unit == model::Metric::Unit::per_second) return fmt::format("{:.{}f}/s", value, value < 100 ? 1 : 0);
   if (unit == model::Metric::Unit::share && value > 0 && value < 0.01) return fmt::format("{:.2g}%", 100 * value);
   if (unit == model::Metric::Unit::share) return core::percent(value) + '%';
   if (value == 0) return "0";
@@ -28,8 +29,9 @@ inline std::string value_text(const model::Metric& metric, double value) {
   return value_text(metric.unit, value);
 }
 
-/// A factor of 1.2 is "+20.0%".
+/// A factor of 1.2 is "+20.0%", and one of 12 is "12 times".
 inline std::string change_text(double factor) {
+  if (factor >= 10 && std::isfinite(factor)) return fmt::format("{:.0f} times", factor);
   return std::isfinite(factor) ? fmt::format("{:+.1f}%", 100 * (factor - 1)) : "infinity";
 }
 
@@ -56,7 +58,8 @@ inline Json json(const std::optional<model::Estimate>& estimate, const char* key
 }
 
 inline const char* word_for(model::Metric::Unit unit) {
-  return std::array{"ns", "bytes", "share", "count", "bytes_per_second"}.at(static_cast<std::size_t>(unit));
+  return std::array{"ns", "bytes", "share", "count", "bytes_per_second", "per_second"}.at(
+      static_cast<std::size_t>(unit));
 }
 
 inline std::string text_of(const Json& document, int indent = 2) {

@@ -140,7 +140,7 @@ std::string profile_text(const model::Profile& profile, bool all) {
   text += allocation_text(total, all);
   if (!profile.total.warnings.empty()) text += '\n';
   for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);
-  return verdict_text(profile) + text + findings_text(total, all);
+  return requests_text(total) + verdict_text(profile) + text + findings_text(total, all);
 }
 
 std::string cycle_kinds_text(std::span<const model::CycleKind> kinds) {

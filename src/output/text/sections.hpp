@@ -15,6 +15,8 @@ struct TextDetail {
   bool stops_may_overlap = false;  ///< As those of JVMs that ran at once, which have no share of wall time.
 };
 
+/// Whether GC is behind the slowest requests. It comes before the verdict.
+std::string requests_text(const model::Run& run);
 /// What a report opens with.
 std::string verdict_text(const model::Profile& profile);
 /// The few findings that matter. The line to paste for the first is left to the verdict, unless the text has none.

@@ -55,6 +55,12 @@ std::string fact(std::string_view label, std::string_view text) {
   return wrap(core::align_left(label, 14), text);
 }
 
+std::string in_a_sentence(std::string_view title) {
+  std::string text{title};
+  if (text.size() > 1 && text[0] >= 'A' && text[0] <= 'Z' && text[1] >= 'a') text[0] += 'a' - 'A';
+  return text;
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

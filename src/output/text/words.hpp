@@ -18,6 +18,9 @@ std::string wrap(std::string_view lead, std::string_view text);
 /// A label, and beside it a wrapped text.
 std::string fact(std::string_view label, std::string_view text);
 
+/// A title as it stands inside a sentence: "Wall time" loses its capital, and "GC CPU" does not.
+std::string in_a_sentence(std::string_view title);
+
 /// "1 CPU", "2 CPUs".
 std::string counted(std::int64_t count, std::string_view noun);
 

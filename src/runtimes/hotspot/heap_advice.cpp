@@ -95,7 +95,7 @@ std::optional<std::int64_t> chosen_heap(const HeapModel& heaps, const Case& c, s
   if (c.goals.empty()) return heaps.knee();
   const auto heap = heaps.least_that([&c](const model::HeapCost& cost) {
     return std::ranges::all_of(
-        c.goals, [&](const model::Budget& goal) { return predicted_value(*goal.metric, cost, c.run) <= goal.most; });
+        c.goals, [&](const model::Budget& goal) { return predicted_value(*goal.metric, cost, c.run) <= goal.limit; });
   });
   if (!heap)
     refusal = "No heap is predicted to meet the goals under this collector. `gcmeter tune` also tries the others.";

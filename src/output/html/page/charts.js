@@ -231,7 +231,13 @@ function chartsOf(run, labels) {
   const stops = { name: "Whole stop", colour: COLOURS.orange, spikes: timeline.safepoints };
   const noStalls = run.stalls?.count === 0 ? "There were none." : "Only their sum was recorded.";
   const afterGc = { name: "After GC", colour: COLOURS.blue };
+  const requests = { name: "Request", colour: COLOURS.grey, spikes: timeline.requests ?? [] };
+  const held = [
+    { name: "Stop", colour: COLOURS.orange, spikes: stops.spikes.length > 0 ? stops.spikes : timeline.pauses },
+    { name: "Stall", colour: COLOURS.red, spikes: timeline.stalls },
+  ].filter((series) => series.spikes.length > 0);
   return [
+    spanChart("Requests over the stops", "", requests.spikes.length > 0 ? [requests, ...held] : []),
     residentChart(run),
     cpuChart(run, timeline, labels),
     spanChart(

@@ -1,6 +1,37 @@
 "use strict";
 // How long pauses were, and how much of any window they left to the application.
 
+/** A logarithmic axis has no zero. */
+const LEAST_BIN = 500;
+
+/**
+ * @param {string} description
+ * @param {PauseBin[]} bins
+ * @param {PauseBin[]} all Those that the axes must hold.
+ * @param {string} colour
+ */
+function binsPlot(description, bins, all, colour) {
+  /** @param {number} ns */
+  const positive = (ns) => Math.max(ns, LEAST_BIN);
+  const most = Math.max(...all.map((bin) => bin.count));
+  // On a linear scale a million short ones would hide the one that is long.
+  const up = most > 200 ? { ...logAxis(1, most * 1.5, count), from: 0.5 } : linearAxis(most, count, 1);
+  const across = logAxis(
+    positive(Math.min(...all.map((bin) => bin.from_ns))) / 1.2,
+    positive(Math.max(...all.map((bin) => bin.to_ns))) * 1.2,
+    (ns) => duration(ns, true),
+  );
+  const { element, x, y } = plot(description, across, up);
+  for (const bin of bins) {
+    const left = x(positive(bin.from_ns));
+    const width = Math.max(x(positive(bin.to_ns)) - left - 1, 1);
+    const height = Math.max(y(up.from) - y(bin.count), 0);
+    const title = svg("title", {}, `${count(bin.count)} from ${duration(bin.from_ns)} to ${duration(bin.to_ns)}`);
+    element.append(svg("rect", { x: left, width, y: y(bin.count), height, fill: colour }, title));
+  }
+  return { element, x };
+}
+
 /** @param {Run} run */
 function histogram(run) {
   const bins = run.pause_histogram;
@@ -10,23 +41,7 @@ function histogram(run) {
         ? "There were no pauses."
         : "Not measured. It needs single pauses, from a log or a recording.",
     );
-  /** @param {number} ns */
-  const positive = (ns) => Math.max(ns, 500);
-  const most = Math.max(...bins.map((bin) => bin.count));
-  // On a linear scale a million short pauses would hide the one long one.
-  const up = most > 200 ? { ...logAxis(1, most * 1.5, count), from: 0.5 } : linearAxis(most, count, 1);
-  const across = logAxis(positive(bins[0].from_ns) / 1.2, positive(bins[bins.length - 1].to_ns) * 1.2, (ns) =>
-    duration(ns, true),
-  );
-  const { element, x, y } = plot("Number of pauses by length", across, up);
-  for (const bin of bins) {
-    const left = x(positive(bin.from_ns));
-    const width = Math.max(x(positive(bin.to_ns)) - left - 1, 1);
-    const height = Math.max(y(up.from) - y(bin.count), 0);
-    const title = svg("title", {}, `${count(bin.count)} from ${duration(bin.from_ns)} to ${duration(bin.to_ns)}`);
-    element.append(svg("rect", { x: left, width, y: y(bin.count), height, fill: COLOURS.blue }, title));
-  }
-  return element;
+  return binsPlot("Number of pauses by length", bins, bins, COLOURS.blue).element;
 }
 
 /** @param {Run} run */

@@ -101,6 +101,7 @@ function drawReport(data, chosen, choose) {
   const isAboutMemory = run.worst_stops.length === 0 || run.findings.some((finding) => finding.facts?.use);
   const opening = [
     pageHeader(data.words[chosen].title, runDetails(run), runChooser(data, chosen, choose)),
+    requestsSection(run),
     findingsSection(run, showStop),
     contentsSection(run),
   ];

@@ -157,7 +157,7 @@ TEST_F(Simulation, EqualConfigurationsSeldomDifferAndABetterOneWins) {
       samples.resize(10);
       for (model::Sample& sample : samples) {
         for (const char* metric : {"wall", "gc_cpu", "pause_max", "peak_rss"})
-          sample.at(model::metric_index(metric)) = runs(noise, mean, 1).front();
+          sample[metric] = runs(noise, mean, 1).front();
       }
     }
     conclude(comparison);

@@ -32,9 +32,7 @@ class SimulatedJvm : public Laboratory {
       trial.failure = "timed out";
       return true;
     }
-    const auto set = [&trial](std::string_view name, double value) {
-      trial.sample.at(model::metric_index(name)) = value;
-    };
+    const auto set = [&trial](std::string_view name, double value) { trial.sample[std::string{name}] = value; };
     set("wall", wall);
     set("cpu", wall * noise(0.01));
     set("pause_max", (trial.candidate.family == "Beside" ? 2e6 : 80e6) * noise(0.15));

@@ -1,0 +1,120 @@
+#include "analysis/requests/obstacles.hpp"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/events/stop_track.hpp"
+#include "analysis/requests/answer.hpp"
+#include "model/vocabulary.hpp"
+
+namespace gcmeter::analysis::requests {
+namespace {
+
+using model::Period;
+
+/// The most that any request of this length can have been held for. The waits are in order, and apart.
+std::int64_t most_held_in(std::int64_t window, std::span<const Period> waits) {
+  std::int64_t most = 0;
+  std::int64_t held = 0;
+  for (auto first = waits.begin(); const Period& last : waits) {
+    held += last.length();
+    for (; first->to + window < last.from; ++first) held -= first->length();
+    most = std::max(most, held);
+  }
+  return most;
+}
+
+/// The least that p99 can be without stops and stalls, wherever they lie among the requests. Short ones can take only
+/// so much from each request, and long ones can meet only so many.
+WallTime least_p99(const core::Distribution& times, Period span, const model::StopTrack& track) {
+  std::vector<Period> waits = track.stops;
+  waits.insert(waits.end(), track.stalls.begin(), track.stalls.end());
+  waits = united(std::move(waits));
+  std::erase_if(waits, [span](Period each) {
+    return each.to < span.from - farthest_offset || each.from > span.to + farthest_offset;
+  });
+  const std::int64_t p99 = times.quantile(990);
+  const std::int64_t if_all_are_short = p99 - most_held_in(p99, waits);
+  std::int64_t met = 0;
+  std::erase_if(waits, [&](Period each) {
+    const bool is_long = 20 * each.length() > p99;
+    if (is_long) met += (2 * each.length()) + p99;
+    return is_long;
+  });
+  const std::int64_t per_mille =
+      990 - std::llround(std::ceil(1000 * static_cast<double>(met) / static_cast<double>(span.length())));
+  return WallTime::from_ns(
+      std::max(if_all_are_short, per_mille > 0 ? times.quantile(per_mille) - most_held_in(p99, waits) : 0));
+}
+
+std::string dates_text(Period period) {
+  const auto date = [](std::int64_t ns) { return fmt::gmtime(static_cast<std::time_t>(ns / 1'000'000'000)); };
+  return fmt::format("{:%F %T} to {:%F %T}", date(period.from), date(period.to));
+}
+
+}  // namespace
+
+std::string why_not_one_server(std::span<model::Run* const> runs) {
+  constexpr std::chrono::seconds handover{10};
+  if (runs.empty()) return "The GC files have no single stops with their times. Give a log or a recording.";
+  for (std::size_t i = 1; i < runs.size(); ++i) {
+    const model::Run& earlier = *runs[i - 1];
+    const std::optional<std::chrono::system_clock::time_point>& start = runs[i]->start_time;
+    if (!earlier.track->has_dates || !runs[i]->track->has_dates || !earlier.start_time || !start)
+      return "The GC files have several runs, and not all have dates. Give the file of one run.";
+    if (*start + handover < *earlier.start_time + std::chrono::nanoseconds{earlier.wall.value_or(WallTime{}).ns()})
+      return "Several JVMs ran at once. Give the files of the one that served the requests, or choose it with --name.";
+  }
+  return "";
+}
+
+std::string why_apart(Period span, const model::StopTrack& track) {
+  return fmt::format(
+      "They do not overlap: the requests are from {}, and the GC files from {} UTC. If a clock or a zone is wrong, "
+      "--request-shift moves the requests.",
+      dates_text(span), dates_text({track.covered.front().from, track.covered.back().to}));
+}
+
+std::string why_unaligned(const model::RequestLog& log, const Traces& traces, const model::StopTrack& track,
+                          const Alignment& alignment, const core::Distribution& times) {
+  if (alignment.state == Alignment::State::aligned) return "";
+  if (!log.has_dates || !track.has_dates)
+    return fmt::format("They cannot be aligned: the {} no dates, and the stops match no gaps among the requests.{}",
+                       log.has_dates ? "GC log has" : "requests have",
+                       track.has_dates ? "" : " Add the decorator `time` to -Xlog, or -XX:+PrintGCDateStamps.");
+  if (std::ranges::none_of(track.covered,
+                           [&](Period each) { return each.from < traces.span.to && traces.span.from < each.to; }))
+    return why_apart(traces.span, track);
+  if (alignment.state == Alignment::State::contradicted)
+    return "They cannot be aligned: the stops left no trace among the requests, even with a clock a minute off. Check "
+           "that this JVM served them, and the fields and units that you named. If a clock or a zone is wrong, "
+           "--request-shift moves the requests.";
+  if (!is_much_lower(least_p99(times, traces.span, track), WallTime::from_ns(times.quantile(990)),
+                     WallTime::from_ns(log.duration_step)))
+    return "";
+  return log.is_coarse()
+             ? "They cannot be aligned: the requests have whole seconds, in which these stops leave no clear trace. "
+               "Log "
+               "milliseconds, as with %{begin:msec}t in Tomcat, $msec in nginx or K6_CSV_TIME_FORMAT=unix_milli."
+             : "They cannot be aligned: these stops are too short or too few to leave a clear trace among the "
+               "requests. "
+               "A longer or heavier load may show one.";
+}
+
+std::string what_is_unseen(std::span<model::Run* const> runs) {
+  for (const model::Run* run : runs) {
+    const std::optional<model::Collector> collector = run->subject.collector;
+    if (collector && model::traits_of(collector).is_concurrent && !run->stalls)
+      return fmt::format("These files do not show when {} held up a thread that allocated. A log with -Xlog:gc* does.",
+                         model::title_of(*collector));
+    if (run->stalls && run->stalls->total > WorkerTime{} && run->track->stalls.empty())
+      return "The collector also held up threads that allocated, and the log has only the sum of that.";
+    if (!run->pauses || run->pauses->bound_of_totals() == model::Bound::lower)
+      return "Some pauses are missing from the GC files.";
+  }
+  return "";
+}
+
+}  // namespace gcmeter::analysis::requests
