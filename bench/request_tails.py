@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Holds `report --requests` against the truth on Tomcat and ZooKeeper, and times it against md5sum.
 
-The truth for a load is its p99 in a heap so large that nothing is collected. It needs an idle machine with 8 GiB free,
+The truth for a load is its p99 in a heap so large that nothing is collected. It needs an idle machine with 10 GiB free,
 and `scripts/install-packages demo applications`. It takes 12 minutes.
 """
 
@@ -36,6 +36,7 @@ SET_UPS = {
         "serial": "-XX:+UseSerialGC -Xms260m -Xmx260m -Xmn50m",
     },
 }
+STILL_HEAPS = {"tomcat": (35, 33), "zookeeper": (70, 68)}  # The heap and its young generation, in 100 MiB.
 LOADS = {"tomcat": ["plain", "bursts", "backend", "busy"], "zookeeper": ["plain", "bursts", "busy"]}
 CLIENT_FIELDS = ["--request-start", "start", "--request-duration", "microseconds:us"]
 ACCESS_LOG = """<Valve className="org.apache.catalina.valves.AccessLogValve" directory="." prefix="access" suffix=".log"
@@ -133,7 +134,7 @@ class Bench:
         results = []
         for server, loads in LOADS.items():
             for load in loads:
-                still = self.run(server, load, NO_COLLECTION.format(35, 33))
+                still = self.run(server, load, NO_COLLECTION.format(*STILL_HEAPS[server]))
                 if "Allocation Failure" in (still / "gc.log").read_text():
                     sys.exit(f"the heap of {still} was collected")
                 results += [self.case(server, load, name, p99_of(still / "client.csv")) for name in SET_UPS[server]]

@@ -80,7 +80,7 @@ Result<std::chrono::nanoseconds> parse_duration(std::string_view text) {
   do {
     const std::string_view number = rest.substr(0, rest.find_first_not_of(number_characters));
     rest.remove_prefix(number.size());
-    const std::string_view name = rest.substr(0, rest.find_first_of(number_characters));
+    const std::string_view name = rest.substr(0, rest.find_first_of(" 0123456789."));
     rest.remove_prefix(name.size());
     double value = 0;
     const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), value);
@@ -89,6 +89,7 @@ Result<std::chrono::nanoseconds> parse_duration(std::string_view text) {
       return failure("\"{}\" is not a time with a unit, such as 500ms, 10s or 1h30m", text);
     }
     total += value * unit->ns;
+    if (rest.starts_with(' ')) rest.remove_prefix(1);
   } while (!rest.empty());
   if (total > ten_years) return failure("\"{}\" is longer than the limit of ten years", text);
   return std::chrono::nanoseconds{std::llround(total)};

@@ -42,6 +42,21 @@ std::string three_digits(double value, std::string_view unit) {
   return fixed(value, decimals).append(unit);
 }
 
+constexpr std::int64_t ten_minutes = 600'000'000'000;
+
+/// The largest so many of days, hours, minutes and seconds. Those that are zero are left out.
+std::string in_whole_units(std::int64_t ns, int most_units) {
+  std::int64_t seconds = ns / 1'000'000'000;
+  std::string text;
+  for (const auto& [length, unit] : {std::pair{86400, 'd'}, {3600, 'h'}, {60, 'm'}, {1, 's'}}) {
+    if (text.empty() && seconds < length) continue;
+    if (most_units-- > 0 && seconds >= length)
+      text.append(text.empty() ? 0 : 1, ' ').append(std::to_string(seconds / length)).append(1, unit);
+    seconds %= length;
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -117,7 +132,11 @@ std::string duration_text(std::int64_t ns) {
   if (size < 1e3) return std::to_string(ns) + " ns";
   if (size < 999.5e3) return three_digits(value / 1e3, " us");
   if (size < 999.5e6) return three_digits(value / 1e6, " ms");
-  return three_digits(value / 1e9, " s");
+  return ns < ten_minutes ? three_digits(value / 1e9, " s") : in_whole_units(ns, 2);
+}
+
+std::string moment_text(std::int64_t ns) {
+  return ns < ten_minutes ? duration_text(ns) : in_whole_units(ns, 4);
 }
 
 std::string size_text(std::int64_t bytes) {

@@ -36,8 +36,11 @@ std::string fixed(std::optional<double> value, int decimals);
 /// A share of 1 in percent. One that is too small to show is "<0.1", never a believable zero.
 std::string percent(std::optional<double> share);
 
-/// Nanoseconds in the unit that suits them: "412 us", "3.21 ms", "12.3 s".
+/// Nanoseconds in the unit that suits them: "412 us", "3.21 ms", "12.3 s", and from ten minutes on "2d 7h".
 std::string duration_text(std::int64_t ns);
+
+/// The same for a time within a run, which keeps its seconds: "2d 7h 33m 29s".
+std::string moment_text(std::int64_t ns);
 
 /// Bytes in the binary unit that suits them: "512 KiB", "1.50 GiB".
 std::string size_text(std::int64_t bytes);

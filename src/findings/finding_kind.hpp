@@ -104,7 +104,10 @@ struct FindingKind {
 
   std::string_view code;
   std::string_view title;
-  std::string_view found_when;  ///< For the reference page.
+  /// These three are for the reference page.
+  std::string_view found_when;
+  std::string_view cause;
+  std::string_view usual_cure;
   std::optional<Found> (*find)(const Case&) = nullptr;
   std::string_view remedy{};
   Role role = Role::fault;

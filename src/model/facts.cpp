@@ -14,6 +14,7 @@ std::string text_of(std::string_view name, const Fact& fact) {
   if (const auto* real = std::get_if<double>(&fact))
     return name.ends_with("_share") ? core::percent(*real) + '%' : fmt::format("{:.3g}", *real);
   const std::int64_t number = std::get<std::int64_t>(fact);
+  if (name == "at_ns") return core::moment_text(number);
   if (name.ends_with("_ns")) return core::duration_text(number);
   return name.ends_with("_bytes") ? core::size_text(number) : std::to_string(number);
 }

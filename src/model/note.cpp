@@ -45,7 +45,7 @@ std::string NoteKind::reference() {
 A note says why a figure is unknown or in doubt, and what to do about it. The text prints it after "Note:", and a
 [profile](profile.md) has it in `warnings` under one of these codes. The codes are stable, and the sentences may change.
 
-| Code | What happened |
+| Code | What happened, and what to do |
 |---|---|
 )";
   for (const auto& [code, meaning] : meanings) page += fmt::format("| `{}` | {} |\n", code, meaning);

@@ -66,6 +66,9 @@ struct Period {
 struct StopTrack {
   bool has_dates = false;  ///< Its times then count from 1970, and otherwise from the start of the run's figures.
   std::vector<Period> stops{};
+  /// The collector's work within those. On a busy host a safepoint is logged as longer than it held anything up, so
+  /// these are the surer sign.
+  std::vector<Period> pauses{};
   std::vector<Period> stalls{};
   std::vector<Period> covered{};  ///< The times in which no stop can have been missed.
 };

@@ -14,11 +14,14 @@
 namespace gcmeter::runtimes {
 namespace {
 
-const model::NoteKind not_a_jvm_note{"not_a_jvm", "The process is neither a HotSpot JVM nor a host of the library.",
-                                     "This is not a HotSpot JVM or a host of libgcmeter, so its GC threads are not "
-                                     "known. Name them with --gc-group NAME=GLOB."};
+const model::NoteKind not_a_jvm_note{
+    "not_a_jvm",
+    "The process is neither a HotSpot JVM nor a host of the library. Name its GC threads with `--gc-group`.",
+    "This is not a HotSpot JVM or a host of libgcmeter, so its GC threads are not "
+    "known. Name them with --gc-group NAME=GLOB."};
 const model::NoteKind no_schedstat_note{
-    "no_schedstat", "The kernel gives thread times in ticks of 10 ms, and no wait for a CPU.",
+    "no_schedstat",
+    "The kernel gives thread times in ticks of 10 ms, and no wait for a CPU. Measure over a longer time.",
     "This kernel has no usable schedstat, so each thread's time is rounded down to 10 ms and the wait for a CPU is "
     "unknown. A kernel with CONFIG_SCHED_INFO gives both."};
 

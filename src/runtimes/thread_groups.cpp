@@ -20,11 +20,12 @@ using model::CpuGroup;
 using model::GroupRule;
 
 const model::NoteKind lookalike_thread_note{
-    "lookalike_thread", "An application thread has the name of a GC thread.",
+    "lookalike_thread", "An application thread has the name of a GC thread. Rename it, or take GC CPU as too high.",
     "A thread named \"{name}\" is not one of the JVM's own, and is counted as the application's."};
-const model::NoteKind group_empty_note{"group_empty", "No thread went to one of the user's groups.",
-                                       "No thread went to the group {group}. The first matching glob wins, and a JVM's "
-                                       "GC and VM threads keep their groups. `ps -L -o comm -p PID` lists the names."};
+const model::NoteKind group_empty_note{
+    "group_empty", "No thread went to one of the user's groups. Check the glob against the names in `/proc`.",
+    "No thread went to the group {group}. The first matching glob wins, and a JVM's "
+    "GC and VM threads keep their groups. `ps -L -o comm -p PID` lists the names."};
 
 /// A thread that still has its creator's name looks like an impostor too, but has hardly run.
 constexpr core::CpuTime noticeable{std::chrono::milliseconds{10}};

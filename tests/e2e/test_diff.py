@@ -86,13 +86,57 @@ def test_shorter_ways_to_safepoints_are_better_though_more_work_gets_done(tmp_pa
     (tmp_path / "a.log").write_text(with_stops(log(1), 300_000_000))
     (tmp_path / "b.log").write_text(with_stops(log(2, load=2), 50_000))
     verdict = gcmeter("diff", "--before", "a.log", "--after", "b.log", cwd=tmp_path).stdout.split("\n\n")[0]
-    assert verdict.startswith("Verdict: Better: stop_share") and "Worse" not in verdict and "load differs" in verdict
+    assert verdict.startswith("Verdict: Better: the longest stop fell") and "though" not in verdict and "load differs" in verdict
 
 
 def test_one_new_long_pause_is_not_hidden_by_a_better_mean(diff):
     result = diff(log(1, pause=20), re.sub(r"(GC\(300\) Pause.*) \S+ms", r"\1 900.000ms", log(2)))
-    assert verdicts(result)["pause_p50"] == "better" and result["verdict"][0].startswith("Worse: pause_max")
+    assert verdicts(result)["pause_p50"] == "better" and result["verdict"][0].startswith("Worse: the longest pause rose")
     assert next(each["after"] for each in result["changes"] if each["metric"] == "pause_max") == 900e6
+
+
+def test_a_cure_that_leaves_few_pauses_is_better(diff):
+    result = diff(log(1, load=8), log(2, load=0.005, pause=30))
+    assert verdicts(result)["pause_share"] == "better" and verdicts(result)["full_collection_rate"] == "better"
+
+
+def test_a_lack_of_memory_comes_first(diff):
+    failed = log(1, pause=5) + 'Exception in thread "main" java.lang.OutOfMemoryError: Java heap space\n'
+    assert diff(failed, log(2))["verdict"][0].startswith("Better: it no longer runs out of memory")
+    assert diff(log(2), failed)["verdict"][0].startswith("Worse: it now runs out of memory")
+
+
+def test_the_same_work_in_less_time_is_a_job_and_counts_as_a_whole(diff):
+    result = diff(log(1, seconds=310, pause=300), log(1, seconds=200, load=1.55, pause=10))
+    assert result["jobs"] and not result["load_differs"] and result["before"]["warm_up_ns"] == 0
+    assert "the time of the job fell from 31" in result["verdict"][0] and verdicts(result)["pause_share"] == "better"
+    assert all(each["ratio"]["high"] is None for each in result["changes"])
+    assert not diff(log(1, seconds=310), log(1, seconds=200))["jobs"]
+
+
+def with_cpu_times(text, waiting):
+    """Each pause takes longer, for the same CPU time of its one worker."""
+
+    def slowed(line):
+        ms = float(line[3])
+        cpu = f"User={ms / 1000:.2f}s Sys=0.00s Real={ms / (1 - waiting) / 1000:.2f}s"
+        return f"{line[1]}[gc] {line[2]} {ms / (1 - waiting):.3f}ms\n{line[1]}[gc,cpu] {line[2].split()[0]} {cpu}\n"
+
+    return re.sub(r"(\[\S+s]\[info])\[gc] (GC.*) (\S+)ms\n", slowed, re.sub(r".*gc,phases.*\n", "", text))
+
+
+def test_a_busier_host_is_named_and_hides_no_real_change(diff):
+    quiet = with_cpu_times(log(1, pause=60), 0)
+    result = diff(quiet, with_cpu_times(log(2, pause=60), 0.5))
+    assert verdicts(result) == {} and result["host_changed"] and "The host changed" in result["verdict"][1]
+    assert verdicts(diff(quiet, with_cpu_times(log(2, pause=120), 0.5)))["pause_mean"] == "worse"
+
+
+def test_a_young_size_that_went_is_seen_in_the_logs_alone(java, tmp_path):
+    for name, young in {"before": ["-Xmn4m"], "after": []}.items():
+        output_of(java(*young, "-Xms128m", f"-Xlog:gc*:file={tmp_path}/{name}", "Churn", "300mb", "1", "1"))
+    text = gcmeter("diff", "--before", "before", "--after", "after", cwd=tmp_path).stdout
+    assert "Largest eden" in text and "No change in the JDK" not in text
 
 
 def changed(result, axis):

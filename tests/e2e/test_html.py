@@ -1,13 +1,14 @@
 """The HTML report, in a real browser."""
 
 import json
+import lzma
 import re
 
 import pytest
 
 import small_dump
 from browser import Page
-from harness import MS, ROOT, Child, gcmeter, report, run, sample
+from harness import MS, ROOT, Child, gcmeter, report, run, sample, wait_until
 from test_size import steady_log
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -162,5 +163,100 @@ def test_the_tree_of_a_dump_opens_and_its_classes_sort(open_report):
 def test_the_page_of_size_marks_the_present_heap_and_the_advised_one(tab, tmp_path):
     gcmeter("size", "-", "--html", tmp_path / "page.html", input=steady_log())
     page = Page(tab, tmp_path / "page.html")
-    assert len(page.all(".marked")) == len(page.all(".present")) == 3 and "limits:" in page.one("#manifest").text
+    assert len(page.all(".marked")) == len(page.all(".label")) == 3 and "limits:" in page.one("#manifest").text
     page.check()
+
+
+def chart_named(page, title):
+    [figure] = [each for each in page.all("#timelines figure") if each.text.startswith(title)]
+    return figure
+
+
+def reading_at(page, figure, share):
+    """What the chart reads with the pointer that far across its plot."""
+    from selenium.webdriver import ActionChains
+
+    area = figure.find_element("css selector", ".area")
+    left, width = 72, area.size["width"] - 72 - 16
+    page.tab.execute_script("arguments[0].scrollIntoView({block: 'center'})", area)
+    ActionChains(page.tab).move_to_element_with_offset(area, left + share * width - area.size["width"] / 2, 0).perform()
+    return figure.find_element("css selector", ".readout").text
+
+
+def test_time_that_was_not_measured_is_not_read_as_zero(open_report):
+    page = open_report(lzma.decompress((ROOT / "tests/data/guides/shop-gc.log.xz").read_bytes()))
+    allocation, paused = chart_named(page, "Allocation rate"), chart_named(page, "Time paused")
+    assert reading_at(page, allocation, 0.004).endswith("not measured")
+    assert all("Allocated" in reading_at(page, allocation, share) for share in (0.1, 0.5, 0.9))
+    assert all("Paused" in reading_at(page, paused, share) for share in (0.004, 0.5, 0.99))
+
+
+def test_the_charts_share_a_cursor_and_a_zoom_keeps_it(open_report):
+    page = open_report(sample("jdk25-g1.log"))
+    area = chart_named(page, "Pauses").find_element("css selector", ".area")
+    area.send_keys("\ue013")
+    highest = page.one(".readout").text
+    area.send_keys("+++++")
+    assert page.one(".readout").text == highest != ""
+    assert all(cursor.is_displayed() for cursor in page.all(".cursor"))
+
+
+def test_moving_never_cuts_a_bar_off(open_report):
+    page = open_report(sample("jdk25-g1.log"))
+    top = """Math.max(...[...document.querySelector('.graph').querySelectorAll('.dygraph-axis-label-y')]
+        .map((label) => parseFloat(label.textContent) * (label.textContent.includes('ms') ? 1 : 0.001) || 0))"""
+    whole = page.script(top)
+    timelines = page.one("#timelines .card")
+    timelines.send_keys("+++++" + "\ue012" * 70)
+    assert page.script(top) < whole / 1.5
+    timelines.send_keys("\ue014" * 130)
+    assert page.script(top) >= whole / 1.5
+
+
+def test_nothing_is_hidden_or_printed_over_at_400_pixels(open_report):
+    page = open_report(sample("jdk25-g1-workers.log"))
+    size = {"width": 400, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    page.tab.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+    try:
+        page.tab.refresh()
+        page.one(".area").send_keys("\ue013")
+        bottom, top = "each.getBoundingClientRect().bottom", "each.nextElementSibling.getBoundingClientRect().top"
+        overflows = f"each.scrollHeight > each.clientHeight || {bottom} > {top} + 1"
+        assert not page.script(f"[...document.querySelectorAll('.readout')].some((each) => {overflows})")
+        assert not page.script("[...document.querySelectorAll('.stop *')].some((e) => e.scrollWidth > e.clientWidth + 1)")
+        frames = "[...document.querySelectorAll('.scroll')].filter((each) => each.scrollWidth > each.clientWidth + 1)"
+        wait_until(lambda: page.script(f"{frames}.every((each) => !each.previousElementSibling.hidden)"))
+        assert page.script(f"{frames}.length") > 0 and page.one("td").value_of_css_property("position") == "static"
+    finally:
+        page.tab.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_the_line_to_paste_can_be_copied_and_a_stop_shows_its_cause_and_findings(open_report):
+    page = open_report((ROOT / "tests/data/guides/shop-gc.log.xz").read_bytes())
+    line = page.one("#verdict .paste")
+    assert line.text.startswith("-Xm") and line.value_of_css_property("font-size") == "15px"
+    page.script("document.querySelector('#verdict .paste').focus()")
+    assert page.script("getSelection().toString().trim()") == line.text
+    page.one("#verdict .copy").send_keys("\n")
+    wait_until(lambda: page.one("#verdict .copy").text != "Copy")
+    page.one(".finding > button").click()
+    tags = [tag.text for tag in page.all("#stop-detail .tag")]
+    assert page.one(".finding h3").text in tags[1:] and "_" not in tags[0] and "Longest stop" in page.one(".tiles").text
+
+
+def test_ticks_are_round_and_differ_and_long_times_are_written_as_in_the_text(open_report, tmp_path):
+    line = "[{}.000s][info][gc] GC({}) Pause Young (Normal) (G1 Evacuation Pause) 9M->5M(20M) {}.000ms\n"
+    page = open_report("".join(line.format(9 + 2000 * i, i, 1 + 40 * (i == 100)) for i in range(120)).encode())
+    ticks = [tick.text for tick in chart_named(page, "Time paused").find_elements("css selector", ".dygraph-axis-label-y")]
+    assert len(set(ticks)) == len(ticks) > 1
+    assert "at 2d 7h 33m 28" in page.one("#stop-detail").text
+    assert "at 2d 7h 33m 28s" in gcmeter("explain", tmp_path / "input", "--at", "2d 7h 33m 28s").stdout
+    assert page.script("axisOf(2e8, formatOf('bytes')).ticks.map((tick) => tick / 2 ** 20)") == [0, 50, 100, 150, 200]
+    assert page.script("workerSpread(0, 25000, 0)") == ["\u2013", "25.0\xa0\xb5s", "\u2013"]
+
+
+def test_the_address_chooses_the_run_without_a_reload(open_report):
+    page = open_report(sample("jdk25-g1.log") + sample("jdk17-zgc.log"))
+    assert page.one("h1").text == "All 2 runs"
+    page.script("(location.hash = 'run=2')")
+    wait_until(lambda: "JDK" in page.script("document.querySelector('h1').textContent"))

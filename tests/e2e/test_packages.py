@@ -1,12 +1,17 @@
 """Every way to get gcmeter gives one that does the main job, outside the checkout."""
 
+import contextlib
+import http.client
 import os
+import re
+import shlex
 import shutil
+import subprocess
 import sys
 
 import pytest
 
-from harness import BUILD, ROOT, execute, need_tool, output_of, run, unshare
+from harness import BUILD, ROOT, Child, execute, need_tool, output_of, run, unshare, wait_until
 
 pytestmark = [pytest.mark.release_only, pytest.mark.xdist_group("builds")]
 
@@ -22,11 +27,40 @@ def build_command(source, preset):
     return source / "build" / preset / "bin/gcmeter"
 
 
+def runs_every_other_command(program, java, folder):
+    def printed(*arguments, status=0):
+        result = execute([program, *arguments], cwd=folder)
+        assert result.returncode == status, result.stdout + result.stderr
+        return result.stdout
+
+    log, requests = (shutil.copy(ROOT / f"tests/data/guides/shop-{name}.xz", folder) for name in ("gc.log", "client.csv"))
+    fields = ["--request-start", "1", "--request-duration", "2:us"]
+    assert "without GC" in printed("report", log, "--requests", requests, *fields, "--html", "page.html")
+    assert "Cause" in printed("explain", log) and "Verdict" in printed("size", log)
+    assert "No change" in printed("diff", "--before", log, "--after", log)
+    assert "FAIL" in printed("check", "--candidate", log, "--max", "pause_max=1ms", status=1)
+    job = java("Churn", "20mb", "1", "4")
+    assert "Wall time" in printed("compare", "-r", "1", "-w", "0", shlex.join(job))
+    assert "budget was too short" in printed("tune", "--budget", "3s", "--", *java("Churn", "0.4s", "1", "4"), status=3)
+    with Child(java("Resident", "heap=1")) as jvm:
+        assert "Resident" in printed("stat", jvm.pid) and "Heap" in printed("memory", jvm.pid)
+        assert "sun.gc.cause" in printed("counters", jvm.pid) and "PID" in printed("top", "--interval", "50ms", "--name", "none")
+        with Child([program, "record", folder / "recorded", jvm.pid], ready=False):
+            wait_until(lambda: list(folder.glob("recorded/*.jfr")))
+    serve = [program, "serve", "--listen", "127.0.0.1:0", "--name", "none"]
+    with Child(serve, ready=False, stderr=subprocess.STDOUT) as server:
+        port = int(re.search(r"127.0.0.1:(\d+)", server.stdout.readline())[1])
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+            connection.request("GET", "/metrics")
+            assert b"gcmeter_" in connection.getresponse().read()
+
+
 @pytest.fixture
 def measure_with(java, tmp_path):
     def check(program):
         profile = run(java("Churn", "200mb", "2", "16"), program=[program], cwd=tmp_path).profile
         assert profile["cpu"]["gc_ns"] > 0 and profile["pauses"]["count"] > 0
+        runs_every_other_command(program, java, tmp_path)
 
     return check
 
@@ -70,10 +104,10 @@ def test_the_static_binary_needs_nothing_else(measure_with, tmp_path):
     assert "sun.gc.cause=" in output_of([*unshare("--mount"), f"--root={tmp_path}", "/gcmeter", "counters", "/saved"])
 
 
-def test_the_demo_in_a_clone(measure_with, tmp_path):
+def test_the_demo_in_a_clone(tmp_path):
     if not (ROOT / ".git").exists():
         pytest.skip("needs a git checkout")
     output_of([need_tool("git"), "-c", "safe.directory=*", "clone", "--quiet", ROOT.as_uri(), tmp_path / "a clone"])
-    measure_with(build_command(tmp_path / "a clone", "release"))
-    shown = output_of([tmp_path / "a clone/scripts/demo"])
-    assert "org.h2.tools.RunScript (pid" in shown and "Garbage collection (at most)" in shown and "CGCT" in shown
+    shown = output_of([tmp_path / "a clone/scripts/demo"], timeout=1800)
+    assert "org.h2.tools.RunScript (pid" in shown and "Garbage collection (at most)" in shown
+    assert "Verdict: The young generation is too small" in shown and "gcmeter diff --before" in shown

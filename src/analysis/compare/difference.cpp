@@ -82,11 +82,22 @@ std::optional<model::Interval> interval_from_blocks(const Figures& before, const
   return model::Interval{moved(blocks.interval->low), moved(blocks.interval->high)};
 }
 
-Change::Verdict verdict_on(const Change& change, const SteadyMetric& metric, bool is_job) {
+/// A cure may leave too few pauses for an interval. The change is then sure if every block of the other side is several
+/// times as far out.
+bool stands_apart(const Figures& many, const Figures& few) {
+  constexpr std::size_t enough_blocks = 8;
+  constexpr double times = 3;
+  if (many.of_blocks.size() < enough_blocks || few.of_blocks.size() >= enough_blocks) return false;
+  const auto [least, most] = std::ranges::minmax(many.of_blocks);
+  return least > times * few.value || times * most < few.value;
+}
+
+/// `may_lack_interval` says that something else makes the change sure.
+Change::Verdict verdict_on(const Change& change, const SteadyMetric& metric, bool may_lack_interval) {
   using enum Change::Verdict;
   const auto& interval = change.ratio.interval;
   const bool needs_interval =
-      !is_job && (metric.kind == SteadyMetric::Kind::cost || metric.kind == SteadyMetric::Kind::load);
+      !may_lack_interval && (metric.kind == SteadyMetric::Kind::cost || metric.kind == SteadyMetric::Kind::load);
   const bool is_sure = interval ? interval->low > 1 || interval->high < 1 : !needs_interval;
   const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
   if (!is_sure || factor < 1 + change.least || std::abs(change.after - change.before) < metric.floor) return unclear;
@@ -116,7 +127,9 @@ void add_changes(model::Difference& difference) {
       change.ratio.interval = interval_from_blocks(*before, *after);
     }
     const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
-    change.verdict = verdict_on(change, metric, difference.are_jobs);
+    const bool is_apart = !has_runs && (stands_apart(*before, *after) || stands_apart(*after, *before));
+    if (is_apart) change.ratio.interval.reset();
+    change.verdict = verdict_on(change, metric, difference.are_jobs || is_apart);
     p.push_back(has_runs ? statistics::p_of_difference(after->of_runs, before->of_runs) : 1);
     is_over_runs.push_back(has_runs && factor < 1 + metric.least_change);
     difference.changes.push_back(change);

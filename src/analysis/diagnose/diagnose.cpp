@@ -196,14 +196,12 @@ codes. The codes are stable, and the sentences may change.
 Risks and failures come first. The others are ranked by their cost, which is the time that their cure would remove from the
 whole run. A fault *matters* if it costs 1% of the run and at least 50 ms, or if it makes a stop longer than the
 [goal](causes.md#the-verdict). For a part of a stop, only what goes [beyond the ordinary](causes.md#what-is-ordinary) counts
-towards that.
-
-| Code | Title | When it is found |
-|---|---|---|
+towards that. A report gives the options that cure it, with values from the run.
 )";
   for (const FindingKind* kind : runtimes::all_findings()) {
-    page += fmt::format("| `{}` | {}{} | {} |\n", kind->code, kind->title, kind->role == Role::risk ? " (a risk)" : "",
-                        kind->found_when);
+    page += fmt::format("\n## `{}`\n\n{}.{}\n\n- **Sign:** {}\n- **Cause:** {}\n- **Remedy:** {}\n", kind->code,
+                        kind->title, kind->role == Role::risk ? " This is a risk." : "", kind->found_when, kind->cause,
+                        kind->usual_cure);
   }
   return page;
 }

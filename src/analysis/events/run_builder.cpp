@@ -18,16 +18,19 @@ namespace gcmeter::analysis {
 namespace {
 
 const model::NoteKind safepoints_incomplete_note{
-    "safepoints_incomplete", "Many pauses are in none of the safepoints that were recorded.",
+    "safepoints_incomplete",
+    "Many pauses are in none of the safepoints that were recorded. Record all safepoints, or go by the pauses.",
     "Safepoints are left out: many pauses are in none of those that were recorded."};
-const model::NoteKind pauses_overlap_note{"pauses_overlap",
-                                          "The pauses take longer than the run, as when several JVMs write to one log.",
-                                          "The pauses take longer than the run, so wall time, rates and utilisation "
-                                          "are left out. Several JVMs may have written to one log.",
-                                          {.concerns_a_gate = true, .forbids_findings = true}};
+const model::NoteKind pauses_overlap_note{
+    "pauses_overlap",
+    "The pauses take longer than the run, as when several JVMs write to one log. Give each JVM its own log.",
+    "The pauses take longer than the run, so wall time, rates and utilisation "
+    "are left out. Several JVMs may have written to one log.",
+    {.concerns_a_gate = true, .forbids_findings = true}};
 const model::NoteKind several_jvms_note{
     "several_jvms",
-    "Several JVMs wrote to one stream, and nothing tells their lines apart.",
+    "Several JVMs wrote to one stream, and nothing tells their lines apart. Log with the decorators `hostname` and "
+    "`pid`, or give `--stream-field`.",
     "Several JVMs wrote these lines, and nothing tells them apart. So there are only the sums of their pauses, and no "
     "findings. Add the decorators hostname and pid to -Xlog. In an export, include the field that names the JVM, and "
     "give it with --stream-field.",

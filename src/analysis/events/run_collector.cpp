@@ -8,10 +8,12 @@
 namespace gcmeter::analysis {
 namespace {
 
-const model::NoteKind runs_abridged_note{"runs_abridged", "The input has so many runs that most are kept in brief.",
-                                         "Only the {detailed} runs with the longest stops keep their single stops, "
-                                         "inner phases and timelines. The others keep "
-                                         "their sums and findings, and all are in the totals."};
+const model::NoteKind runs_abridged_note{
+    "runs_abridged",
+    "The input has so many runs that most are kept in brief. Choose some with `--from`, `--to` or `--name`.",
+    "Only the {detailed} runs with the longest stops keep their single stops, "
+    "inner phases and timelines. The others keep "
+    "their sums and findings, and all are in the totals."};
 
 WallTime longest_stop(const model::Run& run) {
   return run.worst_stops.empty() ? WallTime{} : run.worst_stops.front().stopped;

@@ -23,6 +23,7 @@ std::vector<Period> united(std::vector<Period> periods) {
 
 void StopTrackBuilder::add_pause(Period pause) {
   track_.stops.push_back(pause);
+  track_.pauses.push_back(pause);
   ++bare_pauses_;
 }
 
@@ -44,8 +45,8 @@ void StopTrackBuilder::on_time(std::int64_t now) {
 }
 
 model::StopTrack StopTrackBuilder::finish(std::int64_t shift, bool has_dates, bool may_go_on) {
-  model::StopTrack track{has_dates, united(std::move(track_.stops)), std::move(track_.stalls),
-                         united(std::move(track_.covered))};
+  model::StopTrack track{has_dates, united(std::move(track_.stops)), united(std::move(track_.pauses)),
+                         std::move(track_.stalls), united(std::move(track_.covered))};
   std::ranges::sort(track.stalls, {}, &Period::from);
   if (may_go_on && !track.covered.empty()) {
     const Period last = track.covered.back();
@@ -55,7 +56,7 @@ model::StopTrack StopTrackBuilder::finish(std::int64_t shift, bool has_dates, bo
       quiet_since = std::max(quiet_since, stop.to);
     }
   }
-  for (auto* periods : {&track.stops, &track.stalls, &track.covered}) {
+  for (auto* periods : {&track.stops, &track.pauses, &track.stalls, &track.covered}) {
     for (Period& each : *periods) each = {each.from + shift, each.to + shift};
   }
   return track;

@@ -9,7 +9,7 @@ namespace gcmeter::analysis {
 /// In order of their starts, with those that overlap made one.
 std::vector<model::Period> united(std::vector<model::Period> periods);
 
-/// Keeps every stop and stall of a run, in 16 bytes each. All times are on one clock.
+/// Keeps every stop, pause and stall of a run, in 16 bytes each. All times are on one clock.
 class StopTrackBuilder {
  public:
   void add_pause(model::Period pause);

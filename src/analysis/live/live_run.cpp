@@ -9,7 +9,7 @@ namespace {
 
 const model::NoteKind counters_only_note{
     "counters_only",
-    "The input is a file of counters, which has only sums.",
+    "The input is a file of counters, which has only sums. Give a log or a recording too.",
     "Counters hold only sums. Single pauses and phases need a log or a recording.",
     {.is_answered_by = [](const model::Run& run) { return model::has_workers(run) || model::has_single_pauses(run); }}};
 

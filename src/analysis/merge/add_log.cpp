@@ -13,7 +13,7 @@ using model::MeasuredRun;
 using model::Run;
 
 const model::NoteKind log_partial_note{
-    "log_partial", "The log lacks some of the stops that the JVM had.",
+    "log_partial", "The log lacks some of the stops that the JVM had. Give all of its files.",
     "The log or recording lacks some of the JVM's stops, as when it began late, was rotated away or met a full disk. "
     "Totals come from the counters where those have them. The longest pause, phases and causes are those of the part "
     "that was read."};

@@ -14,10 +14,12 @@ namespace {
 using model::Run;
 
 const model::NoteKind same_run_note{
-    "same_run", "Two files show one run, over different times.",
+    "same_run", "Two files show one run, over different times. Report each alone to see all of it.",
     "The run in {used} is also in {other}, but over another time. The figures are those of the former."};
 const model::NoteKind maybe_same_run_note{
-    "maybe_same_run", "Nothing tells whether two files show one run, so only one of them is in the sums.",
+    "maybe_same_run",
+    "Nothing tells whether two files show one run, so only one of them is in the sums. Report them one at a time, or "
+    "log with `time` and `uptime`.",
     "Nothing tells whether {left_out} shows the same run as {used}, so it is left out of the sums. A log with dates "
     "can be matched."};
 

@@ -16,7 +16,7 @@ using model::HeapContents;
 
 const model::NoteKind snapshot_cut_note{
     "snapshot_cut",
-    "A heap dump or a class histogram was cut short.",
+    "A heap dump or a class histogram was cut short. Take it again, on a disk that has room.",
     "{file} was cut short, so its classes are lower bounds, and it cannot show what keeps them.",
     {.file_is_cut = true}};
 

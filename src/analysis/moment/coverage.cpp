@@ -5,11 +5,11 @@
 namespace gcmeter::analysis {
 namespace {
 
-const model::NoteKind partly_recorded_note{
-    "partly_recorded",
-    "For some of the time that was asked for, the recorder was not running, was held up or could not write.",
-    "Only {recorded_ns} of that time was recorded.",
-    {.leaves_time_unseen = true, .concerns_a_gate = true}};
+const model::NoteKind partly_recorded_note{"partly_recorded",
+                                           "For some of the time that was asked for, the recorder was not running, was "
+                                           "held up or could not write. Do not rule GC out for that time.",
+                                           "Only {recorded_ns} of that time was recorded.",
+                                           {.leaves_time_unseen = true, .concerns_a_gate = true}};
 
 /// How much of `asked` lies in any of the periods.
 std::int64_t overlap(std::vector<Period> periods, Period asked) {

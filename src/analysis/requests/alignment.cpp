@@ -63,7 +63,7 @@ std::vector<Witness> witnesses_among(std::vector<Period> stops, const Holes& all
     }
     // Holes overlap each other where they are requests, and this allows for that.
     witness.chance = -std::expm1(-room / static_cast<double>(span.length()));
-    if (witness.chance > 0.4) break;
+    if (witness.chance > 0.5) break;
     witness.fits = united(std::move(witness.fits));
     fits += witness.fits.size();
     witnesses.push_back(std::move(witness));
@@ -120,7 +120,7 @@ Period best_offsets(std::span<const Witness> witnesses) {
 }
 
 Alignment align_by(std::span<const Period> stops, const Holes& holes, Period span, bool have_dates) {
-  if (stops.empty()) return {};
+  if (stops.empty() || holes.empty()) return {};
   const Period searched = have_dates ? Period{-farthest_offset, farthest_offset}
                                      : Period{stops.front().from - span.to, stops.back().to - span.from};
   const std::vector<Witness> witnesses = witnesses_among({stops.begin(), stops.end()}, holes, span, searched);
@@ -142,13 +142,17 @@ Alignment align_by(std::span<const Period> stops, const Holes& holes, Period spa
 }  // namespace
 
 Alignment align(const Traces& traces, const model::StopTrack& track, bool have_dates) {
+  const Alignment by_pauses = align_by(track.pauses, traces.gaps, traces.span, have_dates);
+  if (by_pauses.state == State::aligned) return by_pauses;
+  const Alignment by_stops = align_by(track.stops, traces.gaps, traces.span, have_dates);
+  if (by_stops.state == State::aligned) return by_stops;
   // Gaps are the sharper sign, but a proxy that serves others too has none, and a stall leaves none.
-  const Alignment by_gaps = align_by(track.stops, traces.gaps, traces.span, have_dates);
-  if (by_gaps.state == State::aligned) return by_gaps;
-  std::vector<Period> waits = track.stops;
+  std::vector<Period> waits = track.pauses;
   waits.insert(waits.end(), track.stalls.begin(), track.stalls.end());
   std::ranges::sort(waits, {}, &Period::from);
-  return std::max(by_gaps, align_by(waits, traces.slow_requests, traces.span, have_dates),
+  // The request that set a collection off need not be in the file, and the next one comes a little later.
+  for (Period& wait : waits) wait.from += wait.length() / 5;
+  return std::max(by_pauses, align_by(waits, traces.slow_requests, traces.span, have_dates),
                   [](const Alignment& a, const Alignment& b) { return a.state < b.state; });
 }
 

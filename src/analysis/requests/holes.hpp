@@ -22,6 +22,7 @@ class Holes {
   }
   /// The roomiest first.
   std::vector<Hole> sorted() const;
+  bool empty() const { return kept_.empty(); }
   std::int64_t complete_from() const { return complete_from_; }
 
  private:

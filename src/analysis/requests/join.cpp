@@ -50,10 +50,12 @@ std::vector<model::Run*> runs_around(model::Profile& profile, const model::Reque
 
 model::StopTrack track_of(std::span<model::Run* const> runs) {
   model::StopTrack all{runs.front()->track->has_dates};
-  for (const auto list : {&model::StopTrack::stops, &model::StopTrack::stalls, &model::StopTrack::covered}) {
+  for (const auto list :
+       {&model::StopTrack::stops, &model::StopTrack::pauses, &model::StopTrack::stalls, &model::StopTrack::covered}) {
     for (const model::Run* run : runs) std::ranges::copy((*run->track).*list, std::back_inserter(all.*list));
   }
   all.stops = united(std::move(all.stops));
+  all.pauses = united(std::move(all.pauses));
   all.covered = united(std::move(all.covered));
   std::ranges::sort(all.stalls, {}, &Period::from);
   return all;
@@ -154,6 +156,7 @@ class Join {
     });
     timelines.close_run();
     if (replayed.real.count() == 0) return why_apart(traces_.span, track_);
+    if (may_blame_by_chance(replayed)) return why_no_trace(log_);
 
     const WallTime p99_of_all = result_.latency.p99;
     set_figures(replayed);
@@ -168,6 +171,17 @@ class Join {
     answer(result_, grounds);
     add_notes(replayed, stops, covered);
     return "";
+  }
+
+  /// Stops are blamed only where they are known to lie among the requests. With whole seconds, so many requests may
+  /// have met a long one that the slow ones would have done so whatever their cause.
+  bool may_blame_by_chance(const Replayed& replayed) const {
+    const std::int64_t p99 = replayed.real.quantile(990);
+    if (!is_much_lower(WallTime::from_ns(replayed.without.quantile(990)), WallTime::from_ns(p99),
+                       WallTime::from_ns(log_.duration_step)))
+      return false;
+    return alignment_.state != Alignment::State::aligned ||
+           (log_.is_coarse() && 2 * replayed.delays.count_from(p99 / 2) > replayed.real.count());
   }
 
   std::int64_t quick() const { return all_.quantile(100); }
@@ -205,7 +219,7 @@ class Join {
                       all_.count()));
     if (alignment_.state != Alignment::State::aligned)
       notes.emplace_back(
-          "The clocks could not be checked, but the stops are too short or too few to matter at any offset.");
+          "The clocks could not be checked, but GC's stops are too short or too few to matter at any offset.");
     if (const std::int64_t offset = result_.clock_offset.value_or(WallTime{}).ns(); std::abs(offset) >= worth_a_note)
       notes.push_back(fmt::format("The clock of the requests is {} {} that of the JVM, which is allowed for.",
                                   core::duration_text(std::abs(offset)), offset > 0 ? "behind" : "ahead of"));

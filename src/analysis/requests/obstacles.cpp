@@ -26,12 +26,21 @@ std::int64_t most_held_in(std::int64_t window, std::span<const Period> waits) {
   return most;
 }
 
-/// The least that p99 can be without stops and stalls, wherever they lie among the requests. Short ones can take only
+/// The stalls, and the stops that held a pause.
+std::vector<Period> waits_for_gc(const model::StopTrack& track) {
+  constexpr std::int64_t rounding_of_stamps = 2'000'000;
+  std::vector<Period> waits = track.stalls;
+  std::ranges::copy_if(track.stops, std::back_inserter(waits), [&track](Period stop) {
+    const auto pause = std::ranges::lower_bound(track.pauses, stop.from - rounding_of_stamps, {}, &Period::to);
+    return pause != track.pauses.end() && pause->from <= stop.to + rounding_of_stamps;
+  });
+  return united(std::move(waits));
+}
+
+/// The least that p99 can be without those, wherever they lie among the requests. Short ones can take only
 /// so much from each request, and long ones can meet only so many.
 WallTime least_p99(const core::Distribution& times, Period span, const model::StopTrack& track) {
-  std::vector<Period> waits = track.stops;
-  waits.insert(waits.end(), track.stalls.begin(), track.stalls.end());
-  waits = united(std::move(waits));
+  std::vector<Period> waits = waits_for_gc(track);
   std::erase_if(waits, [span](Period each) {
     return each.to < span.from - farthest_offset || each.from > span.to + farthest_offset;
   });
@@ -94,6 +103,10 @@ std::string why_unaligned(const model::RequestLog& log, const Traces& traces, co
   if (!is_much_lower(least_p99(times, traces.span, track), WallTime::from_ns(times.quantile(990)),
                      WallTime::from_ns(log.duration_step)))
     return "";
+  return why_no_trace(log);
+}
+
+std::string why_no_trace(const model::RequestLog& log) {
   return log.is_coarse()
              ? "They cannot be aligned: the requests have whole seconds, in which these stops leave no clear trace. "
                "Log "

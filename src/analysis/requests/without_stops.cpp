@@ -102,7 +102,9 @@ Replayed replay_without_stops(const model::RequestLog& log, const model::StopTra
     replayed.without.add(delay > 0 ? stand_ins.without(time, delay) : time);
     if (delay == 0) stand_ins.add_undelayed(time);
     // A pause of some microseconds is met by every slow request, and explains none.
-    if (delay > time / 100) replayed.delayed.add(time);
+    if (delay <= time / 100) return;
+    replayed.delayed.add(time);
+    replayed.delays.add(delay);
   };
   const auto delays =
       log.is_coarse() ? possible_delays(track.stops, early, late, on_delay) : queue_delays(track.stops, on_delay);

@@ -12,6 +12,7 @@ struct Replayed {
   core::Distribution real;
   core::Distribution without;
   core::Distribution delayed;  ///< The real times of those that met a stop, its queue or a stall.
+  core::Distribution delays;   ///< The most that stops can have added to each of those.
   std::int64_t begun_in_stops = 0;
   std::int64_t tied_stalls = 0;
 };

@@ -28,7 +28,8 @@ namespace {
 namespace input = sources::input;
 using analysis::RecordedRun;
 
-const model::NoteKind files_skipped_note{"files_skipped", "Some of the files hold no GC data.",
+const model::NoteKind files_skipped_note{"files_skipped",
+                                         "Some of the files hold no GC data. Check that you meant to give them.",
                                          "No GC data that gcmeter reads is in {files}."};
 
 model::Run read_counters(const input::Input& file, input::Stream& stream) {

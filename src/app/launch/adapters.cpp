@@ -15,11 +15,14 @@ namespace gcmeter::app {
 namespace {
 
 const model::NoteKind no_boehm_note{
-    "no_boehm", "No program under `--boehm` used that collector.",
+    "no_boehm",
+    "No program under `--boehm` used that collector. Check that the program loads libgc as a shared library.",
     "No program was seen to use the Boehm collector. It must be linked with the shared libgc, not load it later, keep "
     "LD_PRELOAD, have a writable /tmp and live for some milliseconds."};
 const model::NoteKind no_python_note{
-    "no_python", "No program under `--python` loaded gcmeter's module.",
+    "no_python",
+    "No program under `--python` loaded gcmeter's module. Check that the command starts a CPython that reads "
+    "`PYTHONPATH`.",
     "No Python was seen to load gcmeter's module. It must be CPython 3.8 or later, keep PYTHONPATH, have a writable "
     "/tmp, run without -I, -E or -S, and live for 50 ms. Otherwise call gcmeter.start() in the program."};
 

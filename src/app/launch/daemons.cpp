@@ -11,10 +11,13 @@ namespace {
 namespace proc = sources::proc;
 using core::CpuTime;
 
-const model::NoteKind child_jvm_note{"child_jvm", "The process is only a wrapper around a JVM.",
-                                     "Its child {pid} ({name}) is a JVM: try `gcmeter stat {pid}`."};
+const model::NoteKind child_jvm_note{
+    "child_jvm", "The process is only a wrapper around a JVM. Give gcmeter the pid that the note names.",
+    "Its child {pid} ({name}) is a JVM: try `gcmeter stat {pid}`."};
 const model::NoteKind daemon_note{
-    "daemon", "A JVM outside the command was busy meanwhile, and may have done its work.",
+    "daemon",
+    "A JVM outside the command was busy meanwhile, and may have done its work. Measure it with `stat`, or build "
+    "without a daemon.",
     "The work may have gone to a daemon: JVM {pid} ({name}) is not part of this command, and used {its_cpu_ns} of CPU "
     "meanwhile against the command's {command_cpu_ns}. Measure it with `gcmeter stat {pid}`."};
 

@@ -15,17 +15,18 @@ namespace {
 
 const model::NoteKind children_unknown_note{
     "children_unknown",
-    "The kernel does not list the children of a process.",
+    "The kernel does not list the children of a process. Run `java` itself, or use `stat`.",
     "This kernel does not list a process's children (CONFIG_PROC_CHILDREN), so JVMs behind a launcher are missed. Run "
     "java itself, or use `gcmeter stat PID`.",
     {.may_hide_a_jvm = true}};
 const model::NoteKind process_missed_note{
     "process_missed",
-    "A process of the command could not be read, or gcmeter was held up for long enough to miss a JVM.",
+    "A process of the command could not be read, or gcmeter was held up for long enough to miss a JVM. Measure again "
+    "on a quieter machine.",
     "gcmeter was held up for {delay_ns}, and did not see {unseen_cpu_ns} of the command's CPU. A JVM, or the end of "
     "one, may be missing from these figures.",
     {.may_hide_a_jvm = true}};
-const model::NoteKind still_running_note{"still_running", "A JVM outlived the command.",
+const model::NoteKind still_running_note{"still_running", "A JVM outlived the command. Measure the rest with `stat`.",
                                          "Process {pid} was still running when the command ended, and its figures stop "
                                          "there. `gcmeter stat {pid}` measures it from here."};
 

@@ -14,11 +14,14 @@
 namespace gcmeter::app {
 namespace {
 
-const model::NoteKind no_log_note{"no_log", "gcmeter could not give a JVM a log.",
-                                  "No GC log was added, so phases are unknown: {reason}."};
-const model::NoteKind log_left_note{"log_left", "A JVM that outlived the command still writes gcmeter's log.",
-                                    "It goes on logging to {folder}, and keeps at most {most_bytes}. A later run of "
-                                    "gcmeter removes that once the JVM has ended."};
+const model::NoteKind no_log_note{
+    "no_log", "gcmeter could not give a JVM a log. Follow the note, which may ask for `--log-children`.",
+    "No GC log was added, so phases are unknown: {reason}."};
+const model::NoteKind log_left_note{
+    "log_left",
+    "A JVM that outlived the command still writes gcmeter's log. End that JVM, and a later `run` removes the files.",
+    "It goes on logging to {folder}, and keeps at most {most_bytes}. A later run of "
+    "gcmeter removes that once the JVM has ended."};
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);

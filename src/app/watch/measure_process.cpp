@@ -17,13 +17,15 @@ namespace {
 
 namespace proc = sources::proc;
 
-const model::NoteKind process_ended_note{"process_ended",
-                                         "The process ended before the window did.",
-                                         "The process ended {covered_ns} into the last window.",
-                                         {.concerns_memory = true}};
+const model::NoteKind process_ended_note{
+    "process_ended",
+    "The process ended before the window did. Take the figures as those of the shorter time.",
+    "The process ended {covered_ns} into the last window.",
+    {.concerns_memory = true}};
 const model::NoteKind memory_unsplit_note{
     "memory_unsplit",
-    "The kernel does not let gcmeter see which pages of the process are resident.",
+    "The kernel does not let gcmeter see which pages of the process are resident. Run gcmeter as the user of the "
+    "process, or as root.",
     "This user may not read the process's `maps` and `pagemap`, so its memory cannot be split. Run gcmeter as the user "
     "of "
     "the process, or as root.",

@@ -34,6 +34,8 @@ constinit const FindingKind allocation_stalls{
     .title = "Application threads waited for memory",
     .found_when =
         "The time in which any thread was stalled matters. Shenandoah's pacing must take 500 ms and 10% of the run.",
+    .cause = "A concurrent collector frees memory more slowly than the application allocates it.",
+    .usual_cure = "Give it a larger heap, or have it start earlier.",
     .find = find_stalls,
     .remedy = "Start collections earlier, or make the heap larger.",
     .culprit = FindingKind::Culprit::allocator,

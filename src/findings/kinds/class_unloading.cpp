@@ -6,6 +6,8 @@ constinit const FindingKind class_unloading{
     .code = "class_unloading",
     .title = "Unloading classes fills the pauses",
     .found_when = "The time for unloading classes and their compiled code matters.",
+    .cause = "Many classes are generated and dropped.",
+    .usual_cure = "Generate fewer classes.",
     .find =
         [](const Case& c) {
           return costly_parts(c, {Part::class_unloading}, "Unloading classes", heavy_in(model::Work::class_unloading));

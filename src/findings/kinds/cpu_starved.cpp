@@ -23,6 +23,8 @@ constinit const FindingKind cpu_starved{
     .found_when =
         "The time for which stops stood still matters. Or, over the whole run, GC threads waited for a CPU for 0.5 s, "
         "twice as long as they ran and 20% of the wall time.",
+    .cause = "Other work has the CPUs.",
+    .usual_cure = "Move that work away, or give the process more CPUs.",
     .find = find_starvation,
     .remedy = "Move other work off the process's CPUs or give it more.",
     .needs = FindingKind::Needs::cpu_of_pauses,

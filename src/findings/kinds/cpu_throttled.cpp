@@ -17,6 +17,8 @@ constinit const FindingKind cpu_throttled{
     .code = "cpu_throttled",
     .title = "A CPU limit made stops longer",
     .found_when = "The same as `cpu_starved`, where a cgroup's throttling accounts for a quarter of the wait.",
+    .cause = "Parallel GC threads use up the container's quota within a pause.",
+    .usual_cure = "Raise or remove the CPU limit.",
     .find = find_throttling,
     .remedy = "Raise or remove the cgroup's CPU limit.",
     .needs = FindingKind::Needs::a_watched_process,

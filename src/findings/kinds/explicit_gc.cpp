@@ -22,6 +22,8 @@ constinit const FindingKind explicit_gc{
     .found_when =
         "The collections that the program asked for matter. Where they are concurrent cycles, their pauses must also "
         "take 300 ms.",
+    .cause = "The program or a library calls `System.gc()`.",
+    .usual_cure = "Remove the call, or make it a concurrent cycle.",
     .find = find_explicit_gc,
     .remedy = "Remove the call that asks for the collection.",
 };

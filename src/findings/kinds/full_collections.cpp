@@ -43,6 +43,8 @@ constinit const FindingKind full_collections{
     .found_when =
         "Full collections for want of room left the heap or its old generation half full. They cost 1% of the run, or "
         "three ran in a row with gaps shorter than themselves.",
+    .cause = "Live data fills most of the old generation.",
+    .usual_cure = "Make the heap larger.",
     .find = find_full_collections,
     .remedy = "If the heap is nearly full of live data, make it larger.",
     .replaces = {&premature_promotion},

@@ -27,6 +27,8 @@ constinit const FindingKind gc_cpu_share{
     .code = "gc_cpu_share",
     .title = "Most CPU time goes to garbage collection",
     .found_when = "GC took half of the CPU time, and a tenth of a CPU, in a run of 30 s or more.",
+    .cause = "Collections are frequent, or each has much to do.",
+    .usual_cure = "Make the heap larger, or allocate less.",
     .find = find_cpu_share,
     .remedy = "A larger heap means fewer collections, and so does allocating less.",
     .role = FindingKind::Role::symptom,

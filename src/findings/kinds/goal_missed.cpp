@@ -40,6 +40,8 @@ constinit const FindingKind goal_missed{
     .code = "goal_missed",
     .title = "A goal was missed",
     .found_when = "A figure is above the limit that `report --goal` gave it.",
+    .cause = "Any other finding may be the reason.",
+    .usual_cure = "See to those first, or give `gcmeter tune` the same goals.",
     .find = find_missed_goals,
     .remedy = "See to any other finding first. `gcmeter tune` searches for options that meet the same goals.",
     .role = FindingKind::Role::symptom,

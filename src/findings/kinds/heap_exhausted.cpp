@@ -32,6 +32,8 @@ constinit const FindingKind heap_exhausted{
     .found_when =
         "The pauses that failed for want of room, as with an evacuation failure, matter. So do the full collections of "
         "G1 or CMS in a heap that has room.",
+    .cause = "A collection had no room for the objects that survived.",
+    .usual_cure = "Make the heap larger.",
     .find = find_heap_exhausted,
     .remedy = "The heap ran out during a collection. Make it larger.",
     .culprit = FindingKind::Culprit::allocator,

@@ -45,6 +45,8 @@ constinit const FindingKind heap_growth{
     .found_when =
         "Three full collections, and most of all, only grew the heap, and they matter. Or the heap started at an "
         "eighth of its limit, and a young generation below 16 MiB paused the run for 5% of its time.",
+    .cause = "The JVM collects before each step of growth.",
+    .usual_cure = "Set `-Xms` to the size that the heap reaches.",
     .find = find_heap_growth,
     .remedy = "Start the heap at the size that it reaches.",
     .replaces = {&full_collections, &premature_promotion},

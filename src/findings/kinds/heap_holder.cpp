@@ -63,6 +63,8 @@ constinit const FindingKind heap_holder{
         "In a heap dump, one holder keeps 8 MiB and half of what is reachable. A fifth is enough for thread locals and "
         "the finalizer queue. Five class loaders that have the same class count at any size, and so do 200 of one "
         "kind.",
+    .cause = "A cache, a queue or a registry keeps what is put into it.",
+    .usual_cure = "Bound or clear the field that is named.",
     .find = find_heap_holder,
     .needs = FindingKind::Needs::a_heap_dump,
 };

@@ -22,6 +22,8 @@ constinit const FindingKind killed_for_memory{
     .code = "killed_for_memory",
     .title = "The kernel killed the JVM for lack of memory",
     .found_when = "gcmeter saw a JVM end just as the kernel's count of such kills rose.",
+    .cause = "The process passed the limit of its cgroup.",
+    .usual_cure = "Limit the part that grew, or raise the limit.",
     .find = find_kill_for_memory,
     .remedy =
         "Give it more memory, or have it use less. If the heap fits well within the limit, look at direct buffers, "

@@ -117,6 +117,8 @@ constinit const FindingKind live_set_growing{
         "since young ones leave garbage behind. Growth that slows to a third for the same allocation is left out. It "
         "must reach half of the heap in the first minute, and a quarter in the first ten. Until then it is only called "
         "growing, and is left out for a known job. After that it must reach a twentieth, and is called a leak.",
+    .cause = "The program leaks, or is still loading its data.",
+    .usual_cure = "Find the holder with a heap dump. A larger heap only buys time against a leak.",
     .find = find_live_set_growing,
     .remedy =
         "This run is too short to tell loading from a leak. If the program is still loading data, it needs a heap that "

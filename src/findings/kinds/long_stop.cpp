@@ -43,6 +43,8 @@ constinit const FindingKind long_stop{
     .title = "Stops took half a second or more",
     .found_when =
         "A stop that no other finding covers took more than half a second, or than the goal of `report --goal`.",
+    .cause = "It may have any [cause](causes.md).",
+    .usual_cure = "Run `gcmeter explain`, which gives the remedy for that stop.",
     .find = find_long_stop,
     .role = FindingKind::Role::symptom,
 };

@@ -20,6 +20,8 @@ constinit const FindingKind malloc_retention{
     .code = "malloc_retention",
     .title = "malloc keeps much memory that was freed",
     .found_when = "Whole pages that glibc's malloc has freed and keeps are 48 MiB, and a fifth of the process.",
+    .cause = "glibc keeps freed memory in an arena for each thread.",
+    .usual_cure = "Set `MALLOC_ARENA_MAX`, or `-XX:TrimNativeHeapInterval`.",
     .find = find_malloc_retention,
     .needs = FindingKind::Needs::memory_readings,
 };

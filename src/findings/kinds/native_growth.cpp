@@ -51,6 +51,8 @@ constinit const FindingKind native_growth{
         "One use of memory rose all the way through, by 16 MiB and a thirtieth of the process. In the first ten "
         "minutes "
         "it must also be past [its ordinary size](resident.md#what-is-ordinary). Or it is what grew before a kill.",
+    .cause = "Buffers, threads or a native library's memory are not released.",
+    .usual_cure = "Limit the part that is named, or mend the code.",
     .find = find_native_growth,
     .role = FindingKind::Role::risk,
     .needs = FindingKind::Needs::memory_readings,

@@ -40,6 +40,8 @@ constinit const FindingKind other_operation{
     .code = "other_operation",
     .title = "The application was stopped for something other than GC",
     .found_when = "The stops that are not for GC, such as thread dumps, matter.",
+    .cause = "A tool or the program asks for thread dumps or other work at a safepoint.",
+    .usual_cure = "Find what asks for it, and have it do so less often.",
     .find = find_other_operation,
     .remedy = "Find what asks for this operation.",
     .needs = FindingKind::Needs::safepoints,

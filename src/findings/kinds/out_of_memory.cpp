@@ -40,6 +40,8 @@ constinit const FindingKind out_of_memory{
     .found_when =
         "The JVM logged a failed allocation, or its last resort made no room. [Causes](causes.md#out-of-memory) has "
         "the signs.",
+    .cause = "The live data does not fit.",
+    .usual_cure = "Make the heap larger, or find what fills it.",
     .find = find_failed_allocation,
     .remedy = "Make the heap larger, or find what fills it.",
     .role = FindingKind::Role::failure,

@@ -39,6 +39,8 @@ constinit const FindingKind pause_share{
     .found_when =
         "A run of 30 s was stopped for 5% of its time, or a shorter one for 80% and a second. It is left out where the "
         "other findings explain a third of that, and leave less than this share.",
+    .cause = "No rule knows the reason, so the finding names the largest rows of the account.",
+    .usual_cure = "Make the heap larger, or allocate less.",
     .find = find_pause_share,
     .remedy = "A larger heap means fewer collections, and so does allocating less.",
     .role = FindingKind::Role::symptom,

@@ -44,6 +44,8 @@ constinit const FindingKind premature_promotion{
         "Three collections of the old generation found most of it dead, and the pauses cost 1% of the run and 300 ms. "
         "Young collections had promoted 15% of all that was allocated, in a heap that is at most a sixth live. Or they "
         "promoted half of it, from an eden far smaller than the free room.",
+    .cause = "Objects live a little longer than the young generation keeps them.",
+    .usual_cure = "Make the young generation larger.",
     .find = find_premature_promotion,
     .remedy = "Make the young generation larger, so that they die in it.",
     .culprit = FindingKind::Culprit::allocator,

@@ -40,6 +40,8 @@ constinit const FindingKind reference_processing{
     .found_when =
         "The time for soft, weak, final and phantom references matters. Where a log only counts them, as OpenJ9's "
         "does, the pauses matter that found one for every 400 ns of their length.",
+    .cause = "The program makes very many weak references or finalizers.",
+    .usual_cure = "Process them in parallel, or make fewer.",
     .find = find_references,
     .remedy =
         "Close resources instead of leaving them to finalizers, and keep fewer soft and weak references, as in caches.",

@@ -33,6 +33,8 @@ constinit const FindingKind root_scanning{
     .code = "root_scanning",
     .title = "Stacks of threads fill the pauses",
     .found_when = "The time for scanning stacks and other roots matters.",
+    .cause = "There are very many threads, or their stacks are deep.",
+    .usual_cure = "Use fewer threads, as with a bounded pool.",
     .find = find_root_scanning,
     .remedy = "Every pause scans every thread's stack. Use fewer threads, as with a bounded pool, or shallower stacks.",
     .needs = FindingKind::Needs::phases,

@@ -78,6 +78,8 @@ constinit const FindingKind swapping{
         "The waiting in stops matters, and the major faults of a watched process explain it. From a log, a pause of "
         "half a second that walks old memory did work for a quarter of its time or less, and young pauses did not "
         "wait. Without CPU times, a pause took 30 s for each GiB of the heap.",
+    .cause = "Parts of the heap were swapped out.",
+    .usual_cure = "Switch swap off, or make the heap smaller.",
     .find = find_swapping,
     .remedy =
         "Turn swap off for this process or machine, or make the heap small enough to stay in memory beside all else "

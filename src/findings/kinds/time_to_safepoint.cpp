@@ -31,6 +31,8 @@ constinit const FindingKind time_to_safepoint{
     .code = "time_to_safepoint",
     .title = "Threads were slow to reach a safepoint",
     .found_when = "The time to reach safepoints matters.",
+    .cause = "A thread is in a long counted loop, or copies a huge array.",
+    .usual_cure = "Have loops check for safepoints, or mend the code.",
     .find = find_slow_reach,
     .remedy = "Find the thread that is slow to stop, and have it check for a stop more often.",
     .needs = FindingKind::Needs::safepoints,

@@ -6,6 +6,8 @@ constinit const FindingKind worker_imbalance{
     .code = "worker_imbalance",
     .title = "GC workers could not share their work",
     .found_when = "The time for which workers idled, while another copied or marked, matters.",
+    .cause = "One worker has to follow a long chain, such as a linked list.",
+    .usual_cure = "Replace that structure with an array or a tree.",
     .find =
         [](const Case& c) {
           return costly_parts(c, {Part::idle_workers}, "Waiting for other workers",

@@ -101,6 +101,8 @@ constinit const FindingKind young_too_small{
         "of the run, or 1% at five a second. Or eden has all the room that there is, and its pauses are most of a "
         "stopped time of 5%. That must be 1.5 s, unless half of the heap is alive. Either way, most objects die young, "
         "and no other finding explains those pauses.",
+    .cause = "`-Xmn`, a low pause goal or a small heap holds eden down.",
+    .usual_cure = "Lift that limit.",
     .find = find_young_too_small,
     .remedy = "Make the young generation larger. The heap has room for that.",
     .role = FindingKind::Role::symptom,

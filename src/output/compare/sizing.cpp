@@ -45,7 +45,7 @@ std::vector<std::string> verdict_for(const ServiceSizing& service) {
                       change, share_text(share.estimate), share_text(share.low), share_text(share.high),
                       share_text(service.present_share.value_or(0))),
           fmt::format("It is sized for the busiest stretch, from {} to {} of this run of {}. A busier day needs more.",
-                      core::duration_text(service.busiest_from.ns()), core::duration_text(service.busiest_to.ns()),
+                      core::moment_text(service.busiest_from.ns()), core::moment_text(service.busiest_to.ns()),
                       core::duration_text(service.wall.ns()))};
 }
 

@@ -144,7 +144,7 @@ std::string parts_text(std::string_view title, const std::vector<Step>& steps, W
 }  // namespace
 
 std::string stop_text(const Stop& stop) {
-  std::string when = stop.at ? ", at " + time(*stop.at) : "";
+  std::string when = stop.at ? ", at " + core::moment_text(stop.at->ns()) : "";
   if (stop.time) when += fmt::format(" ({})", date_text(*stop.time));
   std::string text = wrap("", name_of(stop) + when) + '\n';
   text += fact("Stopped", time(stop.stopped) + (stop.operation ? ", for " + *stop.operation : ""));
@@ -207,10 +207,10 @@ std::string stops_list(std::string_view title, const std::vector<Stop>& stops) {
                                  "Stopped", "At", "Cause");
   for (std::size_t i = 0; i < std::min(stops.size(), few); ++i) {
     const Stop& stop = stops[i];
-    text +=
-        fmt::format("{} {:>9} {:>9}  {}{}\n", label(fmt::format("{}  {}", i + 1, name_of(stop))), time(stop.stopped),
-                    stop.at ? time(*stop.at) : "-", model::word_for(stop.cause.value_or(model::Cause::unknown)),
-                    stop.run ? fmt::format(", run {}", *stop.run + 1) : "");
+    text += fmt::format("{} {:>9} {:>9}  {}{}\n", label(fmt::format("{}  {}", i + 1, name_of(stop))),
+                        time(stop.stopped), stop.at ? core::moment_text(stop.at->ns()) : "-",
+                        model::word_for(stop.cause.value_or(model::Cause::unknown)),
+                        stop.run ? fmt::format(", run {}", *stop.run + 1) : "");
   }
   return text;
 }

@@ -30,7 +30,8 @@ std::string files_fact(const Run& run, const TextDetail& detail) {
   for (const model::Source& source : run.sources) {
     if (source.file) files.push_back(*source.file);
   }
-  return files.empty() ? "" : fact("Read", listed(std::move(files), detail));
+  // The heading names a single file.
+  return files.size() < (detail.all || run.subject.name ? 1 : 2) ? "" : fact("Read", listed(std::move(files), detail));
 }
 
 std::string wall_fact(const Run& run) {
@@ -57,24 +58,21 @@ std::string pauses_fact(const Run& run, const TextDetail& detail) {
   const auto quantile = [&pauses](std::string_view name, std::optional<WallTime> value) {
     return value ? fmt::format("{} {}, ", name, time(*value, pauses.bound)) : "";
   };
-  std::string more = quantile("p75", pauses.p75) + quantile("p95", pauses.p95) + quantile("p99.9", pauses.p999);
-  more = more.empty() ? "" : fact("", more.substr(0, more.size() - 2));
-  if (pauses.over_10ms > 0) {
-    more += fact("", fmt::format("{} over 10 ms, {} over 100 ms, {} over 1 s", pauses.over_10ms.value_or(0),
-                                 pauses.over_100ms.value_or(0), pauses.over_1s.value_or(0)));
-  }
-  return text +
-         fact("",
-              quantile("p50", pauses.p50) + quantile("p99", pauses.p99) + "max " + time(*pauses.max, pauses.bound)) +
-         more;
+  std::string quantiles = quantile("p50", pauses.p50);
+  if (detail.all) quantiles += quantile("p75", pauses.p75) + quantile("p95", pauses.p95);
+  quantiles += quantile("p99", pauses.p99) + (detail.all ? quantile("p99.9", pauses.p999) : "");
+  text += fact("", quantiles + "max " + time(*pauses.max, pauses.bound));
+  if (!detail.all || pauses.over_10ms.value_or(0) == 0) return text;
+  return text + fact("", fmt::format("{} over 10 ms, {} over 100 ms, {} over 1 s", pauses.over_10ms.value_or(0),
+                                     pauses.over_100ms.value_or(0), pauses.over_1s.value_or(0)));
 }
 
 std::string worst_minute_fact(const model::WorstMinute& minute, const Run& run) {
-  std::string text =
-      fmt::format("{}% paused, from {}", core::percent(minute.pause_share), time(time_in_run(run, minute.paused_from)));
+  std::string text = fmt::format("{}% paused, from {}", core::percent(minute.pause_share),
+                                 core::moment_text(time_in_run(run, minute.paused_from).ns()));
   if (minute.allocation_rate && minute.allocated_from) {
     text += fmt::format("; {}/s allocated, from {}", size_text(*minute.allocation_rate),
-                        time(time_in_run(run, *minute.allocated_from)));
+                        core::moment_text(time_in_run(run, *minute.allocated_from).ns()));
   }
   return fact("Worst minute", text);
 }
@@ -86,7 +84,7 @@ std::string safepoints_fact(const Run& run, const TextDetail& detail) {
   std::string text = fmt::format("{} {}", leaning(all.bound_of_totals()), all.count);
   if (all.stopped) text += ", " + lasting(*all.stopped, run, detail);
   if (all.max_stopped) text += ", max " + time(*all.max_stopped, all.bound);
-  if (!all.reach) return fact("Safepoints", text);
+  if (!all.reach || !detail.all) return fact("Safepoints", text);
   return fact("Safepoints", text) + fact("", time(*all.reach) + " of that to reach them" +
                                                  (all.max_reach ? ", max " + time(*all.max_reach, all.bound) : ""));
 }
@@ -119,9 +117,17 @@ std::string utilisation_fact(std::vector<Utilisation> windows) {
   return fact("Mutator, min", core::utilisation_text(windows));
 }
 
+/// Its limit or, where the input does not show that, the most that was committed.
+std::string heap_size_fact(const Run& run) {
+  const model::Heap heap = run.heap.value_or(model::Heap{});
+  if (const std::int64_t most = run.settings.max_heap.value_or(heap.max.value_or(0)); most > 0)
+    return fact("Heap size", "up to " + size_text(most));
+  if (!heap.capacity) return "";
+  return fact("Heap size", size_text(*heap.capacity) + " committed, and its limit is not in the input");
+}
+
 std::string heap_facts(const model::Heap& heap) {
-  const std::string of_most = heap.max ? ", of " + size_text(*heap.max) : "";
-  if (heap.only_last) return fact("Heap after GC", size_text(heap.after_max) + " after the last collection" + of_most);
+  if (heap.only_last) return fact("Heap after GC", size_text(heap.after_max) + " after the last collection");
   std::string sizes = fmt::format("{} to {}, mean {}", size_text(heap.after_min), size_text(heap.after_max),
                                   size_text(heap.after_mean));
   if (heap.after_last) sizes += ", last " + size_text(*heap.after_last);
@@ -130,8 +136,7 @@ std::string heap_facts(const model::Heap& heap) {
   std::vector<std::string> rates;
   if (heap.allocation_rate) rates.push_back(size_text(*heap.allocation_rate) + "/s allocated");
   if (heap.promotion_rate) rates.push_back(size_text(*heap.promotion_rate) + "/s promoted");
-  return fact("Heap after GC", sizes) +
-         (heap.live ? fact("Live set", "at most " + size_text(*heap.live) + of_most) : "") +
+  return fact("Heap after GC", sizes) + (heap.live ? fact("Live set", "at most " + size_text(*heap.live)) : "") +
          (rates.empty() ? "" : fact("Rates", fmt::format("{}", fmt::join(rates, ", "))));
 }
 
@@ -159,10 +164,12 @@ std::string facts_text(const Run& run, const TextDetail& detail) {
   // An orderly exit is worth a line only for a recorder's files, whose reader did not see the process end.
   if (run.ending && (run.ending != model::Ending::exited || run.sources.empty() || run.sources.front().file))
     text += fact("End", fmt::format("It {}", ending_text(*run.ending)));
-  if (!run.spread.utilisation.empty()) text += utilisation_fact(run.spread.utilisation);
-  if (run.spread.worst_minute) text += worst_minute_fact(*run.spread.worst_minute, run);
-  text += triggers_fact(run, detail);
-  return run.heap ? text + heap_facts(*run.heap) + (detail.all ? "" : pools_fact(*run.heap)) : text;
+  if (detail.all) {
+    if (!run.spread.utilisation.empty()) text += utilisation_fact(run.spread.utilisation);
+    if (run.spread.worst_minute) text += worst_minute_fact(*run.spread.worst_minute, run);
+    text += triggers_fact(run, detail);
+  }
+  return text + heap_size_fact(run) + (run.heap ? heap_facts(*run.heap) : "");
 }
 
 }  // namespace gcmeter::output

@@ -26,7 +26,8 @@ std::string verdict_text(const model::Profile& profile) {
   const std::string& words = diagnosis.verdict->text;
   const std::string options = diagnosis.findings.empty() ? "" : options_line(diagnosis.findings.front());
   if (options.empty())
-    return wrap("Verdict: ", words + (diagnosis.findings.empty() ? "" : " The findings say what to do.")) + '\n';
+    return wrap("Verdict: ", diagnosis.findings.empty() ? words : words + ' ' + diagnosis.findings.front().remedy) +
+           '\n';
   // A line to paste is never wrapped.
   const std::optional<model::LauncherLine>& launcher = diagnosis.findings.front().launcher;
   std::string where = launcher ? launcher->where : "after its own options";
@@ -45,10 +46,11 @@ std::string findings_text(const model::Run& run, bool all, bool lacks_verdict) {
     text += wrap(fmt::format("{}. ", i + 1), finding.title + '.') + wrap("   ", finding.evidence);
     const bool is_as_above =
         i > 0 && !options_line(finding).empty() && options_line(finding) == options_line(findings[i - 1]);
-    text += wrap("   Remedy: ", is_as_above ? "The same." : finding.remedy);
-    // Those of the first are in the verdict.
-    if ((i > 0 || lacks_verdict) && !is_as_above && !options_line(finding).empty())
-      text += "   Options: " + options_line(finding) + '\n';
+    const bool has_options = !options_line(finding).empty();
+    // The verdict has the options of the first, or its remedy if it has none.
+    const bool is_in_verdict = i == 0 && !lacks_verdict;
+    if (has_options || !is_in_verdict) text += wrap("   Remedy: ", is_as_above ? "The same." : finding.remedy);
+    if (has_options && !is_in_verdict && !is_as_above) text += "   Options: " + options_line(finding) + '\n';
   }
   return shown < findings.size() ? text + fmt::format("--all shows {} more.\n", findings.size() - shown) : text;
 }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include "core/phase_table.hpp"
@@ -22,48 +21,6 @@ std::vector<std::size_t> parents_of(std::span<const Phase> phases) {
     open.push_back(parents.size() - 1);
   }
   return parents;
-}
-
-/// A row's size beside the largest of its kind. Pauses weigh more, since they hold the application up.
-std::vector<double> weights_of(std::span<const Phase> phases, const std::vector<std::size_t>& parents) {
-  WallTime paused;
-  WallTime concurrent;
-  for (const Phase& phase : phases) {
-    WallTime& largest = phase.kind == Kind::pause ? paused : concurrent;
-    largest = std::max(largest, phase.total.value_or(WallTime{}));
-  }
-  std::vector<double> weights(phases.size());
-  for (std::size_t i = 0; i < phases.size(); ++i) {
-    const Phase& phase = phases[i];
-    const WallTime all = phase.kind == Kind::pause ? paused : concurrent;
-    if (phase.total) weights[i] = core::ratio(*phase.total, all).value_or(0) * (phase.kind == Kind::pause ? 1 : 0.5);
-    if (phase.kind == Kind::pause && parents[i] == none) weights[i] += 0.05;
-    if (!phase.spread || parents[i] == none) continue;
-    const double share =
-        core::ratio(phase.workers.value_or(WorkerTime{}), phases[parents[i]].workers.value_or(WorkerTime{}))
-            .value_or(0);
-    // A row that is only the sum of the others says nothing new, and termination always says something.
-    const bool is_sum = phase.path.back().ends_with("<total>") || phase.path.back().ends_with("Total");
-    weights[i] = is_sum ? 0
-                        : weights[parents[i]] *
-                              (phase.path.back() == "Termination" ? std::max(share, 0.5) : std::min(share, 0.99));
-  }
-  return weights;
-}
-
-std::vector<bool> choose(std::span<const Phase> phases, const std::vector<std::size_t>& parents,
-                         std::size_t most_rows) {
-  const std::vector<double> weights = weights_of(phases, parents);
-  std::vector<std::size_t> order(phases.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return weights[i]; });
-  std::vector<bool> shown(phases.size());
-  std::size_t rows = 0;
-  for (const std::size_t best : order) {
-    if (rows >= most_rows || weights[best] < 0.04) break;
-    for (std::size_t i = best; i != none && !shown[i]; i = parents[i], ++rows) shown[i] = true;
-  }
-  return shown;
 }
 
 template <class Tag>
@@ -100,25 +57,21 @@ std::vector<std::optional<WallTime>> remainders(std::span<const Phase> phases, c
   return rest;
 }
 
-/// G1's own "Other" is part of what the rows leave of their parent. Returns how many of the rest are not shown.
-std::ptrdiff_t hide_others(std::span<const Phase> phases, const std::vector<std::size_t>& parents,
-                           std::vector<bool>& shown) {
-  auto hidden = std::ranges::count(shown, false);
+/// All but G1's own "Other", which is part of what the rows leave of their parent.
+std::vector<bool> rows_to_show(std::span<const Phase> phases, const std::vector<std::size_t>& parents) {
+  std::vector<bool> shown(phases.size());
   for (std::size_t i = 0; i < phases.size(); ++i) {
     const bool has_rows = i + 1 < phases.size() && parents[i + 1] == i;
-    if (phases[i].path.back() != "Other" || has_rows || parents[i] == none || !phases[i].total) continue;
-    if (!shown[i]) --hidden;
-    shown[i] = false;
+    shown[i] = phases[i].path.back() != "Other" || has_rows || parents[i] == none || !phases[i].total;
   }
-  return hidden;
+  return shown;
 }
 
 }  // namespace
 
-std::string phase_text(std::span<const Phase> phases, std::optional<std::size_t> most_rows) {
+std::string phase_text(std::span<const Phase> phases) {
   const std::vector<std::size_t> parents = parents_of(phases);
-  std::vector<bool> shown = most_rows ? choose(phases, parents, *most_rows) : std::vector<bool>(phases.size(), true);
-  const auto hidden = hide_others(phases, parents, shown);
+  const std::vector<bool> shown = rows_to_show(phases, parents);
   const auto rest = remainders(phases, parents, shown);
 
   std::string text;
@@ -144,7 +97,7 @@ std::string phase_text(std::span<const Phase> phases, std::optional<std::size_t>
                                {"Count", "Net", "Gross", "Max", "Workers", "Balance"}) +
               rows;
   }
-  return hidden == 0 ? text : text + "--all shows " + std::to_string(hidden) + " more.\n";
+  return text;
 }
 
 }  // namespace gcmeter::output

@@ -38,16 +38,6 @@ std::string settings_fact(const model::Settings& settings) {
 
 }  // namespace
 
-std::string pools_fact(const model::Heap& heap) {
-  std::vector<std::string> parts;
-  for (const model::PoolFigures& pool : heap.pools) {
-    const auto most = std::max(pool.name == model::Pool::eden ? pool.before_max : pool.after_max, pool.after_last);
-    if (most > 0 && pool.name != model::Pool::survivor)
-      parts.push_back(fmt::format("{} {}", model::word_for(pool.name), size_cell(most)));
-  }
-  return parts.empty() ? "" : fact("Pools, max", fmt::format("{}", fmt::join(parts, ", ")));
-}
-
 std::string pools_text(const model::Run& run) {
   constexpr std::string_view layout = "{:<20}{:>12}{:>12}{:>12}{:>12}{:>12}\n";
   const model::Heap heap = run.heap.value_or(model::Heap{});

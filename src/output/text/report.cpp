@@ -18,8 +18,6 @@ namespace {
 using core::duration_text;
 using model::Run;
 
-/// Beyond this many runs, each gets a line instead of a table.
-constexpr std::size_t most_tables = 3;
 constexpr std::size_t most_lines = 10;
 
 std::string cpu_text(const model::Cpu& cpu, std::optional<core::WallTime> wall) {
@@ -42,8 +40,8 @@ std::string section(std::string_view title, const Run& run, const TextDetail& de
   return text + facts_text(run, detail) + cycle_kinds_text(run.cycle_kinds);
 }
 
-std::string phases_paragraph(const Run& run, std::optional<std::size_t> rows) {
-  return run.phases.empty() ? "" : '\n' + phase_text(run.phases, rows);
+std::string phases_paragraph(const Run& run) {
+  return run.phases.empty() ? "" : '\n' + phase_text(run.phases);
 }
 
 struct RunCells {
@@ -85,8 +83,8 @@ std::string runs_list(const std::vector<Run>& runs) {
                   time(gc_cpu(run)), run->peak_rss_bytes ? core::size_text(*run->peak_rss_bytes) : "-"});
   }
   const std::string rest =
-      runs.size() > shown.size() ? fmt::format("{} more spent less on GC. ", runs.size() - shown.size()) : "";
-  return text + rest + "--all prints each in full.\n";
+      runs.size() > shown.size() ? fmt::format("{} more spent less on GC.\n", runs.size() - shown.size()) : "";
+  return text + rest;
 }
 
 std::string command_text(const model::Command& command, const Run& total) {
@@ -102,13 +100,33 @@ std::string command_text(const model::Command& command, const Run& total) {
   return command.exit_status == 0 ? text : text + fact("Exit status", std::to_string(command.exit_status));
 }
 
+/// The run beside which all the others are as brief as a launcher. Null if there is none.
+const Run* main_run_of(const model::Profile& profile) {
+  constexpr std::int64_t times_as_long = 10;
+  const Run& longest = *std::ranges::max_element(profile.runs, {}, &Run::wall);
+  WallTime others;
+  for (const Run& run : profile.runs) {
+    if (!run.wall || (&run != &longest && !run.diagnosis.findings.empty())) return nullptr;
+    if (&run != &longest) others += *run.wall;
+  }
+  return profile.command && times_as_long * others.ns() <= longest.wall.value_or(WallTime{}).ns() ? &longest : nullptr;
+}
+
+std::string brief_runs_fact(const model::Profile& profile, const Run& main) {
+  const Run& first = profile.runs.at(&main == profile.runs.data() ? 1 : 0);
+  const std::string name = first.subject.name.value_or("a JVM");
+  const std::string more = profile.runs.size() > 2 ? fmt::format(", and {} more", profile.runs.size() - 2) : "";
+  return fact("Also ran", fmt::format("{} for {}{}", name, duration_text(first.wall.value_or(WallTime{}).ns()), more));
+}
+
 std::string several_runs_text(const model::Profile& profile, bool all) {
   const std::vector<Run>& runs = profile.runs;
   const Run& total = profile.total;
+  if (const Run* main = all ? nullptr : main_run_of(profile))
+    return section(heading(*main), *main, {}) + brief_runs_fact(profile, *main);
   std::string text;
-  if (all || (runs.size() <= most_tables && profile.command)) {
-    for (const Run& run : runs)
-      text += section(heading(run), run, {.all = all}) + (all ? phases_paragraph(run, std::nullopt) : "") + '\n';
+  if (all) {
+    for (const Run& run : runs) text += section(heading(run), run, {.all = true}) + phases_paragraph(run) + '\n';
   } else {
     text += runs_list(runs) + '\n';
   }
@@ -123,6 +141,20 @@ std::string several_runs_text(const model::Profile& profile, bool all) {
   return text;
 }
 
+std::string what_all_adds(const model::Profile& profile) {
+  const Run& total = profile.total;
+  std::vector<std::string_view> more;
+  if (profile.runs.size() > 1) more.emplace_back("each run in full");
+  if (!total.phases.empty()) more.emplace_back("the phases");
+  if (!total.triggers.empty()) more.emplace_back("the triggers");
+  if (total.heap && !total.heap->pools.empty()) more.emplace_back("the pools");
+  if (total.pauses && total.pauses->p50) more.emplace_back("more percentiles");
+  if (more.empty()) return "";
+  const std::string_view last = more.back();
+  more.pop_back();
+  return '\n' + wrap("", fmt::format("--all adds {}{}{}.", fmt::join(more, ", "), more.empty() ? "" : " and ", last));
+}
+
 }  // namespace
 
 std::string profile_text(const model::Profile& profile, bool all) {
@@ -134,13 +166,11 @@ std::string profile_text(const model::Profile& profile, bool all) {
   if (all) text += pools_text(total);
   if (all || total.ending == model::Ending::killed_for_memory)
     text += memory_tables(runs.size() == 1 ? runs[0] : total);
-  // So many rows of phases still fit on one screen.
-  const std::size_t rows = 13 - (total.cpu ? 6 : 0);
-  text += phases_paragraph(total, all ? std::nullopt : std::optional{total.diagnosis.findings.empty() ? rows : 5});
-  text += allocation_text(total, all);
+  if (all) text += phases_paragraph(total);
+  text += allocation_text(total, all) + findings_text(total, all);
   if (!profile.total.warnings.empty()) text += '\n';
   for (const model::Warning& warning : profile.total.warnings) text += note_text(warning);
-  return requests_text(total) + verdict_text(profile) + text + findings_text(total, all);
+  return requests_text(total) + verdict_text(profile) + text + (all ? "" : what_all_adds(profile));
 }
 
 std::string cycle_kinds_text(std::span<const model::CycleKind> kinds) {

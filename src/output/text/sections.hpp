@@ -19,7 +19,7 @@ struct TextDetail {
 std::string requests_text(const model::Run& run);
 /// What a report opens with.
 std::string verdict_text(const model::Profile& profile);
-/// The few findings that matter. The line to paste for the first is left to the verdict, unless the text has none.
+/// The few findings that matter. What to do about the first is left to the verdict, unless the text has none.
 std::string findings_text(const model::Run& run, bool all, bool lacks_verdict = false);
 
 /// The labelled lines about a run: what was read, pauses, safepoints, stalls, causes and heap.
@@ -30,8 +30,6 @@ std::string account_text(const model::Costs& costs, bool all);
 /// The same for where the time of one stop went.
 std::string split_text(const std::vector<model::CostRow>& by_work, WallTime stopped);
 
-/// One line: the most in eden before a collection, and in the other pools after one.
-std::string pools_fact(const model::Heap& heap);
 /// A table of memory by pool, the age table and the settings, after a blank line.
 std::string pools_text(const model::Run& run);
 
@@ -41,9 +39,8 @@ std::string memory_tables(const model::Run& run);
 /// What dumps, histograms and the reference chains of a recording show of the heap.
 std::string contents_text(const model::Run& run, bool all);
 
-/// The phase tree, or about so many of the rows that matter most. A parent's "(other)" covers its rows that are left
-/// out.
-std::string phase_text(std::span<const model::Phase> phases, std::optional<std::size_t> most_rows);
+/// The phase tree. A parent's "(other)" is the time that its rows leave.
+std::string phase_text(std::span<const model::Phase> phases);
 
 /// The tables of who allocates, whose objects stay and who calls System.gc(). They need a recording.
 std::string allocation_text(const model::Run& run, bool all);

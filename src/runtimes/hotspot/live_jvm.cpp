@@ -18,41 +18,48 @@ namespace {
 using model::Collector;
 using model::Observation;
 
-const model::NoteKind pauses_not_counted_note{"pauses_not_counted",
-                                              "The counters of Shenandoah, and of ZGC on JDK 11, do not count pauses.",
-                                              "This collector has no counter of pauses alone. They are part of the "
-                                              "stopped time, and a GC log (-Xlog:gc) lists them.",
-                                              {.is_answered_by = model::has_single_pauses}};
-const model::NoteKind pauses_undercounted_note{"pauses_undercounted",
-                                               "The counters of G1 on JDK 8 leave out remark and cleanup pauses.",
-                                               "This JDK does not count G1's remark and cleanup pauses. They are part "
-                                               "of the stopped time, and a GC log (-Xloggc:FILE) lists them.",
-                                               {.is_answered_by = model::has_single_pauses}};
-const model::NoteKind counters_incomplete_note{"counters_incomplete",
-                                               "The JVM's counters are missing or went back.",
-                                               "The JVM's pause or safepoint counters are missing or went back. If it "
-                                               "was still starting, measure again; a GC log also lists its pauses.",
-                                               {.is_answered_by = model::has_pauses_and_safepoints}};
+const model::NoteKind pauses_not_counted_note{
+    "pauses_not_counted",
+    "The counters of Shenandoah, and of ZGC on JDK 11, do not count pauses. Give the JVM a log.",
+    "This collector has no counter of pauses alone. They are part of the "
+    "stopped time, and a GC log (-Xlog:gc) lists them.",
+    {.is_answered_by = model::has_single_pauses}};
+const model::NoteKind pauses_undercounted_note{
+    "pauses_undercounted",
+    "The counters of G1 on JDK 8 leave out remark and cleanup pauses. Give the JVM a log.",
+    "This JDK does not count G1's remark and cleanup pauses. They are part "
+    "of the stopped time, and a GC log (-Xloggc:FILE) lists them.",
+    {.is_answered_by = model::has_single_pauses}};
+const model::NoteKind counters_incomplete_note{
+    "counters_incomplete",
+    "The JVM's counters are missing or went back. Measure again, or read a log.",
+    "The JVM's pause or safepoint counters are missing or went back. If it "
+    "was still starting, measure again; a GC log also lists its pauses.",
+    {.is_answered_by = model::has_pauses_and_safepoints}};
 const model::NoteKind stopped_time_unknown_note{
     "stopped_time_unknown",
-    "On JDK 12 to 16 it is not known whether the counter of stopped time includes reaching the safepoint.",
+    "On JDK 12 to 16 it is not known whether the counter of stopped time includes reaching the safepoint. Give the JVM "
+    "a log with safepoints.",
     "What this JDK's counter of stopped time includes is not known. -Xlog:safepoint logs each stop.",
     {.is_answered_by = model::has_stopped_time}};
-const model::NoteKind no_hsperfdata_note{"no_hsperfdata",
-                                         "The JVM's counters cannot be had: because of an option, a uid with no passwd "
-                                         "entry, a lack of permission, or a damaged file.",
-                                         "Pauses and safepoints are unknown: {reason}",
-                                         {.is_answered_by = model::has_pauses_and_safepoints}};
-const model::NoteKind memory_denied_note{"memory_denied",
-                                         "The kernel does not let gcmeter read the JVM's memory.",
-                                         "gcmeter may not read this JVM's memory. With CAP_SYS_PTRACE, which root has, "
-                                         "it would add {also}the flags in effect, all the parts of its memory, "
-                                         "and the thread that holds up a safepoint.",
-                                         {.concerns_memory = true}};
-const model::NoteKind jvm_not_started_note{"jvm_not_started", "The JVM had not finished starting.",
+const model::NoteKind no_hsperfdata_note{
+    "no_hsperfdata",
+    "The JVM's counters cannot be had: because of an option, a uid with no passwd "
+    "entry, a lack of permission, or a damaged file. Mend the reason that the note gives.",
+    "Pauses and safepoints are unknown: {reason}",
+    {.is_answered_by = model::has_pauses_and_safepoints}};
+const model::NoteKind memory_denied_note{
+    "memory_denied",
+    "The kernel does not let gcmeter read the JVM's memory. Run gcmeter as root, or with `CAP_SYS_PTRACE`.",
+    "gcmeter may not read this JVM's memory. With CAP_SYS_PTRACE, which root has, "
+    "it would add {also}the flags in effect, all the parts of its memory, "
+    "and the thread that holds up a safepoint.",
+    {.concerns_memory = true}};
+const model::NoteKind jvm_not_started_note{"jvm_not_started",
+                                           "The JVM had not finished starting. Look at its own output.",
                                            "The JVM had not finished starting, so it has no GC figures."};
 const model::NoteKind gc_threads_unknown_note{
-    "gc_threads_unknown", "The JVM's threads have no names, as in older builds of JDK 8.",
+    "gc_threads_unknown", "The JVM's threads have no names, as in older builds of JDK 8. Use a later build.",
     "GC CPU is unknown: no threads have the names of the JVM's GC and VM threads. Older builds of JDK 8 call every "
     "thread \"java\", so use a recent build."};
 

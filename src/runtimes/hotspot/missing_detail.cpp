@@ -10,32 +10,33 @@ using model::Collector;
 
 const model::NoteKind no_pauses_note{
     "no_pauses",
-    "The log or recording has no single pauses.",
+    "The log or recording has no single pauses. Add the options that the note gives.",
     "Pauses are not in this log, and the time of a cycle is no pause. They need {option}",
     {.is_advice_on_logging = true, .is_answered_by = model::has_single_pauses}};
 const model::NoteKind no_safepoints_note{"no_safepoints",
-                                         "The log or recording has no safepoints.",
+                                         "The log or recording has no safepoints. Add the options that the note gives.",
                                          "Time to safepoint needs {option}",
                                          {.is_advice_on_logging = true, .is_answered_by = model::has_stopped_time}};
 const model::NoteKind no_times_note{"no_times",
-                                    "The log has no time stamps.",
+                                    "The log has no time stamps. Add the options that the note gives.",
                                     "Wall time, rates and utilisation need {option}",
                                     {.is_advice_on_logging = true, .is_answered_by = [](const model::Run& run) {
                                        return run.wall && !run.spread.utilisation.empty();
                                      }}};
-const model::NoteKind no_phases_note{"no_phases",
-                                     "The log lacks the phases of pauses, or their workers.",
-                                     "",
-                                     {.is_advice_on_logging = true, .is_answered_by = model::has_workers}};
+const model::NoteKind no_phases_note{
+    "no_phases",
+    "The log lacks the phases of pauses, or their workers. Add the options that the note gives.",
+    "",
+    {.is_advice_on_logging = true, .is_answered_by = model::has_workers}};
 const model::NoteKind no_cpu_note{
     "no_cpu",
-    "The log or recording has no GC CPU.",
+    "The log or recording has no GC CPU. Use `run`, `stat` or the recorder for that.",
     "GC CPU needs `gcmeter run` or `stat`, or from JDK 26 -Xlog:cpu",
     {.is_advice_on_logging = true, .is_answered_by = [](const model::Run& run) { return run.cpu.has_value(); }}};
 
 const model::NoteKind stalls_unseen_note{
     "stalls_unseen",
-    "A concurrent collector was watched with no log, so its stalls are unknown.",
+    "A concurrent collector was watched with no log, so its stalls are unknown. Give the JVM a log.",
     "ZGC and Shenandoah can hold up threads that allocate, with no stop, and that may cost far more than all of this. "
     "Only a log shows it, as from -Xlog:gc*",
     {.is_advice_on_logging = true, .is_answered_by = [](const model::Run& run) { return run.stalls.has_value(); }}};

@@ -19,12 +19,15 @@ using model::CpuTime;
 using model::WallTime;
 
 const model::NoteKind host_counters_lag_note{
-    "host_counters_lag", "A host of the library did not flush its counters in step with the window.",
+    "host_counters_lag",
+    "A host of the library did not flush its counters in step with the window. Measure over a longer window.",
     "This program's counters move only when it flushes them, and do not fit this window. Measure for longer than one "
     "of its collections takes."};
-const model::NoteKind host_incomplete_note{"host_incomplete", "The meter in a host of the library missed something.",
-                                           "This program's meter missed something, or was switched off. `gcmeter "
-                                           "counters PID 'gcmeter.problems.*'` says which."};
+const model::NoteKind host_incomplete_note{
+    "host_incomplete",
+    "The meter in a host of the library missed something. Tell the author of that host what the note says.",
+    "This program's meter missed something, or was switched off. `gcmeter "
+    "counters PID 'gcmeter.problems.*'` says which."};
 
 /// The counters over a window.
 class Window {

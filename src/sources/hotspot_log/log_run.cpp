@@ -11,26 +11,29 @@ namespace {
 
 const model::NoteKind lines_not_understood_note{
     "lines_not_understood",
-    "Lines that look like GC output could not be read. The note gives the place of the first.",
+    "Lines that look like GC output could not be read. The note gives the place of the first. Check that the file is "
+    "whole, and report that line if it is.",
     "{count} {noun} like GC output could not be understood, the first at {place}. A line that is cut off, or mixed "
     "with other output, looks so.",
     {.concerns_a_gate = true}};
 const model::NoteKind file_missing_note{"file_missing",
-                                        "A file from the middle of a rotated set is missing.",
+                                        "A file from the middle of a rotated set is missing. Add that file.",
                                         "Collections {first} to {last} are in none of the files: one is missing before "
                                         "{file}. Wall time leaves the gap out.",
                                         {.concerns_a_gate = true}};
 const model::NoteKind clock_set_note{
-    "clock_set", "The system's clock was set while the JVM ran.",
+    "clock_set", "The system's clock was set while the JVM ran. Go by uptimes near that moment.",
     "The system's clock was set {direction} by {step_ns} during this run. Lengths of time come from the JVM's uptime, "
     "and dates are as the log has them."};
-const model::NoteKind time_unknown_note{"time_unknown",
-                                        "The time between two lines is unknown, because they share no steady clock.",
-                                        "Wall time lacks a stretch of unknown length, because the log's decorators "
-                                        "changed or its dates went back. With the "
-                                        "uptime decorator throughout, it would be known.",
-                                        {.concerns_a_gate = true}};
-const model::NoteKind rows_left_out_note{"rows_left_out", "Some of the phases in the log could not be used.", ""};
+const model::NoteKind time_unknown_note{
+    "time_unknown",
+    "The time between two lines is unknown, because they share no steady clock. Log with the `uptime` decorator.",
+    "Wall time lacks a stretch of unknown length, because the log's decorators "
+    "changed or its dates went back. With the "
+    "uptime decorator throughout, it would be known.",
+    {.concerns_a_gate = true}};
+const model::NoteKind rows_left_out_note{
+    "rows_left_out", "Some of the phases in the log could not be used. Take the phases as incomplete.", ""};
 
 }  // namespace
 

@@ -19,7 +19,8 @@ namespace {
 
 const model::NoteKind file_unfinished_note{
     "file_unfinished",
-    "The last chunk of a recording was never finished, as when its JVM was killed.",
+    "The last chunk of a recording was never finished, as when its JVM was killed. Expect its last seconds to be "
+    "missing.",
     "The last chunk of {file} was never finished, so its last events are missing.",
     {.file_is_cut = true, .concerns_a_gate = true}};
 

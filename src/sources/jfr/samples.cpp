@@ -12,11 +12,11 @@ namespace {
 
 using model::merge_detail::add_number;
 
-const model::NoteKind heavy_sample_note{"heavy_sample",
-                                        "One sample of a recording has much of the weight of all allocation.",
-                                        "One sample has {sample_share} of the weight of the allocation sites. A "
-                                        "thread's first sample stands for all that it "
-                                        "allocated before the recording. Leave those out with --from 1s."};
+const model::NoteKind heavy_sample_note{
+    "heavy_sample", "One sample of a recording has much of the weight of all allocation. Record for longer.",
+    "One sample has {sample_share} of the weight of the allocation sites. A "
+    "thread's first sample stands for all that it "
+    "allocated before the recording. Leave those out with --from 1s."};
 
 constexpr std::size_t most_sites = 100'000;
 constexpr std::size_t most_nodes = 200'000;

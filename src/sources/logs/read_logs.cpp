@@ -14,7 +14,7 @@ namespace {
 
 const model::NoteKind run_repeated_note{
     "run_repeated",
-    "A log holds the same run more than once.",
+    "A log holds the same run more than once. Check how the file was put together.",
     "Two of these runs have the very same pauses, and both are in the sums. The log may have been joined to a copy of "
     "itself.",
     {.concerns_a_gate = true}};

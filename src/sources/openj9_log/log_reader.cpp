@@ -14,7 +14,8 @@ namespace gcmeter::sources::openj9_log {
 namespace {
 
 const model::NoteKind zone_assumed_note{
-    "zone_assumed", "The log's dates have no time zone, and were taken to be in gcmeter's own.",
+    "zone_assumed",
+    "The log's dates have no time zone, and were taken to be in gcmeter's own. Set `TZ` to the zone of the log.",
     "The log's dates have no zone, and were taken as UTC{offset}. If that is wrong, set TZ to the JVM's zone."};
 
 /// Between two pauses there are at most so many other numbered elements.

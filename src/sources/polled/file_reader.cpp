@@ -19,7 +19,8 @@ using jfr::Cursor;
 using jfr::Damage;
 
 const model::NoteKind stops_unrecorded_note{
-    "stops_unrecorded", "The recorder could not read a JVM's counters.",
+    "stops_unrecorded",
+    "The recorder could not read a JVM's counters. Run the recorder as root, or let it read memory.",
     "The recorder could not read the counters of {name}, so it has no pauses or stops. Under "
     "-XX:+PerfDisableSharedMem they are only in the JVM's memory, which `serve` reads only with --read-memory. For any "
     "other reason, see `gcmeter stat`."};

@@ -11,17 +11,21 @@ namespace gcmeter::sources::polled {
 namespace {
 
 const model::NoteKind stops_merged_note{
-    "stops_merged", "Several stops fell between two readings of the counters, so that only their sum is known.",
+    "stops_merged",
+    "Several stops fell between two readings of the counters, so that only their sum is known. Give the JVM a log to "
+    "see each.",
     "{count} stops fell between two readings of the counters with others. Their sum is right, and each counts with "
     "their mean."};
 
 const model::NoteKind stop_unfinished_note{
-    "stop_unfinished", "A stop had not ended when the JVM did, or when it was last read.",
+    "stop_unfinished",
+    "A stop had not ended when the JVM did, or when it was last read. Take that stop's length as a lower bound.",
     "A stop had lasted {stopped_ns} when it was last seen, and had not ended. It counts with that length."};
 
 const model::NoteKind record_interrupted_note{
     "record_interrupted",
-    "The recorder missed a part of a JVM's time, because it was not running or could not write.",
+    "The recorder missed a part of a JVM's time, because it was not running or could not write. Check its disk and its "
+    "service.",
     "The record of this JVM has gaps of {missed_ns} in all. The figures are those of the rest of its time.",
     {.concerns_a_gate = true}};
 

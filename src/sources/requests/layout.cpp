@@ -30,6 +30,7 @@ constexpr auto tools = std::to_array<Tool>({
     {"offset", false, "response-time", second, second},
     // nginx, where its format names the variables
     {"msec", true, "request_time", second},
+    {"msec", true, "rt", second},
     {"time_iso8601", true, "request_time", second},
     {"time_local", true, "request_time", second},
     {"date", true, "request_time", second},

@@ -34,7 +34,10 @@ class ChartView {
     this.area.addEventListener("pointermove", (event) => this.onMove(event));
     this.area.addEventListener("pointerup", (event) => this.onUp(event));
     this.area.addEventListener("pointercancel", () => (this.drag = null));
-    this.area.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && !this.drag && this.clear());
+    this.area.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType === "mouse" && !this.drag && timelines.stopReading(),
+    );
     this.area.addEventListener("dblclick", () => timelines.reset());
     this.area.addEventListener("keydown", (event) => this.onKey(event));
   }
@@ -71,16 +74,23 @@ class ChartView {
    * @param {Reading[]} readings
    */
   show(seconds, readings) {
-    const values = readings.map((reading) => reading.text()).join(", ") || "none";
+    const nothing = this.chart.shape === "steps" ? "not measured" : "none";
+    const values = readings.map((reading) => reading.text()).join(", ") || nothing;
     this.readout.textContent = `${this.timelines.timeText(readings[0]?.from ?? seconds)}: ${values}`;
     this.showCursor(seconds);
   }
 
+  /**
+   * @param {number} seconds
+   * @param {number} pixels How far from it a thin span may be.
+   */
+  readAt(seconds, pixels) {
+    this.show(seconds, readingsAt(this.chart, seconds, pixels * this.secondsForEachPixel()));
+  }
+
   /** @param {PointerEvent} event */
   read(event) {
-    const seconds = this.secondsAt(this.pixelOf(event));
-    const pixels = event.pointerType === "touch" ? 12 : 3;
-    this.show(seconds, readingsAt(this.chart, seconds, pixels * this.secondsForEachPixel()));
+    this.timelines.readAt(this.secondsAt(this.pixelOf(event)), event.pointerType === "touch" ? 12 : 3);
   }
 
   clear() {
@@ -143,12 +153,13 @@ class ChartView {
     const inside = this.chart.readings
       .slice(1)
       .flatMap((list) => list.filter((each) => each.to > reading.from && each.from < reading.to));
+    this.timelines.readAt(middle, 3);
     this.show(middle, [reading, ...inside.slice(0, 3)]);
   }
 
   /**
    * @param {[number, number]} window
-   * @param {boolean} fitsHeight Otherwise the scale stays as it is.
+   * @param {boolean} fitsHeight Otherwise the scale only grows, so that nothing is cut off.
    */
   update(window, fitsHeight) {
     this.clear();
@@ -163,10 +174,8 @@ class ChartView {
     const highest = heights.reduce((most, reading) => Math.max(most, reading.height), 0);
     const ceiling = this.chart.ceiling ?? 0;
     const top = ceiling <= 4 * highest ? Math.max(highest, ceiling) : highest;
-    this.graph?.updateOptions({
-      dateWindow: window,
-      ...(fitsHeight && top > 0 ? { valueRange: [0, 1.08 * top] } : {}),
-    });
+    const isRescaled = top > 0 && (fitsHeight || top > (this.graph?.yAxisRange()[1] ?? 0));
+    this.graph?.updateOptions({ dateWindow: window, ...(isRescaled ? { valueRange: [0, 1.08 * top] } : {}) });
   }
 
   /** Call it once the element is in the page. */
@@ -198,6 +207,16 @@ class ChartView {
         },
       },
       underlayCallback: (context, area, self) => {
+        for (const times of unmeasuredTimes(chart, timelines.end)) {
+          const [from, to] = times.map((seconds) =>
+            Math.min(Math.max(self.toDomXCoord(seconds) ?? 0, area.x), area.x + area.w),
+          );
+          context.fillStyle = "rgba(128,138,150,0.25)";
+          context.fillRect(from, area.y, to - from, area.h);
+          context.fillStyle = COLOURS.grey;
+          context.font = "11px sans-serif";
+          if (to - from > 80) context.fillText("not measured", from + 6, area.y + 14);
+        }
         if (chart.ceiling) {
           const y = self.toDomYCoord(chart.ceiling) ?? 0;
           context.fillStyle = COLOURS.red;

@@ -32,10 +32,25 @@ function readingsAt(chart, seconds, within) {
   /** @param {Reading} reading */
   const distance = (reading) => Math.max(reading.from - seconds, seconds - reading.to, 0);
   return chart.readings.flatMap((list) => {
-    if (chart.shape === "steps") return list.filter((step) => step.from <= seconds && seconds < step.to);
+    if (chart.shape === "steps") return list.filter((step) => step.from <= seconds && seconds <= step.to).slice(-1);
     if (chart.shape === "points") return [list.reduce((a, b) => (distance(b) < distance(a) ? b : a))];
     const near = list.filter((span) => distance(span) <= within);
     return near.length > 0 ? [near.reduce((a, b) => (b.height > a.height ? b : a))] : [];
+  });
+}
+
+/**
+ * The times for which a chart of steps has no value.
+ * @param {Chart} chart
+ * @param {number} end
+ * @returns {[number, number][]}
+ */
+function unmeasuredTimes(chart, end) {
+  if (chart.shape !== "steps") return [];
+  const [steps] = chart.readings;
+  return [...steps.map((step) => step.from), end].flatMap((to, i) => {
+    const from = steps[i - 1]?.to ?? 0;
+    return to - from > end / 200 ? [[from, to]] : [];
   });
 }
 
@@ -87,8 +102,10 @@ function stepChart(chart, steps, summary = () => "") {
     height: values.reduce((a, b) => a + b, 0),
     text: () => summary(values) + values.map((value, i) => `${chart.series[i].name} ${chart.format(value)}`).join(", "),
   }));
-  const rows = steps.map((step) => [step.from, ...step.values]);
-  for (const last of steps.slice(-1)) rows.push([last.to, ...last.values]);
+  const rows = steps.flatMap((step, i) => [
+    [step.from, ...step.values],
+    ...(steps[i + 1]?.from === step.to ? [] : [[step.to, ...step.values.map(() => 0)]]),
+  ]);
   const options = { stackedGraph: true, stepPlot: true, fillAlpha: 0.85, strokeWidth: 0 };
   return { ...chart, shape: "steps", rows, readings: [readings], options };
 }
@@ -163,33 +180,35 @@ function cpuChart(run, timeline, labels) {
 }
 
 /**
- * An amount for each second, in steps of a round length.
+ * An amount for each second of the time that was measured, in steps of a round length. A step is cut to that time.
  * @param {{from: number, to: number, amount: number}[]} stretches Each has its amount spread evenly over it.
- * @param {number} end
+ * @param {{from: number, to: number}[]} measured In order, and apart.
  */
-function rateSteps(stretches, end) {
+function rateSteps(stretches, measured) {
+  const end = measured.at(-1)?.to ?? 0;
   if (stretches.length < 10 || end <= 0) return [];
   const most = Math.min(150, stretches.length / 4);
   const width = [0.1, 0.25, 1, 2, 5, 10, 30, 60, 300, 900, 3600].find((each) => end / each <= most) ?? end / most;
-  const steps = Array.from({ length: Math.ceil(end / width) }, (_, i) => ({
-    from: i * width,
-    to: Math.min((i + 1) * width, end),
-    values: [0],
-  }));
+  const steps = measured.flatMap(({ from, to }) => {
+    // A sliver at either end joins its neighbour, since one event would give it any height.
+    const first = Math.ceil(from / width + 0.5);
+    const inner = Array.from({ length: Math.floor(to / width - 0.5) - first + 1 }, (_, i) => (first + i) * width);
+    return [from, ...inner].map((edge, i) => ({ from: edge, to: inner[i] ?? to, values: [0] }));
+  });
   for (const { from, to, amount } of stretches) {
-    for (const step of steps.slice(Math.floor(from / width), Math.floor(to / width) + 1)) {
+    for (const step of steps.filter((each) => each.from <= to && from < each.to)) {
       const part = to > from ? (Math.min(to, step.to) - Math.max(from, step.from)) / (to - from) : 1;
-      step.values[0] += (amount * Math.max(part, 0)) / (step.to - step.from);
+      step.values[0] += (amount * part) / (step.to - step.from);
     }
   }
-  return steps.filter((step) => step.to - step.from >= width / 2);
+  return steps.filter((step) => step.to > step.from);
 }
 
 /**
  * @param {Timeline} timeline
- * @param {number} end
+ * @param {number} wall In seconds.
  */
-function rateCharts(timeline, end) {
+function rateCharts(timeline, wall) {
   const paused = timeline.pauses.map((spike) => ({
     from: Math.max(spike.at_ns - spike.total_ns, 0) / 1e9,
     to: spike.at_ns / 1e9,
@@ -200,6 +219,14 @@ function rateCharts(timeline, end) {
       ? [{ from: timeline.heap[i - 1].at_ns / 1e9, to: point.at_ns / 1e9, amount: point.allocated_bytes }]
       : [],
   );
+  // Nothing is known of the time before the first collection, after the last, or across a gap in the log.
+  /** @type {{from: number, to: number}[]} */
+  const known = [];
+  for (const { from, to } of allocated) {
+    const last = known.at(-1);
+    if (last?.to === from) last.to = to;
+    else known.push({ from, to });
+  }
   const allocation = stepChart(
     {
       title: "Allocation rate",
@@ -207,15 +234,15 @@ function rateCharts(timeline, end) {
       series: [{ name: "Allocated", colour: COLOURS.green }],
       format: (value, brief) => `${size(value, brief)}/s`,
     },
-    // Nothing is known of the time before the first collection, or after the last.
-    rateSteps(allocated, allocated.at(-1)?.to ?? 0).filter((step) => step.from >= allocated[0].from),
+    rateSteps(allocated, known),
   );
   allocation.options.labelsKMG2 = true;
-  const series = [{ name: "Paused", colour: COLOURS.blue }];
+  /** @type {Chart["format"]} */
+  const format = (value, brief) => (brief ? percentTick(value) : percent(Math.min(value, 1)));
   return [
     stepChart(
-      { title: "Time paused", absence: "", series, format: (value) => percent(Math.min(value, 1)) },
-      rateSteps(paused, end),
+      { title: "Time paused", absence: "", series: [{ name: "Paused", colour: COLOURS.blue }], format },
+      rateSteps(paused, [{ from: 0, to: Math.max(wall, paused.at(-1)?.to ?? 0) }]),
     ),
     allocation,
   ];

@@ -36,20 +36,20 @@ function overheadText(excess) {
  * A row for each configuration: its runs as dots, and its mean on the line of its interval.
  * @param {{label: string, colour: string, mark: Mark}[]} entries
  * @param {(value: number) => string} format
+ * @param {boolean} moreIsBetter
  */
-function intervalPlot(entries, format) {
+function intervalPlot(entries, format, moreIsBetter) {
   const most = Math.max(...entries.flatMap(({ mark }) => [mark.value, mark.high ?? 0, ...(mark.runs ?? [])])) || 1;
   /** @param {number} value */
   const x = (value) => `${2 + (96 * Math.max(value, 0)) / most}%`;
   return [...entries]
-    .sort((a, b) => a.mark.value - b.mark.value)
+    .sort((a, b) => (a.mark.value - b.mark.value) * (moreIsBetter ? -1 : 1))
     .map(({ label, colour, mark }) => {
       const { value, low, high } = mark;
       const range = low === null || high === null ? "no interval" : `${format(low)} to ${format(high)}`;
       const drawing = svg(
         "svg",
-        { role: "img", "aria-label": range },
-        svg("title", {}, range),
+        { "aria-hidden": "true" },
         svg("line", { x1: x(0), x2: x(0), y1: 0, y2: 22, class: "zero" }),
         ...(mark.runs ?? []).map((run) => svg("circle", { cx: x(run), cy: 18, r: 1.7, class: "run" })),
         svg("line", { x1: x(low ?? value), x2: x(high ?? value), y1: 9, y2: 9, stroke: colour, "stroke-width": 3 }),
@@ -61,6 +61,7 @@ function intervalPlot(entries, format) {
         drawing,
         html("span", {}, format(value)),
         html("span", { class: mark.standing === "winner" ? "winner" : "muted" }, mark.standing),
+        html("span", { class: "range muted" }, range),
       );
     });
 }
@@ -68,7 +69,7 @@ function intervalPlot(entries, format) {
 /**
  * @param {string} title
  * @param {{series: string, colour: string, heap: number, mark: Mark}[]} points
- * @param {(value: number) => string} format
+ * @param {ReturnType<typeof formatOf>} format
  */
 function heapPlot(title, points, format) {
   const heaps = [...new Set(points.map((point) => point.heap))].sort((a, b) => a - b);
@@ -77,7 +78,8 @@ function heapPlot(title, points, format) {
   const { element, x, y } = plot(
     `${title} by heap size`,
     { ...across, label: (bytes) => size(bytes, true) },
-    linearAxis(most, format),
+    axisOf(most, format),
+    70,
   );
   const names = [...new Set(points.map((point) => point.series))];
   const entries = names.map((name, i) => {
@@ -92,7 +94,7 @@ function heapPlot(title, points, format) {
     const dots = own.map(({ heap, mark }) => ({
       x: at(heap),
       y: y(mark.value),
-      title: `${name} at ${size(heap, true)}: ${format(mark.value)}`,
+      title: `${name} at ${size(heap, true)}: ${format.text(mark.value)}`,
     }));
     element.append(...curve(dots, colour));
     return { name, colour };
@@ -102,39 +104,43 @@ function heapPlot(title, points, format) {
 
 /** @param {ComparisonData} data */
 function drawComparison(data) {
-  const palette = Object.values(COLOURS);
   const names = [...new Set(data.configurations.map((each) => each.series))];
+  const colours = coloursOf(names);
   /** @param {(each: Configuration, index: number) => Mark | null} markOf */
   const marks = (markOf) =>
     data.configurations.flatMap((each, index) => {
       const mark = markOf(each, index);
-      const colour = palette[names.indexOf(each.series) % palette.length];
+      const colour = colours[names.indexOf(each.series)];
       return mark ? [{ label: each.label, series: each.series, heap: each.heap_bytes ?? 0, colour, mark }] : [];
     });
-  const metrics = Object.entries(data.metrics).map(([name, metric]) => ({
-    title: metric.title,
-    words: metric.verdict,
-    format: metric.unit === "ns" ? duration : size,
-    entries: marks((each, index) => {
-      const mark = metricMark(each, name);
-      return mark && index === metric.winner ? { ...mark, standing: "winner" } : mark;
-    }),
-  }));
+  const metrics = Object.entries(data.metrics)
+    .map(([name, metric]) => ({
+      name,
+      title: metric.title,
+      words: metric.verdict,
+      format: formatOf(metric.unit),
+      entries: marks((each, index) => {
+        const mark = metricMark(each, name);
+        return mark && index === metric.winner ? { ...mark, standing: "winner" } : mark;
+      }),
+    }))
+    .filter(({ entries }) => entries.length > 0);
   const overheads = Object.entries(data.overhead).map(([name, baseline]) => ({
+    name,
     title: name === "cpu" ? "CPU overhead" : "Wall time overhead",
     words: baseline.text,
-    format: overheadText,
+    format: { ...formatOf("share"), text: overheadText },
     entries: marks((each) => overheadMark(each, name)),
   }));
   /** @param {typeof metrics | typeof overheads} all */
   const cards = (all) =>
     div(
       "pair wide",
-      ...all.map(({ title, words, entries, format }) =>
-        chartFigure(title, muted(words), ...intervalPlot(entries, format)),
+      ...all.map(({ name, title, words, entries, format }) =>
+        chartFigure(title, muted(words), ...intervalPlot(entries, format.text, name === "throughput")),
       ),
     );
-  const byHeap = [...overheads, ...metrics.slice(2, 6)].flatMap(({ title, entries, format }) => {
+  const byHeap = [...metrics, ...overheads].flatMap(({ title, entries, format }) => {
     const sized = entries.filter((entry) => entry.heap > 0);
     return new Set(sized.map((entry) => entry.heap)).size > 1 ? [heapPlot(title, sized, format)] : [];
   });
@@ -143,10 +149,18 @@ function drawComparison(data) {
     const output = failure.last_output && html("pre", {}, failure.last_output);
     return html("article", { class: "card finding" }, html("h3", {}, `${label} failed: ${failure.reason}`), output);
   });
+  const unmeasured = Object.entries(data.metrics).flatMap(([name, { title }]) =>
+    metrics.some((each) => each.name === name) ? [] : [title],
+  );
   const commands = data.commands.map(({ label, text }) => (data.commands.length > 1 ? `${label}: ${text}` : text));
   showPage(
     pageHeader(commands.join(" \u00b7 ") || "Comparison", data.plan),
-    html("div", { id: "verdict", class: `card verdict ${data.recommendation ? "healthy" : ""}` }, data.verdict),
+    html(
+      "div",
+      { id: "verdict", class: `card verdict ${data.recommendation ? "healthy" : ""}` },
+      html("p", {}, data.verdict),
+      lineToPaste(data.paste),
+    ),
     failures.length > 0 && section("failures", "Failures", ...failures),
     overheads.length > 0 && section("overhead", "Lower-bound overhead", muted(data.overhead_text), cards(overheads)),
     section(
@@ -155,7 +169,7 @@ function drawComparison(data) {
       byHeap.length > 0 ? div("pair wide", ...byHeap) : absent("It needs two or more values of -Xmx."),
     ),
     section("metrics", "Means, their intervals, and single runs", cards(metrics)),
-    notesList(data.notes),
+    notesList([...data.notes, unmeasured.length > 0 && `Not measured: ${unmeasured.join(", ")}.`]),
   );
 }
 

@@ -14,6 +14,28 @@ const COLOURS = {
 };
 
 /**
+ * A colour for each name. One that names a collector gets the same on every page, unless that is taken.
+ * @param {string[]} names
+ */
+function coloursOf(names) {
+  const { blue, orange, green, purple, sky, red, yellow, grey } = COLOURS;
+  /** @type {[RegExp, string][]} */
+  const own = [
+    [/G1/i, blue],
+    [/parallel/i, orange],
+    [/serial/i, green],
+    [/\bZ(GC)?\b|UseZGC/i, purple],
+    [/shenandoah/i, sky],
+    [/^As given$/, grey],
+  ];
+  const wanted = names.map((name) => own.find(([pattern]) => pattern.test(name))?.[1]);
+  const palette = [blue, orange, green, purple, sky, red, yellow, grey];
+  const free = [...palette.filter((colour) => !wanted.includes(colour)), ...palette];
+  let next = 0;
+  return wanted.map((colour, i) => (colour && wanted.indexOf(colour) === i ? colour : free[next++ % free.length]));
+}
+
+/**
  * @template {Element} T
  * @param {T} element
  * @param {Record<string, string | number>} attributes
@@ -93,7 +115,19 @@ function absent(text) {
  */
 function table(headings, rows) {
   const head = html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, text)));
-  return div("scroll", html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows.map(row))));
+  return scrolling(html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows.map(row))));
+}
+
+/** @param {HTMLElement} wide It gets a sign that it scrolls, for as long as it does not fit. */
+function scrolling(wide) {
+  const sign = html("p", { class: "muted sideways", hidden: "" }, "Scroll sideways for more columns \u2192");
+  const frame = div("scroll", wide);
+  const observer = new ResizeObserver(() => {
+    sign.hidden = frame.scrollWidth <= frame.clientWidth + 1;
+    frame.tabIndex = sign.hidden ? -1 : 0;
+  });
+  for (const each of [frame, wide]) observer.observe(each);
+  return div("", sign, frame);
 }
 
 /** @param {Child[]} cells */
@@ -190,7 +224,24 @@ function showPage(...children) {
 
 /** @param {string} options */
 function lineToPaste(options) {
-  return options !== "" && html("pre", { class: "paste", tabindex: 0 }, html("code", {}, options));
+  if (options === "") return false;
+  const line = html("pre", { class: "paste", tabindex: 0 }, html("code", {}, options));
+  const select = () => getSelection()?.selectAllChildren(line);
+  line.addEventListener("focus", select);
+  const copy = button(
+    "Copy",
+    () => {
+      select();
+      // A page that is served without TLS has no clipboard, and the selection then waits for the keys.
+      const copied = navigator.clipboard?.writeText(options) ?? Promise.reject(new Error());
+      copied.then(
+        () => (copy.textContent = "Copied"),
+        () => (copy.textContent = "Press Ctrl-C"),
+      );
+    },
+    { class: "copy", "aria-live": "polite" },
+  );
+  return div("to-paste", line, copy);
 }
 
 /** @returns {unknown} */

@@ -22,8 +22,24 @@ function scaled(value, step, units, brief) {
   return `${brief ? Number(digits) : digits}\u00a0${units[power]}`;
 }
 
+/**
+ * The largest so many of days, hours, minutes and seconds, as the text of a report has them: "2d 7h".
+ * @param {number} seconds
+ * @param {number} most
+ */
+function inWholeUnits(seconds, most) {
+  const amounts = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  const parts = [...amounts, Number((seconds % 60).toFixed(3))].map((amount, i) => amount && `${amount}${"dhms"[i]}`);
+  const first = parts.findIndex(Boolean);
+  return parts
+    .slice(first, first + most)
+    .filter(Boolean)
+    .join("\u00a0");
+}
+
 /** @param {Amount | undefined} ns */
 function duration(ns, brief = false) {
+  if (typeof ns === "number" && ns >= 600e9) return inWholeUnits(Math.floor(ns / 1e9), 2);
   return scaled(ns, 1000, ["ns", "\u00b5s", "ms", "s"], brief);
 }
 
@@ -48,15 +64,30 @@ function count(number) {
 }
 
 /**
- * A position in a run, such as "12.5 s" or "1:02:03".
+ * A position in a run, such as "12.5 s" or "1h 2m 3s".
  * @param {number} seconds
  */
 function moment(seconds) {
-  if (seconds < 600) return `${Number(seconds.toFixed(4))}\u00a0s`;
-  const ms = Math.round(seconds * 1000);
-  const clock = new Date(ms % 3600000)
-    .toISOString()
-    .slice(14, 23)
-    .replace(/\.?0{3}$/, "");
-  return `${Math.floor(ms / 3600000)}:${clock}`;
+  return seconds < 600 ? `${Number(seconds.toFixed(4))}\u00a0s` : inWholeUnits(Math.round(seconds * 1000) / 1000, 4);
+}
+
+/** @param {number} share An axis needs the digits that tell its ticks apart. */
+function percentTick(share) {
+  return `${Number((100 * share).toPrecision(3))}%`;
+}
+
+/**
+ * How a metric of that unit is written, and the step from each of its units to the next.
+ * @param {string} unit
+ * @returns {{text: (value: number) => string, tick: (value: number) => string, step: number}}
+ */
+function formatOf(unit) {
+  if (unit === "ns") return { text: duration, tick: (value) => duration(value, true), step: 1000 };
+  if (unit === "share") return { text: percent, tick: percentTick, step: 1000 };
+  const suffix = unit.endsWith("per_second") ? "/s" : "";
+  if (unit.startsWith("bytes"))
+    return { text: (value) => size(value) + suffix, tick: (value) => size(value, true) + suffix, step: 1024 };
+  /** @param {number} value */
+  const text = (value) => count(Number(value.toPrecision(4))) + suffix;
+  return { text, tick: text, step: 1000 };
 }

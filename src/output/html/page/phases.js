@@ -142,7 +142,7 @@ function phasesSection(run) {
         button("Collapse all", () => setAll(false)),
         button("Runtime\u2019s order", unsort),
       ),
-      div("scroll", html("table", {}, html("thead", {}, html("tr", {}, ...headings)), body)),
+      scrolling(html("table", {}, html("thead", {}, html("tr", {}, ...headings)), body)),
       html(
         "p",
         { class: "muted hint" },

@@ -24,6 +24,19 @@ function linearAxis(most, label, leastStep = 0) {
 }
 
 /**
+ * The same, with ticks that are round in the unit in which they are written, such as MiB.
+ * @param {number} most
+ * @param {ReturnType<typeof formatOf>} format
+ * @returns {Axis}
+ */
+function axisOf(most, { tick, step }) {
+  const unit = step ** Math.max(Math.floor(Math.log(most || 1) / Math.log(step)), 0);
+  // Parts of a GiB are written as MiB, so only halves are round.
+  const axis = linearAxis(most / unit, tick, step === 1024 ? 0.5 : 0);
+  return { ...axis, to: axis.to * unit, ticks: axis.ticks.map((value) => value * unit) };
+}
+
+/**
  * @param {number} from
  * @param {number} to
  * @param {(value: number) => string} label

@@ -150,6 +150,13 @@ interface LateThread {
   name: string;
   method: string | null;
 }
+interface Latency {
+  p50_ns: number;
+  p99_ns: number;
+  p999_ns: number;
+  max_ns: number;
+  histogram: PauseBin[];
+}
 interface LauncherLine {
   where: string;
   line: string;
@@ -288,6 +295,8 @@ interface ProfileDocument {
   triggers: Trigger[];
   heap: Heap | null;
   heap_contents?: HeapContents;
+  requests?: Requests;
+  load?: Record<string, number>;
   phases: Phase[];
   worst_stops: Stop[];
   quota: Quota | null;
@@ -310,6 +319,16 @@ interface ProfileDocument {
 interface Quota {
   cpus: number;
   throttled_ns: number | null;
+}
+interface Requests {
+  blame: string;
+  text: string;
+  count: number;
+  latency: Latency;
+  without_stops: Latency | null;
+  slowest_met_share: number | null;
+  clock_offset_ns: number | null;
+  notes: string[];
 }
 interface Run {
   verdict?: RunVerdict;
@@ -335,6 +354,8 @@ interface Run {
   triggers: Trigger[];
   heap: Heap | null;
   heap_contents?: HeapContents;
+  requests?: Requests;
+  load?: Record<string, number>;
   phases: Phase[];
   worst_stops: Stop[];
   quota: Quota | null;
@@ -487,6 +508,7 @@ interface Timeline {
   cpu_groups: string[];
   cpu: CpuPoint[];
   memory?: MemoryPoint[];
+  requests?: Spike[];
 }
 interface Trigger {
   name: string;

@@ -138,8 +138,12 @@ function drawReport(data, chosen, choose) {
     timelines.destroy();
     timelines = drawReport(data, chosen, choose);
   };
-  const before = Number(remembered("run"));
-  let timelines = drawReport(data, data.run_count > 1 && before in data.words ? before : 0, choose);
+  const inAddress = () => {
+    const run = Number(remembered("run"));
+    return data.run_count > 1 && run in data.words ? run : 0;
+  };
+  let timelines = drawReport(data, inAddress(), choose);
+  addEventListener("hashchange", () => choose(inAddress()));
   // A canvas does not follow the width of the paper by itself.
   for (const name of ["beforeprint", "afterprint"]) {
     addEventListener(name, () => {

@@ -10,7 +10,12 @@
 function latencyFigure(latencies, index, title) {
   const { histogram: bins, p99_ns: p99 } = latencies[index];
   const all = latencies.flatMap((latency) => latency.histogram);
-  const { element, x } = binsPlot(`Number of requests by length: ${title}`, bins, all, [COLOURS.grey, COLOURS.green][index]);
+  const { element, x } = binsPlot(
+    `Number of requests by length: ${title}`,
+    bins,
+    all,
+    [COLOURS.grey, COLOURS.green][index],
+  );
   const at = x(Math.max(p99, LEAST_BIN));
   element.append(
     svg("line", { x1: at, x2: at, y1: 10, y2: 194, stroke: COLOURS.red, "stroke-width": 2 }),
@@ -35,7 +40,10 @@ function requestsSection({ requests }) {
     div(
       "stack",
       div(`card verdict ${state}`, html("p", {}, requests.text)),
-      card(table([`${count(requests.count)} requests`, "p50", "p99", "p99.9", "Max"], rows), ...requests.notes.map(muted)),
+      card(
+        table([`${count(requests.count)} requests`, "p50", "p99", "p99.9", "Max"], rows),
+        ...requests.notes.map(muted),
+      ),
       div("pair", ...latencies.map((_, i) => latencyFigure(latencies, i, titles[i]))),
     ),
   );

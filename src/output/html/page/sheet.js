@@ -1,49 +1,56 @@
 "use strict";
 // The page of `tune`, `size` and `diff`: a verdict, charts and tables.
 
-/** @param {string} unit */
-function formatOf(unit) {
-  /** @type {Record<string, (value: number) => string>} */
-  const formats = {
-    ns: (value) => (value ? duration(value) : "0"),
-    bytes: (value) => size(value, true),
-    share: (value) => percent(value),
-    bytes_per_second: (value) => `${size(value, true)}/s`,
-  };
-  return formats[unit] ?? String;
-}
-
 /** @param {SheetChart} chart */
 function sheetChart(chart) {
-  const { blue, orange, green, purple, sky, yellow, red, grey } = COLOURS;
-  const palette = [blue, orange, green, purple, sky, yellow, red, grey];
   const all = chart.series.flatMap((series) => series.points);
-  const [xText, yText] = [formatOf(chart.across), formatOf(chart.up)];
+  const [xFormat, yFormat] = [formatOf(chart.across), formatOf(chart.up)];
   const xs = all.map((point) => point.x);
   const across = chart.log
-    ? logAxis(Math.min(...xs) / 1.15, Math.max(...xs) * 1.15, xText)
-    : linearAxis(Math.max(...xs), xText);
+    ? logAxis(Math.min(...xs) / 1.15, Math.max(...xs) * 1.15, xFormat.tick)
+    : axisOf(Math.max(...xs), xFormat);
   if (chart.log) {
     const first = Math.ceil(Math.log2(across.from));
     const doublings = Array.from({ length: Math.log2(across.to) - first + 1 }, (_, i) => 2 ** (first + i));
-    if (doublings.length > 1) across.ticks = doublings;
+    across.ticks = doublings.length > 1 ? doublings : [...new Set(xs)].sort((a, b) => a - b);
   }
-  const { element, x, y } = plot(chart.title, across, linearAxis(Math.max(...all.map((point) => point.y)), yText), 70);
+  const { element, x, y } = plot(chart.title, across, axisOf(Math.max(...all.map((point) => point.y)), yFormat), 70);
+  const colours = coloursOf(chart.series.map((series) => series.name));
   const entries = chart.series.map(({ name, points }, i) => {
-    const colour = palette[i % palette.length];
+    const colour = colours[i];
     const dots = points.map((point) => ({
+      ...point,
       x: x(point.x),
-      y: y(point.y),
-      title: `${name} at ${xText(point.x)}: ${yText(point.y)}${point.marked ? ", recommended" : ""}${point.present ? ", now" : ""}`,
+      y: y(point.failed ? 0 : point.y),
+      title: `${name} at ${xFormat.tick(point.x)}: ${point.failed ? "failed" : yFormat.text(point.y)}${point.marked ? ", recommended" : ""}`,
     }));
-    element.append(...curve(dots, colour, 1.5, points.length > 40 ? 1.5 : 3.5));
-    for (const { x: cx, y: cy } of dots.filter((_, at) => points[at].marked))
-      element.append(svg("circle", { cx, cy, r: 8, fill: "none", stroke: red, "stroke-width": 2, class: "marked" }));
-    for (const { x: left, y: top } of dots.filter((_, at) => points[at].present))
-      element.append(svg("text", { x: left, y: top - 12, "text-anchor": "middle", class: "present" }, "now"));
+    element.append(
+      ...curve(
+        dots.filter((dot) => !dot.failed),
+        colour,
+        1.5,
+        points.length > 40 ? 1.5 : 3.5,
+      ),
+    );
+    for (const { x: cx, y: cy, marked, label, failed, title } of dots) {
+      const cross = `M${cx - 4},${cy - 4}l8,8m0,-8l-8,8`;
+      fill(element, {}, [
+        failed &&
+          svg("path", { d: cross, stroke: colour, "stroke-width": 2, class: "failed" }, svg("title", {}, title)),
+        marked &&
+          svg("circle", { cx, cy, r: 8, fill: "none", stroke: COLOURS.red, "stroke-width": 2, class: "marked" }),
+        label !== "" &&
+          svg("text", { x: cx, y: cy < 30 ? cy + 20 : cy - 12, "text-anchor": "middle", class: "label" }, label),
+      ]);
+    }
     return { name, colour };
   });
-  return chartFigure(chart.title, key(entries), element);
+  const signs = [
+    chart.axes,
+    all.some((point) => point.marked) && "The ring marks what is recommended.",
+    all.some((point) => point.failed) && "A cross marks a heap in which a run failed.",
+  ].filter(Boolean);
+  return chartFigure(chart.title, key(entries), element, signs.length > 0 && muted(signs.join(" ")));
 }
 
 /** @param {SheetData} data */

@@ -21,20 +21,18 @@ function stopName(stop) {
  * @param {Stop} stop
  * @param {Labels} labels
  */
-function causeTag(stop, labels) {
-  const finding = stop.findings?.[0];
-  if (finding && !labels.causes.has(finding))
-    return html(
-      "span",
-      { class: "tag alarm", title: labels.findings.get(finding) ?? "" },
-      finding.replaceAll("_", " "),
-    );
+function causeTags(stop, labels) {
+  const findings = (stop.findings ?? []).flatMap((code) => labels.findings.get(code) ?? []);
   const isOrdinary = stop.cause === "gc_work" || stop.cause === "unknown" || stop.stopped_ns < 20e6;
-  const tone = isOrdinary ? "tag" : "tag alarm";
-  const names = [stop.cause ?? "unknown", stop.second_cause].flatMap((cause) =>
+  const causes = [stop.cause ?? "unknown", stop.second_cause].flatMap((cause) =>
     cause ? [labels.causes.get(cause) ?? "Unknown"] : [],
   );
-  return html("span", { class: tone }, names.join(" and "));
+  return html(
+    "span",
+    { class: "tags" },
+    html("span", { class: isOrdinary ? "tag" : "tag alarm" }, causes.join(" and ")),
+    ...findings.map((title) => html("span", { class: "tag alarm" }, title)),
+  );
 }
 
 /** @param {Stop} stop */
@@ -82,6 +80,17 @@ function stepsTable(pause) {
   return table(["Phase", "Time", "Share", "Usual", ""], rows);
 }
 
+/**
+ * A log rounds each figure by itself, so the least and the most may not hold the mean between them.
+ * @param {number} least
+ * @param {number} mean
+ * @param {number} most
+ */
+function workerSpread(least, mean, most) {
+  const isRounded = least > mean || most < mean;
+  return [least, mean, most].map((ns, i) => (isRounded && i !== 1 ? DASH : duration(ns)));
+}
+
 /** @param {StopPause} pause */
 function workerLanes(pause) {
   const parts = pause.phases.flatMap((step) =>
@@ -92,7 +101,7 @@ function workerLanes(pause) {
     const rows = parts.map((part) => [
       part.name,
       count(part.count),
-      ...[part.min_ns, part.sum_ns / part.count, part.max_ns].map((ns) => duration(ns)),
+      ...workerSpread(part.min_ns, part.sum_ns / part.count, part.max_ns),
     ]);
     const isG1 = pause.phases.some((step) => step.name === "Evacuate Collection Set");
     return [
@@ -138,7 +147,7 @@ function workerLanes(pause) {
 function stopDetail(stop, labels, zoomButton) {
   const facts = [
     `Stopped for ${duration(stop.stopped_ns)}`,
-    stop.start_ns !== null && `at ${duration(stop.at_ns ?? stop.start_ns)}`,
+    stop.start_ns !== null && `at ${moment(Math.round((stop.at_ns ?? stop.start_ns) / 1e6) / 1000)}`,
     stop.run !== null && `in run ${stop.run + 1}`,
     stop.operation,
     stop.trigger && `triggered by ${stop.trigger}`,
@@ -149,7 +158,7 @@ function stopDetail(stop, labels, zoomButton) {
     return [html("h4", {}, `Phases${of}`), stepsTable(pause), html("h4", {}, `Workers${of}`), ...workerLanes(pause)];
   });
   return [
-    div("controls", html("h3", {}, stopName(stop), " ", causeTag(stop, labels)), zoomButton),
+    div("controls", html("h3", {}, stopName(stop), " ", causeTags(stop, labels)), zoomButton),
     muted(facts.filter(Boolean).join(" \u00b7 ")),
     ...stopTimeline(stop),
     html("h4", {}, "Evidence"),
@@ -178,7 +187,7 @@ function stopsSection(stops, labels, onSelect) {
       detail.scrollIntoView({ block: "nearest" });
     };
     const element = button(html("b", {}, duration(stop.stopped_ns)), show, { class: "stop" });
-    element.append(html("span", { class: "name" }, stopName(stop)), causeTag(stop, labels));
+    element.append(html("span", { class: "name" }, stopName(stop)), causeTags(stop, labels));
     return element;
   });
   const body =

@@ -93,6 +93,7 @@ function keyFigures(run, wall) {
   const at = (ns) => moment(Math.round((ns + (run.window_start_ns ?? 0)) / 1e9));
   /** @param {Amount | undefined} ns */
   const ofWall = (ns) => (wall ? `, ${percent(ns, wall)} of the time` : "");
+  const [longest] = run.worst_stops;
   const rate = heap?.allocated_bytes_per_second;
   return html(
     "dl",
@@ -112,6 +113,7 @@ function keyFigures(run, wall) {
       pauses?.count === 0 ? "none" : `${pauses?.max_ns ? leaning(pauses.bound) : ""}${duration(pauses?.max_ns)}`,
       pauses?.p50_ns ? `p50 ${duration(pauses.p50_ns)}, p99 ${duration(pauses.p99_ns)}` : "",
     ),
+    longest && tile("Longest stop", duration(longest.stopped_ns), stopName(longest)),
     tile(
       "Stopped",
       duration(safepoints?.stopped_ns),

@@ -17,6 +17,8 @@ class Timelines {
     this.window = [0, this.end];
     /** @type {[number, number] | null} */
     this.marked = null;
+    /** @type {number | null} The moment that all the charts are reading. */
+    this.reading = null;
     this.stopAt = stopAt;
     /** @type {(() => void) | null} */
     this.showStop = null;
@@ -69,6 +71,20 @@ class Timelines {
     this.stopButton.disabled = !this.showStop;
   }
 
+  /**
+   * @param {number} seconds
+   * @param {number} pixels How far from it a thin span may be.
+   */
+  readAt(seconds, pixels) {
+    this.reading = seconds;
+    for (const view of this.views) view.readAt(seconds, pixels);
+  }
+
+  stopReading() {
+    this.reading = null;
+    for (const view of this.views) view.clear();
+  }
+
   /** @param {KeyboardEvent} event */
   onKey(event) {
     const moves = new Map([
@@ -91,7 +107,9 @@ class Timelines {
    */
   move(scale, shift) {
     const [from, to] = this.window;
-    this.centre((from + to) / 2 + shift * (to - from), (to - from) * scale);
+    // A zoom closes in on the moment that is being read.
+    const middle = scale !== 1 && this.reading !== null ? this.reading : (from + to) / 2;
+    this.centre(middle + shift * (to - from), (to - from) * scale);
   }
 
   /**
@@ -116,6 +134,9 @@ class Timelines {
     this.window = window;
     this.range.textContent = `${this.timeText(window[0])} to ${this.timeText(window[1])}`;
     for (const view of this.views) view.update(window, isZoom);
+    const { reading } = this;
+    if (reading !== null && window[0] <= reading && reading <= window[1]) this.readAt(reading, 3);
+    else this.reading = null;
   }
 
   /** @param {[number, number] | null} span */

@@ -37,6 +37,7 @@ interface Configuration {
 }
 interface ComparisonData {
   plan: string;
+  paste: string;
   verdict: string;
   recommendation: object | null;
   commands: { label: string; text: string }[];
@@ -51,7 +52,8 @@ interface SheetChart {
   across: string;
   up: string;
   log: boolean;
-  series: { name: string; points: { x: number; y: number; marked: boolean; present: boolean }[] }[];
+  axes: string;
+  series: { name: string; points: { x: number; y: number; marked: boolean; label: string; failed: boolean }[] }[];
 }
 interface SheetData {
   command: string;

@@ -51,6 +51,8 @@ constinit const FindingKind class_leak{
         "The least Metaspace in use after collections rose in every fifth of the run, by 30% in all, although classes "
         "could be unloaded. It takes 32 MiB, or 8 MiB where small class loaders hold most of the room or the run lasts "
         "ten minutes. It must not slow for the same allocation, and in a known job it must last those ten minutes.",
+    .cause = "Class loaders stay reachable, as after redeployments, or classes are generated without end.",
+    .usual_cure = "Find what holds the loaders with a heap dump.",
     .find = find_class_leak,
     .remedy =
         "If the application is still starting, this will end by itself. Otherwise class loaders leak, and no option "

@@ -32,6 +32,8 @@ constinit const FindingKind code_cache_full{
     .found_when =
         "The JVM said that the code cache was full. Or ten collections were for it, and either matter or come every "
         "ten seconds.",
+    .cause = "Compiled code has outgrown its space.",
+    .usual_cure = "Raise `-XX:ReservedCodeCacheSize`.",
     .find = find_code_cache_full,
     .remedy = "The cache cannot be larger. Generate less code at run time.",
 };

@@ -58,6 +58,8 @@ constinit const FindingKind collector_unsuited{
     .found_when =
         "Under Serial or Parallel, the ordinary work of two pauses took longer than the goal, or that of one took half "
         "a second. At most 40% of the heap is alive, and the program is not known to be a job.",
+    .cause = "These collectors do all their work in pauses.",
+    .usual_cure = "Use G1, ZGC or Shenandoah.",
     .find = find_collector_unsuited,
     .remedy =
         "For a service, use G1, which marks beside the application and compacts a little at a time. It takes more CPU, "

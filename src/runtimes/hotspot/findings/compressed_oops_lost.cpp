@@ -37,6 +37,8 @@ constinit const FindingKind compressed_oops_lost{
     .found_when =
         "The largest heap lies between 32 and 39 GiB, and nothing shows that pointers are compressed. ZGC never "
         "compresses them.",
+    .cause = "From 32 GiB, each pointer takes twice the room.",
+    .usual_cure = "Set `-Xmx` just below 32 GiB.",
     .find = find_compressed_oops_lost,
     .remedy =
         "Use a heap of 31 GiB. If its data is mostly large arrays of bytes or numbers, which gain nothing, keep the "

@@ -80,6 +80,8 @@ constinit const FindingKind container_limit{
     .found_when =
         "The largest heap and the memory beside it add up to more than the cgroup's limit, or 90% of that is in use "
         "without the page cache. From a log, the heap alone is 95% of the memory that the JVM saw.",
+    .cause = "The heap leaves too little of the limit for the rest of the process.",
+    .usual_cure = "Raise the limit, or shrink the heap or the part that is named.",
     .find = find_container_limit,
     .role = FindingKind::Role::risk,
 };

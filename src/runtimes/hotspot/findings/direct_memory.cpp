@@ -54,6 +54,8 @@ constinit const FindingKind direct_memory{
     .found_when =
         "The JDK called `System.gc()` five times to free direct buffers. A recording names the caller, and a log shows "
         "the phantom references that were freed. Failing both, it takes ten calls and a `MaxDirectMemorySize`.",
+    .cause = "Direct buffers are at their limit, and only a collection frees them.",
+    .usual_cure = "Reuse the buffers, or raise `-XX:MaxDirectMemorySize`.",
     .find = find_direct_memory,
     .remedy =
         "Reuse direct buffers instead of allocating new ones. Memory has no room for a limit that is high enough.",

@@ -28,6 +28,8 @@ constinit const FindingKind fragmentation{
     .found_when =
         "CMS ran out of room with more free than all of the young generation, or G1 did for a humongous object with a "
         "fifth of the heap free. Those pauses matter.",
+    .cause = "Free space is scattered between live objects.",
+    .usual_cure = "Start cycles earlier, or use a collector that compacts.",
     .find = find_fragmentation,
     .remedy =
         "CMS compacts only in a full collection, and G1 does so as it goes. To stay with CMS, start its cycles earlier "

@@ -37,6 +37,8 @@ constinit const FindingKind futile_cycles{
     .found_when =
         "Five cycles of G1 or CMS, and half of all, left the old generation within 2% of where it was. They ran for a "
         "fifth of the time.",
+    .cause = "The threshold that starts a cycle lies below the live set.",
+    .usual_cure = "Raise that threshold.",
     .find = find_futile_cycles,
     .remedy =
         "Start cycles at {new_threshold_share}, above the live set. That gives their CPU time back to the application.",

@@ -27,6 +27,8 @@ constinit const FindingKind gc_locker{
     .found_when =
         "Ten collections, and a fifth of all, had to wait for a JNI critical section to end, and they either matter "
         "or come every ten seconds.",
+    .cause = "Native code holds arrays in critical sections.",
+    .usual_cure = "Shorten those sections, or use G1 from JDK 22.",
     .find = find_gc_locker,
 };
 

@@ -47,6 +47,8 @@ constinit const FindingKind heap_inspection{
     .found_when =
         "The collections that `jcmd`, a class histogram or a heap dump asked for matter. Or the dumps and histograms "
         "that options take around full collections cost 1% of the run.",
+    .cause = "Each histogram or dump walks the whole heap in a stop.",
+    .usual_cure = "Take them less often.",
     .find = find_heap_inspection,
     .remedy =
         "Find the monitor, agent or script that runs jcmd or jmap, and stop it or run it less often. No option "

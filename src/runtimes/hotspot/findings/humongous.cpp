@@ -49,6 +49,8 @@ constinit const FindingKind humongous{
     .found_when =
         "Ten collections, and a third of all, were for a humongous allocation, and they either matter or come every "
         "ten seconds.",
+    .cause = "Objects of half a region or more go straight to the old generation.",
+    .usual_cure = "Use larger regions, or reuse or split those arrays.",
     .find = find_humongous,
     .remedy = "No region is large enough for these objects. Reuse or split the largest arrays and buffers.",
     .replaces = {&premature_promotion, &heap_exhausted},

@@ -23,6 +23,8 @@ constinit const FindingKind late_marking{
     .found_when =
         "G1 or CMS ran out of room in a way that matters, with at most 50% of the old generation alive. The last cycle "
         "had begun a fifth of that space or more above the live set, or none had begun.",
+    .cause = "The old generation fills before marking ends.",
+    .usual_cure = "Lower the threshold that starts a cycle.",
     .find = find_late_marking,
     .remedy = "Start cycles at {new_threshold_share}. They then run more often, which takes CPU and no more memory.",
     .replaces = {&heap_exhausted, &full_collections, &premature_promotion},

@@ -36,6 +36,8 @@ constinit const FindingKind metaspace_growth{
     .found_when =
         "Six collections were for Metaspace's threshold, and either matter or come every ten seconds. Three are "
         "enough if they paused for a second, and one if it took half a second.",
+    .cause = "The JVM collects each time that Metaspace passes a threshold.",
+    .usual_cure = "Raise `-XX:MetaspaceSize`.",
     .find = find_metaspace_growth,
 };
 

@@ -72,6 +72,8 @@ constinit const FindingKind metaspace_limit{
     .found_when =
         "The JVM made its last resort for Metaspace, ran out of it, or collected for it with 90% of `MaxMetaspaceSize` "
         "committed. G1 makes a full collection for it only at the limit.",
+    .cause = "The classes need more room than the limit gives.",
+    .usual_cure = "Raise `-XX:MaxMetaspaceSize`. If it fills again, classes leak.",
     .find = find_metaspace_limit,
     .role = FindingKind::Role::risk,
     .replaces = {&metaspace_growth},

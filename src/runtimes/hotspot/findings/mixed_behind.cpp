@@ -23,6 +23,8 @@ constinit const FindingKind mixed_behind{
     .found_when =
         "G1 ran out of room in a way that matters, with at most 50% of the heap alive. The full collection freed a "
         "fifth of the heap or more that the last cycle had left.",
+    .cause = "G1 takes too few old regions in each mixed collection.",
+    .usual_cure = "Let mixed collections take more.",
     .find = find_mixed_behind,
     .remedy =
         "Let mixed collections take fuller regions, and more of them. Each then takes longer. If that is not enough, "

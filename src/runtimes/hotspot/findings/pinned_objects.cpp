@@ -28,6 +28,8 @@ constinit const FindingKind pinned_objects{
     .title = "Native code pins objects that G1 has to move",
     .found_when =
         "In five pauses, and a tenth of all, G1 could not move objects that were pinned, and those pauses matter.",
+    .cause = "Native code holds arrays in critical sections.",
+    .usual_cure = "Shorten those sections.",
     .find = find_pinned_objects,
 };
 

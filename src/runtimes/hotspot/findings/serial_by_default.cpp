@@ -32,6 +32,8 @@ constinit const FindingKind serial_by_default{
     .found_when =
         "No option named a collector, the JVM saw one CPU or less than 1792 MiB, and a pause for want of room was "
         "longer than the goal.",
+    .cause = "The JVM takes Serial on what looks like a small machine, such as a small container.",
+    .usual_cure = "Name a collector.",
     .find = find_serial_by_default,
     .remedy =
         "Name G1, which keeps most pauses near 200 ms or below. It takes more CPU, and more memory beside the heap.",

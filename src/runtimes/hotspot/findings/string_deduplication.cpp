@@ -28,6 +28,8 @@ constinit const FindingKind string_deduplication{
     .code = "string_deduplication",
     .title = "String deduplication fills the pauses",
     .found_when = "The time for tables of strings matters, and half of it is in the phases of deduplication.",
+    .cause = "Its table is walked in pauses.",
+    .usual_cure = "Switch string deduplication off.",
     .find = find_string_deduplication,
     .remedy =
         "Switch it off. Equal strings then take their own room again, so watch the live set. From JDK 17, nearly all "

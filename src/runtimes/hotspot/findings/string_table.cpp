@@ -18,6 +18,8 @@ constinit const FindingKind string_table{
     .code = "string_table",
     .title = "Interned strings fill the pauses",
     .found_when = "The time for the tables of strings and symbols matters.",
+    .cause = "The program interns very many strings.",
+    .usual_cure = "Intern fewer, or raise `-XX:StringTableSize`.",
     .find = find_string_table,
     .remedy =
         "Stop calling String.intern() on strings that seldom repeat. Parsers do so with the names in their input, as "

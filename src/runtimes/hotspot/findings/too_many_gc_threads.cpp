@@ -37,6 +37,8 @@ constinit const FindingKind too_many_gc_threads{
     .found_when =
         "Pauses that matter used twice as many workers as the process has CPUs, and at least three more. A cgroup's "
         "CPU limit counts.",
+    .cause = "The JVM counted more CPUs than it may use, or an option asks for more.",
+    .usual_cure = "Lower `-XX:ParallelGCThreads`.",
     .find = find_too_many_gc_threads,
     .remedy = "Use one worker for each CPU that the process really gets.",
     .replaces = {&cpu_starved, &worker_imbalance, &kernel_time},

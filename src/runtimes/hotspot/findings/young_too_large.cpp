@@ -47,6 +47,8 @@ constinit const FindingKind young_too_large{
     .found_when =
         "An option holds G1's eden at a tenth of the heap or more, and young pauses take one and a half times the goal "
         "on average. `MaxGCPauseMillis` counts as a goal.",
+    .cause = "G1 meets its goal by resizing eden, which an option forbids.",
+    .usual_cure = "Remove `-Xmn` or `-XX:NewSize`.",
     .find = find_young_too_large,
     .remedy =
         "Remove -Xmn or -XX:NewSize, or give the young generation a range. Pauses then come more often. A lower pause "

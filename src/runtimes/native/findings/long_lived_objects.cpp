@@ -66,6 +66,8 @@ constinit const FindingKind long_lived_objects{
     .found_when =
         "In Python, five collections of generation 2 took 200 ms and 5% of the run, and freed fewer than 200 objects "
         "for each millisecond.",
+    .cause = "Python scans every long-lived object in each full collection.",
+    .usual_cure = "Call `gc.freeze()` after loading, or raise the thresholds.",
     .find = find_long_lived_objects,
 };
 

@@ -37,6 +37,11 @@ class SimulatedJvm : public Laboratory {
     set("cpu", wall * noise(0.01));
     set("pause_max", (trial.candidate.family == "Beside" ? 2e6 : 80e6) * noise(0.15));
     set("peak_rss", heap + (40 * mib));
+    if (is_a_server) {
+      set("throughput", 1000 / slowness);
+      set("p99", (trial.candidate.family == "Beside" ? 8e6 : 60e6) * noise(0.1));
+      return true;
+    }
     const std::int64_t allocated = std::llround(20 * wall / slowness);
     trial.work = {allocated - std::llround(heap / 6), allocated + std::llround(heap / 6)};
     return true;
@@ -55,6 +60,7 @@ class SimulatedJvm : public Laboratory {
     return tuning;
   }
 
+  bool is_a_server = false;
   bool has_fixed_time = false;  ///< It then does less work where it would have been slower.
   int slow_confirming_run = 0;  ///< Which of them takes six times as long, counting from 1.
 
@@ -132,6 +138,30 @@ TEST(TuneSearch, ALoadOfFixedTimeKeepsItsThroughput) {
     EXPECT_LE(SimulatedJvm::true_wall(chosen(tuning).family, static_cast<double>(chosen(tuning).heap)),
               1.17 * SimulatedJvm::true_wall("", 1024 * mib));
   }
+}
+
+TEST(TuneSearch, AServerKeepsItsGoalsAndAllButATwentiethOfItsThroughput) {
+  const auto throughput = [](const model::Candidate& candidate) {
+    return 1000 / SimulatedJvm::true_wall(candidate.family, static_cast<double>(candidate.heap));
+  };
+  const auto tuned = [](unsigned seed, const std::vector<model::Budget>& goals) {
+    SimulatedJvm jvm{seed, 2048 * mib};
+    jvm.has_fixed_time = jvm.is_a_server = true;
+    const model::Tuning tuning = jvm.tune({.goals = goals, .aim = model::Aim::memory});
+    EXPECT_EQ(tuning.outcome, Outcome::better);
+    EXPECT_NEAR(static_cast<double>(tuning.min_heap.value_or(0)), 110 * mib, 11 * mib);
+    return chosen(tuning);
+  };
+  int kept = 0;
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    kept += throughput(tuned(seed, {})) >= 0.95 * throughput({"", 2048LL << 20}) ? 1 : 0;
+    const model::Candidate with_goals =
+        tuned(seed, {{&model::metric_named("throughput"), 700}, {&model::metric_named("p99"), 20e6}});
+    EXPECT_EQ(with_goals.family, "Beside");
+    EXPECT_GE(throughput(with_goals), 700);
+    EXPECT_LT(throughput(with_goals), 900);
+  }
+  EXPECT_GE(kept, 45);
 }
 
 TEST(TuneSearch, KeepsToItsBudgetAndItsLargestHeap) {
