@@ -4,6 +4,9 @@
 import argparse
 import json
 import math
+import os
+import random
+import re
 import statistics
 import subprocess
 import sys
@@ -11,6 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 from typing import Any
+
+import real_programs
+from applications import busy_processes
 
 ROOT = Path(__file__).resolve().parents[1]
 GCMETER = str(ROOT / "build/release/bin/gcmeter")
@@ -21,8 +27,7 @@ TOMCAT = "/usr/share/java/tomcat10-embed-core.jar:/usr/share/java/jakarta-annota
 class Bench:
     def __init__(self, folder: Path, quick: bool) -> None:
         self.folder, self.quick, self.missed = folder, quick, False
-        sources = [*ROOT.glob("workloads/*.java"), *ROOT.glob("bench/programs/*.java")]
-        subprocess.run(["javac", "-nowarn", "-cp", TOMCAT, "-d", folder, *sources], check=True, capture_output=True)
+        subprocess.run(["javac", "-nowarn", "-d", folder, *ROOT.glob("workloads/*.java")], check=True)
         for i in range(150):
             methods = "".join(
                 f'java.util.List<String> m{j}() {{ return java.util.List.of("" + {j}); }}' for j in range(60)
@@ -57,6 +62,7 @@ class Bench:
         return time.monotonic() - start
 
     def healthy(self) -> None:
+        subprocess.run(["javac", "-cp", TOMCAT, "-d", self.folder, *ROOT.glob("bench/programs/*.java")], check=True)
         flagged = 0
         for name, program in self.programs.items():
             for collector in COLLECTORS:
@@ -98,6 +104,62 @@ class Bench:
         runs = [self.result("run", "--", "java", *chosen["recommendation"]["options"], *program) for _ in range(20)]
         self.check("Runs of 20 that break a goal of 40 ms", sum(run["pauses"]["max_ns"] > 40e6 for run in runs), 1)
 
+    def server(self) -> None:
+        """The new runs are started and measured without gcmeter, in turns with the server as given."""
+        port, given = real_programs.free_port(), "-XX:+UseG1GC -Xms1g -Xmx1g"
+        real_programs.configure_tomcat(self.folder, port, host=real_programs.shop_context(self.folder))
+        os.environ["CATALINA_BASE"] = str(self.folder)
+        start = [str(real_programs.TOMCAT / "bin/catalina.sh"), "run"]
+        load = f"wrk -t1 -c4 -d3s --latency http://127.0.0.1:{port}/shop/?work=200"
+        wanted = [
+            "--load",
+            load,
+            "--load-warm-up",
+            "5s",
+            "--goal",
+            "p99<=40ms",
+            "--minimize",
+            "memory",
+            "--budget",
+            "10m",
+        ]
+        tuning = self.result("tune", *wanted, "--", f"JAVA_OPTS={given}", "CATALINA_OPTS={options}", *start)
+        print(tuning["verdict"], f"That took {len(tuning['trials'])} trials.", *tuning["notes"], flush=True)
+
+        def measured(options: list[str]) -> tuple[float, float]:
+            environment = os.environ | {"JAVA_OPTS": given, "CATALINA_OPTS": " ".join(options)}
+            with subprocess.Popen(start, env=environment, stderr=subprocess.DEVNULL) as jvm:
+                real_programs.wait_for(port, jvm)
+                printed = [subprocess.run(load.split(), capture_output=True, text=True).stdout for _ in range(3)][-1]
+                jvm.terminate()
+            p99, unit = re.findall(r"99% +([\d.]+)(\w+)", printed)[0]
+            return (
+                float(re.findall(r"Requests/sec: +(\S+)", printed)[0]),
+                float(p99) * {"us": 1e-3, "ms": 1, "s": 1e3}[unit],
+            )
+
+        pairs = [(measured([]), measured(tuning["recommendation"]["options"])) for _ in range(10)]
+        least = 0.95 * statistics.median(before[0] for before, _ in pairs)
+        print("Throughput and p99, as given and as chosen:", *pairs, sep="\n")
+        print(
+            f"Runs as given that lose a twentieth of their own median: {sum(before[0] < least for before, _ in pairs)}"
+        )
+        self.check(
+            "New runs of 10 that lose the goal or the throughput",
+            sum(rate < least or p99 > 40 for _, (rate, p99) in pairs),
+            1,
+        )
+
+    def busy(self) -> None:
+        """Each run has from none to four busy processes beside it."""
+        logs, chance = [], random.Random(1)
+        for i in range(15 if self.quick else 40):
+            with busy_processes(chance.randrange(5)):
+                logs.append(self.log(f"busy-{i}.log"))
+        pairs = [(a, b) for a in logs for b in logs if a < b]
+        judged = sum(not {"better", "worse"}.isdisjoint(self.verdicts(*pair).values()) for pair in pairs)
+        self.check("Share of equal pairs on a busy host that are better or worse", judged / len(pairs), 0.05)
+
     def log(self, name: str, rate: int = 400, live: int = 40, survivors: int = 2000) -> str:
         options = [
             "-XX:+UseG1GC",
@@ -131,10 +193,10 @@ class Bench:
 
 
 def main() -> int:
-    parts = ["healthy", "tune", "diff"]
+    parts = ["healthy", "tune", "server", "diff", "busy"]
     parser = argparse.ArgumentParser(
         description=__doc__
-        + " It uses the java on PATH, libh2-java, libtomcat10-embed-java and libjakarta-annotation-api-java."
+        + " It uses the java on PATH, wrk, tomcat10-common, libh2-java, libtomcat10-embed-java and libjakarta-annotation-api-java."
     )
     parser.add_argument("--only", choices=parts)
     parser.add_argument(

@@ -131,6 +131,7 @@ struct Pauses {
   std::optional<core::Distribution> distribution{};  ///< For adding runs up. It is not saved.
   std::optional<Bound> totals_bound{};               ///< Of `count` and `total`, where it is not `bound`.
   std::optional<std::int64_t> full{};
+  std::optional<CpuTime> cpu{};
   std::optional<WallTime> p75{};
   std::optional<WallTime> p95{};
   std::optional<WallTime> p999{};
@@ -172,6 +173,8 @@ struct Pauses {
     field(&Pauses::over_100ms, {"over_100ms_count", Sum::add, Presence::if_set});
     field(&Pauses::over_1s, {"over_1s_count", Sum::add, Presence::if_set});
     field(&Pauses::full, {"full_count", Sum::add, Presence::if_set, "Of them, the full collections."});
+    field(&Pauses::cpu, {"cpu_ns", Sum::add, Presence::if_set,
+                         "User and system time in them, where a log gives it for each. Logs round each to 10 ms."});
     field(&Pauses::bound,
           {"bound", Sum::by_hand, "Which way these lean: with lower, the truth is at least the figure."});
     field(&Pauses::totals_bound, {"totals_bound", Presence::if_set, "Of count and total_ns, where it is not bound."});

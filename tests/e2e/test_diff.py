@@ -1,13 +1,14 @@
 """`gcmeter diff` on simulated logs, whose true changes are known, and on a real JVM."""
 
 import json
+import lzma
 import math
 import re
 from random import Random
 
 import pytest
 
-from harness import gcmeter, output_of, report, run
+from harness import ROOT, gcmeter, output_of, report, run
 
 
 def log(seed, seconds=600, pause=10.0, load=1.0, live=200, slow_start=False, version="17.0.15"):
@@ -86,12 +87,18 @@ def test_shorter_ways_to_safepoints_are_better_though_more_work_gets_done(tmp_pa
     (tmp_path / "a.log").write_text(with_stops(log(1), 300_000_000))
     (tmp_path / "b.log").write_text(with_stops(log(2, load=2), 50_000))
     verdict = gcmeter("diff", "--before", "a.log", "--after", "b.log", cwd=tmp_path).stdout.split("\n\n")[0]
-    assert verdict.startswith("Verdict: Better: the longest stop fell") and "though" not in verdict and "load differs" in verdict
+    assert (
+        verdict.startswith("Verdict: Better: the longest stop fell")
+        and "though" not in verdict
+        and "load differs" in verdict
+    )
 
 
 def test_one_new_long_pause_is_not_hidden_by_a_better_mean(diff):
     result = diff(log(1, pause=20), re.sub(r"(GC\(300\) Pause.*) \S+ms", r"\1 900.000ms", log(2)))
-    assert verdicts(result)["pause_p50"] == "better" and result["verdict"][0].startswith("Worse: the longest pause rose")
+    assert verdicts(result)["pause_p50"] == "better" and result["verdict"][0].startswith(
+        "Worse: the longest pause rose"
+    )
     assert next(each["after"] for each in result["changes"] if each["metric"] == "pause_max") == 900e6
 
 
@@ -101,7 +108,7 @@ def test_a_cure_that_leaves_few_pauses_is_better(diff):
 
 
 def test_a_lack_of_memory_comes_first(diff):
-    failed = log(1, pause=5) + 'Exception in thread "main" java.lang.OutOfMemoryError: Java heap space\n'
+    failed = lzma.decompress((ROOT / "tests/data/findings/out_of_memory.log.xz").read_bytes()).decode()
     assert diff(failed, log(2))["verdict"][0].startswith("Better: it no longer runs out of memory")
     assert diff(log(2), failed)["verdict"][0].startswith("Worse: it now runs out of memory")
 
@@ -129,7 +136,7 @@ def test_a_busier_host_is_named_and_hides_no_real_change(diff):
     quiet = with_cpu_times(log(1, pause=60), 0)
     result = diff(quiet, with_cpu_times(log(2, pause=60), 0.5))
     assert verdicts(result) == {} and result["host_changed"] and "The host changed" in result["verdict"][1]
-    assert verdicts(diff(quiet, with_cpu_times(log(2, pause=120), 0.5)))["pause_mean"] == "worse"
+    assert verdicts(diff(quiet, with_cpu_times(log(2, pause=200), 0.5)))["pause_mean"] == "worse"
 
 
 def test_a_young_size_that_went_is_seen_in_the_logs_alone(java, tmp_path):

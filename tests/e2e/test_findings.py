@@ -7,7 +7,7 @@ import pytest
 from harness import ROOT, account, codes, report
 
 FOLDER = ROOT / "tests/data/findings"
-CODES = re.findall(r"^\| `(\w+)`", (ROOT / "docs/reference/findings.md").read_text(), re.M)
+CODES = re.findall(r"^## `(\w+)`", (ROOT / "docs/reference/findings.md").read_text(), re.M)
 # A dump has the paths and the environment of its machine, so test_heap_dumps.py takes its own.
 CODES.remove("heap_holder")
 # This one is about the user's goal, and not about anything in the file.

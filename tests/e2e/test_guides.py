@@ -19,6 +19,7 @@ import pytest
 
 from harness import BUILD, PATIENCE, ROOT, Child, need_jdk, need_tool
 
+pytestmark = pytest.mark.release_only
 GUIDES = ROOT / "docs/guides"
 INPUTS = sorted((ROOT / "tests/data/guides").glob("*.xz"))
 PAGES = [ROOT / "README.md", *ROOT.glob("CHANGELOG.md"), *sorted(ROOT.glob("docs/**/*.md"))]
@@ -172,14 +173,12 @@ def test_the_kubernetes_guide(with_workloads, island, tmp_path):
     follow(GUIDES / "kubernetes.md", with_workloads, tmp_path, island.enter)
 
 
-@pytest.mark.release_only
 def test_the_python_guide(folder, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     shutil.copy(ROOT / "workloads/catalogue.py", folder)
     follow(GUIDES / "python.md", folder, tmp_path)
 
 
-@pytest.mark.release_only
 def test_the_library_guide(folder, tmp_path):
     for language, code in FENCE.findall((GUIDES / "instrumenting.md").read_text()):
         if language in ("cpp", "c"):

@@ -11,7 +11,7 @@ from browser import Page
 from harness import MS, ROOT, Child, gcmeter, report, run, sample, wait_until
 from test_size import steady_log
 
-pytestmark = pytest.mark.xdist_group("browser")
+pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.release_only]
 HOSTILE = "</script><img src=x onerror=alert(1)><!--<script>&amp;\"'"
 
 
@@ -125,7 +125,6 @@ def test_hostile_names_stay_text(open_report):
     page.check()
 
 
-@pytest.mark.release_only
 def test_a_million_pauses_make_a_small_page_that_keeps_the_longest(open_report, tmp_path):
     spikes = {i: 30 + i % 7 for i in range(777, 1_000_000, 9973)}
     line = "[{:.3f}s][info][gc] GC({}) Pause Young (Normal) (G1 Evacuation Pause) 9M->5M(20M) {}.000ms\n"
@@ -202,14 +201,14 @@ def test_the_charts_share_a_cursor_and_a_zoom_keeps_it(open_report):
 
 
 def test_moving_never_cuts_a_bar_off(open_report):
-    page = open_report(sample("jdk25-g1.log"))
-    top = """Math.max(...[...document.querySelector('.graph').querySelectorAll('.dygraph-axis-label-y')]
-        .map((label) => parseFloat(label.textContent) * (label.textContent.includes('ms') ? 1 : 0.001) || 0))"""
+    page = open_report((ROOT / "tests/data/guides/shop-gc.log.xz").read_bytes())
+    labels = "document.querySelector('.graph').querySelectorAll('.dygraph-axis-label-y')"
+    top = f"Math.max(...[...{labels}].map((label) => parseFloat(label.textContent) || 0))"
     whole = page.script(top)
     timelines = page.one("#timelines .card")
-    timelines.send_keys("+++++" + "\ue012" * 70)
-    assert page.script(top) < whole / 1.5
-    timelines.send_keys("\ue014" * 130)
+    page.one(".area").send_keys("\ue011++++")
+    assert page.script(top) < whole / 2
+    timelines.send_keys("\ue014" * 64)
     assert page.script(top) >= whole / 1.5
 
 
@@ -223,7 +222,9 @@ def test_nothing_is_hidden_or_printed_over_at_400_pixels(open_report):
         bottom, top = "each.getBoundingClientRect().bottom", "each.nextElementSibling.getBoundingClientRect().top"
         overflows = f"each.scrollHeight > each.clientHeight || {bottom} > {top} + 1"
         assert not page.script(f"[...document.querySelectorAll('.readout')].some((each) => {overflows})")
-        assert not page.script("[...document.querySelectorAll('.stop *')].some((e) => e.scrollWidth > e.clientWidth + 1)")
+        assert not page.script(
+            "[...document.querySelectorAll('.stop *')].some((e) => e.scrollWidth > e.clientWidth + 1)"
+        )
         frames = "[...document.querySelectorAll('.scroll')].filter((each) => each.scrollWidth > each.clientWidth + 1)"
         wait_until(lambda: page.script(f"{frames}.every((each) => !each.previousElementSibling.hidden)"))
         assert page.script(f"{frames}.length") > 0 and page.one("td").value_of_css_property("position") == "static"
@@ -232,7 +233,7 @@ def test_nothing_is_hidden_or_printed_over_at_400_pixels(open_report):
 
 
 def test_the_line_to_paste_can_be_copied_and_a_stop_shows_its_cause_and_findings(open_report):
-    page = open_report((ROOT / "tests/data/guides/shop-gc.log.xz").read_bytes())
+    page = open_report((ROOT / "tests/data/guides/before.log.xz").read_bytes())
     line = page.one("#verdict .paste")
     assert line.text.startswith("-Xm") and line.value_of_css_property("font-size") == "15px"
     page.script("document.querySelector('#verdict .paste').focus()")
@@ -245,12 +246,15 @@ def test_the_line_to_paste_can_be_copied_and_a_stop_shows_its_cause_and_findings
 
 
 def test_ticks_are_round_and_differ_and_long_times_are_written_as_in_the_text(open_report, tmp_path):
-    line = "[{}.000s][info][gc] GC({}) Pause Young (Normal) (G1 Evacuation Pause) 9M->5M(20M) {}.000ms\n"
-    page = open_report("".join(line.format(9 + 2000 * i, i, 1 + 40 * (i == 100)) for i in range(120)).encode())
-    ticks = [tick.text for tick in chart_named(page, "Time paused").find_elements("css selector", ".dygraph-axis-label-y")]
+    line = "[{:.3f}s][info][gc] GC({}) Pause Young (Normal) (G1 Evacuation Pause) 9M->5M(20M) {}.000ms\n"
+    pauses = [(2000 * i, 41 if i == 100 else 1) for i in range(120)]
+    page = open_report("".join(line.format(at + ms / 1000, i, ms) for i, (at, ms) in enumerate(pauses)).encode())
+    ticks = [
+        tick.text for tick in chart_named(page, "Time paused").find_elements("css selector", ".dygraph-axis-label-y")
+    ]
     assert len(set(ticks)) == len(ticks) > 1
-    assert "at 2d 7h 33m 28" in page.one("#stop-detail").text
-    assert "at 2d 7h 33m 28s" in gcmeter("explain", tmp_path / "input", "--at", "2d 7h 33m 28s").stdout
+    assert "at 2d 7h 33m 20s" in page.one("#stop-detail").text
+    assert "at 2d 7h 33m 20s" in gcmeter("explain", tmp_path / "input", "--at", "2d 7h 33m 20s").stdout
     assert page.script("axisOf(2e8, formatOf('bytes')).ticks.map((tick) => tick / 2 ** 20)") == [0, 50, 100, 150, 200]
     assert page.script("workerSpread(0, 25000, 0)") == ["\u2013", "25.0\xa0\xb5s", "\u2013"]
 

@@ -266,7 +266,7 @@ def test_the_limit_for_direct_buffers_ends_the_kills(java, tmp_path):
 
 
 def test_a_recording_has_what_the_jvm_counts(java, tmp_path):
-    events = ("DirectBufferStatistics", "ResidentSetSize", "NativeMemoryUsage")
+    events = ("DirectBufferStatistics", "ResidentSetSize", "NativeMemoryUsage", "JavaThreadStatistics")
     recording = "-XX:StartFlightRecording=filename=r.jfr" + "".join(f",jdk.{e}#period=300ms" for e in events)
     command = java(recording, "-XX:NativeMemoryTracking=summary", "Resident", "direct=70", release=21)
     with Child(command, cwd=tmp_path) as jvm:

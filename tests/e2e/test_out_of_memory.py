@@ -7,6 +7,7 @@ import pytest
 import jdks
 from harness import Child, execute, gcmeter, output_of, report, run, stat
 
+pytestmark = pytest.mark.release_only
 COLLECTING = [case for case in jdks.MATRIX if case[1] != "epsilon"]
 
 

@@ -33,7 +33,9 @@ def runs_every_other_command(program, java, folder):
         assert result.returncode == status, result.stdout + result.stderr
         return result.stdout
 
-    log, requests = (shutil.copy(ROOT / f"tests/data/guides/shop-{name}.xz", folder) for name in ("gc.log", "client.csv"))
+    log, requests = (
+        shutil.copy(ROOT / f"tests/data/guides/shop-{name}.xz", folder) for name in ("gc.log", "client.csv")
+    )
     fields = ["--request-start", "1", "--request-duration", "2:us"]
     assert "without GC" in printed("report", log, "--requests", requests, *fields, "--html", "page.html")
     assert "Cause" in printed("explain", log) and "Verdict" in printed("size", log)
@@ -44,7 +46,9 @@ def runs_every_other_command(program, java, folder):
     assert "budget was too short" in printed("tune", "--budget", "3s", "--", *java("Churn", "0.4s", "1", "4"), status=3)
     with Child(java("Resident", "heap=1")) as jvm:
         assert "Resident" in printed("stat", jvm.pid) and "Heap" in printed("memory", jvm.pid)
-        assert "sun.gc.cause" in printed("counters", jvm.pid) and "PID" in printed("top", "--interval", "50ms", "--name", "none")
+        assert "sun.gc.cause" in printed("counters", jvm.pid) and "PID" in printed(
+            "top", "--interval", "50ms", "--name", "none"
+        )
         with Child([program, "record", folder / "recorded", jvm.pid], ready=False):
             wait_until(lambda: list(folder.glob("recorded/*.jfr")))
     serve = [program, "serve", "--listen", "127.0.0.1:0", "--name", "none"]

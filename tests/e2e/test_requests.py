@@ -137,6 +137,20 @@ def test_files_that_do_not_belong_together_never_clear_gc(join, stops, offset, r
     assert reason in answer["text"] and "--request-shift" in answer["text"]
 
 
+def test_a_wrong_unit_does_not_clear_gc(join):
+    text = "".join(f"{1000 * (EPOCH + start):.0f} {1e6 * (end - start):.0f}\n" for start, _, end in SERVED)
+    answer = join(gc_log(LONG), text, "--request-start", "1", "--request-duration", "2:ms")
+    assert answer["blame"] == "unknown" and "Check the unit" in answer["text"]
+
+
+def test_a_run_whose_requests_suffer_is_not_called_healthy(join, tmp_path):
+    stops = stops_of(1, 0.06, every=3)
+    assert join(gc_log(stops), table(Load().served(stops)), *PLAIN)["blame"] == "gc"
+    assert report(tmp_path / "gc.log")["verdict"]["state"] == "healthy"
+    verdict = report(tmp_path / "gc.log", "--requests", tmp_path / "requests", *PLAIN)["verdict"]
+    assert verdict["state"] == "unjudged" and "--goal pause_max=10ms" in verdict["text"]
+
+
 def test_a_shift_mends_a_wrong_zone(join):
     assert join(gc_log(LONG), table(SERVED, 3600), *PLAIN, "--request-shift=-1h")["blame"] == "gc"
 
@@ -248,7 +262,7 @@ def test_each_format_gives_the_same_answer_and_leaves_its_words_behind(join, nam
     )
 
 
-@pytest.mark.parametrize("length, every, blame", [(0.03, 4, "not_gc"), (0.1, 0.4, "unknown")])
+@pytest.mark.parametrize("length, every, blame", [(0.03, 8, "not_gc"), (0.1, 0.4, "unknown")])
 def test_whole_seconds_clear_gc_only_where_they_can(join, length, every, blame):
     stops = stops_of(1, length, every)
     requests = Load(slow_share=0.03 if blame == "not_gc" else 0).served(stops)

@@ -11,6 +11,7 @@ import pytest
 
 from harness import GCMETER, Child, gcmeter, run
 
+pytestmark = pytest.mark.release_only
 WORK = ["Churn", "200mb", "1", "12"]
 
 

@@ -65,15 +65,25 @@ void add_requests(model::Difference& difference, const model::Latency& before, c
   add("request_p50", "Request p50", &model::Latency::p50, 0.3, 5e5);
 }
 
+/// The account sees no waiting in a pause that is too short for its rounded CPU time to show it. The sums do: a thread
+/// is at work throughout each pause, so what they lack of CPU time was spent waiting.
+WallTime waiting_in(const model::Run& run, const model::Costs& costs) {
+  constexpr double rounding_of_each_ns = 5e6;
+  const auto row = std::ranges::find(costs.by_work, model::word_for(model::Work::waiting), &model::CostRow::name);
+  const WallTime in_the_account = row == costs.by_work.end() ? WallTime{} : row->time;
+  const model::Pauses pauses = run.pauses.value_or(model::Pauses{});
+  if (!pauses.cpu || !pauses.total || !pauses.count) return in_the_account;
+  const std::int64_t rounding = std::llround(rounding_of_each_ns * std::sqrt(static_cast<double>(*pauses.count)));
+  return std::max(in_the_account, *pauses.total - WallTime::from_ns(pauses.cpu->ns() + rounding));
+}
+
 std::optional<double> waiting_share_of(const model::Difference::Side& side) {
   WallTime waiting;
   WallTime stopped;
   for (const model::Run& run : side.runs) {
     if (!run.costs) return std::nullopt;
     stopped += run.costs->stopped;
-    for (const model::CostRow& row : run.costs->by_work) {
-      if (row.name == model::word_for(model::Work::waiting)) waiting += row.time;
-    }
+    waiting += waiting_in(run, *run.costs);
   }
   return core::ratio(waiting, stopped);
 }
@@ -99,15 +109,17 @@ void allow_for_the_host(model::Difference& difference) {
   const auto changes_the_waiting = [](const model::Difference::Setting& setting) {
     return setting.name == "CPUs" || setting.name == "Workers" || setting.name == "Collector";
   };
-  const double waiting = std::min(std::max(before, after), 0.9);
-  if (waiting < least_waiting || std::ranges::any_of(difference.setup, changes_the_waiting)) return;
-  difference.host_changed = std::abs(after - before) >= least_waiting;
+  if (std::ranges::any_of(difference.setup, changes_the_waiting)) return;
+  difference.host_changed = std::abs(after - before) >= 2 * least_waiting;
   for (Change& change : difference.changes) {
     const bool is_a_time = change.unit == model::Metric::Unit::ns || change.unit == model::Metric::Unit::share;
     const bool is_a_rate = change.unit == model::Metric::Unit::bytes_per_second;
+    const double of_the_slower = (change.after > change.before) == is_a_time ? after : before;
     const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
-    if (change.verdict == Change::Verdict::unclear || !(is_a_time || is_a_rate) ||
-        factor * (1 - waiting) >= 1 + change.least)
+    // What is seen of the waiting is a lower bound, so it is allowed for twice.
+    const double left = std::pow(1 - std::min(of_the_slower, 0.75), 2);
+    if (change.verdict == Change::Verdict::unclear || !(is_a_time || is_a_rate) || of_the_slower < least_waiting ||
+        factor * left >= 1 + change.least)
       continue;
     change.verdict = Change::Verdict::unclear;
     change.follows_the_host = true;

@@ -135,6 +135,7 @@ struct RunBuilder::Open {
     if (pause_times.count() > 0) {
       model::Pauses pauses = model::Pauses::of(pause_times, bound);
       pauses.total = pauses.total.value_or(WallTime{}) - paused_outside;
+      pauses.cpu = pause_cpu;
       return pauses;
     }
     if (pauses_so_far == 0 && pause_sums)
@@ -172,6 +173,7 @@ struct RunBuilder::Open {
   bool shows_parts = false;
   WallTime paused_outside;  ///< By the pauses that cross an edge of the window.
   core::Distribution pause_times;
+  std::optional<CpuTime> pause_cpu = CpuTime{};
   std::optional<WallTime> pause_sums;
   std::optional<WallTime> longest_in_sums;
   std::int64_t pauses_so_far = 0;  ///< Outside the window too.
@@ -262,6 +264,8 @@ void RunBuilder::on_pause(const model::PauseEvent& pause) {
   const auto end = place.end;
   open_->paused_outside += pause.duration - *place.in_window;
   open_->pause_times.add(pause.duration.ns());
+  open_->pause_cpu =
+      sum(open_->pause_cpu, pause.cpu ? std::optional{pause.cpu->user + pause.cpu->system} : std::nullopt);
   open_->timeline.add_pause(end, pause.duration);
   if (const auto period = open_->tracked(pause.end, pause.duration)) open_->track.add_pause(*period);
   open_->trends.add(pause, open_->motive_of(pause.trigger), open_->stops.meanings.of(pause.name).starts_cycle, end);

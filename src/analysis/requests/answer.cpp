@@ -20,11 +20,10 @@ Blame blame_for(WallTime without, WallTime with, WallTime step) {
 
 }  // namespace
 
-bool is_much_lower(WallTime without, WallTime with, WallTime step) {
-  // Stops are placed to a millisecond, which a small share of a small p99 is lost in.
-  const bool is_halved = 2 * without.ns() <= with.ns();
-  return 5 * without.ns() <= 4 * with.ns() &&
-         with - without > (is_halved ? step : std::max(step, WallTime{std::chrono::milliseconds{1}}));
+WallTime highest_much_lower(WallTime time, WallTime step) {
+  // Stops are placed to a millisecond, so a smaller gain counts only if it is a half.
+  const std::int64_t by_a_fifth = std::min(time.ns() / 5 * 4, time.ns() - 1'000'000);
+  return WallTime::from_ns(std::min(std::max(by_a_fifth, time.ns() / 2), time.ns() - step.ns() - 1));
 }
 
 void answer(model::Requests& requests, const Grounds& grounds) {
@@ -56,8 +55,8 @@ void answer(model::Requests& requests, const Grounds& grounds) {
     requests.text = fmt::format("p99 is {}, and the stops that were seen do not explain it. {}", text_of(real.p99),
                                 grounds.why_not_clear);
   } else {
-    requests.text = fmt::format("GC is not your problem: without it, p99 would still be {} of {}.",
-                                text_of(without.p99), text_of(real.p99));
+    requests.text = "GC is not your problem: without it, p99 would still be " + text_of(without.p99);
+    requests.text += text_of(without.p99) == text_of(real.p99) ? "." : fmt::format(" of {}.", text_of(real.p99));
     if (blame_for(without.p999, real.p999, grounds.step) == Blame::gc)
       requests.text += fmt::format(" It is behind p99.9, though, which is {} and would be about {}.",
                                    text_of(real.p999), text_of(without.p999));

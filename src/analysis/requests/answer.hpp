@@ -18,8 +18,12 @@ struct Grounds {
   std::string why_not_clear{};  ///< A sentence on what the files cannot show, if that forbids an all-clear.
 };
 
-/// Whether p99 would be lower by enough to matter.
-bool is_much_lower(WallTime without, WallTime with, WallTime step);
+/// What a time must fall to, or below, for the gain to matter.
+WallTime highest_much_lower(WallTime time, WallTime step);
+
+inline bool is_much_lower(WallTime without, WallTime with, WallTime step) {
+  return without <= highest_much_lower(with, step);
+}
 
 /// Sets the blame and the text, from the figures with and without stops.
 void answer(model::Requests& requests, const Grounds& grounds);

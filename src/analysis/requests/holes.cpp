@@ -38,6 +38,7 @@ void TraceFinder::add(model::Period request) {
     traces_.slow_requests.add({{request.from, request.from + room + log_.stamp_step}, room});
   }
   traces_.span = {std::min(traces_.span.from, request.from), std::max(traces_.span.to, request.to)};
+  traces_.last_start = request.from;
   if (log_.is_coarse()) return;
   end_requests(request.from);
   if (open_.size() == most_open)

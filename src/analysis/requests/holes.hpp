@@ -35,8 +35,9 @@ class Holes {
 /// The traces that stops leave among requests.
 struct Traces {
   model::Period span{INT64_MAX, INT64_MIN};  ///< From the first start to the last end.
-  Holes gaps{};                              ///< Times in which no request ended.
-  Holes slow_requests{};                     ///< Whichever request set a collection off waited for all of it.
+  std::int64_t last_start = 0;
+  Holes gaps{};           ///< Times in which no request ended.
+  Holes slow_requests{};  ///< Whichever request set a collection off waited for all of it.
 };
 
 /// Takes the requests in order of their starts. It throws `InputError` if too many are open at once.

@@ -116,6 +116,19 @@ bool stops_are_mostly_gc(const model::Run& run) {
          2 * costs.by_reason.front().time.ns() < costs.stopped.ns();
 }
 
+/// A run is not healthy if its stops are what its requests suffer from, however well it keeps the general limits.
+void withdraw_all_clear(model::Run& run, const model::Requests& requests) {
+  std::optional<model::RunVerdict>& verdict = run.diagnosis.verdict;
+  if (!verdict || verdict->state != model::Health::healthy || !requests.without_stops ||
+      (requests.blame != model::Blame::gc && requests.blame != model::Blame::partly))
+    return;
+  const std::int64_t goal_ms = std::max<std::int64_t>(requests.without_stops->p99.ns() / 1'000'000, 10);
+  verdict = {model::Health::unjudged,
+             fmt::format("Its stops keep the usual limits, but are too long for these requests. To have them judged by "
+                         "a limit that suits, add --goal pause_max={}ms.",
+                         goal_ms)};
+}
+
 /// The requests of one log beside the stops of one server.
 class Join {
  public:
@@ -134,7 +147,8 @@ class Join {
   }
 
   model::Requests run() {
-    std::string obstacle = why_not_one_server(runs_);
+    std::string obstacle = why_implausible(all_, traces_);
+    if (obstacle.empty()) obstacle = why_not_one_server(runs_);
     if (obstacle.empty()) {
       track_ = track_of(runs_);
       alignment_ = align(traces_, track_, log_.has_dates && track_.has_dates);
@@ -259,8 +273,12 @@ class Join {
 }  // namespace requests
 
 void add_requests(model::Profile& profile, const model::RequestLog& log, const model::Query& query) {
-  profile.total.requests = requests::Join{profile, log, query}.run();
-  if (profile.runs.size() == 1) profile.runs.front().requests = profile.total.requests;
+  const model::Requests joined = requests::Join{profile, log, query}.run();
+  profile.total.requests = joined;
+  if (profile.runs.size() == 1) profile.runs.front().requests = joined;
+  if (!query.goals.empty()) return;
+  requests::withdraw_all_clear(profile.total, joined);
+  for (model::Run& run : profile.runs) requests::withdraw_all_clear(run, joined);
 }
 
 std::optional<model::Requests> requests_during(std::span<const model::Run> runs, const model::RequestLog& log) {

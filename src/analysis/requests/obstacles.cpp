@@ -3,10 +3,11 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
-#include <cmath>
+#include <queue>
 
 #include "analysis/events/stop_track.hpp"
 #include "analysis/requests/answer.hpp"
+#include "core/text.hpp"
 #include "model/vocabulary.hpp"
 
 namespace gcmeter::analysis::requests {
@@ -37,25 +38,44 @@ std::vector<Period> waits_for_gc(const model::StopTrack& track) {
   return united(std::move(waits));
 }
 
-/// The least that p99 can be without those, wherever they lie among the requests. Short ones can take only
-/// so much from each request, and long ones can meet only so many.
-WallTime least_p99(const core::Distribution& times, Period span, const model::StopTrack& track) {
+/// How many requests of at least `slow` there are in the fullest so many spans of time of that width.
+std::int64_t slow_in_fullest(const model::RequestLog& log, std::int64_t slow, std::int64_t width, std::size_t spans) {
+  std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> fullest;
+  std::int64_t span = 0;
+  std::int64_t count = 0;
+  const auto close_span = [&] {
+    fullest.push(std::exchange(count, 0));
+    if (fullest.size() > spans) fullest.pop();
+  };
+  log.read([&](std::span<const Period> requests) {
+    for (const Period& request : requests) {
+      if (request.length() < slow) continue;
+      if (request.from / width != span) close_span();
+      span = request.from / width;
+      ++count;
+    }
+  });
+  for (close_span(); !fullest.empty(); fullest.pop()) count += fullest.top();
+  return count;
+}
+
+/// Whether p99 would stay without GC, wherever its waits lie among the requests. Short waits can take only so much from
+/// each request, and long ones can meet only so many of the slow requests.
+bool stays_at_any_offset(const model::RequestLog& log, const core::Distribution& times, Period span,
+                         const model::StopTrack& track) {
   std::vector<Period> waits = waits_for_gc(track);
   std::erase_if(waits, [span](Period each) {
     return each.to < span.from - farthest_offset || each.from > span.to + farthest_offset;
   });
   const std::int64_t p99 = times.quantile(990);
-  const std::int64_t if_all_are_short = p99 - most_held_in(p99, waits);
-  std::int64_t met = 0;
-  std::erase_if(waits, [&](Period each) {
-    const bool is_long = 20 * each.length() > p99;
-    if (is_long) met += (2 * each.length()) + p99;
-    return is_long;
-  });
-  const std::int64_t per_mille =
-      990 - std::llround(std::ceil(1000 * static_cast<double>(met) / static_cast<double>(span.length())));
-  return WallTime::from_ns(
-      std::max(if_all_are_short, per_mille > 0 ? times.quantile(per_mille) - most_held_in(p99, waits) : 0));
+  const std::int64_t much_lower = highest_much_lower(WallTime::from_ns(p99), WallTime::from_ns(log.duration_step)).ns();
+  if (p99 - most_held_in(p99, waits) > much_lower) return true;
+  const std::int64_t longest = std::ranges::max(waits, {}, &Period::length).length();
+  const std::size_t long_ones = std::erase_if(waits, [p99](Period each) { return 20 * each.length() > p99; });
+  const std::int64_t slow = much_lower + most_held_in(p99, waits) + 1;
+  // Each meets the requests of a time that lies across two such spans.
+  const std::int64_t met = slow_in_fullest(log, slow, (2 * longest) + p99 + log.stamp_step, 2 * long_ones);
+  return 100 * (times.count_from(slow) - met) > times.count();
 }
 
 std::string dates_text(Period period) {
@@ -64,6 +84,13 @@ std::string dates_text(Period period) {
 }
 
 }  // namespace
+
+std::string why_implausible(const core::Distribution& times, const Traces& traces) {
+  const std::int64_t starts = traces.last_start - traces.span.from;
+  if (times.quantile(999) <= starts) return "";
+  return fmt::format("Some requests took {}, though all began within {}. Check the unit of --request-duration.",
+                     core::duration_text(times.quantile(999)), core::duration_text(starts));
+}
 
 std::string why_not_one_server(std::span<model::Run* const> runs) {
   constexpr std::chrono::seconds handover{10};
@@ -100,10 +127,7 @@ std::string why_unaligned(const model::RequestLog& log, const Traces& traces, co
     return "They cannot be aligned: the stops left no trace among the requests, even with a clock a minute off. Check "
            "that this JVM served them, and the fields and units that you named. If a clock or a zone is wrong, "
            "--request-shift moves the requests.";
-  if (!is_much_lower(least_p99(times, traces.span, track), WallTime::from_ns(times.quantile(990)),
-                     WallTime::from_ns(log.duration_step)))
-    return "";
-  return why_no_trace(log);
+  return stays_at_any_offset(log, times, traces.span, track) ? "" : why_no_trace(log);
 }
 
 std::string why_no_trace(const model::RequestLog& log) {

@@ -10,6 +10,9 @@
 /// Sentences on what keeps a join from an answer. Each is empty if nothing does.
 namespace gcmeter::analysis::requests {
 
+/// Why the durations cannot be right.
+std::string why_implausible(const core::Distribution& times, const Traces& traces);
+
 /// Why the stops of these runs are not those of one server. Each has a track.
 std::string why_not_one_server(std::span<model::Run* const> runs);
 

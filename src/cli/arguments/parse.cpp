@@ -424,8 +424,9 @@ CLI::App* define_size(CLI::App& program, SizeOptions& options) {
   gcmeter size gc.log --goal stopped_share=2% --heap 512m,1g,2g
   gcmeter size /var/lib/gcmeter --from '7d ago'
 
-METRIC is stopped_share, stopped, pause_max, full_collections, gc_share or
-gc_cpu. Without a goal it advises the heap past which more buys little.)");
+METRIC is stopped_share, stopped, pause_total, pause_max, pause_p99, stop_max,
+full_collections, gc_share or gc_cpu. Without a goal it advises the heap past
+which more buys little.)");
   return command;
 }
 

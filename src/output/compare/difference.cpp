@@ -60,6 +60,10 @@ Table changes_table(const Difference& difference) {
                           value_text(change.unit, change.after), interval_cell(change), verdict_word(change.verdict)});
     if (change.least > 0) least = std::min(least, change.least);
   }
+  if (std::ranges::none_of(difference.changes,
+                           [](const Change& change) { return change.ratio.interval.has_value(); })) {
+    for (Row& row : table.rows) row.erase(row.end() - 2);
+  }
   table.sentences = {
       fmt::format("Before is {}. After is {}.", side_text(difference.before), side_text(difference.after))};
   if (std::min(difference.before.runs.size(), difference.after.runs.size()) < model::fewest_runs_to_judge) {

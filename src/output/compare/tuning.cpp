@@ -23,12 +23,12 @@ std::string gains_of(const model::Measured& choice) {
     const auto& interval = figure.ratio.interval;
     if (interval && (interval->high < 1 || interval->low > 1) && figure.metric->name != "gc_cpu" &&
         figure.metric->name != "pause_total") {
-      gains.push_back(fmt::format("{} {} (was {})", in_a_sentence(figure.metric->title),
+      gains.push_back(fmt::format("the {} is {} (was {})", in_a_sentence(figure.metric->title),
                                   value_text(*figure.metric, figure.value.value),
                                   value_text(*figure.metric, figure.as_given.value)));
     }
   }
-  return gains.empty() ? "" : fmt::format(" That gives {}.", fmt::join(gains, ", "));
+  return gains.empty() ? "" : fmt::format(" With that, {}.", fmt::join(gains, ", "));
 }
 
 std::string misses_of(const model::Measured& choice, const model::TuneRequest& request) {
@@ -90,7 +90,7 @@ std::vector<std::string> verdict_of(const model::Tuning& tuning) {
                   core::size_text(choice.container_bytes));
   if (tuning.min_heap && choice.candidate.heap > 0) {
     sizes =
-        fmt::format("That is {:.0f}% above the smallest heap, {}. {}",
+        fmt::format("That heap is {:.0f}% above the smallest in which it ran, {}. {}",
                     100 * ((static_cast<double>(choice.candidate.heap) / static_cast<double>(*tuning.min_heap)) - 1),
                     core::size_text(*tuning.min_heap), sizes);
   } else if (tuning.min_heap) {

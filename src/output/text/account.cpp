@@ -8,11 +8,14 @@
 namespace gcmeter::output {
 namespace {
 
-/// Empty if nothing is known of the time.
+/// Empty if next to nothing is known of the time.
 template <class Key>
 std::string axis_text(std::string_view label, const std::vector<model::CostRow>& rows, WallTime stopped, bool all) {
   constexpr double least_share = 0.05;
-  if (rows.empty() || (rows.size() == 1 && rows.front().name == model::word_for(Key::unknown))) return "";
+  if (rows.empty()) return "";
+  if (rows.front().name == model::word_for(Key::unknown) &&
+      core::ratio(rows.front().time, stopped) >= (all ? 1 : 1 - (2 * least_share)))
+    return "";
   const auto share_of = [stopped](WallTime time) { return core::percent(core::ratio(time, stopped)); };
   std::vector<std::string> words;
   WallTime rest;

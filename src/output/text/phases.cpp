@@ -31,7 +31,8 @@ std::string cell(std::optional<Duration<Tag>> time) {
 std::string line_of(const Phase& phase) {
   std::string balance;
   if (phase.spread) {
-    if (const auto even = core::ratio(phase.spread->mean, phase.spread->max))
+    // A log rounds the longest time, which may then lie below the mean.
+    if (const auto even = core::ratio(phase.spread->mean, phase.spread->max); even && *even <= 1)
       balance = core::fixed(100 * *even, 0) + '%';
   }
   return core::table_line(phase.path.size() - 1, phase.path.back(),

@@ -161,7 +161,8 @@ std::string profile_text(const model::Profile& profile, bool all) {
   const std::vector<Run>& runs = profile.runs;
   const Run& total = profile.total;
   std::string text = runs.size() <= 1 ? section(heading(total), total, {.all = all}) : several_runs_text(profile, all);
-  if (profile.command) text += command_text(*profile.command, total);
+  if (const std::string end = profile.command ? command_text(*profile.command, total) : ""; !end.empty())
+    text += (cycle_kinds_text(total.cycle_kinds).empty() ? "" : "\n") + end;
   text += contents_text(total, all);
   if (all) text += pools_text(total);
   if (all || total.ending == model::Ending::killed_for_memory)

@@ -40,7 +40,11 @@ TEST(Units, SuitTheValue) {
   EXPECT_EQ(duration_text(412), "412 ns");
   EXPECT_EQ(duration_text(3'214'000), "3.21 ms");
   EXPECT_EQ(duration_text(999'700'000), "1.00 s");
-  EXPECT_EQ(duration_text(4'000'000'000'000), "4000 s");
+  EXPECT_EQ(duration_text(4'000'000'000'000), "1h 6m");
+  EXPECT_EQ(duration_text(599'000'000'000), "599 s");
+  EXPECT_EQ(duration_text(726'000'000'000), "12m 6s");
+  EXPECT_EQ(duration_text(86'460'000'000'000), "1d");
+  EXPECT_EQ(moment_text(200'009'000'000'000), "2d 7h 33m 29s");
   EXPECT_EQ(size_text(3LL << 29U), "1.50 GiB");
 }
 
