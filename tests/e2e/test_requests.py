@@ -281,6 +281,10 @@ def test_whole_seconds_clear_gc_only_where_they_can(join, length, every, blame):
         ("a,b\n1,2\n", "", "name its fields"),
         ("a,b\n1,2\n", "--request-start a --request-duration c:ms", 'no field "c"'),
         ("a,b\n1,2\n", "--request-start a --request-duration b:ms", "needs its unit"),
+        *(
+            (f"a;b\n1;987\n2;1{mark}234\n", "--request-start A:s --request-duration b:us", "thousands")
+            for mark in ",. "
+        ),
         ("", "", "no requests"),
         ("1 2\n" + "x" * 2_000_000, "--request-start 1:s --request-duration 2:ms", "line 2 is longer"),
     ],

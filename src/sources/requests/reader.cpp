@@ -1,6 +1,7 @@
 #include "sources/requests/reader.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "core/parse.hpp"
@@ -28,6 +29,30 @@ class Step {
   std::int64_t step_ = second;
 };
 
+/// A spreadsheet may write 1234 as "1,234", "1.234" or "1 234". That shows only in a whole column: its other numbers
+/// are whole, where decimals would differ in their digits or all have three.
+class Grouping {
+ public:
+  void add(std::string_view number) {
+    const auto digits = static_cast<std::size_t>(std::ranges::find_if_not(number, is_digit) - number.begin());
+    const std::size_t last_group =
+        number.size() -
+        static_cast<std::size_t>(std::ranges::find_if_not(number | std::views::reverse, is_digit) - number.rbegin());
+    if (digits == 0) return;
+    const bool is_whole = digits == number.size();
+    const bool is_grouped = !is_whole && digits <= 3 && number[0] != '0' && last_group + 3 == number.size();
+    has_whole_ |= is_whole;
+    has_grouped_ |= is_grouped;
+    has_others_ |= is_whole ? digits > 3 : !is_grouped;
+  }
+  bool is_seen() const { return has_whole_ && has_grouped_ && !has_others_; }
+
+ private:
+  bool has_whole_ = false;
+  bool has_grouped_ = false;
+  bool has_others_ = false;
+};
+
 /// What one file turned out to hold.
 struct Tally {
   std::int64_t requests = 0;
@@ -37,6 +62,7 @@ struct Tally {
   std::int64_t first_unread_line = 0;
   Step stamp_step{};
   Step duration_step{};
+  Grouping grouping{};
   bool assumed_a_zone = false;
 };
 
@@ -47,7 +73,9 @@ Tally read_rows(Rows& rows, const model::RequestFiles& given, RequestStore& stor
   do {
     if (layout.filter && rows.value(layout.filter->place) != layout.filter->value) continue;
     const auto stamp = stamps.read(rows.value(layout.stamp));
-    const auto duration = time_in(rows.value(layout.duration), layout.duration_unit_ns);
+    const std::string_view written = rows.value(layout.duration);
+    const auto duration = time_in(written, layout.duration_unit_ns);
+    tally.grouping.add(written);
     if (!stamp || !duration || *duration > longest_request) {
       ++(stamp ? tally.without_duration : tally.without_stamp);
       if (tally.first_unread_line == 0) tally.first_unread_line = rows.line_number();
@@ -65,6 +93,9 @@ Tally read_rows(Rows& rows, const model::RequestFiles& given, RequestStore& stor
 }
 
 void check(const Tally& tally) {
+  if (tally.grouping.is_seen())
+    throw InputError{
+        "its durations seem to have a separator of thousands, which may be a decimal one. Save it without"};
   if (tally.without_stamp > tally.requests)
     throw InputError{
         "most lines have no time stamp in that field, from line {} on. A number that does not count from 1970 needs "

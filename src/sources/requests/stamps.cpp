@@ -20,7 +20,6 @@ std::optional<double> number_in(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), last, value);
   if (error != std::errc{} || !(value >= 0)) return std::nullopt;
   if (end == last) return value;
-  // 1,234 may be a thousand in English, but no program that logs requests groups digits.
   std::string with_a_point{text};
   const auto comma = static_cast<std::size_t>(end - text.data());
   if (*end != ',' || text.find_first_of(",.", comma + 1) != nowhere || text.find('.') != nowhere) return std::nullopt;

@@ -1,5 +1,7 @@
 // Access logs, and tables with one separator. libcsv knows neither brackets nor runs of spaces, and would copy each
 // cell.
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -117,8 +119,9 @@ class TableRows final : public Rows {
   }
 
   std::optional<Place> place_of(const std::string& name) override {
+    const auto is_named = [&name](const std::string& heading) { return boost::iequals(heading, name); };
     Field field;
-    if (const auto heading = std::ranges::find(headings_, name); heading != headings_.end()) {
+    if (const auto heading = std::ranges::find_if(headings_, is_named); heading != headings_.end()) {
       field.number = heading - headings_.begin() + 1;
     } else if (name == "date") {
       field.is_date = true;

@@ -243,6 +243,7 @@ interface Pauses {
   over_100ms_count?: number;
   over_1s_count?: number;
   full_count?: number;
+  cpu_ns?: number;
   bound: string;
   totals_bound?: string;
 }
