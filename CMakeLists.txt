@@ -7,7 +7,7 @@ project(gcmeter VERSION ${version} DESCRIPTION "What garbage collection costs, a
 option(GCMETER_COMMAND "Build the command, the adapters and the example" ${PROJECT_IS_TOP_LEVEL})
 option(GCMETER_INSTALL "Install the library" ${PROJECT_IS_TOP_LEVEL})
 option(GCMETER_STATIC "Link the command with no shared library at all" OFF)
-option(GCMETER_UNITY "Compile the files of each folder as one, which is far quicker" ON)
+option(GCMETER_UNITY "Compile the files of each layer as one, which is far quicker" ON)
 set(GCMETER_TESTS AUTO CACHE STRING "Build the tests and benchmarks: ON, OFF, or AUTO where their libraries are found")
 set(GCMETER_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 

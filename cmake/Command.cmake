@@ -22,6 +22,9 @@ endforeach()
 set_source_files_properties(src/model/fmt.cpp src/cli/arguments/parse.cpp src/app/fleet/http_server.cpp
                             src/sources/text/json_export.cpp src/sources/requests/json_rows.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Time is spent in reading input and adding it up. All else is optimised for size, which is quicker to compile.
+set(gcmeter_hot_folders sources/heap_dump sources/hotspot_log sources/jfr sources/logs sources/openj9_log
+                        sources/requests sources/text analysis/account analysis/events analysis/requests)
 gcmeter_layer(model PUBLIC gcmeter_core tl::expected)
 # Only fmt's headers are taken. Its body is model/fmt.cpp.
 target_include_directories(gcmeter_model SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -35,7 +38,7 @@ gcmeter_layer(sources PUBLIC gcmeter_model gcmeter_hotspot gcmeter_formats gcmet
                       ${GCMETER_LIB_expat})
 # The parsers compare with many short literals. Past its default budget GCC calls strlen and memcmp for each.
 file(GLOB log_parsers CONFIGURE_DEPENDS src/sources/hotspot_log/*.cpp src/sources/text/json_export.cpp)
-set_source_files_properties(${log_parsers} ${PROJECT_BINARY_DIR}/UnifiedSource/gcmeter_sources/sources_hotspot_log_all.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(${log_parsers} ${PROJECT_BINARY_DIR}/UnifiedSource/gcmeter_sources/sources_hotspot_log.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400;--param=early-inlining-insns=100>")
 gcmeter_layer(analysis PUBLIC gcmeter_model gcmeter_runtimes PRIVATE Boost::headers)
 gcmeter_layer(output PUBLIC gcmeter_model PRIVATE nlohmann_json::nlohmann_json Boost::headers ${terminal_libraries})
@@ -45,8 +48,7 @@ gcmeter_layer(cli PUBLIC gcmeter_app gcmeter_output PRIVATE CLI11::CLI11 Boost::
 foreach(layer cli output)
   target_compile_definitions(gcmeter_${layer} PRIVATE GCMETER_VERSION="${PROJECT_VERSION}")
 endforeach()
-# Time is spent in reading input and adding it up. The other layers are optimised for size, which is quicker to compile.
-foreach(layer model findings runtimes hotspot output app cli)
+foreach(layer model findings runtimes hotspot sources analysis output app cli)
   target_compile_options(gcmeter_${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
 # GCC would clear and copy the record of each line with `rep stos` and `rep movs`, which are slow to start.

@@ -1,22 +1,24 @@
 # gcmeter_unity(TARGET ROOT SOURCE...)
 #
-# Gives the target its sources, compiled as one file for each folder: most of the time to compile a short file goes to
-# the same headers and templates. The sources are included by their paths below ROOT, which must be on the include path.
-# CMake's own unity files hold absolute paths, and ccache could not share those between checkouts.
+# Gives the target its sources, compiled as one file: most of the time to compile a short file goes to the same headers
+# and templates. Each folder in `gcmeter_hot_folders` is a file of its own, and is optimised for speed in any target.
+# The sources are included by their paths below ROOT, which must be on the include path. CMake's own unity files hold
+# absolute paths, and ccache could not share those between checkouts.
 function(gcmeter_unity target root)
-  if(NOT GCMETER_UNITY)
-    target_sources(${target} PRIVATE ${ARGN})
-    return()
-  endif()
   foreach(source IN LISTS ARGN)
+    file(RELATIVE_PATH path ${root} ${source})
+    cmake_path(GET path PARENT_PATH folder)
+    set(unit all)
+    if(folder IN_LIST gcmeter_hot_folders)
+      string(MAKE_C_IDENTIFIER ${folder} unit)
+      set_property(SOURCE ${source} ${PROJECT_BINARY_DIR}/UnifiedSource/${target}/${unit}.cpp
+                   PROPERTY COMPILE_FLAGS $<$<CONFIG:Release>:-O3>)
+    endif()
     get_source_file_property(is_apart ${source} SKIP_UNITY_BUILD_INCLUSION)
-    if(is_apart)
+    if(is_apart OR NOT GCMETER_UNITY)
       target_sources(${target} PRIVATE ${source})
       continue()
     endif()
-    file(RELATIVE_PATH path ${root} ${source})
-    string(REGEX MATCH "^[^/]+(/[^/]+)?/" unit ${path})
-    string(MAKE_C_IDENTIFIER "${unit}all" unit)
     list(APPEND units ${unit})
     string(APPEND text_of_${unit} "#include \"${path}\"  // NOLINT(bugprone-suspicious-include)\n")
   endforeach()

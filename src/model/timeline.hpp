@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -125,6 +126,27 @@ struct CpuPoint {
   }
 };
 
+/// A time of which the input knows nothing, such as that of a lost file of a log.
+struct Gap {
+  WallTime from{};
+  WallTime to{};
+
+  WallTime length() const { return to - from; }
+
+  static void fields(auto& field) {
+    field(&Gap::from, {"from_ns"});
+    field(&Gap::to, {"to_ns"});
+  }
+};
+
+/// Leaves them in order.
+inline void keep_longest(std::vector<Gap>& gaps, std::size_t most) {
+  if (gaps.size() <= most) return;
+  std::ranges::stable_sort(gaps, std::greater{}, &Gap::length);
+  gaps.resize(most);
+  std::ranges::stable_sort(gaps, {}, &Gap::from);
+}
+
 /// An empty list is one that was not measured, or had no events.
 struct Timeline {
   std::vector<Spike> pauses{};
@@ -135,6 +157,15 @@ struct Timeline {
   std::vector<CpuPoint> cpu{};
   std::vector<MemoryPoint> memory{};
   std::vector<Spike> requests{};
+  std::vector<Gap> gaps{};
+
+  /// The time from one position to a later one, less the gaps.
+  WallTime measured_between(WallTime from, WallTime to) const {
+    WallTime measured = to - from;
+    for (auto gap = std::ranges::upper_bound(gaps, from, {}, &Gap::to); gap != gaps.end() && gap->from < to; ++gap)
+      measured = measured - (std::min(gap->to, to) - std::max(gap->from, from));
+    return measured;
+  }
 
   static void fields(auto& field) {
     field(&Timeline::pauses, {"pauses"});
@@ -147,6 +178,7 @@ struct Timeline {
                               "No use is counted in another. Each has its last reading, and from a JVM's own recording "
                               "the parts are committed sizes."});
     field(&Timeline::requests, {"requests", Presence::if_set, "With --requests, on the clock of the run."});
+    field(&Timeline::gaps, {"gaps", Presence::if_set, "Times that the input lacks, in order. Of many, the longest."});
   }
 };
 
@@ -174,6 +206,7 @@ inline Timeline thinned(Timeline timeline, std::size_t most) {
   thin(timeline.heap);
   thin(timeline.memory);
   thin(timeline.requests);
+  keep_longest(timeline.gaps, most);
   while (timeline.cpu.size() > std::max<std::size_t>(most, 2)) halve(timeline.cpu);
   return timeline;
 }

@@ -44,4 +44,4 @@ class Page:
         assert self.tab.get_log("browser") == []
         assert self.script("performance.getEntriesByType('resource')") == []
         # Names of sampled methods may have such words in them, as parseTimespanWithInfinity does.
-        assert re.findall(r"(?<![A-Za-z.])(?:NaN|undefined|null|Infinity).*", self.one("main").text) == []
+        assert re.findall(r"(?<![A-Za-z.])(?:NaN|undefined|null|[Ii]nfinity).*", self.one("main").text) == []

@@ -179,6 +179,16 @@ def test_shares_are_of_the_span_that_is_stated(diff):
     assert share * result["before"]["wall_ns"] == pytest.approx(paused_ms * 1e6, rel=1e-3)
 
 
+def test_a_lost_file_of_a_log_changes_no_rate(tmp_path):
+    lines = log(1, seconds=3000).splitlines(keepends=True)
+    for name, part in {"whole": lines, "first": lines[:2002], "last": lines[-1000:]}.items():
+        (tmp_path / name).write_text("".join(part))
+    result = gcmeter("diff", "--before", "whole", "--after", "first", "last", "--json", "-", cwd=tmp_path)
+    changes = {each["metric"]: each for each in json.loads(result.stdout)["changes"]}
+    for metric in ("allocation_rate", "pause_share", "pause_per_gib"):
+        assert changes[metric]["after"] == pytest.approx(changes[metric]["before"], rel=0.1), metric
+
+
 def test_a_name_means_what_it_does_in_check(diff, tmp_path):
     for text in log(1), log(1).replace("Full (System.gc())", "Young (Normal) (G1 Evacuation Pause)"):
         changes = {each["metric"]: each["before"] for each in diff(text, text, "--warm-up", "0")["changes"]}

@@ -190,6 +190,18 @@ def test_time_that_was_not_measured_is_not_read_as_zero(open_report):
     assert all("Paused" in reading_at(page, paused, share) for share in (0.004, 0.5, 0.99))
 
 
+def test_a_lost_file_of_a_log_is_not_read_as_a_time_without_pauses(tab, tmp_path):
+    lines = steady_log().splitlines(keepends=True)
+    (tmp_path / "a").write_text("".join(lines[:122]))
+    (tmp_path / "c").write_text("".join(lines[-120:]))
+    gcmeter("report", "a", "c", "--html", "page.html", cwd=tmp_path)
+    page = Page(tab, tmp_path / "page.html")
+    for title in ("Pauses", "Time paused", "Allocation rate", "Heap"):
+        readings = [reading_at(page, chart_named(page, title), share) for share in (0.2, 0.5, 0.8)]
+        assert [each.endswith("not measured") for each in readings] == [False, True, False], title
+    page.check()
+
+
 def test_the_charts_share_a_cursor_and_a_zoom_keeps_it(open_report):
     page = open_report(sample("jdk25-g1.log"))
     area = chart_named(page, "Pauses").find_element("css selector", ".area")

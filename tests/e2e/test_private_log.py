@@ -95,7 +95,7 @@ def test_a_full_folder_is_passed_over(java, tmp_path):
 
 
 def test_a_long_log_is_read_whole_and_freed(java, tmp_path):
-    theirs = "-Xlog:gc:file=theirs.log::filecount=0"
+    theirs = "-Xlog:gc,gc+cpu:file=theirs.log::filecount=0"
     command = [GCMETER, "run", "--log-children", "--json", "out", "--", *java(theirs, "-Xmn2m", "Scripted")]
     with Child(command, cwd=tmp_path) as watched:
         jvm = kernel.children(watched.pid)[0]
@@ -112,7 +112,7 @@ def test_a_long_log_is_read_whole_and_freed(java, tmp_path):
 
 
 def test_what_is_lost_while_gcmeter_is_stopped_makes_a_lower_bound(java, tmp_path):
-    theirs = "-Xlog:gc:file=theirs.log::filecount=0"
+    theirs = "-Xlog:gc,gc+cpu:file=theirs.log::filecount=0"
     with Child([GCMETER, "run", "--json", "out", "--", *java(theirs, "-Xmn2m", "Scripted")], cwd=tmp_path) as watched:
         watched.do("spin idle")
         watched.send_signal(signal.SIGSTOP)

@@ -64,6 +64,12 @@ double mean_of(Values values) {
   return math::statistics::mean(values.begin(), values.end());
 }
 
+std::optional<double> median(std::vector<double> values) {
+  if (values.empty()) return std::nullopt;
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
 model::Estimate mean_with_interval(Values values) {
   const double mean = mean_of(values);
   if (values.size() < 2) return {mean};

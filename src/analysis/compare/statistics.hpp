@@ -12,6 +12,8 @@ namespace gcmeter::analysis::statistics {
 using Values = std::span<const double>;
 
 double mean_of(Values values);
+/// Nothing without a value. These values may be negative.
+std::optional<double> median(std::vector<double> values);
 
 /// Student's interval, with Willink's correction for skew. There must be a value.
 model::Estimate mean_with_interval(Values values);

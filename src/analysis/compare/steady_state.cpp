@@ -24,15 +24,16 @@ std::span<const Point> points_from(const std::vector<Point>& points, WallTime fr
   return {std::ranges::lower_bound(points, from, {}, &Point::at), points.end()};
 }
 
-/// `figure` gets some points, and the time since the one before them. Blocks end on events, so that a few regular ones
-/// do not pass for noise.
+/// `figure` gets some points, and the measured time since the one before them. Blocks end on events, so that a few
+/// regular ones do not pass for noise.
 template <class Point>
-std::optional<Steady> in_blocks(std::span<const Point> points,
+std::optional<Steady> in_blocks(const Run& run, std::span<const Point> points,
                                 const std::function<double(std::span<const Point>, double ns)>& figure) {
   if (points.size() < 2 || points.back().at <= points.front().at) return std::nullopt;
   const auto over = [&](std::size_t first, std::size_t last) {
+    const WallTime measured = timeline_of(run).measured_between(points[first].at, points[last].at);
     return figure(points.subspan(first + 1, last - first),
-                  static_cast<double>(std::max<std::int64_t>((points[last].at - points[first].at).ns(), 1)));
+                  static_cast<double>(std::max<std::int64_t>(measured.ns(), 1)));
   };
   const std::size_t steps = points.size() - 1;
   Steady steady{over(0, steps)};
@@ -63,20 +64,20 @@ std::optional<Steady> share_of(const std::vector<Spike>& stops, std::optional<Wa
   const auto later = points_from(stops, from);
   const auto share = [](std::span<const Spike> some, double ns) { return total_of(some) / ns; };
   return Steady{share(later, static_cast<double>((wall - from).ns())),
-                in_blocks<Spike>(later, share).value_or(Steady{}).blocks};
+                in_blocks<Spike>(run, later, share).value_or(Steady{}).blocks};
 }
 
-std::optional<Steady> pause_share(const Run& run, WallTime from) {
+std::optional<Steady> share_in_pauses(const Run& run, WallTime from) {
   return share_of(timeline_of(run).pauses, run.pauses ? run.pauses->total : std::nullopt, run, from);
 }
 
-std::optional<Steady> stop_share(const Run& run, WallTime from) {
+std::optional<Steady> share_in_stops(const Run& run, WallTime from) {
   return share_of(timeline_of(run).safepoints, std::nullopt, run, from);
 }
 
 std::optional<Steady> pause_mean(const Run& run, WallTime from) {
   const auto pauses = points_from(timeline_of(run).pauses, from);
-  auto steady = in_blocks<Spike>(pauses, mean_pause);
+  auto steady = in_blocks<Spike>(run, pauses, mean_pause);
   if (steady) steady->value = mean_pause(pauses, 0);
   return steady;
 }
@@ -100,7 +101,7 @@ std::optional<Steady> quantile(const Run& run, WallTime from, std::optional<Wall
   };
   if (!value || !run.pauses || run.pauses->count == 0) return std::nullopt;
   return Steady{*value,
-                in_blocks<Spike>(points_from(timeline_of(run).pauses, from), in_block).value_or(Steady{}).blocks};
+                in_blocks<Spike>(run, points_from(timeline_of(run).pauses, from), in_block).value_or(Steady{}).blocks};
 }
 
 std::optional<Steady> flow(const Run& run, WallTime from, std::optional<std::int64_t> HeapPoint::* bytes,
@@ -114,7 +115,7 @@ std::optional<Steady> flow(const Run& run, WallTime from, std::optional<std::int
   };
   const bool has_points =
       std::ranges::any_of(points, [bytes](const HeapPoint& point) { return (point.*bytes).has_value(); });
-  const auto steady = has_points ? in_blocks<HeapPoint>(points, per_second) : std::nullopt;
+  const auto steady = has_points ? in_blocks<HeapPoint>(run, points, per_second) : std::nullopt;
   return steady.value_or(Steady{static_cast<double>(((*run.heap).*rate).value_or(0))});
 }
 
@@ -138,7 +139,7 @@ std::optional<Steady> gc_cpu_rate(const Run& run, WallTime from) {
   const auto used = [&](std::span<const model::CpuPoint> some, double ns) {
     return std::max(gc_so_far(some.back()) - gc_so_far(*(some.data() - 1)), 0.0) / ns;
   };
-  return in_blocks<model::CpuPoint>(points_from(timeline.cpu, from), used)
+  return in_blocks<model::CpuPoint>(run, points_from(timeline.cpu, from), used)
       .value_or(Steady{core::ratio(*run.cpu->gc, *run.wall).value_or(0)});
 }
 
@@ -163,8 +164,8 @@ std::optional<Steady> stall_share(const Run& run, WallTime from) {
   }
   Steady steady{total_of(points_from(stalls, from)) / length, std::vector<double>(most_blocks)};
   for (const Spike& spike : points_from(stalls, from)) {
-    const auto block = static_cast<std::size_t>(
-        std::min(static_cast<double>((spike.at - from).ns()) / length * most_blocks, most_blocks - 1.0));
+    const auto at = static_cast<double>(timeline_of(run).measured_between(from, spike.at).ns());
+    const auto block = static_cast<std::size_t>(std::clamp(at / length * most_blocks, 0.0, most_blocks - 1.0));
     steady.blocks[block] += static_cast<double>(spike.total.ns()) / length * most_blocks;
   }
   return steady;
@@ -180,8 +181,8 @@ constexpr auto all_steady_metrics = std::to_array<SteadyMetric>({
      SteadyMetric::Kind::level, true},
     {"cpu", "CPU time of the job", Unit::ns, 0.1, 2e8,
      [](const Run& run, WallTime) { return of_the_whole(run, "cpu"); }, SteadyMetric::Kind::level, true},
-    {"stop_share", "Time stopped", Unit::share, 0.2, 0.0005, stop_share},
-    {"pause_share", "Time paused", Unit::share, 0.2, 0.0005, pause_share},
+    {"stop_share", "Time stopped", Unit::share, 0.2, 0.0005, share_in_stops},
+    {"pause_share", "Time paused", Unit::share, 0.2, 0.0005, share_in_pauses},
     {"pause_mean", "Mean pause", Unit::ns, 0.2, 2e5, pause_mean},
     {"pause_p50", "Pause p50", Unit::ns, 0.2, 2e5,
      [](const Run& run, WallTime from) { return quantile(run, from, &model::Pauses::p50, 0.5); }},
@@ -191,7 +192,7 @@ constexpr auto all_steady_metrics = std::to_array<SteadyMetric>({
     {"stop_max", "Longest stop", Unit::ns, 1, 1e8, longest_of<&model::Timeline::safepoints>,
      SteadyMetric::Kind::longest},
     {"pause_per_gib", "Paused per GiB", Unit::ns, 0.2, 1e6,
-     [](const Run& run, WallTime from) { return per_gibibyte(pause_share(run, from), run, from); }},
+     [](const Run& run, WallTime from) { return per_gibibyte(share_in_pauses(run, from), run, from); }},
     {"gc_cpu_rate", "GC CPU, of one core", Unit::share, 0.2, 0.002, gc_cpu_rate},
     {"gc_cpu_per_gib", "GC CPU per GiB", Unit::ns, 0.2, 2e6,
      [](const Run& run, WallTime from) { return per_gibibyte(gc_cpu_rate(run, from), run, from); }},

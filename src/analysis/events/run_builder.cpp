@@ -229,7 +229,7 @@ void RunBuilder::on_runtime(model::Runtime runtime) {
 }
 
 void RunBuilder::on_time(Stamp now) {
-  open_->clock.on_time(now);
+  if (const auto gap = open_->clock.on_time(now)) open_->timeline.add_gap(*gap);
   if (const auto moment = open_->tracked(now, {})) open_->track.on_time(moment->to);
 }
 

@@ -71,17 +71,20 @@ WallTime RunClock::clipped(WallTime position) const {
                   edge(window_.to).value_or(WallTime::from_ns(INT64_MAX)));
 }
 
-void RunClock::on_time(model::Stamp now) {
+std::optional<model::Gap> RunClock::on_time(model::Stamp now) {
   if (!origin_) origin_ = now;
   const auto at = position(now);
-  if (!at) return;
+  if (!at) return std::nullopt;
   if (!origin_.epoch && now.epoch) origin_.epoch = *now.epoch - date_shift_ - at->ns();
   if (!first_) first_ = last_ = *at;
-  if (*at <= last_) return;
-  if (!std::exchange(after_gap_, false)) covered_ += clipped(*at) - clipped(last_);
+  if (*at <= last_) return std::nullopt;
+  const model::Gap step{clipped(last_), clipped(*at)};
+  const bool is_gap = std::exchange(after_gap_, false);
+  if (!is_gap) covered_ += step.length();
   if (!entry_ && covered_ > WallTime{} && window_.from && window_.from->is_time_of_day && !origin_given_)
     entry_ = clipped(last_);
   last_ = *at;
+  return is_gap && step.length() > WallTime{} ? std::optional{step} : std::nullopt;
 }
 
 void RunClock::on_event(std::optional<WallTime> end, WallTime duration) {

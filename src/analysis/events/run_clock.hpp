@@ -4,6 +4,7 @@
 
 #include "model/events.hpp"
 #include "model/focus.hpp"
+#include "model/timeline.hpp"
 #include "model/window.hpp"
 
 namespace gcmeter::analysis {
@@ -14,7 +15,8 @@ class RunClock {
   RunClock(const model::Window& window, model::Stamp origin)
       : window_{window}, origin_{origin}, origin_given_{origin} {}
 
-  void on_time(model::Stamp now);
+  /// Returns the gap that the stamp ends, as far as that is in the window.
+  std::optional<model::Gap> on_time(model::Stamp now);
   void on_gap() { after_gap_ = had_gap_ = true; }
   void on_step(WallTime step) {
     date_shift_ += step.ns();

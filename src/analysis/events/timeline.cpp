@@ -73,6 +73,11 @@ void TimelineBuilder::add_stall(std::optional<WallTime> end, WallTime duration) 
   add_spike(stalls_, end, duration);
 }
 
+void TimelineBuilder::add_gap(model::Gap gap) {
+  gaps_.push_back(gap);
+  if (gaps_.size() > 2 * most_gaps_) model::keep_longest(gaps_, most_gaps_);
+}
+
 void TimelineBuilder::add_heap(std::optional<WallTime> end, const model::HeapEvent& heap, const PoolWatch::Pools& pools,
                                std::optional<std::int64_t> allocated) {
   allocated_ = model::HeapPoint::plus(allocated_, allocated);
@@ -116,6 +121,9 @@ void TimelineBuilder::finish(model::Run& run, WallTime shift) {
     }
   }
   run.timeline = {pauses_.take(shift), safepoints_.take(shift), stalls_.take(shift), heap_.take(shift)};
+  model::keep_longest(gaps_, most_gaps_);
+  for (const model::Gap& gap : gaps_)
+    run.timeline->gaps.push_back({std::max(gap.from + shift, WallTime{}), std::max(gap.to + shift, WallTime{})});
 }
 
 }  // namespace gcmeter::analysis

@@ -43,11 +43,13 @@ class LongUtilisation {
 /// The timeline, the histogram and the worst minute of a run.
 class TimelineBuilder {
  public:
-  explicit TimelineBuilder(std::size_t points) : pauses_{points}, safepoints_{points}, stalls_{points}, heap_{points} {}
+  explicit TimelineBuilder(std::size_t points)
+      : most_gaps_{points}, pauses_{points}, safepoints_{points}, stalls_{points}, heap_{points} {}
 
   void add_pause(std::optional<WallTime> end, WallTime duration);
   void add_safepoint(std::optional<WallTime> end, WallTime duration);
   void add_stall(std::optional<WallTime> end, WallTime duration);
+  void add_gap(model::Gap gap);
   void add_heap(std::optional<WallTime> end, const model::HeapEvent& heap, const PoolWatch::Pools& pools = {},
                 std::optional<std::int64_t> allocated = {});
   void add_promoted(std::int64_t bytes) {
@@ -59,6 +61,8 @@ class TimelineBuilder {
  private:
   void settle_collection();
 
+  std::size_t most_gaps_;
+  std::vector<model::Gap> gaps_;
   model::Series<model::Spike> pauses_;
   model::Series<model::Spike> safepoints_;
   model::Series<model::Spike> stalls_;

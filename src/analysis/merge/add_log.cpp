@@ -111,6 +111,7 @@ void add_timeline(Run& counted, model::Timeline logged, WallTime shift) {
   }
   for (model::HeapPoint& point : logged.heap) point.at += shift;
   for (model::MemoryPoint& point : logged.memory) point.at += shift;
+  for (model::Gap& gap : logged.gaps) gap = {gap.from + shift, gap.to + shift};
   if (counted.timeline) {
     if (!counted.timeline->memory.empty()) logged.memory = std::move(counted.timeline->memory);
     logged.cpu_groups = std::move(counted.timeline->cpu_groups);

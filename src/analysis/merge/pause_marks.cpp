@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/compare/statistics.hpp"
 #include "model/tick_clock.hpp"
 
 namespace gcmeter::analysis {
@@ -20,13 +21,6 @@ struct Offset {
   double ahead;
 };
 
-double median(std::vector<double> values) {
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
-
 /// How fast the clocks drift apart. It is the median of many slopes, so that a few late stamps do not move it.
 double drift_rate_of(const std::vector<Offset>& offsets) {
   const std::size_t half = (offsets.size() + 1) / 2;
@@ -35,7 +29,8 @@ double drift_rate_of(const std::vector<Offset>& offsets) {
     const Offset& earlier = offsets[i - half];
     if (offsets[i].at > earlier.at) slopes.push_back((offsets[i].ahead - earlier.ahead) / (offsets[i].at - earlier.at));
   }
-  return std::clamp(median(std::move(slopes)), -tick_clock::largest_rate_error, tick_clock::largest_rate_error);
+  return std::clamp(statistics::median(std::move(slopes)).value_or(0), -tick_clock::largest_rate_error,
+                    tick_clock::largest_rate_error);
 }
 
 /// How many offsets fit a steady drift, as those of one JVM do, except where a stamp was late for want of a CPU.
@@ -45,7 +40,7 @@ std::size_t count_on_steady_drift(const std::vector<Offset>& offsets) {
   std::vector<double> residuals;
   residuals.reserve(offsets.size());
   for (const Offset& offset : offsets) residuals.push_back(offset.ahead - (rate * offset.at));
-  const double usual = median(residuals);
+  const double usual = statistics::median(residuals).value_or(0);
   constexpr double time_service_slew = 50e-6;
   const double tolerance = (3 * millisecond) + (time_service_slew * std::abs(offsets.back().at));
   return static_cast<std::size_t>(

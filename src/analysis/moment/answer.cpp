@@ -36,9 +36,9 @@ std::vector<model::Stop> nearest_stops(const model::Profile& profile, const std:
 /// A single moment is given some slack: clocks differ, and an application logs a slow request after the stop that made
 /// it slow.
 bool may_be_meant(const model::Stop& stop, const model::Focus& focus) {
-  constexpr WallTime rounding{std::chrono::milliseconds{2}};
+  constexpr WallTime least_slack{std::chrono::milliseconds{2}};
   constexpr WallTime far{std::chrono::seconds{2}};
-  const WallTime slack = std::clamp(stop.stopped, rounding, far) + stop.leeway.value_or(WallTime{});
+  const WallTime slack = std::clamp(stop.stopped, least_slack, far) + stop.leeway.value_or(WallTime{});
   return distance_of(stop, focus) <= (focus.takes_the_nearest ? slack : WallTime{});
 }
 

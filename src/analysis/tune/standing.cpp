@@ -26,10 +26,8 @@ constexpr double knee_exponent = 0.07;
 constexpr double tie_exponent = 0.01;
 constexpr double beside_any_heap = 64 << 20;
 
-double median(std::vector<double> values) {
-  if (values.empty()) return never;
-  std::ranges::sort(values);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+double typical_of(std::vector<double> values) {
+  return statistics::median(std::move(values)).value_or(never);
 }
 
 double known_in(const model::Sample& sample, std::string_view metric) {
@@ -63,7 +61,7 @@ std::vector<double> Contender::values(std::string_view metric) const {
 }
 
 double Contender::typical(std::string_view metric) const {
-  return median(values(metric));
+  return typical_of(values(metric));
 }
 
 const model::Metric& Judge::speed() const {
@@ -114,19 +112,19 @@ std::vector<double> Judge::costs(const Contender& contender) const {
 
 Standing Judge::standing(const Contender& contender, double luck) const {
   if (contender.has_failed || contender.samples.empty()) return {never, never};
-  Standing standing{.cost = median(costs(contender)) / (request_.aim == model::Aim::memory ? 1 : 1 + luck)};
+  Standing standing{.cost = typical_of(costs(contender)) / (request_.aim == model::Aim::memory ? 1 : 1 + luck)};
   if (!has_goal_on_speed()) {
     std::vector<double> slowdowns;
     slowdowns.reserve(contender.samples.size());
     for (const model::Sample& sample : contender.samples) slowdowns.push_back(slowdown(sample));
     const double allowed = speed().more_is_better ? 1 / throughput_to_search_within : slowdown_to_search_within;
-    standing.excess = median(slowdowns) / allowed / (1 + luck);
+    standing.excess = typical_of(slowdowns) / allowed / (1 + luck);
   }
   for (const model::Budget& goal : request_.goals) {
     const std::vector<double> values = as_costs(*goal.metric, contender.values(goal.metric->name));
     const double limit = as_cost(*goal.metric, goal.limit);
     const double feared =
-        values.empty() ? never : std::max(median(values) * margin_for(*goal.metric), std::ranges::max(values));
+        values.empty() ? never : std::max(typical_of(values) * margin_for(*goal.metric), std::ranges::max(values));
     if (feared > 0) standing.excess = std::max(standing.excess, limit > 0 ? feared / limit / (1 + luck) : 2 + feared);
   }
   return standing;

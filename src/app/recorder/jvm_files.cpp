@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t most_waiting = 4096;
 /// With the longest event after it, a batch fits the smallest file.
-constexpr std::size_t batch_bytes = 4096;
+constexpr std::size_t bytes_in_a_batch = 4096;
 
 std::int64_t end_of(const model::polled::Event& event) {
   return std::visit(
@@ -76,7 +76,7 @@ Result<void> JvmFiles::write_some(std::int64_t now, std::int64_t origin_epoch_ns
   std::string bytes;
   std::int64_t until = written_until_;
   auto next = waiting_.begin();
-  for (; next != waiting_.end() && bytes.size() < batch_bytes; ++next) {
+  for (; next != waiting_.end() && bytes.size() < bytes_in_a_batch; ++next) {
     encoder.add(*next, bytes);
     until = std::max(until, end_of(*next));
   }

@@ -36,7 +36,7 @@ std::string misses_of(const model::Measured& choice, const model::TuneRequest& r
   for (const auto& figure : choice.figures) {
     const model::Metric& metric = *figure.metric;
     if (std::ranges::count(choice.missed, &metric) == 0) continue;
-    const std::string name = in_a_sentence(metric.title);
+    const std::string name = "the " + in_a_sentence(metric.title);
     const auto goal = std::ranges::find(request.goals, &metric, &model::Budget::metric);
     if (goal == request.goals.end()) {
       misses.push_back(fmt::format("{} changed by {}", name, change_text(figure.ratio.value)));
@@ -82,8 +82,9 @@ std::vector<std::string> verdict_of(const model::Tuning& tuning) {
   } else if (tuning.outcome == Outcome::better) {
     verdict = {fmt::format("Use {}.{}", name, gains_of(choice))};
   } else {
-    verdict = {fmt::format("Nothing is sure to meet the goals. The nearest is {}, where {}.", name,
-                           misses_of(choice, tuning.request))};
+    verdict = {
+        fmt::format("Nothing is sure to meet the goals, not even the command as given. The nearest is {}, where {}.",
+                    name, misses_of(choice, tuning.request))};
   }
   std::string sizes =
       fmt::format("A container for {} needs {}.", choice.candidate.heap > 0 ? "it" : "the command as given",
@@ -140,21 +141,21 @@ std::string short_reason(const std::string& failure) {
   return failure.ends_with("requests failed") ? "lost requests" : core::shorten(failure, 14);
 }
 
-struct Column {
+struct TrialColumn {
   std::string_view metric;
   std::string_view heading;
 };
 
-std::array<Column, 4> columns_of(const model::Tuning& tuning) {
-  const Column longest{"pause_max", "Longest stop"};
-  const Column memory{"peak_rss", "Peak RSS"};
+std::array<TrialColumn, 4> columns_of(const model::Tuning& tuning) {
+  const TrialColumn longest{"pause_max", "Longest stop"};
+  const TrialColumn memory{"peak_rss", "Peak RSS"};
   if (is_a_server(tuning)) return {{{"throughput", "Throughput"}, {"p99", "p99"}, longest, memory}};
   return {{{"wall", "Wall"}, {"cpu", "CPU"}, longest, memory}};
 }
 
 Table trials_table(const model::Tuning& tuning) {
   Table table{{{"Tried", "Runs"}}};
-  for (const Column& column : columns_of(tuning)) table.rows[0].emplace_back(column.heading);
+  for (const TrialColumn& column : columns_of(tuning)) table.rows[0].emplace_back(column.heading);
   for (const auto& [key, trials] : by_candidate(tuning)) {
     Row& row = table.rows.emplace_back(Row{name_of(trials[0]->candidate), std::to_string(trials.size())});
     const auto failed =
@@ -216,7 +217,7 @@ Sheet tuning_sheet(const model::Tuning& tuning) {
     sheet.tables.insert(sheet.tables.begin(),
                         figures_table(shown, tuning.outcome == Outcome::better ? "Chosen" : "Nearest"));
   }
-  for (const Column& column : columns_of(tuning))
+  for (const TrialColumn& column : columns_of(tuning))
     sheet.charts.push_back(chart_of(tuning, model::metric_named(column.metric)));
   return sheet;
 }

@@ -29,16 +29,18 @@ inline std::string value_text(const model::Metric& metric, double value) {
   return value_text(metric.unit, value);
 }
 
-/// A factor of 1.2 is "+20.0%", and one of 12 is "12 times".
+/// A factor of 1.2 is "+20.0%", and one of 12 is "12 times". A change from nothing has no factor, and is a dash.
 inline std::string change_text(double factor) {
   if (factor >= 10 && std::isfinite(factor)) return fmt::format("{:.0f} times", factor);
-  return std::isfinite(factor) ? fmt::format("{:+.1f}%", 100 * (factor - 1)) : "infinity";
+  return std::isfinite(factor) ? fmt::format("{:+.1f}%", 100 * (factor - 1)) : "-";
 }
 
 /// "1.20 s to 1.31 s", or a dash.
 template <class Format>
 std::string interval_text(const model::Estimate& estimate, Format format) {
-  return estimate.interval ? format(estimate.interval->low) + " to " + format(estimate.interval->high) : "-";
+  if (!estimate.interval || !std::isfinite(estimate.interval->low)) return "-";
+  const auto [low, high] = *estimate.interval;
+  return format(low) + (std::isfinite(high) ? " to " + format(high) : " or more");
 }
 
 using Json = nlohmann::ordered_json;

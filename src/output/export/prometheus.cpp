@@ -56,7 +56,7 @@ struct Series {
 };
 
 template <class Of>
-struct Metric {
+struct Exported {
   std::string_view name;  ///< A counter's ends in _total.
   std::string_view labels;
   std::string_view help;
@@ -124,7 +124,7 @@ void write_processes(const Series& add, const Host& host) {
 using Add = const Series&;
 using Of = const LiveProcess&;
 
-constexpr auto of_each_process = std::to_array<Metric<LiveProcess>>({
+constexpr auto of_each_process = std::to_array<Exported<LiveProcess>>({
     {"gcmeter_process_info",
      "runtime, version, host_name, host_version, collector, generational, cpu_bound, pause_bound, container_id, pod_uid, cgroup",
      "What the process is, and where. A bound says which way its GC CPU or its pauses lean.", write_info},
@@ -217,7 +217,7 @@ constexpr auto of_each_process = std::to_array<Metric<LiveProcess>>({
      }},
 });
 
-constexpr auto of_the_server = std::to_array<Metric<Host>>({
+constexpr auto of_the_server = std::to_array<Exported<Host>>({
     {"gcmeter_processes", "counters",
      "Measured processes, by the state of their hsperfdata: read, missing, denied or damaged.", write_processes},
     {"gcmeter_denied_processes", "",

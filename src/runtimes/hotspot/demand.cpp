@@ -46,7 +46,7 @@ bool grows_at_its_end(const Demand& demand, bool is_concurrent) {
 }
 
 /// It lasts a fifth of the run, or ten minutes if that is less.
-void find_busiest_stretch(Demand& demand) {
+void find_busiest_stretch(const model::Timeline& timeline, Demand& demand) {
   const double width = std::min(demand.wall / 5, 600e9);
   const std::vector<Stretch>& all = demand.stretches;
   double total = all.front().allocated;
@@ -57,7 +57,7 @@ void find_busiest_stretch(Demand& demand) {
     total += all[last].allocated;
     inside += all[last].allocated;
     const auto span_from = [&](std::size_t index) {
-      return static_cast<double>((all[last].end - all[index].end).ns());
+      return static_cast<double>(timeline.measured_between(all[index].end, all[last].end).ns());
     };
     while (first + 1 < last && span_from(first + 1) >= width) inside -= all[++first].allocated;
     if (span_from(first) < width || inside / span_from(first) <= most) continue;
@@ -117,7 +117,8 @@ std::optional<Demand> Demand::of(const model::Run& run) {
     demand.capacity = std::max(demand.capacity, capacity);
     smallest = std::min(smallest, capacity);
     demand.promoted += number(point.promoted);
-    if (2 * point.at.ns() > run.wall->ns()) demand.late_promotion += 2 * number(point.promoted) / demand.wall;
+    if (2 * run.timeline->measured_between({}, point.at).ns() > run.wall->ns())
+      demand.late_promotion += 2 * number(point.promoted) / demand.wall;
   }
   if (demand.capacity == 0) return std::nullopt;
   // Parallel does not count a survivor space, whose size moves.
@@ -125,7 +126,7 @@ std::optional<Demand> Demand::of(const model::Run& run) {
   demand.shows_live = run.heap->live.has_value();
   demand.live = std::max<double>(number(run.heap->live.value_or(run.heap->after_max)), model::mebibyte);
   demand.is_growing = grows_at_its_end(demand, is_concurrent);
-  find_busiest_stretch(demand);
+  find_busiest_stretch(*run.timeline, demand);
   add_costs(run, *run.pauses, is_concurrent, demand);
   const double rate = demand.busiest_factor * number(run.heap->allocation_rate) / 1e9;
   demand.in_a_cycle =

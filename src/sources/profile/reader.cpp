@@ -39,6 +39,11 @@ void check(model::Stop::Pause& pause) {
 void check(model::Timeline& timeline) {
   const auto fits = [&](const model::CpuPoint& point) { return point.groups.size() == timeline.cpu_groups.size(); };
   if (!std::ranges::all_of(timeline.cpu, fits)) throw InputError{"its CPU times do not match its groups"};
+  WallTime known_from;
+  for (const model::Gap& gap : timeline.gaps) {
+    if (gap.from < known_from || gap.to < gap.from) throw InputError{"its gaps are not in order"};
+    known_from = gap.to;
+  }
 }
 void check(model::ProfileDocument& document) {
   if (document.schema == 0) throw InputError{"it is JSON, but not a profile of gcmeter's"};

@@ -74,7 +74,7 @@ class ChartView {
    * @param {Reading[]} readings
    */
   show(seconds, readings) {
-    const nothing = this.chart.shape === "steps" ? "not measured" : "none";
+    const nothing = this.chart.shape === "steps" || isUnmeasured(this.chart, seconds) ? "not measured" : "none";
     const values = readings.map((reading) => reading.text()).join(", ") || nothing;
     this.readout.textContent = `${this.timelines.timeText(readings[0]?.from ?? seconds)}: ${values}`;
     this.showCursor(seconds);

@@ -19,8 +19,17 @@
  * @property {Reading[][]} readings In order. Spans have a list for each series, and the others one for all.
  * @property {(value: number, brief?: boolean) => string} format
  * @property {GraphOptions} options
+ * @property {[number, number][]} [gaps] Times that its source lacks. Steps show those by themselves.
  * @property {number} [ceiling] A limit, which is drawn as a line unless it is far above the values.
  */
+
+/**
+ * @param {Chart} chart
+ * @param {number} seconds
+ */
+function isUnmeasured(chart, seconds) {
+  return chart.gaps?.some(([from, to]) => from < seconds && seconds < to) ?? false;
+}
 
 /**
  * The readings that are under a position.
@@ -33,6 +42,7 @@ function readingsAt(chart, seconds, within) {
   const distance = (reading) => Math.max(reading.from - seconds, seconds - reading.to, 0);
   return chart.readings.flatMap((list) => {
     if (chart.shape === "steps") return list.filter((step) => step.from <= seconds && seconds <= step.to).slice(-1);
+    if (chart.shape === "points" && isUnmeasured(chart, seconds)) return [];
     if (chart.shape === "points") return [list.reduce((a, b) => (distance(b) < distance(a) ? b : a))];
     const near = list.filter((span) => distance(span) <= within);
     return near.length > 0 ? [near.reduce((a, b) => (b.height > a.height ? b : a))] : [];
@@ -40,13 +50,13 @@ function readingsAt(chart, seconds, within) {
 }
 
 /**
- * The times for which a chart of steps has no value.
+ * The times for which a chart has no value.
  * @param {Chart} chart
  * @param {number} end
  * @returns {[number, number][]}
  */
 function unmeasuredTimes(chart, end) {
-  if (chart.shape !== "steps") return [];
+  if (chart.shape !== "steps") return chart.gaps ?? [];
   const [steps] = chart.readings;
   return [...steps.map((step) => step.from), end].flatMap((to, i) => {
     const from = steps[i - 1]?.to ?? 0;
@@ -206,9 +216,10 @@ function rateSteps(stretches, measured) {
 
 /**
  * @param {Timeline} timeline
- * @param {number} wall In seconds.
+ * @param {number} wall The seconds that were measured.
+ * @param {[number, number][]} gaps
  */
-function rateCharts(timeline, wall) {
+function rateCharts(timeline, wall, gaps) {
   const paused = timeline.pauses.map((spike) => ({
     from: Math.max(spike.at_ns - spike.total_ns, 0) / 1e9,
     to: spike.at_ns / 1e9,
@@ -227,6 +238,11 @@ function rateCharts(timeline, wall) {
     if (last?.to === from) last.to = to;
     else known.push({ from, to });
   }
+  const end = Math.max(
+    gaps.reduce((sum, [from, to]) => sum + to - from, wall),
+    paused.at(-1)?.to ?? 0,
+  );
+  const logged = [0, ...gaps.map(([, to]) => to)].map((from, i) => ({ from, to: gaps[i]?.[0] ?? end }));
   const allocation = stepChart(
     {
       title: "Allocation rate",
@@ -242,7 +258,7 @@ function rateCharts(timeline, wall) {
   return [
     stepChart(
       { title: "Time paused", absence: "", series: [{ name: "Paused", colour: COLOURS.blue }], format },
-      rateSteps(paused, [{ from: 0, to: Math.max(wall, paused.at(-1)?.to ?? 0) }]),
+      rateSteps(paused, logged),
     ),
     allocation,
   ];
@@ -263,10 +279,14 @@ function chartsOf(run, labels) {
     { name: "Stop", colour: COLOURS.orange, spikes: stops.spikes.length > 0 ? stops.spikes : timeline.pauses },
     { name: "Stall", colour: COLOURS.red, spikes: timeline.stalls },
   ].filter((series) => series.spikes.length > 0);
-  return [
+  /** @type {[number, number][]} */
+  const gaps = (timeline.gaps ?? []).map((gap) => [gap.from_ns / 1e9, gap.to_ns / 1e9]);
+  const ofTheProcess = [
     spanChart("Requests over the stops", "", requests.spikes.length > 0 ? [requests, ...held] : []),
     residentChart(run),
     cpuChart(run, timeline, labels),
+  ];
+  const ofCollections = [
     spanChart(
       "Pauses",
       run.pauses?.count === 0 ? "There were none." : "Not measured. It needs a log with time stamps, or a recording.",
@@ -278,7 +298,7 @@ function chartsOf(run, labels) {
     spanChart("Allocation stalls", run.stalls ? noStalls : "Not recorded. ZGC and libgcmeter report them.", [
       { name: "Stall", colour: COLOURS.red, spikes: timeline.stalls },
     ]),
-    ...rateCharts(timeline, (run.wall_ns ?? 0) / 1e9),
+    ...rateCharts(timeline, (run.wall_ns ?? 0) / 1e9, gaps),
     sizeChart(
       "Heap",
       "Not measured. It needs a collection in a log with time stamps, or in a recording.",
@@ -292,4 +312,5 @@ function chartsOf(run, labels) {
     sizeChart("Old generation", "", [{ ...afterGc, of: (point) => point.old_bytes }], timeline.heap),
     sizeChart("Metaspace", "", [{ ...afterGc, of: (point) => point.metaspace_bytes }], timeline.heap),
   ];
+  return [...ofTheProcess, ...ofCollections.map((chart) => ({ ...chart, gaps }))];
 }

@@ -96,6 +96,10 @@ interface FingerprintLastPause {
   duration_ns: number;
   number: number | null;
 }
+interface Gap {
+  from_ns: number;
+  to_ns: number;
+}
 interface Heap {
   collections: number;
   after_min_bytes: number;
@@ -510,6 +514,7 @@ interface Timeline {
   cpu: CpuPoint[];
   memory?: MemoryPoint[];
   requests?: Spike[];
+  gaps?: Gap[];
 }
 interface Trigger {
   name: string;
