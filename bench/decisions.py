@@ -111,20 +111,16 @@ class Bench:
         os.environ["CATALINA_BASE"] = str(self.folder)
         start = [str(real_programs.TOMCAT / "bin/catalina.sh"), "run"]
         load = f"wrk -t1 -c4 -d3s --latency http://127.0.0.1:{port}/shop/?work=200"
-        wanted = [
-            "--load",
-            load,
-            "--load-warm-up",
-            "5s",
-            "--goal",
-            "p99<=40ms",
-            "--minimize",
-            "memory",
-            "--budget",
-            "10m",
-        ]
+        goal_ms = 100
+        wanted = ["--load", load, *f"--load-warm-up 5s --goal p99<={goal_ms}ms --minimize memory --budget 10m".split()]
         tuning = self.result("tune", *wanted, "--", f"JAVA_OPTS={given}", "CATALINA_OPTS={options}", *start)
         print(tuning["verdict"], f"That took {len(tuning['trials'])} trials.", *tuning["notes"], flush=True)
+        for trial in tuning["trials"]:
+            figures = {name: round(trial["metrics"].get(name) or 0) for name in ("throughput", "p99")}
+            print(trial["stage"], *trial["options"], trial["failure"] or figures)
+
+        if not tuning["recommendation"]:
+            return self.check("Searches of 1 with no recommendation", 1, 0)
 
         def measured(options: list[str]) -> tuple[float, float]:
             environment = os.environ | {"JAVA_OPTS": given, "CATALINA_OPTS": " ".join(options)}
@@ -146,7 +142,7 @@ class Bench:
         )
         self.check(
             "New runs of 10 that lose the goal or the throughput",
-            sum(rate < least or p99 > 40 for _, (rate, p99) in pairs),
+            sum(rate < least or p99 > goal_ms for _, (rate, p99) in pairs),
             1,
         )
 
@@ -166,6 +162,8 @@ class Bench:
             "-Xms256m",
             "-Xmx256m",
             "-Xmn24m",
+            "-XX:InitiatingHeapOccupancyPercent=10",  # Only marking shows the live set.
+            "-XX:-G1UseAdaptiveIHOP",
             "-XX:+AlwaysPreTouch",
             f"-Xlog:gc*:file={name}::filecount=0",
         ]

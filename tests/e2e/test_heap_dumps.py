@@ -103,6 +103,7 @@ def test_the_dump_of_an_error_names_the_thread(java, tmp_path):
         assert thread["name"] == "main" and thread["stack"][-2:] == ["Leaks.leak", "Leaks.main"]
         assert len(profile["runs"]) == 1 and "out_of_memory" in codes(profile)
         assert "`Leaks$Shop.carts`" in profile["verdict"]["text"]
+        assert profile["findings"][0]["options"] == [], "no heap is large enough for a leak"
 
 
 @pytest.fixture

@@ -78,6 +78,15 @@ double time_in_cycles(const model::Run& run) {
   return time;
 }
 
+/// The share of the run in which the application did not wait for memory. A twentieth is as low as it can be trusted.
+double share_running(const model::Run& run, const Demand& demand) {
+  const model::Stalls stalls = run.stalls.value_or(model::Stalls{});
+  // Pacing has only a sum over threads. As many of them as there are CPUs could have run at once.
+  const double stalled = stalls.covered ? static_cast<double>(stalls.covered->ns())
+                                        : static_cast<double>(stalls.total.ns()) / run.cpus.value_or(1);
+  return std::max(1 - ((stalled + demand.for_fulls) / demand.wall), 0.05);
+}
+
 void add_costs(const model::Run& run, const model::Pauses& pauses, bool is_concurrent, Demand& demand) {
   using enum model::Reason;
   const double ordinary = time_of(run, young) + time_of(run, unknown) + (is_concurrent ? time_of(run, marking) : 0);
@@ -128,9 +137,10 @@ std::optional<Demand> Demand::of(const model::Run& run) {
   demand.is_growing = grows_at_its_end(demand, is_concurrent);
   find_busiest_stretch(*run.timeline, demand);
   add_costs(run, *run.pauses, is_concurrent, demand);
-  const double rate = demand.busiest_factor * number(run.heap->allocation_rate) / 1e9;
+  const double rate = demand.busiest_factor * number(run.heap->allocation_rate) / 1e9 / share_running(run, demand);
   demand.in_a_cycle =
       std::max(number(run.heap->after_max) - demand.live, rate * time_in_cycles(run) / demand.collections);
+  demand.has_stalls = run.stalls && run.stalls->count > 0;
   return demand;
 }
 

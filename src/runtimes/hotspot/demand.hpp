@@ -29,7 +29,8 @@ struct Demand {
   bool is_growing = false;    ///< At the end of the run.
   double promoted = 0;
   double late_promotion = 0;  ///< For each nanosecond of the second half, when a start is over.
-  double in_a_cycle = 0;      ///< What is allocated while a concurrent collector makes one.
+  double in_a_cycle = 0;      ///< What the application would allocate in a concurrent one, if nothing held it back.
+  bool has_stalls = false;
   WallTime busiest_from{};
   WallTime busiest_to{};
   double busiest_factor = 1;  ///< Its rate of allocation, against the mean.

@@ -60,8 +60,6 @@ HeapModel::HeapModel(const model::Run& run, Demand demand)
     const double young = heap - static_cast<double>(bounded(old->capacity));
     if (young > 0 && (young < 0.25 * heap || young > 0.4 * heap)) fixed_young_ = young;
   }
-  if (run.stalls && run.stalls->count > 0) stalled_share_ = static_cast<double>(run.stalls->total.ns()) / demand_.wall;
-  if (traits_.is_concurrent) stalled_share_ += demand_.for_fulls / demand_.wall;
   if (run.cpu && run.cpu->gc) gc_cpus_ = static_cast<double>(run.cpu->gc->ns()) / demand_.wall;
 }
 
@@ -121,11 +119,9 @@ std::int64_t HeapModel::least_safe() const {
   if (traits_.is_concurrent) {
     // The collector starts a cycle in time for twice the usual rate of allocation, and a cycle may take twice as long.
     heap = (1.3 * live) + (4 * demand_.in_a_cycle) + (16 * mebibyte);
-    // Stalls held the application back, so it would have asked for more.
-    if (stalled_share_ > 0) heap = std::max(heap, demand_.capacity * std::min(1.5 + (20 * stalled_share_), 6.0));
-  } else if (!traits_.has_fixed_generations && demand_.fulls > 0) {
-    heap = std::max(heap, 1.5 * demand_.capacity);
   }
+  if (!traits_.has_fixed_generations && (demand_.fulls > 0 || demand_.has_stalls))
+    heap = std::max(heap, 1.5 * demand_.capacity);
   return rounded_up(std::llround(std::clamp<double>(heap, 16 * mebibyte, largest_heap)));
 }
 

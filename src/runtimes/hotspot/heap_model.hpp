@@ -42,7 +42,6 @@ class HeapModel {
   double young_share_;
   std::optional<double> fixed_young_;
   double pause_goal_;
-  double stalled_share_ = 0;
   std::optional<double> gc_cpus_;
 };
 

@@ -122,13 +122,16 @@ void advise_room_for_live_set(const Case& c, Found& found) {
 
 void advise_room_for_cycles(const Case& c, Found& found) {
   constexpr double slight_loss = 0.01;
-  // Stalls hold the application back, so the model, which goes by the measured rate of allocation, asks for too little.
   const std::int64_t now = heap_size(c);
   const std::int64_t live = std::min(usual_live(c).value_or(live_at_most(c)), now);
   const WallTime lost = c.trends.failures.paused + WallTime::from_ns(c.run.stalls ? c.run.stalls->total.ns() : 0);
   if (core::ratio(lost, c.run.wall.value_or(WallTime{})).value_or(0) < slight_loss)
     return advise_larger_heap(c, now < small_heap ? 2 * now : now + (now / 2), found);
-  advise_larger_heap(c, now < small_heap ? std::max(4 * now, 16 * live) : 2 * now, found);
+  if (now >= small_heap) return advise_larger_heap(c, 2 * now, found);
+  // Pacing and the cycles of two generations hide how fast the application would allocate, so the model is only a
+  // floor.
+  const auto heaps = HeapModel::of(c.run);
+  advise_larger_heap(c, std::max({4 * now, 16 * live, heaps ? heaps->least_safe() : 0}), found);
 }
 
 void advise_fewer_collections(const Case& c, Found& found) {
