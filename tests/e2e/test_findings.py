@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import ROOT, account, codes, report
+from harness import ROOT, account, codes, output_of, report
 
 FOLDER = ROOT / "tests/data/findings"
 CODES = re.findall(r"^## `(\w+)`", (ROOT / "docs/reference/findings.md").read_text(), re.M)
@@ -68,3 +68,11 @@ def test_stalls_cost_the_time_that_they_cover():
 
 def test_an_old_generation_that_is_too_small_gets_a_smaller_young_one():
     assert read("full_collections")["findings"][0]["options"] == ["-Xmn128m"]
+
+
+@pytest.mark.parametrize("collector", ["g1", "serial", "parallel"])
+def test_a_log_of_a_fixed_young_generation_is_not_told_to_start_larger(java, tmp_path, collector):
+    options = ["-Xms128m", "-Xmx2g", "-Xmn4m", "-Xlog:gc*:file=gc.log::filecount=0"]
+    output_of(java(*options, "Churn", "2s", "1", "1", collector=collector), cwd=tmp_path)
+    found = codes(report(tmp_path / "gc.log"))
+    assert "young_too_small" in found and "heap_growth" not in found

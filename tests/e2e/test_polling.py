@@ -45,6 +45,15 @@ def test_pauses_are_those_of_the_log(java, tmp_path, release, collector):
     ]
 
 
+@pytest.mark.parametrize("release, collector", [(17, "serial"), (21, "parallel")])
+def test_collections_that_come_faster_than_the_polls_keep_their_rates(java, release, collector):
+    young = ["-Xms128m", "-Xmn1m", "-XX:-UseAdaptiveSizePolicy"]
+    command = java(*young, "Paced", "1", "600", "1", "20", release=release, collector=collector)
+    polled = run(command, "--no-log").profile
+    assert "stops_merged" in warnings(polled) and not polled["verdict"]["text"].startswith("Nothing stands out")
+    assert polled["heap"]["allocated_bytes"] == pytest.approx(600 << 20, rel=0.2)
+
+
 @pytest.mark.parametrize("release, collector", [(11, "zgc"), (17, "shenandoah"), (25, "zgen")])
 def test_a_concurrent_collector_is_not_called_healthy_by_its_stops(java, release, collector):
     result = run(java("Steady", "0.5", "200", release=release, collector=collector), "--no-log")

@@ -52,6 +52,21 @@ model::RunVerdict all_clear(const Run& run) {
                       time_text(run.worst_stops.front().stopped))};
 }
 
+std::string why_no_stop_is_shown(const Run& run) {
+  if (any_note(run.warnings, &NoteTraits::forbids_findings))
+    return "These figures may be of several JVMs, so nothing can be concluded.";
+  const bool has_figures = run.pauses || run.safepoints || run.heap || (run.cpu && run.cpu->gc);
+  if (!has_figures && run.contents)
+    return run.contents->text + " Whether that is a leak, and what GC costs, takes a GC log of the same JVM.";
+  if (std::string why = why_nothing_passes(run); !why.empty()) return why;
+  if (!has_figures) return "There are no GC figures to judge.";
+  if (!run.pauses || (!run.pauses->max && run.pauses->count != 0)) {
+    return "There are only sums, which cannot show a long stop or a leak. Single stops need a log, a recording or "
+           "`gcmeter stat --duration`.";
+  }
+  return "";
+}
+
 /// What else the input lacks, whatever its length.
 std::string why_figures_are_lacking(const Run& run, std::span<const model::Budget> goals) {
   if (std::string why = why_stops_may_be_unseen(run); !why.empty()) return why;
@@ -69,9 +84,6 @@ std::string why_figures_are_lacking(const Run& run, std::span<const model::Budge
 }
 
 std::string why_too_short(const Run& run, bool has_its_start) {
-  if (const std::string high = high_share_of_a_short_run(run); !high.empty())
-    return fmt::format("Too short to judge. {}, which would be a finding in a run of {}.", high,
-                       time_text(model::settled_run));
   if (has_its_start || run.wall >= model::settled_run) return "";
   return fmt::format(
       "Too short to judge. Nothing stands out in these {}, but they are only a part of the run. It takes {}.",
@@ -90,8 +102,10 @@ std::string why_whole_is_unjudged(const model::Profile& profile) {
   if (profile.command && profile.command->failed())
     return fmt::format("The command failed with status {}. Nothing in its GC figures says why.",
                        profile.command->exit_status);
-  // The verdict on a dump alone is already no all-clear, and it says more.
-  if (profile.runs.size() == 1 && profile.runs.front().contents && !profile.runs.front().pauses) return "";
+  // The run's own reason says more.
+  if (profile.runs.size() == 1 &&
+      profile.runs.front().diagnosis.verdict.value_or(model::RunVerdict{}).state == unjudged)
+    return "";
   for (const model::Warning& note : profile.total.warnings) {
     const NoteTraits traits = model::NoteKind::traits_of(note);
     if (traits.may_hide_a_jvm || traits.file_is_cut || traits.leaves_time_unseen)
@@ -122,18 +136,8 @@ std::string why_nothing_passes(const Run& run) {
 }
 
 std::string why_stops_may_be_unseen(const Run& run) {
-  if (any_note(run.warnings, &NoteTraits::forbids_findings))
-    return "These figures may be of several JVMs, so nothing can be concluded.";
-  const bool has_figures = run.pauses || run.safepoints || run.heap || (run.cpu && run.cpu->gc);
-  if (!has_figures && run.contents)
-    return run.contents->text + " Whether that is a leak, and what GC costs, takes a GC log of the same JVM.";
-  if (std::string why = why_nothing_passes(run); !why.empty()) return why;
-  if (!has_figures) return "There are no GC figures to judge.";
-  if (!run.pauses || (!run.pauses->max && run.pauses->count != 0)) {
-    return "There are only sums, which cannot show a long stop or a leak. Single stops need a log, a recording or "
-           "`gcmeter stat --duration`.";
-  }
-  if (run.pauses->bound == model::Bound::lower || any_note(run.warnings, &NoteTraits::file_is_cut))
+  if (std::string why = why_no_stop_is_shown(run); !why.empty()) return why;
+  if ((run.pauses && run.pauses->bound == model::Bound::lower) || any_note(run.warnings, &NoteTraits::file_is_cut))
     return "Nothing stands out in the stops that were seen, which may not be all. The notes say why.";
   return "";
 }
@@ -141,6 +145,10 @@ std::string why_stops_may_be_unseen(const Run& run) {
 model::RunVerdict verdict_on(const Run& run, std::span<const model::Finding> found, bool has_its_start,
                              std::span<const model::Budget> goals) {
   if (!found.empty()) return for_finding(found.front(), run, "");
+  // Whatever else the input lacks, a high share must not be told as "nothing stands out".
+  if (const std::string high = high_share_of_a_short_run(run); !high.empty() && why_no_stop_is_shown(run).empty())
+    return {unjudged, fmt::format("Too short to judge. {}, which would be a finding in a run of {}.", high,
+                                  time_text(model::settled_run))};
   std::string why = why_figures_are_lacking(run, goals);
   const auto uptime = run.fingerprint.uptime_at_start;
   if (why.empty()) why = why_too_short(run, has_its_start || (uptime && *uptime < start_up));

@@ -10,8 +10,14 @@ constexpr std::int64_t fewest_tiny_collections = 100;
 bool young_stays_tiny(const Case& c) {
   const model::Trends::YoungFlow& young = c.trends.young;
   const model::Settings& settings = c.run.settings;
+  // An option may hold eden below what the heap would give it, which a log does not say. A larger start is no cure
+  // then. A fixed generation has about a quarter of the initial heap for its eden, and any other goes by the present
+  // heap.
+  const bool follows_the_heap = model::traits_of(c.run.subject.collector).has_fixed_generations
+                                    ? 8 * usual_eden(c) >= bounded(settings.initial_heap)
+                                    : !is_eden_held_down(c);
   return settings.initial_heap && 8 * bounded(settings.initial_heap) <= heap_size(c) && !settings.fixed_young &&
-         young.collections >= fewest_tiny_collections &&
+         follows_the_heap && young.collections >= fewest_tiny_collections &&
          young.allocated < tiny_young * static_cast<double>(young.collections) &&
          c.share_of_run(c.trends.of(Motive::heap).pauses.paused) >= notable_stopped_share;
 }

@@ -1,6 +1,7 @@
 #include "runtimes/hotspot/pause_finder.hpp"
 
 #include <ranges>
+#include <tuple>
 
 #include "runtimes/hotspot/triggers.hpp"
 
@@ -18,6 +19,30 @@ bool is_a_cause(std::string_view text) {
 
 std::int64_t kibibytes(std::int64_t bytes) {
   return bytes / 1024;
+}
+
+/// Only the last of several collections between two readings has sizes, and those span all of them. Ordinary young
+/// ones are alike, so each gets that eden, and an equal share of what the old generation gained.
+void share_sizes(std::vector<PolledPause>& found) {
+  const PolledPause all = found.back();
+  const auto is_ordinary = [](const PolledPause& each) {
+    return each.is_collection && !each.is_full && is_for_the_heap(each.trigger);
+  };
+  if (!all.follows_unseen || all.old_after < all.old_before || !std::ranges::all_of(found, is_ordinary)) return;
+  const auto old_after = [&all, count = std::ssize(found)](std::int64_t done) {
+    return all.old_before + ((all.old_after - all.old_before) / count * done) +
+           std::min(done, (all.old_after - all.old_before) % count);
+  };
+  std::int64_t done = 0;
+  for (PolledPause& pause : found) {
+    PolledPause sized = all;
+    std::tie(sized.start, sized.duration, sized.is_mean) = std::tie(pause.start, pause.duration, pause.is_mean);
+    sized.follows_unseen = false;
+    if (done > 0) sized.survivor_before = all.survivor_after;
+    sized.old_before = old_after(done);
+    sized.old_after = old_after(++done);
+    pause = std::move(sized);
+  }
 }
 
 }  // namespace
@@ -106,6 +131,7 @@ void PauseFinder::add_sizes(std::vector<PolledPause>& found, const CounterReadin
   last.metaspace_capacity = kibibytes(now.metaspace.capacity);
   last.tenuring_threshold = now.tenuring_threshold;
   last.is_mixed = is_marked_ && !last.is_full && last.old_after < last.old_before;
+  share_sizes(found);
 }
 
 std::optional<PolledPause> PauseFinder::under_way(const CounterReading& now) const {
