@@ -58,6 +58,7 @@ struct Measured {
     Estimate as_given{};
     Estimate ratio{};
     double worst = 0;
+    double ratio_of_medians = 1;
   };
   Candidate candidate{};
   std::size_t runs = 0;

@@ -1,5 +1,5 @@
-"""Faults that people have reported, and real applications. The logs of Tomcat and ZooKeeper are real, and the others
-are sketches of a signature."""
+"""Faults that people have reported, and real applications. The logs of Tomcat, ZooKeeper and H2 are real, and the
+others are sketches of a signature."""
 
 import json
 import os
@@ -27,6 +27,7 @@ def first(name):
     [
         ("biased-locks-storm", "other_operation", "-XX:-UseBiasedLocking"),
         ("class-loader-roots-8", "root_scanning", "class loaders"),
+        ("h2-six-regions-17", "heap_exhausted", "-Xmx"),
         ("class-unloading-remark-17", "class_unloading", "fewer classes"),
         ("cms-cycles-futile", "futile_cycles", "-XX:CMSInitiatingOccupancyFraction=70"),
         ("cms-fragmentation", "fragmentation", "-XX:+UseG1GC"),

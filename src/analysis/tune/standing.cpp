@@ -157,8 +157,12 @@ model::Measured Judge::measured(const Contender& contender, const Contender& giv
     result.figures.push_back({metric, statistics::mean_with_interval(values), statistics::mean_with_interval(before),
                               statistics::ratio(values, before),
                               metric->more_is_better ? std::ranges::min(values) : std::ranges::max(values)});
+    model::Measured::Figure& figure = result.figures.back();
+    figure.ratio_of_medians = typical_of(values) / typical_of(before);
+    // A few slow runs of the command as given would flatter the mean, so the medians must keep the limit too.
+    const double limit = metric->more_is_better ? least_throughput : most_slowdown;
     if (metric == &speed() && !has_goal_on_speed() &&
-        metric->is_worse(result.figures.back().ratio.value, metric->more_is_better ? least_throughput : most_slowdown))
+        (metric->is_worse(figure.ratio.value, limit) || metric->is_worse(figure.ratio_of_medians, limit)))
       result.missed.push_back(metric);
   }
   for (const model::Budget& goal : request_.goals) {

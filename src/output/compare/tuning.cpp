@@ -39,7 +39,9 @@ std::string misses_of(const model::Measured& choice, const model::TuneRequest& r
     const std::string name = "the " + in_a_sentence(metric.title);
     const auto goal = std::ranges::find(request.goals, &metric, &model::Budget::metric);
     if (goal == request.goals.end()) {
-      misses.push_back(fmt::format("{} changed by {}", name, change_text(figure.ratio.value)));
+      misses.push_back(metric.is_worse(figure.ratio_of_medians, figure.ratio.value)
+                           ? fmt::format("{} changed by {} in the median", name, change_text(figure.ratio_of_medians))
+                           : fmt::format("{} changed by {}", name, change_text(figure.ratio.value)));
       continue;
     }
     misses.push_back(fmt::format("{} was {} to {}, {} the goal of {}", name, metric.more_is_better ? "down" : "up",
@@ -105,7 +107,7 @@ Table figures_table(const model::Measured& choice, const std::string& column) {
   Table table{{{choice.is_confirmed ? "Fresh runs" : "Unconfirmed", "As given", column, "Change", "95% interval"}}};
   const bool is_as_given = choice.candidate.heap == 0;
   if (is_as_given) table.rows[0] = {table.rows[0][0], "As given", "95% interval"};
-  for (const auto& [metric, value, as_given, ratio, worst] : choice.figures) {
+  for (const auto& [metric, value, as_given, ratio, worst, ratio_of_medians] : choice.figures) {
     const auto text = [unit = metric](double number) { return value_text(*unit, number); };
     table.rows.push_back(is_as_given ? Row{std::string{metric->title}, text(value.value), interval_text(value, text)}
                                      : Row{std::string{metric->title}, text(as_given.value), text(value.value),

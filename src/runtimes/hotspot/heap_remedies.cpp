@@ -45,7 +45,9 @@ void for_heap_exhausted(const Case& c, Found& found) {
   // A collection cannot fail while all of the young generation fits in what is free twice over.
   const double free = 1 - mean_level(c, Shortage::burst, &model::Trends::Shortages::in_use);
   const std::int64_t young = rounded_down(std::llround(free * static_cast<double>(heap_size(c)) / 3));
-  if (10 * young < heap_size(c)) return advise_room_for_live_set(c, found);
+  // G1 sizes it in whole regions, so a limit of a few would change nothing.
+  if (10 * young < heap_size(c) || young < 4 * bounded(c.run.settings.region))
+    return advise_room_for_live_set(c, found);
   found.add("No cycle was due: so much of the young generation survived that it did not fit.",
             {{"new_young_bytes", young}});
   found.remedy = "The heap is large enough. Keep the young generation below {new_young_bytes}, so that it always fits.";

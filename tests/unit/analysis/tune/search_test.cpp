@@ -5,6 +5,8 @@
 #include <cmath>
 #include <random>
 
+#include "analysis/tune/standing.hpp"
+
 namespace gcmeter::analysis {
 namespace {
 
@@ -162,6 +164,19 @@ TEST(TuneSearch, AServerKeepsItsGoalsAndAllButATwentiethOfItsThroughput) {
     EXPECT_LT(throughput(with_goals), 900);
   }
   EXPECT_GE(kept, 45);
+}
+
+TEST(TuneSearch, SlowRunsOfTheCommandAsGivenHideNoLossOfThroughput) {
+  const auto with = [](std::initializer_list<double> rates) {
+    Contender contender;
+    for (const double rate : rates) contender.samples.push_back({{"throughput", rate}});
+    return contender;
+  };
+  const model::TuneRequest request;
+  const Contender given = with({3250, 6485, 3007, 5453, 6015, 5768});
+  const Judge judge{request, given};
+  EXPECT_EQ(judge.measured(with({4864, 5021, 5240, 5087, 5015, 4700}), given, true).missed.size(), 1U);
+  EXPECT_TRUE(judge.measured(with({5500, 5600, 5400, 5550, 5450, 5500}), given, true).missed.empty());
 }
 
 TEST(TuneSearch, KeepsToItsBudgetAndItsLargestHeap) {
