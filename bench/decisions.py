@@ -194,7 +194,8 @@ def main() -> int:
     parts = ["healthy", "tune", "server", "diff", "busy"]
     parser = argparse.ArgumentParser(
         description=__doc__
-        + " It uses the java on PATH, wrk, tomcat10-common, libh2-java, libtomcat10-embed-java and libjakarta-annotation-api-java."
+        + " It uses the java on PATH, wrk, tomcat10-common, libh2-java, libtomcat10-embed-java and"
+        + " libjakarta-annotation-api-java."
     )
     parser.add_argument("--only", choices=parts)
     parser.add_argument(

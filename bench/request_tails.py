@@ -102,7 +102,7 @@ class Bench:
         real = p99_of(folder / "client.csv")
 
         def is_right(answer: Answer) -> bool:
-            return answer["blame"] != "unknown" and (answer["blame"] == "gc") == (2 * truth <= real)
+            return bool(answer["blame"] != "unknown" and (answer["blame"] == "gc") == (2 * truth <= real))
 
         def agrees(other: Answer) -> bool:
             return other["blame"] in (answer["blame"], "unknown")
@@ -164,16 +164,14 @@ class Bench:
                     length = chance.uniform(0.03, 0.09)
                     pause_end, pause = pause + length, pause + chance.uniform(0.5, 1.5)
                     date = datetime.datetime.fromtimestamp(pause_end, datetime.UTC).isoformat(timespec="milliseconds")
-                    log.write(
-                        f"[{date.replace('+00:00', '+0000')}][{pause_end - start + 1:.3f}s][info][gc] GC({number}) Pause "
-                    )
+                    stamp = f"[{date.replace('+00:00', '+0000')}][{pause_end - start + 1:.3f}s]"
+                    log.write(f"{stamp}[info][gc] GC({number}) Pause ")
                     log.write(f"Young (Normal) (G1 Evacuation Pause) 500M->100M(1024M) {1000 * length:.3f}ms\n")
                     number += 1
                 took = max(pause_end - now, 0) + chance.uniform(0.001, 0.003)
                 took += length if now < pause < now + took else 0
-                access.write(
-                    f'10.0.0.1 - - [15/Jan/2027:08:00:00 +0000] "GET /shop/cart HTTP/1.1" 200 512 {now + took:.3f} {took:.3f}\n'
-                )
+                access.write('10.0.0.1 - - [15/Jan/2027:08:00:00 +0000] "GET /shop/cart HTTP/1.1" 200 512 ')
+                access.write(f"{now + took:.3f} {took:.3f}\n")
                 table.write(f"{1000 * now:.0f},{1000 * took:.0f},Cart,200,Shoppers 1-1,true,512\n")
 
     def speed(self) -> None:
@@ -184,7 +182,8 @@ class Bench:
 
         if not (self.folder / "many.csv").exists():
             self.write_ten_million()
-        for name, fields in {"many.access": ["--request-end=-2", "--request-duration=last:s"], "many.csv": []}.items():
+        files: dict[str, list[str]] = {"many.access": ["--request-end=-2", "--request-duration=last:s"], "many.csv": []}
+        for name, fields in files.items():
             file = self.folder / name
             cpu, megabytes = min(
                 used(self.gcmeter, "report", self.folder / "many.log", "--requests", file, *fields) for _ in range(3)

@@ -30,7 +30,7 @@ File File::open_inside(const std::string& path, int flags) const {
 
 struct stat File::status() const {
   struct stat info{};
-  ::fstat(descriptor_, &info);
+  if (descriptor_ >= 0) ::fstat(descriptor_, &info);
   return info;
 }
 

@@ -105,6 +105,18 @@ Change::Verdict verdict_on(const Change& change, const SteadyMetric& metric, boo
   return change.after < change.before ? better : worse;
 }
 
+/// Gives the change its interval, and the least size that counts.
+void add_doubt(Change& change, const Figures& before, const Figures& after, bool has_runs, bool are_jobs) {
+  if (has_runs) {
+    change.ratio.interval = statistics::ratio(after.of_runs, before.of_runs).interval;
+    change.least = least_change_over_runs;
+  } else if (are_jobs) {
+    change.least *= widening_for_a_job;
+  } else {
+    change.ratio.interval = interval_from_blocks(before, after);
+  }
+}
+
 void add_changes(model::Difference& difference) {
   std::vector<double> p;
   std::vector<bool> is_over_runs;
@@ -118,14 +130,7 @@ void add_changes(model::Difference& difference) {
                   metric.least_change};
     const bool has_runs = metric.kind != SteadyMetric::Kind::longest &&
                           std::min(before->of_runs.size(), after->of_runs.size()) >= model::fewest_runs_to_judge;
-    if (has_runs) {
-      change.ratio.interval = statistics::ratio(after->of_runs, before->of_runs).interval;
-      change.least = least_change_over_runs;
-    } else if (difference.are_jobs) {
-      change.least *= widening_for_a_job;
-    } else {
-      change.ratio.interval = interval_from_blocks(*before, *after);
-    }
+    add_doubt(change, *before, *after, has_runs, difference.are_jobs);
     const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
     const bool is_apart = !has_runs && (stands_apart(*before, *after) || stands_apart(*after, *before));
     if (is_apart) change.ratio.interval.reset();

@@ -36,10 +36,17 @@ std::optional<model::Interval> allocated_in(const model::Run& run) {
   return model::Interval{seen, seen + static_cast<double>(last.capacity.value_or(last.before) - last.after)};
 }
 
+using Text = std::optional<std::string>;
+
+Text collector_in(const model::Run& run) {
+  if (!run.subject.collector) return std::nullopt;
+  const bool names_mode = model::traits_of(run.subject.collector).has_modes() && run.subject.generational == true;
+  return fmt::format("{}{}", names_mode ? "generational " : "", model::title_of(*run.subject.collector));
+}
+
 }  // namespace
 
 void add_setup(model::Difference& difference) {
-  using Text = std::optional<std::string>;
   const auto add = [&difference](std::string name, const std::function<Text(const model::Run&)>& of) {
     const auto text = [&of](const model::Difference::Side& side) {
       std::set<std::string> all;
@@ -59,11 +66,7 @@ void add_setup(model::Difference& difference) {
     return value ? Text{std::to_string(*value)} : std::nullopt;
   };
   add("JDK", [](const model::Run& run) { return run.subject.version; });
-  add("Collector", [](const model::Run& run) -> Text {
-    if (!run.subject.collector) return std::nullopt;
-    const bool names_mode = model::traits_of(run.subject.collector).has_modes() && run.subject.generational == true;
-    return fmt::format("{}{}", names_mode ? "generational " : "", model::title_of(*run.subject.collector));
-  });
+  add("Collector", collector_in);
   add("Largest heap", [&](const model::Run& run) { return size(run.settings.max_heap); });
   add("Initial heap", [&](const model::Run& run) { return size(run.settings.initial_heap); });
   const auto has_fixed_young = [](const model::Run& run) { return run.settings.fixed_young.has_value(); };

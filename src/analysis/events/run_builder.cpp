@@ -90,6 +90,12 @@ void drop_rates_if_pauses_overlap(model::Run& run) {
   if (run.heap) run.heap->allocation_rate = run.heap->promotion_rate = std::nullopt;
 }
 
+bool sizes_span_whole_cycles(const model::RunFacts& facts) {
+  const auto collector = facts.subject.collector;
+  return collector == model::Collector::zgc ||
+         (facts.is_recording && (!collector || collector == model::Collector::shenandoah));
+}
+
 /// The strongest sign of a lack of memory, with its position moved by `shift`.
 std::optional<model::OutOfMemory> first_sign(std::optional<model::OutOfMemory> sign, const model::RunFacts& facts,
                                              WallTime shift) {
@@ -108,7 +114,6 @@ std::optional<WallTime> place_in_trace(const RunClock& clock, model::Stamp stamp
 
 }  // namespace
 
-using model::Collector;
 using model::Stamp;
 
 struct RunBuilder::Open {
@@ -384,8 +389,6 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
   facts.shows_workers = open->shows_workers;
   facts.shows_parts = open->shows_parts;
   const bool is_recording = facts.is_recording;
-  const bool whole_cycles =
-      collector == Collector::zgc || (is_recording && (!collector || collector == Collector::shenandoah));
   facts.subject.has_legacy_log = facts.legacy_log;
   model::MeasuredRun run{{.subject = facts.subject,
                           .sources = facts.sources,
@@ -396,7 +399,7 @@ RecordedRun RunBuilder::snapshot(model::RunFacts facts) const {
                           .pauses = open->pauses_for(facts),
                           .stalls = open->stalls.finish(facts),
                           .triggers = open->sorted_triggers(),
-                          .heap = open->heap.finish(whole_cycles),
+                          .heap = open->heap.finish(sizes_span_whole_cycles(facts)),
                           .phases = (open->tables.empty() ? open->lines : open->tables).phases(),
                           .warnings = facts.warnings,
                           .window_start = open->clock.window_start(),

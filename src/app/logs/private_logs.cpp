@@ -121,19 +121,22 @@ std::unique_ptr<FollowedLog> PrivateLogs::follow(const model::Identity& jvm, Ins
   return std::make_unique<FollowedLog>(std::move(file), query_, model::Stamp{.uptime = origin});
 }
 
-void PrivateLogs::add_to(model::MeasuredRun& live, FollowedLog& log, Extent extent) const {
-  const auto given_ours = [&](const std::string& word) { return std::ranges::count(options_, word) > 0; };
-  auto logged = log.finish();
-  std::vector<std::string> arguments = live.subject.arguments.value_or(std::vector<std::string>{});
-  const bool was_asked = std::ranges::count(arguments, options_.back()) > 0 || log.was_found();
-  if (was_asked) {
-    // Ours come first, and the user may have given one of the same.
-    for (const std::string& option : options_) {
-      if (const auto ours = std::ranges::find(arguments, option); ours != arguments.end()) arguments.erase(ours);
-    }
-    live.subject.arguments = std::move(arguments);
-    if (live.subject.options) std::erase_if(*live.subject.options, given_ours);
+void PrivateLogs::leave_our_options_out(model::Subject& subject) const {
+  std::vector<std::string> arguments = subject.arguments.value_or(std::vector<std::string>{});
+  // Ours come first, and the user may have given one of the same.
+  for (const std::string& option : options_) {
+    if (const auto ours = std::ranges::find(arguments, option); ours != arguments.end()) arguments.erase(ours);
   }
+  subject.arguments = std::move(arguments);
+  if (subject.options)
+    std::erase_if(*subject.options, [this](const std::string& word) { return std::ranges::count(options_, word) > 0; });
+}
+
+void PrivateLogs::add_to(model::MeasuredRun& live, FollowedLog& log, Extent extent) const {
+  auto logged = log.finish();
+  const bool was_asked =
+      (live.subject.arguments && std::ranges::count(*live.subject.arguments, options_.back()) > 0) || log.was_found();
+  if (was_asked) leave_our_options_out(live.subject);
   if (extent.outlives_gcmeter && was_asked) {
     const runtimes::hotspot::Rotation rotation = place_.rotation();
     live.warnings.push_back(

@@ -30,6 +30,7 @@ class PrivateLogs {
   void clean_up() const { place_.clean_up(); }
 
  private:
+  void leave_our_options_out(model::Subject& subject) const;
   PrivateLogs(LogPlace place, model::Query query) : place_{std::move(place)}, query_{std::move(query)} {}
   void choose_options(const runtimes::hotspot::JavaCommand& given, bool light);
   /// Lets a JVM of another release start with these options, should the command pass them on.

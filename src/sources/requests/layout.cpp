@@ -46,7 +46,7 @@ Rows::Place place_of(Rows& rows, const model::RequestField& field, std::string_v
   const auto place = rows.place_of(field.name);
   if (!place)
     throw InputError{
-        "it has no field \"{}\", which {} names. A field is a heading, a key, a number from 1, \"last\" or \"date\"",
+        R"(it has no field "{}", which {} names. A field is a heading, a key, a number from 1, "last" or "date")",
         field.name, option};
   return *place;
 }

@@ -17,7 +17,7 @@ constexpr double latest_date = 4.4e18;
 std::optional<double> number_in(std::string_view text) {
   double value = 0;
   const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc{} || !(value >= 0)) return std::nullopt;
   if (end == last) return value;
   std::string with_a_point{text};
@@ -81,7 +81,8 @@ std::optional<std::int64_t> StampReader::read(std::string_view text) {
   if (unit_ns_) return time_in(text, *unit_ns_);
   const auto number = number_in(text);
   for (const double unit : {1e9, 1e6, 1e3, 1.0}) {
-    if (number && *number * unit >= earliest_date && *number * unit < latest_date) return rounded(*number * unit);
+    if (number && *number * unit >= static_cast<double>(earliest_date) && *number * unit < latest_date)
+      return rounded(*number * unit);
   }
   return std::nullopt;
 }

@@ -222,7 +222,10 @@ function showPage(...children) {
   document.body.append(html("main", {}, ...children));
 }
 
-/** @param {string} options */
+/**
+ * @param {string} options
+ * @returns {Child}
+ */
 function lineToPaste(options) {
   if (options === "") return false;
   const line = html("pre", { class: "paste", tabindex: 0 }, html("code", {}, options));
