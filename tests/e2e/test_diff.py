@@ -62,6 +62,14 @@ def test_a_planted_change_is_found(diff, change, metric, verdict):
     assert found.count(verdict) >= 18
 
 
+def test_a_median_between_two_kinds_of_pause_is_no_change(diff):
+    def mixed(seed):
+        random = Random(seed)
+        return re.sub(r"M\) \S+ms", lambda _: f"M) {random.choice([3, 12]) + random.random():.3f}ms", log(seed, 120))
+
+    assert not any("pause_p50" in verdicts(diff(mixed(seed), mixed(100 + seed))) for seed in range(20))
+
+
 def test_more_load_is_told_from_a_costlier_collector(diff):
     busier, costlier = diff(log(1), log(2, load=2)), diff(log(1), log(2, pause=20, version="21.0.4"))
     assert busier["load_differs"] and "pause_per_gib" not in verdicts(busier) and "pause_share" in verdicts(busier)

@@ -38,6 +38,7 @@ struct Figures {
   double value = 0;  ///< Over the runs, by their lengths.
   std::vector<double> of_runs{};
   std::vector<double> of_blocks{};
+  model::Interval by_rank{HUGE_VAL, 0};  ///< Over all the runs. It is empty unless the figure is a quantile.
 };
 
 std::optional<Figures> figures_of(const DiffSide& side, const SteadyMetric& metric) {
@@ -51,6 +52,8 @@ std::optional<Figures> figures_of(const DiffSide& side, const SteadyMetric& metr
     weights += weight;
     figures.of_runs.push_back(steady->value);
     figures.of_blocks.insert(figures.of_blocks.end(), steady->blocks.begin(), steady->blocks.end());
+    if (const auto& own = steady->by_rank)
+      figures.by_rank = {std::min(figures.by_rank.low, own->low), std::max(figures.by_rank.high, own->high)};
   }
   if (weights == 0) return std::nullopt;
   figures.value =
@@ -90,6 +93,10 @@ bool stands_apart(const Figures& many, const Figures& few) {
   if (many.of_blocks.size() < enough_blocks || few.of_blocks.size() >= enough_blocks) return false;
   const auto [least, most] = std::ranges::minmax(many.of_blocks);
   return least > times * few.value || times * most < few.value;
+}
+
+bool may_have_one_quantile(const Figures& a, const Figures& b) {
+  return std::max(a.by_rank.low, b.by_rank.low) <= std::min(a.by_rank.high, b.by_rank.high);
 }
 
 /// `may_lack_interval` says that something else makes the change sure.
@@ -134,7 +141,9 @@ void add_changes(model::Difference& difference) {
     const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
     const bool is_apart = !has_runs && (stands_apart(*before, *after) || stands_apart(*after, *before));
     if (is_apart) change.ratio.interval.reset();
-    change.verdict = verdict_on(change, metric, difference.are_jobs || is_apart);
+    change.verdict = has_runs || !may_have_one_quantile(*before, *after)
+                         ? verdict_on(change, metric, difference.are_jobs || is_apart)
+                         : Change::Verdict::unclear;
     p.push_back(has_runs ? statistics::p_of_difference(after->of_runs, before->of_runs) : 1);
     is_over_runs.push_back(has_runs && factor < 1 + metric.least_change);
     difference.changes.push_back(change);

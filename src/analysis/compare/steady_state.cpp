@@ -1,6 +1,7 @@
 #include "analysis/compare/steady_state.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 namespace gcmeter::analysis {
@@ -92,16 +93,22 @@ std::optional<Steady> longest_of(const Run& run, WallTime from) {
 std::optional<Steady> quantile(const Run& run, WallTime from, std::optional<WallTime> model::Pauses::* which,
                                double rank) {
   const auto value = model::Metric::of_pauses(run, which);
-  const auto in_block = [rank](std::span<const Spike> spikes, double /*ns*/) {
+  const auto at_rank = [is_tail = rank > 0.5](std::span<const Spike> spikes, double wanted) {
     std::vector<double> times;
     for (const Spike& spike : spikes)
-      times.push_back(rank > 0.5 ? static_cast<double>(spike.max.ns()) : mean_pause({&spike, 1}, 0));
+      times.push_back(is_tail ? static_cast<double>(spike.max.ns()) : mean_pause({&spike, 1}, 0));
     std::ranges::sort(times);
-    return times.at(static_cast<std::size_t>(rank * static_cast<double>(times.size())));
+    const auto count = static_cast<double>(times.size());
+    return times.at(static_cast<std::size_t>(std::clamp(wanted * count, 0.0, count - 1)));
   };
   if (!value || !run.pauses || run.pauses->count == 0) return std::nullopt;
-  return Steady{*value,
-                in_blocks<Spike>(run, points_from(timeline_of(run).pauses, from), in_block).value_or(Steady{}).blocks};
+  const auto pauses = points_from(timeline_of(run).pauses, from);
+  const auto in_block = [&](std::span<const Spike> spikes, double /*ns*/) { return at_rank(spikes, rank); };
+  Steady steady{*value, in_blocks<Spike>(run, pauses, in_block).value_or(Steady{}).blocks};
+  if (pauses.empty()) return steady;
+  const double two_errors = 2 * std::sqrt(rank * (1 - rank) / static_cast<double>(pauses.size()));
+  steady.by_rank = {at_rank(pauses, rank - two_errors), at_rank(pauses, rank + two_errors)};
+  return steady;
 }
 
 std::optional<Steady> flow(const Run& run, WallTime from, std::optional<std::int64_t> HeapPoint::* bytes,

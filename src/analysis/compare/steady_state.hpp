@@ -13,6 +13,9 @@ namespace gcmeter::analysis {
 struct Steady {
   double value = 0;
   std::vector<double> blocks{};
+  /// Of a quantile: the values at the ranks that chance could as well have put there. Between two kinds of pause, such
+  /// as young ones and remarks, those lie far apart.
+  std::optional<model::Interval> by_rank{};
 };
 
 /// A figure that can be compared between runs of different lengths.
