@@ -16,12 +16,19 @@ function sheetChart(chart) {
   }
   const { element, x, y } = plot(chart.title, across, axisOf(Math.max(...all.map((point) => point.y)), yFormat), 70);
   const colours = coloursOf(chart.series.map((series) => series.name));
+  /**
+   * Crosses at one heap are stacked, so that none hides another.
+   * @param {number} index Of a series.
+   * @param {number} heap
+   */
+  const failuresBelow = (index, heap) =>
+    chart.series.slice(0, index).filter(({ points }) => points.some((each) => each.failed && each.x === heap)).length;
   const entries = chart.series.map(({ name, points }, i) => {
     const colour = colours[i];
     const dots = points.map((point) => ({
       ...point,
       x: x(point.x),
-      y: y(point.failed ? 0 : point.y),
+      y: point.failed ? y(0) - 9 * failuresBelow(i, point.x) : y(point.y),
       title: `${name} at ${xFormat.tick(point.x)}: ${point.failed ? "failed" : yFormat.text(point.y)}${point.marked ? ", recommended" : ""}`,
     }));
     element.append(
