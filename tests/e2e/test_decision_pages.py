@@ -40,14 +40,16 @@ def texts(page, selector):
     return {each.get_attribute("textContent") for each in page.all(selector)}
 
 
+@pytest.mark.alone
 def test_a_kept_setting_is_named_and_drawn_beside_its_rival(page_of, java):
-    page = page_of("tune", "--minimize", "wall", *job_that(java, "sleep 0.4", as_given="sleep 0.25"))
+    page = page_of("tune", "--minimize", "wall", *job_that(java, "sleep 0.6", as_given="sleep 0.4"))
     assert page.verdict.startswith("Keep what you have: Churn on Serial, with a heap of up to 128 MiB.")
     assert "The nearest was" in page.verdict and "A container for the command as given" in page.verdict
     assert page.pasted == [] and page.one("#table-0 thead").text.split()[:3] == ["As", "given", "Nearest"]
     assert texts(page, "#charts .label") == {"now", "smallest"} and page.all("circle.marked") and page.all(".failed")
 
 
+@pytest.mark.alone
 def test_a_better_setting_is_ringed_and_can_be_pasted(page_of, java):
     page = page_of("tune", "--minimize", "wall", *job_that(java, ":", as_given="sleep 0.6"))
     assert page.verdict.startswith("Use ") and "-Xmx" in page.pasted[0] and page.all("circle.marked")
@@ -64,10 +66,11 @@ def test_an_unfinished_search_offers_nothing(page_of, java):
     assert "nothing is confirmed" in page.verdict and page.pasted == [] and not page.all("circle.marked")
 
 
+@pytest.mark.alone
 def test_a_winner_has_its_options_and_every_interval_is_written_out(page_of, java):
     command = shlex.join(java(release=8, collector="serial")).replace("-Xmx128m", "-Xmx{heap}")
     slowed = f"test {{heap}} = 32m || sleep 0.7; {command} {JOB}"
-    page = page_of("compare", "-r", 5, "-w", 0, "-L", "heap", "32m,64m", "--log-children", slowed)
+    page = page_of("compare", "-r", 7, "-w", 1, "-L", "heap", "32m,64m", "--log-children", slowed)
     assert page.verdict.startswith("Take heap=32m") and "-Xmx32m" in page.pasted[0]
     assert all(" to " in each.text for each in page.all("#metrics .range")) and page.all("#metrics .range")
     assert {"Wall time", "Peak RSS"} <= {each.text.splitlines()[0] for each in page.all("#heap figure")}

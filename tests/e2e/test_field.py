@@ -27,7 +27,6 @@ def first(name):
     [
         ("biased-locks-storm", "other_operation", "-XX:-UseBiasedLocking"),
         ("class-loader-roots-8", "root_scanning", "class loaders"),
-        ("h2-six-regions-17", "heap_exhausted", "-Xmx"),
         ("class-unloading-remark-17", "class_unloading", "fewer classes"),
         ("cms-cycles-futile", "futile_cycles", "-XX:CMSInitiatingOccupancyFraction=70"),
         ("cms-fragmentation", "fragmentation", "-XX:+UseG1GC"),
@@ -166,3 +165,8 @@ def test_tomcat_with_a_tiny_young_generation_is_told_so_and_the_advice_works(tmp
     )
     figures, folder = suite.run(case, first_finding(before)["options"])
     assert figures and report(folder / "gc.log")["pauses"]["count"] < before["pauses"]["count"] / 5
+
+
+def test_a_heap_of_six_regions_gets_more_room_and_no_smaller_young_generation():
+    finding = first("h2-six-regions-17")
+    assert (finding["code"], finding["options"]) == ("heap_exhausted", ["-Xms288m", "-Xmx288m"])

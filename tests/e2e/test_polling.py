@@ -45,6 +45,7 @@ def test_pauses_are_those_of_the_log(java, tmp_path, release, collector):
     ]
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("release, collector", [(17, "serial"), (21, "parallel")])
 def test_collections_that_come_faster_than_the_polls_keep_their_rates(java, release, collector):
     young = ["-Xms128m", "-Xmn1m", "-XX:-UseAdaptiveSizePolicy"]
