@@ -109,7 +109,7 @@ SITUATIONS = {
     ),
     "small-old-generation": Situation(
         "full_collections",
-        "-Xms400m -Xmx400m -Xmn360m Churn 4000mb 2 40",
+        "-Xms400m -Xmx400m -Xmn360m Churn 6000mb 2 48",
         "17:parallel 8:parallel 25:serial",
         FULL,
         NO_HEAP,

@@ -124,6 +124,15 @@ void add_doubt(Change& change, const Figures& before, const Figures& after, bool
   }
 }
 
+/// Among so many metrics, a small change needs more than its own interval.
+void clear_chance_verdicts(std::vector<Change>& changes, const std::vector<double>& p,
+                           const std::vector<bool>& is_small) {
+  const std::vector<double> adjusted = statistics::holm(p);
+  for (std::size_t i = 0; i < adjusted.size(); ++i) {
+    if (is_small[i] && adjusted[i] >= significance_over_runs) changes[i].verdict = Change::Verdict::unclear;
+  }
+}
+
 void add_changes(model::Difference& difference) {
   std::vector<double> p;
   std::vector<bool> is_over_runs;
@@ -148,12 +157,7 @@ void add_changes(model::Difference& difference) {
     is_over_runs.push_back(has_runs && factor < 1 + metric.least_change);
     difference.changes.push_back(change);
   }
-  // Among so many metrics, a small change needs more than its own interval.
-  const std::vector<double> adjusted = statistics::holm(p);
-  for (std::size_t i = 0; i < adjusted.size(); ++i) {
-    if (is_over_runs[i] && adjusted[i] >= significance_over_runs)
-      difference.changes[i].verdict = Change::Verdict::unclear;
-  }
+  clear_chance_verdicts(difference.changes, p, is_over_runs);
 }
 
 double seconds_of(const DiffSide& side) {

@@ -31,6 +31,7 @@ File unpacked_copy(const Input& input) {
 Mapped::Mapped(const Input& input) {
   const File file = input.plain_path.empty() ? unpacked_copy(input) : File::open(input.plain_path);
   const auto size = static_cast<std::size_t>(file.status().st_size);
+  if (size == 0) throw InputError{"it is empty, or cannot be opened"};
   const void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
   if (start == MAP_FAILED) throw InputError{"it cannot be mapped: {}", last_error()};
   bytes_ = {static_cast<const char*>(start), size};
