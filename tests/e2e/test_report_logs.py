@@ -54,6 +54,22 @@ LOGS = {
 [1,900s] GC(0) Concurrent Mark 899,000ms
 """,
     ),
+    "brief pauses that come again within a moment": (
+        "zgc",
+        (9, 0.048, 0.014),
+        """
+[0.100s][info][gc] Using The Z Garbage Collector
+[0.922s][info][gc,phases] GC(8) Y: Pause Mark Start 0.006ms
+[0.923s][info][gc,phases] GC(8) Y: Pause Mark End 0.007ms
+[0.923s][info][gc,phases] GC(8) Y: Pause Relocate Start 0.002ms
+[0.923s][info][gc,phases] GC(8) Y: Pause Mark Start (Major) 0.003ms
+[0.923s][info][gc,phases] GC(8) Y: Pause Mark End 0.003ms
+[0.923s][info][gc,phases] GC(8) Y: Pause Relocate Start 0.002ms
+[0.926s][info][gc,phases] GC(8) O: Pause Mark End 0.004ms
+[0.927s][info][gc,phases] GC(8) O: Pause Mark End 0.014ms
+[0.927s][info][gc,phases] GC(8) O: Pause Relocate Start 0.007ms
+""",
+    ),
     "after output with no line end": (
         "g1",
         (1, 2, 2),

@@ -135,9 +135,11 @@ def test_a_jvm_that_a_jvm_starts(java):
     ]
 
 
-def test_an_orphaned_jvm_is_still_found(java, tmp_path):
+@pytest.mark.parametrize("delay", [0, 0.05, 0.21])
+def test_an_orphaned_jvm_is_still_found(java, tmp_path, delay):
     os.mkfifo(tmp_path / "done")
-    profile = run(["sh", "-c", f"( {shlex.join(java(*CHURN))} >done & ); cat done; sleep 0.2"], cwd=tmp_path).profile
+    script = f"sleep {delay}; ( {shlex.join(java(*CHURN))} >done & ); cat done; sleep 0.2"
+    profile = run(["sh", "-c", script], cwd=tmp_path).profile
     assert profile["subject"]["name"] == "Churn" and profile["pauses"]["count"] > 0
 
 

@@ -131,7 +131,10 @@ void Descendants::poll(Node& node, Instant now) {
 Instant Descendants::poll() {
   const Instant now = Clock::now();
   longest_delay_ = std::max(longest_delay_, now - poll_due_);
-  if (now >= next_orphan_search_) {
+  // A child that a script starts and leaves between two looks is never seen under it, so orphans are sought as often.
+  const bool has_script =
+      std::ranges::any_of(nodes_, [](const auto& entry) { return entry.second.watch.thread_count() <= 1; });
+  if (has_script || now >= next_orphan_search_) {
     adopt_orphans();
     next_orphan_search_ = now + longest_interval;
   }

@@ -22,8 +22,14 @@ EndWatch::EndWatch(const sources::proc::Process& process) : pid_{process.pid()} 
   if (std::ranges::any_of(identity.arguments, redirects_crash_report) ||
       redirects_crash_report(identity.options_before + identity.options_after))
     return;
-  working_folder_ = process.directory().open_inside("cwd", O_PATH | O_DIRECTORY);
-  if (!working_folder_.can_be_kept()) working_folder_ = {};
+  is_report_in_working_folder_ = true;
+  find_working_folder(process);
+}
+
+void EndWatch::find_working_folder(const sources::proc::Process& process) {
+  if (!is_report_in_working_folder_) return;
+  sources::File folder = process.directory().open_inside("cwd", O_PATH | O_DIRECTORY);
+  if (folder.can_be_kept()) working_folder_ = std::move(folder);
 }
 
 void EndWatch::read_status() {

@@ -17,6 +17,9 @@ class EndWatch {
   /// While the JVM is alive.
   explicit EndWatch(const sources::proc::Process& process);
 
+  /// Call it again once a starting JVM is ready, since HotSpot enters the folder of its counters to make their file.
+  void find_working_folder(const sources::proc::Process& process);
+
   /// For a child of gcmeter that has ended, before it is reaped. It does nothing for any other process.
   void read_status();
   /// After the last poll. The poller may be null. It is `ended` where the traces fit both an exit and a kill.
@@ -27,6 +30,7 @@ class EndWatch {
 
   int pid_;
   std::chrono::system_clock::time_point since_ = std::chrono::system_clock::now();
+  bool is_report_in_working_folder_ = false;
   sources::File working_folder_;  ///< Closed if a crash would not be reported there, or we could not tell.
   std::optional<model::Ending> by_status_;
 };

@@ -20,6 +20,7 @@ void WindowStops::start(Sampler& sampler, const sources::proc::Process& process,
       sources::hsperf::decode(sampler.counters.image().value_or(""), runtimes::hotspot::is_a_sign_of_readiness);
   if (!signs || !runtimes::hotspot::is_ready(*signs)) return;
   has_tried_ = true;
+  end_watch_->find_working_folder(process);
   const model::Counters counters = sampler.counters.read().value_or(model::Counters{});
   const JvmClock clock = clock_.emplace(counters, process.started());
   const bool from_birth =

@@ -50,9 +50,10 @@ void describe_unified(const UnifiedLine& unified, logs::Line& line) {
     if (contains(text, "Worker") || contains(text, "Thread)") || contains(text, "Driver")) return;
     line.kind = LineKind::pause;
     line.duration = take_number_back(text, millisecond).value_or(0);
-    // A major collection of ZGC may begin to mark its young generation twice.
+    // A major collection of ZGC may collect its young generation twice, and any may try to end its marking again.
     line.opens_a_collection = (unified.generation == 0 || unified.generation == 'y') && opens_a_collection(text);
-    line.is_unique = true;
+    const bool may_come_again = unified.generation == 'Y' || text.starts_with("Pause Mark End");
+    line.is_unique = !may_come_again || line.duration > longer_than_a_moment;
   } else if (text.starts_with("User=")) {
     line.kind = LineKind::cpu_times;
   } else if (contains(text.substr(0, 20), " Collection (") && contains(text, "->")) {
