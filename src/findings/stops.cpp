@@ -32,8 +32,8 @@ StopTest caused_by(model::Cause cause) {
 
 StopTest heavy_in(model::Work row) {
   return [row](const model::Stop& stop) {
-    const auto own = std::ranges::find(stop.by_work, model::word_for(row), &model::CostRow::name);
-    return own != stop.by_work.end() && own->time.ns() >= stop.stopped.ns() / 4;
+    const WallTime own = model::time_in(stop.by_work, row);
+    return own > WallTime{} && own.ns() >= stop.stopped.ns() / 4;
   };
 }
 

@@ -185,6 +185,17 @@ inline bool has_workers(const Run& run) {
   return std::ranges::any_of(run.phases, [](const Phase& phase) { return phase.spread.has_value(); });
 }
 
+/// How long the collector was at work beside the application.
+inline WallTime time_in_cycles(const Run& run) {
+  WallTime time;
+  for (const Phase& phase : run.phases) {
+    // A collection of generational ZGC is also there as the sum of its generations.
+    if (phase.path.size() == 1 && phase.kind == Kind::concurrent && !phase.path.front().ends_with(" Collection"))
+      time += phase.total.value_or(WallTime{});
+  }
+  return time;
+}
+
 /// The command that `gcmeter run` started, launchers and all.
 struct Command {
   std::optional<CpuTime> cpu{};  ///< Its own, and that of the descendants that were waited for.

@@ -145,6 +145,13 @@ std::vector<CostRow> rows_of(const Each<Key>& times) {
   return rows;
 }
 
+/// The time of one row of an axis.
+template <class Key>
+WallTime time_in(const std::vector<CostRow>& rows, Key key) {
+  const auto row = std::ranges::find(rows, word_for(key), &CostRow::name);
+  return row == rows.end() ? WallTime{} : row->time;
+}
+
 inline std::string_view title_of(Collector collector) {
   const std::string_view title = traits_of(collector).title;
   return title.empty() ? word_for(collector) : title;

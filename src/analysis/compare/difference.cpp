@@ -34,6 +34,9 @@ WallTime start_of_steady_state(const model::Run& run, const DiffSide& side) {
   return run.window_start ? WallTime{} : side.warm_up;
 }
 
+/// What shows how much a figure varies by chance.
+enum class Basis : std::uint8_t { runs, blocks_of_time, whole_jobs };
+
 struct Figures {
   double value = 0;  ///< Over the runs, by their lengths.
   std::vector<double> of_runs{};
@@ -99,29 +102,32 @@ bool may_have_one_quantile(const Figures& a, const Figures& b) {
   return std::max(a.by_rank.low, b.by_rank.low) <= std::min(a.by_rank.high, b.by_rank.high);
 }
 
-/// `may_lack_interval` says that something else makes the change sure.
-Change::Verdict verdict_on(const Change& change, const SteadyMetric& metric, bool may_lack_interval) {
-  using enum Change::Verdict;
-  const auto& interval = change.ratio.interval;
-  const bool needs_interval =
-      !may_lack_interval && (metric.kind == SteadyMetric::Kind::cost || metric.kind == SteadyMetric::Kind::load);
-  const bool is_sure = interval ? interval->low > 1 || interval->high < 1 : !needs_interval;
-  const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
-  if (!is_sure || factor < 1 + change.least || std::abs(change.after - change.before) < metric.floor) return unclear;
-  if (metric.kind == SteadyMetric::Kind::load) return change.after < change.before ? lower : higher;
-  return change.after < change.before ? better : worse;
+/// Gives the change its interval and the least size that counts. Returns whether chance cannot have made it.
+bool weigh_chance(Change& change, const SteadyMetric& metric, const Figures& before, const Figures& after,
+                  Basis basis) {
+  auto& interval = change.ratio.interval;
+  const bool is_apart = basis != Basis::runs && (stands_apart(before, after) || stands_apart(after, before));
+  if (basis == Basis::runs) {
+    interval = statistics::ratio(after.of_runs, before.of_runs).interval;
+    change.least = least_change_over_runs;
+  } else if (basis == Basis::whole_jobs) {
+    change.least *= widening_for_a_job;
+  } else if (!is_apart) {
+    interval = interval_from_blocks(before, after);
+  }
+  if (basis != Basis::runs && may_have_one_quantile(before, after)) return false;
+  if (interval) return interval->low > 1 || interval->high < 1;
+  const bool needs_interval = metric.kind == SteadyMetric::Kind::cost || metric.kind == SteadyMetric::Kind::load;
+  return !needs_interval || is_apart || basis == Basis::whole_jobs;
 }
 
-/// Gives the change its interval, and the least size that counts.
-void add_doubt(Change& change, const Figures& before, const Figures& after, bool has_runs, bool are_jobs) {
-  if (has_runs) {
-    change.ratio.interval = statistics::ratio(after.of_runs, before.of_runs).interval;
-    change.least = least_change_over_runs;
-  } else if (are_jobs) {
-    change.least *= widening_for_a_job;
-  } else {
-    change.ratio.interval = interval_from_blocks(before, after);
-  }
+/// For a change that is sure.
+Change::Verdict verdict_on(const Change& change, const SteadyMetric& metric) {
+  using enum Change::Verdict;
+  const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
+  if (factor < 1 + change.least || std::abs(change.after - change.before) < metric.floor) return unclear;
+  if (metric.kind == SteadyMetric::Kind::load) return change.after < change.before ? lower : higher;
+  return change.after < change.before ? better : worse;
 }
 
 /// Among so many metrics, a small change needs more than its own interval.
@@ -146,13 +152,10 @@ void add_changes(model::Difference& difference) {
                   metric.least_change};
     const bool has_runs = metric.kind != SteadyMetric::Kind::longest &&
                           std::min(before->of_runs.size(), after->of_runs.size()) >= model::fewest_runs_to_judge;
-    add_doubt(change, *before, *after, has_runs, difference.are_jobs);
+    const Basis within_a_run = difference.are_jobs ? Basis::whole_jobs : Basis::blocks_of_time;
+    const bool is_sure = weigh_chance(change, metric, *before, *after, has_runs ? Basis::runs : within_a_run);
+    change.verdict = is_sure ? verdict_on(change, metric) : Change::Verdict::unclear;
     const double factor = std::max(change.ratio.value, 1 / change.ratio.value);
-    const bool is_apart = !has_runs && (stands_apart(*before, *after) || stands_apart(*after, *before));
-    if (is_apart) change.ratio.interval.reset();
-    change.verdict = has_runs || !may_have_one_quantile(*before, *after)
-                         ? verdict_on(change, metric, difference.are_jobs || is_apart)
-                         : Change::Verdict::unclear;
     p.push_back(has_runs ? statistics::p_of_difference(after->of_runs, before->of_runs) : 1);
     is_over_runs.push_back(has_runs && factor < 1 + metric.least_change);
     difference.changes.push_back(change);

@@ -69,8 +69,7 @@ void add_requests(model::Difference& difference, const model::Latency& before, c
 /// is at work throughout each pause, so what they lack of CPU time was spent waiting.
 WallTime waiting_in(const model::Run& run, const model::Costs& costs) {
   constexpr double rounding_of_each_ns = 5e6;
-  const auto row = std::ranges::find(costs.by_work, model::word_for(model::Work::waiting), &model::CostRow::name);
-  const WallTime in_the_account = row == costs.by_work.end() ? WallTime{} : row->time;
+  const WallTime in_the_account = model::time_in(costs.by_work, model::Work::waiting);
   const model::Pauses pauses = run.pauses.value_or(model::Pauses{});
   if (!pauses.cpu || !pauses.total || !pauses.count) return in_the_account;
   const std::int64_t rounding = std::llround(rounding_of_each_ns * std::sqrt(static_cast<double>(*pauses.count)));
