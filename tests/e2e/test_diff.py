@@ -216,7 +216,9 @@ def test_a_log_against_a_profile_of_a_real_jvm(java, tmp_path, tab):
     (tmp_path / "run.json").write_text(json.dumps(roomy))
     sides = ["--before", tmp_path / "gc.log", "--after", tmp_path / "run.json"]
     text = " ".join(gcmeter("diff", *sides, "--html", tmp_path / "diff.html").stdout.split())
-    assert "Largest heap 100 MiB 600 MiB" in text and "Findings that went: full_collections" in text
+    assert "Largest heap 100 MiB 600 MiB" in text and re.search(
+        r"A finding went: [A-Z][\w ]+ \(full_collections\)", text
+    )
     itself = gcmeter("diff", "--before", "run.json", "--after", "run.json", "--json", "-", cwd=tmp_path).stdout
     changes = {each["metric"]: each for each in json.loads(itself)["changes"]}
     assert changes["gc_cpu"] == changes["gc_cpu_rate"] | {"metric": "gc_cpu", "same_as": "gc_cpu_rate"}

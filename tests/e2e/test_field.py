@@ -2,7 +2,9 @@
 others are sketches of a signature."""
 
 import json
+import lzma
 import os
+import re
 import sys
 
 import pytest
@@ -131,10 +133,10 @@ def test_javac_takes_the_line_that_it_is_given(tmp_path):
 @pytest.mark.parametrize(
     "main, line",
     [
-        ("org.apache.spark.deploy.SparkSubmit", "--driver-memory 512m --driver-java-options '-Xms512m'"),
-        ("org.codehaus.plexus.classworlds.launcher.Launcher", 'export MAVEN_OPTS="$MAVEN_OPTS -Xms512m -Xmx512m"'),
-        ("org.gradle.launcher.daemon.bootstrap.GradleDaemon", "org.gradle.jvmargs=-Xms512m -Xmx512m"),
-        ("org.apache.catalina.startup.Bootstrap", 'export CATALINA_OPTS="$CATALINA_OPTS -Xms512m -Xmx512m"'),
+        ("org.apache.spark.deploy.SparkSubmit", "--driver-memory 416m --driver-java-options '-Xms416m'"),
+        ("org.codehaus.plexus.classworlds.launcher.Launcher", 'export MAVEN_OPTS="$MAVEN_OPTS -Xms416m -Xmx416m"'),
+        ("org.gradle.launcher.daemon.bootstrap.GradleDaemon", "org.gradle.jvmargs=-Xms416m -Xmx416m"),
+        ("org.apache.catalina.startup.Bootstrap", 'export CATALINA_OPTS="$CATALINA_OPTS -Xms416m -Xmx416m"'),
     ],
 )
 def test_options_are_written_the_way_of_the_launcher(classes, tmp_path, main, line):
@@ -165,6 +167,26 @@ def test_tomcat_with_a_tiny_young_generation_is_told_so_and_the_advice_works(tmp
     )
     figures, folder = suite.run(case, first_finding(before)["options"])
     assert figures and report(folder / "gc.log")["pauses"]["count"] < before["pauses"]["count"] / 5
+
+
+def test_a_service_that_goes_to_g1_gets_the_room_that_g1_needs():
+    finding = first("zookeeper-serial-half-full-11")
+    assert finding["code"] == "collector_unsuited" and "-XX:+UseG1GC" in finding["options"]
+    assert finding["facts"]["new_heap_bytes"] == pytest.approx(2.5 * 650 * 2**20, rel=0.15)
+
+
+def test_a_mixed_pause_without_room_is_not_told_to_take_more_regions():
+    log = lzma.decompress((FOLDER / "mixed-behind-17.log.xz").read_bytes()).decode()
+    for failed in re.findall(r"(GC\(\d+\)) To-space exhausted", log):
+        log = log.replace(f"{failed} Pause Young (Normal)", f"{failed} Pause Young (Mixed)")
+    profile = report("-", input=log)
+    assert "mixed_behind" not in codes(profile) and "new_heap_bytes" in profile["findings"][0]["facts"]
+
+
+def test_an_all_clear_says_when_concurrent_cycles_ran_for_much_of_the_time():
+    verdict = report(FOLDER / "tomcat-busy-cycles-25.log.xz")["verdict"]
+    assert verdict["state"] == "healthy" and "Its cycles also used CPU" in verdict["text"]
+    assert "cycles" not in report(FOLDER / "tomcat-heap-too-large.log.xz")["verdict"]["text"]
 
 
 def test_a_heap_of_six_regions_gets_more_room_and_no_smaller_young_generation():

@@ -2,11 +2,13 @@
 
 import json
 import re
+import subprocess
+import tempfile
 from datetime import datetime, timedelta
 
 import pytest
 
-from harness import gcmeter, output_of, report, run, sample
+from harness import ROOT, gcmeter, output_of, report, run, sample
 
 MIB = 1 << 20
 LOG = "-Xlog:gc*,safepoint:file={}:uptime,time,level,tags"
@@ -58,6 +60,40 @@ def test_the_advice_runs_in_its_container_with_either_form_of_options(java, tmp_
         assert run([*inside, *java("-Xmn100m", *advice["options"], "Paced", 2, 200, 20, 100)]).returncode == 0
         flags = output_of([*inside, java()[0], *advice["share_options"].split(), "-XX:+PrintFlagsFinal", "-version"])
     assert int(re.search(r" MaxHeapSize += (\d+)", flags)[1]) == pytest.approx(advice["heap_bytes"], rel=0.03)
+
+
+@pytest.mark.alone
+def test_the_container_has_room_for_the_files_that_it_keeps_in_memory(java, tmp_path):
+    from test_memory import container
+
+    with container(900) as inside, tempfile.NamedTemporaryFile(dir="/dev/shm") as in_memory:
+        output_of([*inside, "sh", "-c", f"head -c 300M /dev/zero >{in_memory.name}"])
+        profile = run([*inside, *java("-Xms400m", "-Xmx400m", "-Xmn100m", "Paced", 4, 200, 20, 100)]).profile
+    sizing = size("-", "--job", input=json.dumps(profile))
+    assert sizing["recommendation"]["container_bytes"] > sizing["recommendation"]["heap_bytes"] + 300 * MIB
+    assert "/dev/shm" not in str(sizing["notes"]) and "/dev/shm" in str(size("-", input=steady_log())["notes"])
+
+
+def test_the_recorders_files_do_not_hide_a_log_of_zgc(java, tmp_path):
+    command = java("-Xmx200m", LOG.format(tmp_path / "gc.log"), "Paced", 4, 200, 20, 100, collector="zgc")
+    with subprocess.Popen(map(str, command), stdout=subprocess.DEVNULL) as jvm:
+        assert gcmeter("record", tmp_path / "recorded", jvm.pid).returncode == 0
+    assert report(tmp_path / "recorded")["pauses"]["count"] > 0
+    alone, both = (size(*files, "--heap", "400m") for files in ([tmp_path / "gc.log"], [tmp_path]))
+    assert both["sizes"][0]["collections_per_second"]
+    assert both["sizes"][0]["collections_per_second"] == alone["sizes"][0]["collections_per_second"]
+
+
+def test_a_heap_in_which_shenandoah_paces_is_not_made_smaller():
+    assert size(ROOT / "tests/data/field/tomcat-paced-17.log.xz")["recommendation"]["heap_bytes"] == 192 * MIB
+
+
+def test_a_crowded_run_of_g1_shows_how_much_room_eden_gets():
+    log = ROOT / "tests/data/field/tomcat-crowded-17.log.xz"
+    [predicted] = size(log, "--heap", "64m")["sizes"]
+    # The same load had 43 collections in 64 MiB.
+    seconds = report(log)["wall_ns"] / 1e9
+    assert predicted["collections_per_second"]["estimate"] * seconds == pytest.approx(43, rel=0.1)
 
 
 def test_the_answer_comes_first_and_a_healthy_verdict_points_to_it():

@@ -43,13 +43,22 @@ model::RunVerdict for_finding(const model::Finding& first, const Run& run, std::
   return {unwell, text};
 }
 
+/// Stops leave out most of what a concurrent collector costs, so an all-clear says when that may be much.
+std::string busy_cycles_text(const Run& run) {
+  constexpr double least_share = 0.25;
+  const auto share = core::ratio(model::time_in_cycles(run), run.wall.value_or(WallTime{}));
+  if (!model::traits_of(run.subject.collector).is_concurrent || share < least_share) return "";
+  return fmt::format(" Its cycles also used CPU beside the application, for {}% of the time.",
+                     core::percent(std::min(share.value_or(0), 1.0)));
+}
+
 model::RunVerdict all_clear(const Run& run) {
   if (run.worst_stops.empty()) return {healthy, "Healthy. Nothing stands out."};
   const auto share = stopped_share(run);
   return {healthy,
-          fmt::format("Healthy. Nothing stands out. {} longest stop took {}.",
+          fmt::format("Healthy. Nothing stands out. {} longest stop took {}.{}",
                       share ? fmt::format("It was stopped for {}% of the time, and the", core::percent(share)) : "The",
-                      time_text(run.worst_stops.front().stopped))};
+                      time_text(run.worst_stops.front().stopped), busy_cycles_text(run))};
 }
 
 std::string why_no_stop_is_shown(const Run& run) {

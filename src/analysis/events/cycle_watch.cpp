@@ -57,6 +57,7 @@ void CycleWatch::add(const model::HeapEvent& heap, const PoolWatch::Pools& pools
   has_own_space_ = old.capacity < heap.capacity;
   if (shortage_ && !shortage_->in_use) {
     shortage_->in_use = level_of(old.before);
+    shortage_->began_in_a_mixed_pause = heap.is_mixed;
     // Either one large object found no piece in a fifth of the heap, or all of the young generation would have fitted.
     const double free = 1 - level_of(old.before);
     shortage_->had_room = shortage_->is_for_a_large_object
@@ -80,9 +81,10 @@ model::Trends::Shortage CycleWatch::reason_for(const Shortage& shortage) const {
   using enum model::Trends::Shortage;
   if (shortage.had_room) return fragmented;
   if (!live_ || !shortage.in_use || !shows_cycles_) return unknown;
-  // A sweep frees all the garbage that was marked. Only a collector that picks regions leaves some.
+  // A sweep frees all the garbage that was marked. Only a collector that picks regions leaves some. If a mixed
+  // pause itself had no room to copy into, taking more regions would only make it fail sooner.
   if (!has_own_space_ && after_cycle_ && shortage.left && *after_cycle_ - *shortage.left >= wide_gap)
-    return garbage_left;
+    return shortage.began_in_a_mixed_pause ? outrun : garbage_left;
   const bool is_under_way = cycle_ && !cycle_->is_settled;
   if ((is_under_way ? cycle_->level : *shortage.in_use) - *live_ >= wide_gap) return late_start;
   return is_under_way ? outrun : burst;

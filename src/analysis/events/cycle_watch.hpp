@@ -29,6 +29,7 @@ class CycleWatch {
     model::Trends::Count pauses{};
     bool is_for_a_large_object = false;
     bool had_room = false;
+    bool began_in_a_mixed_pause = false;
     std::optional<double> in_use{};  ///< Before the first of them.
     std::optional<double> left{};    ///< By a full collection.
   };

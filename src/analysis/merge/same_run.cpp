@@ -24,10 +24,12 @@ const model::NoteKind maybe_same_run_note{
     "can be matched."};
 
 /// Of two files of one run, the figures come from the greater: single pauses beat sums, and then more beats fewer.
+/// Polling counts all of ZGC's pauses, but only the JVM's own files show its heap.
 auto detail_of(const RecordedRun& recorded) {
   const Run& run = recorded.run;
   return std::tuple{run.pauses && run.pauses->max && run.pauses->count,
                     pause_count(run),
+                    run.timeline && !run.timeline->heap.empty(),
                     run.safepoints.has_value(),
                     run.cpu.has_value(),
                     run.phases.size(),

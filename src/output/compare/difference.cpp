@@ -161,12 +161,15 @@ Sheet difference_sheet(const Difference& difference) {
   }
   if (difference.setup.empty())
     setup.sentences.emplace_back("No change in the JDK, the collector, the heap or the CPUs can be seen.");
-  const auto add = [&setup](std::string_view what, const std::vector<std::string>& codes) {
-    if (!codes.empty()) setup.sentences.push_back(fmt::format("Findings that {}: {}.", what, fmt::join(codes, ", ")));
+  const auto add = [&setup](std::string_view what, const Difference::Side& side, const auto& codes) {
+    for (const model::Finding& finding : side.findings) {
+      if (std::ranges::count(codes, finding.code) > 0)
+        setup.sentences.push_back(fmt::format("A finding {}: {} ({}).", what, finding.title, finding.code));
+    }
   };
-  add("went", codes_of(difference.before, difference.after, false));
-  add("stayed", codes_of(difference.before, difference.after, true));
-  add("came", codes_of(difference.after, difference.before, false));
+  add("went", difference.before, codes_of(difference.before, difference.after, false));
+  add("stayed", difference.before, codes_of(difference.before, difference.after, true));
+  add("came", difference.after, codes_of(difference.after, difference.before, false));
   if (setup.rows.size() == 1) setup.rows[0].resize(1);
   sheet.tables.insert(sheet.tables.begin(), {std::move(setup), changes_table(difference)});
   add_costs_table(sheet, "Stops that changed", difference.by_reason);

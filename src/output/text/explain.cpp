@@ -156,7 +156,9 @@ std::string stop_text(const Stop& stop) {
   text += split_text(stop.by_work, stop.stopped);
   if (const auto& late = stop.late_thread)
     text += fact("Late thread", late->name + (late->method ? ", in " + *late->method : ""));
-  if (!stop.findings.empty()) text += fact("Finding", fmt::format("{}", fmt::join(stop.findings, ", ")));
+  std::vector<std::string> beyond_its_cause = stop.findings;
+  std::erase(beyond_its_cause, model::word_for(stop.cause.value_or(model::Cause::unknown)));
+  if (!beyond_its_cause.empty()) text += fact("Finding", fmt::format("{}", fmt::join(beyond_its_cause, ", ")));
   if (stop.trigger) text += fact("Trigger", *stop.trigger);
   for (const std::string& sentence : stop.evidence)
     text += fact(&sentence == stop.evidence.data() ? "Evidence" : "", sentence);

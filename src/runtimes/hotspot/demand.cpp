@@ -12,15 +12,14 @@ using Stretch = Demand::Stretch;
 
 /// A collector copies about a byte in a nanosecond, and copies an object a few times before it promotes it.
 constexpr double ns_to_promote_a_byte = 3;
+constexpr double notable_pacing = 0.005;
 
 double number(std::optional<std::int64_t> value) {
   return static_cast<double>(findings::bounded(value));
 }
 
 double time_of(const model::Run& run, model::Reason reason) {
-  if (!run.costs) return 0;
-  const auto row = std::ranges::find(run.costs->by_reason, model::word_for(reason), &model::CostRow::name);
-  return row == run.costs->by_reason.end() ? 0 : static_cast<double>(row->time.ns());
+  return run.costs ? static_cast<double>(model::time_in(run.costs->by_reason, reason).ns()) : 0;
 }
 
 /// The least that was left in a part of the run, which is given in twelfths.
@@ -68,23 +67,16 @@ void find_busiest_stretch(const model::Timeline& timeline, Demand& demand) {
   demand.busiest_factor = total > 0 ? std::max(most * demand.wall / total, 1.0) : 1;
 }
 
-double time_in_cycles(const model::Run& run) {
-  double time = 0;
-  for (const model::Phase& phase : run.phases) {
-    // A collection of generational ZGC is also there as the sum of its generations.
-    if (phase.path.size() == 1 && phase.kind == Kind::concurrent && !phase.path.front().ends_with(" Collection"))
-      time += static_cast<double>(phase.total.value_or(WallTime{}).ns());
-  }
-  return time;
+double time_stalled(const model::Run& run) {
+  const model::Stalls stalls = run.stalls.value_or(model::Stalls{});
+  // Pacing has only a sum over threads. As many of them as there are CPUs could have run at once.
+  return stalls.covered ? static_cast<double>(stalls.covered->ns())
+                        : static_cast<double>(stalls.total.ns()) / run.cpus.value_or(1);
 }
 
 /// The share of the run in which the application did not wait for memory. A twentieth is as low as it can be trusted.
 double share_running(const model::Run& run, const Demand& demand) {
-  const model::Stalls stalls = run.stalls.value_or(model::Stalls{});
-  // Pacing has only a sum over threads. As many of them as there are CPUs could have run at once.
-  const double stalled = stalls.covered ? static_cast<double>(stalls.covered->ns())
-                                        : static_cast<double>(stalls.total.ns()) / run.cpus.value_or(1);
-  return std::max(1 - ((stalled + demand.for_fulls) / demand.wall), 0.05);
+  return std::max(1 - ((time_stalled(run) + demand.for_fulls) / demand.wall), 0.05);
 }
 
 void add_costs(const model::Run& run, const model::Pauses& pauses, bool is_concurrent, Demand& demand) {
@@ -138,9 +130,10 @@ std::optional<Demand> Demand::of(const model::Run& run) {
   find_busiest_stretch(*run.timeline, demand);
   add_costs(run, *run.pauses, is_concurrent, demand);
   const double rate = demand.busiest_factor * number(run.heap->allocation_rate) / 1e9 / share_running(run, demand);
-  demand.in_a_cycle =
-      std::max(number(run.heap->after_max) - demand.live, rate * time_in_cycles(run) / demand.collections);
-  demand.has_stalls = run.stalls && run.stalls->count > 0;
+  demand.in_a_cycle = std::max(number(run.heap->after_max) - demand.live,
+                               rate * static_cast<double>(model::time_in_cycles(run).ns()) / demand.collections);
+  // Shenandoah's pacing has no count, and there is a trace of it even in a roomy heap.
+  demand.has_stalls = (run.stalls && run.stalls->count > 0) || time_stalled(run) >= notable_pacing * demand.wall;
   return demand;
 }
 

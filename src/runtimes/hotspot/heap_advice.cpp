@@ -104,12 +104,11 @@ std::optional<std::int64_t> chosen_heap(const HeapModel& heaps, const Case& c, s
 
 model::SizeAdvice advice_for(const HeapModel& heaps, const Case& c, std::int64_t heap) {
   // Just past 32 GiB, a heap holds less than just below.
-  constexpr std::int64_t worth_wide_pointers = std::int64_t{48} << 30;
   const bool had_narrow_pointers =
       heap_size(c) <= largest_compressed_heap && c.run.subject.collector != model::Collector::zgc;
   if (had_narrow_pointers && heap > largest_compressed_heap)
-    heap = heaps.least_safe() <= largest_compressed_heap && heap < worth_wide_pointers ? largest_compressed_heap
-                                                                                       : rounded_up(heap / 2 * 3);
+    heap = heaps.least_safe() <= largest_compressed_heap && heap < clearly_past_compression ? largest_compressed_heap
+                                                                                            : rounded_up(heap / 2 * 3);
   model::SizeAdvice advice{heap, heaps.cost_at(heap).value_or(model::HeapCost{})};
   // Both sizes are always stated, and so is a young generation that the prediction keeps.
   const model::Run unsized{.subject = c.run.subject, .settings = {.soft_max_heap = c.run.settings.soft_max_heap}};
@@ -166,6 +165,8 @@ model::ServiceSizing HotSpot::size(const model::Run& run, const model::SizeReque
   if (sizing.advice && !demand.shows_live)
     sizing.notes.emplace_back(
         "No collection took in the old generation, so all that it holds counts as alive. Less may do.");
+  if (sizing.advice && !(run.memory && run.memory->container))
+    sizing.notes.emplace_back("The container is for this JVM alone. Add any other processes, and files in /dev/shm.");
   if (const auto young = heaps->fixed_young())
     sizing.notes.push_back(fmt::format("An option holds the young generation at {}, and each prediction keeps that.",
                                        core::size_text(*young)));

@@ -61,6 +61,7 @@ HeapModel::HeapModel(const model::Run& run, Demand demand)
     if (young > 0 && (young < 0.25 * heap || young > 0.4 * heap)) fixed_young_ = young;
   }
   if (run.cpu && run.cpu->gc) gc_cpus_ = static_cast<double>(run.cpu->gc->ns()) / demand_.wall;
+  calibrate_room();
 }
 
 std::optional<std::int64_t> HeapModel::fixed_young() const {
@@ -78,17 +79,31 @@ double HeapModel::room(double heap, double left) const {
   if (traits_.has_fixed_generations || fixed_young_) return std::max(eden_of_young * (heap - old_space(heap)), 1.0);
   // G1 collects its old regions before garbage has taken much of the room.
   const double in_use = std::min(left, demand_.live + ((heap - demand_.live) / 3));
-  return std::max(std::min(most_young_in_g1 * heap, ((1 - reserve_of_g1) * heap) - in_use), least);
+  return std::max(std::min(most_young_in_g1 * heap, used_of_free_room_ * (((1 - reserve_of_g1) * heap) - in_use)),
+                  least);
+}
+
+double HeapModel::fillings(std::optional<double> heap) const {
+  const bool is_constant = demand_.has_one_size || traits_.is_concurrent;
+  double sum = 0;
+  for (const Demand::Stretch& each : demand_.stretches)
+    sum += each.allocated / room(heap.value_or(is_constant ? demand_.capacity : each.capacity), each.left);
+  return sum;
+}
+
+/// Where free space is what limits G1's eden, the run's collections show how much of it G1 keeps to copy into.
+void HeapModel::calibrate_room() {
+  const bool is_short_of_room = demand_.live > (1 - reserve_of_g1 - most_young_in_g1) * demand_.capacity;
+  if (traits_.has_fixed_generations || traits_.is_concurrent || fixed_young_ || !demand_.has_one_size ||
+      !is_short_of_room || 2 * demand_.longest_partial > pause_goal_)
+    return;
+  // It never needs more than half, since all of eden can then be copied.
+  while (used_of_free_room_ > 0.5 && fillings({}) < demand_.collections) used_of_free_room_ -= 0.01;
 }
 
 double HeapModel::collections_at(double heap) const {
-  double then = 0;
-  double now = 0;
-  for (const Demand::Stretch& each : demand_.stretches) {
-    then += each.allocated / room(heap, each.left);
-    now += each.allocated /
-           room(demand_.has_one_size || traits_.is_concurrent ? demand_.capacity : each.capacity, each.left);
-  }
+  const double then = fillings(heap);
+  const double now = fillings({});
   if (now <= 0) return demand_.collections;
   // Generations that grew by themselves say nothing of the sizes that a fixed heap gives them.
   if (traits_.has_fixed_generations && !demand_.has_one_size) return then;

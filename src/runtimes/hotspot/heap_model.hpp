@@ -34,6 +34,9 @@ class HeapModel {
   /// What can be allocated between two collections, where `left` was in use after one of the run's own.
   double room(double heap, double left) const;
   double old_space(double heap) const;
+  /// How often the run's allocation fills that room. Without a heap, it is in the run's own.
+  double fillings(std::optional<double> heap) const;
+  void calibrate_room();
   double collections_at(double heap) const;
   double fulls_at(double heap) const;
 
@@ -42,6 +45,7 @@ class HeapModel {
   double young_share_;
   std::optional<double> fixed_young_;
   double pause_goal_;
+  double used_of_free_room_ = 1;  ///< By eden. G1 keeps the rest to copy into.
   std::optional<double> gc_cpus_;
 };
 

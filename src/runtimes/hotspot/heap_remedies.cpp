@@ -56,12 +56,7 @@ void for_heap_exhausted(const Case& c, Found& found) {
 
 /// The share of the run in which a concurrent collector was at work.
 double share_in_cycles(const Case& c) {
-  WallTime time;
-  for (const model::Phase& phase : c.run.phases) {
-    // A collection of generational ZGC is also there as the sum of its generations.
-    if (phase.path.size() == 1 && phase.kind == Kind::concurrent && !phase.path.front().ends_with(" Collection"))
-      time += phase.total.value_or(WallTime{});
-  }
+  const WallTime time = model::time_in_cycles(c.run);
   return time > WallTime{} ? c.share_of_run(time) : 1;
 }
 
@@ -191,7 +186,7 @@ void for_leak(const Case& c, Found& found) {
   const auto hurts = [&c](const FindingKind* kind) { return c.has(*kind); };
   if (!is_leaking(c) &&
       std::ranges::any_of(std::array{&out_of_memory, &full_collections, &heap_exhausted, &allocation_stalls}, hurts)) {
-    advise_larger_heap(c, (heap_size(c) < 1024 * mebibyte ? 4 : 2) * heap_size(c), found);
+    advise_room_for_growth(c, found);
     found.remedy = remedy + " Meanwhile: " + found.remedy;
   } else {
     found.remedy = remedy;

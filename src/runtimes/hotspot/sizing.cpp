@@ -12,8 +12,6 @@ namespace {
 
 /// Below it, memory is cheaper than a second try.
 constexpr std::int64_t small_heap = 1024 * mebibyte;
-/// The least heap without compressed pointers that holds clearly more than the largest with them.
-constexpr std::int64_t clearly_past_compression = std::int64_t{48} << 30;
 
 /// Returns the size to ask for, and says in the evidence if that loses compressed pointers.
 std::int64_t around_compression(const Case& c, std::int64_t wanted, Found& found) {
@@ -106,6 +104,10 @@ void advise_larger_heap(const Case& c, std::int64_t wanted, Found& found, std::o
     found.remedy += " That is all that fits in {memory_bytes}, and it may take {wanted_heap_bytes} to cure this.";
 }
 
+void advise_room_for_growth(const Case& c, Found& found) {
+  advise_larger_heap(c, (heap_size(c) < small_heap ? 4 : 2) * heap_size(c), found);
+}
+
 void advise_room_for_live_set(const Case& c, Found& found) {
   const std::int64_t now = heap_size(c);
   const std::int64_t live = std::min(live_at_most(c), now);
@@ -116,7 +118,7 @@ void advise_room_for_live_set(const Case& c, Found& found) {
         "Most of the heap was free shortly before, so look for one huge request or a sudden burst. " + found.remedy;
     return;
   }
-  if (c.run.out_of_memory) return advise_larger_heap(c, (now < small_heap ? 5 : 2) * now, found);
+  if (c.run.out_of_memory) return advise_room_for_growth(c, found);
   advise_larger_heap(c, heap_for_relief(c), found);
 }
 

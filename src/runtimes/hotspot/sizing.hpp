@@ -18,6 +18,8 @@ using namespace findings;  // NOLINT(google-build-using-namespace): the rules in
 
 /// Past it, every reference takes twice the room.
 inline constexpr std::int64_t largest_compressed_heap = std::int64_t{31} << 30;
+/// The least heap without compressed pointers that holds clearly more than the largest with them.
+inline constexpr std::int64_t clearly_past_compression = std::int64_t{48} << 30;
 
 /// Its cgroup's limit, or else the memory that the JVM saw.
 std::optional<std::int64_t> memory_of(const model::Run& run);
@@ -30,6 +32,8 @@ std::int64_t room_for_heap(const Case& c);
 /// a sure leak, since they would only put the trouble off, nor where they might lower a limit that the input does not
 /// show.
 void advise_larger_heap(const Case& c, std::int64_t wanted, Found& found, std::optional<std::int64_t> young = {});
+/// For data that outgrew the heap. Nothing shows where it would have stopped, so the size is a multiple.
+void advise_room_for_growth(const Case& c, Found& found);
 /// For a heap that its live set crowds.
 void advise_room_for_live_set(const Case& c, Found& found);
 /// For one that fills while a concurrent cycle runs.

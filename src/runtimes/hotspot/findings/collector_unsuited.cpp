@@ -1,4 +1,5 @@
 #include "findings/stops.hpp"
+#include "model/sums.hpp"
 #include "model/vocabulary.hpp"
 #include "runtimes/hotspot/sizing.hpp"
 
@@ -17,12 +18,24 @@ WallTime work_in(const model::Stop& stop) {
   return work;
 }
 
+/// G1 copies where these collectors compact in place, so it needs more free room. False if it cannot be given that.
+bool make_room_for_g1(const Case& c, Found& found) {
+  const std::int64_t wanted = usual_live(c).value_or(0) / 2 * 5;
+  if (wanted <= heap_size(c)) return true;
+  advise_larger_heap(c, wanted, found);
+  found.remedy =
+      "For a service, use G1, which marks beside the application and compacts a little at a time. A larger heap alone "
+      "would make these pauses rarer and no shorter, but G1 needs more free room. " +
+      found.remedy;
+  return !found.options.empty();
+}
+
 std::optional<Found> find_collector_unsuited(const Case& c) {
   const Jvm jvm = jvm_of(c.run);
   const bool has_own_goal = c.goal_for("pause_max") || c.goal_for("stop_max");
-  // Nobody waits for a job's single pauses, and these collectors do the least work in all. G1 needs more free room.
+  // Nobody waits for a job's single pauses, and these collectors do the least work in all.
   if ((jvm.collector != model::Collector::serial && jvm.collector != model::Collector::parallel) ||
-      (c.is_job && !has_own_goal) || c.run.out_of_memory || 5 * usual_live(c).value_or(0) > 2 * heap_size(c) ||
+      (c.is_job && !has_own_goal) || c.run.out_of_memory || 2 * usual_live(c).value_or(0) > heap_size(c) ||
       has_small_old_generation(c))
     return std::nullopt;
   Found found{.is_shown_by = [goal = c.stop_goal()](const model::Stop& stop) {
@@ -46,7 +59,8 @@ std::optional<Found> find_collector_unsuited(const Case& c) {
               {{"full_collections", fulls.count}, {"full_ns", fulls.paused.ns()}});
   }
   add_example(c, found);
-  found.options = to_g1(c);
+  if (!make_room_for_g1(c, found)) return std::nullopt;
+  append_new(found.options, to_g1(c));
   return found;
 }
 
@@ -57,7 +71,7 @@ constinit const FindingKind collector_unsuited{
     .title = "The collector stops the application for long, by design",
     .found_when =
         "Under Serial or Parallel, the ordinary work of two pauses took longer than the goal, or that of one took half "
-        "a second. At most 40% of the heap is alive, and the program is not known to be a job.",
+        "a second. At most half of the heap is alive, and the program is not known to be a job.",
     .cause = "These collectors do all their work in pauses.",
     .usual_cure = "Use G1, ZGC or Shenandoah.",
     .find = find_collector_unsuited,
