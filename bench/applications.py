@@ -43,6 +43,10 @@ def gain(case: Case, before: Figures, after: Figures) -> float:
     return ratio if case.figure == "per_second" else 1 / ratio
 
 
+def half_of_size(size: re.Match[str]) -> str:
+    return f"{int(size[1]) * (512 if size[2] == 'm' else 512 * 1024)}k"
+
+
 def first_finding(profile: Profile) -> Profile:
     return dict(next(iter(profile.get("findings", [])), {"code": "", "options": []}))
 
@@ -58,7 +62,8 @@ class Suite:
     def run(self, case: Case, advice: list[str]) -> tuple[Figures, Path]:
         """A run that is in the folder already is not repeated, so a changed gcmeter can be judged on the same runs."""
         options = [*case.options.split(), *advice]
-        key = hashlib.sha1(f"{options} {case.load} {self.seconds} {self.busy}".encode()).hexdigest()[:8]
+        seconds = self.seconds * case.length
+        key = hashlib.sha1(f"{options} {case.load} {seconds} {self.busy}".encode()).hexdigest()[:8]
         folder = self.folder / f"{case.title}-{key}"
         if not (folder / "figures.json").exists():
             shutil.rmtree(folder, ignore_errors=True)
@@ -67,7 +72,7 @@ class Suite:
             if case.release == 8:
                 log = ["-Xloggc:gc.log", "-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"]
             jdk = self.jdks.find(case.release).home
-            launch = Launch(jdk, [*options, *log], case.load, self.seconds, folder, self.folder, self.gcmeter)
+            launch = Launch(jdk, [*options, *log], case.load, seconds, folder, self.folder, self.gcmeter)
             with busy_processes(self.busy):
                 figures = APPLICATIONS[case.application](launch)
             for output in ("out", "scratch"):
@@ -84,6 +89,13 @@ class Suite:
         codes = [first_finding(self.report(folder / source))["code"] for source in ("gc.log", "recorded")]
         print(f"{case.title}: {figures}, {codes[0] or 'no finding'}, recorder {codes[1] or 'no finding'}", flush=True)
         return {"Healthy set-ups that ran, and were not called unwell": bool(figures) and not any(codes)}
+
+    def does_as_well_in_half(self, case: Case, advice: list[str]) -> bool:
+        """Whether half of each advised size ends the findings too, and is as good by the application's own figure."""
+        halved = [re.sub(r"(?<=^-Xm[snx])(\d+)([mg])", half_of_size, option) for option in advice]
+        figures, folder = self.run(case, halved)
+        is_cured = bool(figures) and not self.report(folder / "gc.log")["findings"]
+        return is_cured and gain(case, figures, self.run(case, advice)[0]) < NOISE
 
     def judge_fault(self, case: Case, applies_advice: bool) -> dict[str, bool]:
         figures, folder = self.run(case, [])
@@ -111,6 +123,10 @@ class Suite:
             if first["options"]:
                 results["Advice that did not lose 10%"] = won > 1 / NOISE
             line += f"; {case.figure}: healthy {loss:.2f}x, advice {won:.2f}x {' '.join(first['options'])}"
+            if any(option.startswith("-Xmx") for option in first["options"]):
+                is_generous = self.does_as_well_in_half(case, first["options"])
+                results["Advised heaps of which half would not do"] = not is_generous
+                line += " (HALF WOULD DO)" if is_generous else ""
         print(line, flush=True)
         return results
 

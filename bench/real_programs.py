@@ -169,8 +169,9 @@ def tomcat(launch: Launch) -> Figures:
 @contextlib.contextmanager
 def started_zookeeper(launch: Launch) -> Iterator[tuple["subprocess.Popen[bytes]", int]]:
     port = free_port()
-    # Its log of transactions is kept in memory, so that the disk does not set the pace.
-    data = tempfile.TemporaryDirectory(dir="/dev/shm")
+    # Its log of transactions is kept in memory, so that the disk does not set the pace. A container would be charged
+    # with that.
+    data = tempfile.TemporaryDirectory(dir=launch.folder if launch.prefix else "/dev/shm")
     settings = (
         f"dataDir={data.name} clientPort={port} clientPortAddress=127.0.0.1 admin.enableServer=false forceSync=no"
     )
@@ -183,12 +184,13 @@ def started_zookeeper(launch: Launch) -> Iterator[tuple["subprocess.Popen[bytes]
 
 
 def zookeeper(launch: Launch) -> Figures:
-    """With the load "reads", nothing is rewritten. The load "steady" reads at a fixed rate."""
+    """With the load "reads", nothing is rewritten. "steady" reads at a fixed rate, and "large" has more nodes."""
     client = ["java", "-XX:+UseSerialGC", "-Xms256m", "-Xmn16m", "-cp", launch.compiled("ZooKeeperLoad", ZOOKEEPER)]
     rates = ["0" if launch.load == "reads" else "400", "1000" if launch.load == "steady" else "0"]
+    nodes = "800000" if launch.load == "large" else "200000"
     with started_zookeeper(launch) as (jvm, port), contextlib.suppress(subprocess.SubprocessError):
         if wait_for(port, jvm):
-            client += ["ZooKeeperLoad", str(port), str(launch.seconds), *rates]
+            client += ["ZooKeeperLoad", str(port), str(launch.seconds), *rates, nodes]
             figures = subprocess.check_output(client, timeout=LONGEST_RUN, stderr=subprocess.DEVNULL).split()
             return dict(zip(["per_second", "p99_ms"], map(float, figures)))
     return {}

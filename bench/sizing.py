@@ -2,12 +2,13 @@
 """Holds the predictions of `size` against runs of real applications at other heaps, and then tries its advice.
 
 Each application runs on a ladder of heaps. From each run, those at half and at twice its heap are predicted. The advice
-from the largest is then run in the advised container. scripts/bench-applications installs the applications.
+from the three largest is then run in the advised container. scripts/bench-applications installs the applications.
 """
 
 import argparse
 import json
 import math
+import os
 import re
 import shutil
 import statistics
@@ -80,7 +81,9 @@ class Outcome:
 
     @property
     def stalled(self) -> float:
-        return float((self.profile["stalls"] or {}).get("covered_ns") or 0)
+        """Shenandoah's pacing has only a sum over threads, of which one for each CPU could have run at once."""
+        stalls = self.profile["stalls"] or {}
+        return float(stalls.get("covered_ns") or stalls.get("total_ns", 0) / len(os.sched_getaffinity(0)))
 
     def keeps(self, share: float) -> bool:
         return self.has_finished and self.stopped + self.stalled <= share * self.profile["wall_ns"]
@@ -151,7 +154,7 @@ class Bench:
         """The goal is twice the stopped share of the largest heap, and at least 2%."""
         largest = self.run(ladder, ladder.heaps[-1])
         share = round(max(2 * largest.stopped / largest.profile["wall_ns"], 0.02), 3)
-        for heap, inputs in ((ladder.heaps[-1], ["gc.log"]), (ladder.heaps[-2], ["gc.log", "recorded"])):
+        for heap, inputs in zip(reversed(ladder.heaps), (["gc.log"], ["gc.log", "recorded"], ["gc.log"])):
             files = [self.run(ladder, heap).folder / name for name in inputs]
             job = [] if ladder.application in SERVERS else ["--job"]
             advice = self.ask("size", *files, *job, "--goal", f"stopped_share={100 * share:.1f}%").get("recommendation")

@@ -12,11 +12,11 @@ import org.apache.zookeeper.ZooKeeper;
 
 /**
  * Fills a ZooKeeper, and then reads from it while rewriting its larger nodes at a steady rate: {@code java ZooKeeperLoad
- * PORT SECONDS WRITES_PER_SECOND READS_PER_SECOND}. With no rate for reads, it reads as fast as the server answers. It
- * prints the reads a second, and the 99th percentile in milliseconds of a read that is due every two milliseconds.
+ * PORT SECONDS WRITES_PER_SECOND READS_PER_SECOND SMALL_NODES}. With no rate for reads, it reads as fast as the server
+ * answers. It prints the reads a second, and the 99th percentile in milliseconds of a read that is due every two
+ * milliseconds.
  */
 public final class ZooKeeperLoad {
-    private static final int SMALL_NODES = 200_000;
     private static final int LARGE_NODES = 2000;
     private static final byte[] LARGE = new byte[32 * 1024];
     private static final long TICK_NS = 2_000_000;
@@ -49,7 +49,7 @@ public final class ZooKeeperLoad {
                 System.exit(1);
             }
         });
-        create(client, "/small", SMALL_NODES, new byte[16], 1000);
+        create(client, "/small", Integer.parseInt(args[4]), new byte[16], 1000);
         create(client, "/large", LARGE_NODES, LARGE, 2);
 
         AtomicLong reads = new AtomicLong();
