@@ -32,14 +32,19 @@ struct Growth {
     Growth growth{.start = points.front().at,
                   .fifth = WallTime::from_ns((last - points.front().at).ns() / std::int64_t{fifths})};
     if (growth.fifth <= WallTime{}) return std::nullopt;
-    growth.floors.back() = floor_from(points, last - WallTime::from_ns(growth.fifth.ns() / 2), last_bytes);
+    const WallTime last_tenth = last - WallTime::from_ns(growth.fifth.ns() / 2);
+    growth.floors.back() = floor_from(points, last_tenth, last_bytes);
+    const auto its_first = std::ranges::lower_bound(points, last_tenth, {}, &model::HeapPoint::at);
+    const WallTime apart_from_the_last =
+        (its_first == points.end() ? last : its_first->at) - WallTime::from_ns(growth.fifth.ns() / 5);
     WallTime at = points.front().at;
     for (std::size_t i = 0; i + 1 < fifths; ++i) {
       at += growth.fifth;
       const std::int64_t floor = growth.floors.at(i) = floor_from(points, at, growth.floors.back());
+      // A reading just before the last floor's leaves no time to rise between the two.
+      const WallTime until = std::min(at + WallTime::from_ns(growth.fifth.ns() / 2), apart_from_the_last);
       const auto shows_it = [&](const model::HeapPoint& point) {
-        return point.at >= at && point.at < at + WallTime::from_ns(growth.fifth.ns() / 2) &&
-               point.after <= floor + (floor / 50);
+        return point.at >= at && point.at < until && point.after <= floor + (floor / 50);
       };
       if (std::ranges::none_of(points, shows_it)) growth.last_unseen = i;
     }

@@ -189,6 +189,10 @@ def test_an_all_clear_says_when_concurrent_cycles_ran_for_much_of_the_time():
     assert "cycles" not in report(FOLDER / "tomcat-heap-too-large.log.xz")["verdict"]["text"]
 
 
+def test_a_steady_leak_does_not_seem_to_halt_between_two_close_readings():
+    assert first("class-leak-few-readings-17")["code"] == "class_leak"
+
+
 def test_a_heap_of_six_regions_gets_more_room_and_no_smaller_young_generation():
     finding = first("h2-six-regions-17")
     assert (finding["code"], finding["options"]) == ("heap_exhausted", ["-Xms288m", "-Xmx288m"])
