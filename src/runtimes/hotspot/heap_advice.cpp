@@ -148,7 +148,7 @@ model::ServiceSizing HotSpot::size(const model::Run& run, const model::SizeReque
             ? "Only Serial, Parallel, G1, ZGC and Shenandoah can be sized, and the input must show which it is."
             : fmt::format("The input lacks two collections with their times and sizes. {}", what_to_size_by);
     if (!Demand::of(run) && model::traits_of(run.subject.collector).is_concurrent)
-      sizing.refusal += " Under this collector only a GC log or a recording has them, so give that alone.";
+      sizing.refusal += " Under this collector only a GC log or a recording has them.";
     sizing.is_in_trouble = c.has(out_of_memory);
     return sizing;
   }
